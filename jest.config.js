@@ -1,0 +1,10 @@
+export default {
+  roots: ['test'],
+  testMatch: ['**/*.test.ts'],
+  testEnvironment: './test/support/environment.js',
+  extensionsToTreatAsEsm: ['.ts'],
+  moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': '$1' },
+  transform: { '\\.ts$': ['@swc/jest', { jsc: { target: 'es2022', parser: { syntax: 'typescript' } } }] },
+  // Tests wait for outcomes; this only bounds one that never comes.
+  testTimeout: 120_000,
+};

@@ -1,0 +1,43 @@
+import type { LimitOverrides } from '../src/core/limits.js';
+import type { Languages, Provider, Translation, TranslationRequest } from './provider.js';
+
+/** One entry under `providers:`, checked. Plain data, so that it can be handed to a thread. */
+export interface ProviderConfig {
+  name: string;
+  /** A built-in type, or `module` for the operator's own. */
+  type: string;
+  /** The keys that belong to the type. */
+  settings: Record<string, unknown>;
+  limits?: LimitOverrides;
+  markup?: boolean;
+  concurrency?: number;
+  requestsPerSecond?: number;
+  charactersPerMinute?: number;
+  timeoutSeconds?: number;
+  pricePerMillionCharacters?: number;
+  fallback: string[];
+}
+
+/** A provider with the operator's overrides applied. */
+export interface ConfiguredProvider extends Pick<
+  Provider,
+  'limits' | 'markup' | 'detects' | 'options' | 'concurrency' | 'requestBody'
+> {
+  name: string;
+  type: string;
+  /** Differs between any two providers whose answers may differ: type, URL and model, but never a key. */
+  identity: string;
+  requestsPerSecond?: number;
+  charactersPerMinute?: number;
+  pricePerMillionCharacters?: number;
+  fallback: string[];
+  /** Cached. Undefined when the provider has no list, or it cannot be had within a few seconds. */
+  languages(): Promise<Languages | undefined>;
+  /**
+   * The provider's nearest tags for a pair, or undefined if its list lacks the pair. Without a list the tags pass
+   * as they are, and the provider is the judge.
+   */
+  matchPair(from: string | undefined, to: string): Promise<{ from?: string; to: string } | undefined>;
+  /** Bounded by the time-out. Gives one translation for each text or fails with a `ProviderError`, nothing else. */
+  translate(request: TranslationRequest): Promise<Translation[]>;
+}

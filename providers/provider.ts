@@ -1,0 +1,104 @@
+import type { z } from 'zod';
+import type { Limits } from '../src/core/limits.js';
+import type { ProviderHttp } from './http.js';
+
+export { defineLimits, type Limits } from '../src/core/limits.js';
+
+/** The options of a job that a provider may or may not have. */
+export interface ProviderOptions {
+  formality?: 'more' | 'less';
+  /** Untranslated text that helps the engine choose. */
+  context?: string;
+  /** A glossary kept at the vendor. */
+  glossaryId?: string;
+}
+
+export interface TranslationRequest {
+  /** None is blank. A plain one may hold paragraphs between blank lines, which must come back so. */
+  texts: string[];
+  /**
+   * When true, each text is an HTML fragment with `&<>` escaped, whose only tags are `<p>` and marks such as
+   * `<g1>…</g1>` and `<x2/>`, and the answer is in the same form. When false, both are plain characters.
+   */
+  markup: boolean;
+  /** A BCP 47 tag, from `languages()` when that list could be had. Absent: detect it. */
+  from?: string;
+  to: string;
+  options: ProviderOptions;
+}
+
+export interface Translation {
+  text: string;
+  /** The BCP 47 tag that was detected, when the request had no `from`. */
+  from?: string;
+}
+
+/** BCP 47 tags that say which variant the vendor means: `pt-BR` or `pt-PT`, `zh-Hans` or `zh-Hant`. */
+export interface Languages {
+  sources: string[];
+  targets: string[];
+  /** Given where not every source reaches every target. */
+  pairs?: { from: string; to: string }[];
+}
+
+/** A provider states its limits and makes one call. Cutting, retrying and pacing are the gateway's work. */
+export interface Provider {
+  limits: Limits;
+  /** Whether it takes requests with `markup`. */
+  markup: boolean;
+  /** Whether it detects the source language of each text, one for the whole request, or none. */
+  detects: 'text' | 'request' | false;
+  options: readonly (keyof ProviderOptions)[];
+  /** Default for the `concurrency` setting. */
+  concurrency: number;
+  /** Whatever in its settings shapes its answers, such as a model's name. Part of the translation memory's key. */
+  model?: string;
+  /** Left out by a provider that has no list and takes any language. */
+  languages?(signal: AbortSignal): Promise<Languages>;
+  /** Exactly the body that `translate` sends, by which `maxRequestLength` is measured. Must be pure and quick. */
+  requestBody(request: TranslationRequest): string;
+  /** One translation for each text, in order, from a single attempt. Fails with a `ProviderError`. */
+  translate(request: TranslationRequest, signal: AbortSignal): Promise<Translation[]>;
+}
+
+export interface ProviderType<Settings = unknown> {
+  /** Its own keys of an entry under `providers:`, such as `url` and `apiKey`. Strict. */
+  settings: z.ZodType<Settings>;
+  /** The settings that the environment gives it, when its key is there. */
+  fromEnvironment?(env: NodeJS.ProcessEnv): Record<string, unknown> | undefined;
+  create(settings: Settings, http: ProviderHttp): Provider;
+}
+
+export type FailureKind = 'transient' | 'throttled' | 'too_large' | 'quota' | 'permanent';
+
+const KIND_BY_CODE = {
+  provider_unavailable: 'transient',
+  provider_timeout: 'transient',
+  provider_bad_reply: 'transient',
+  provider_rate_limited: 'throttled',
+  provider_request_too_large: 'too_large',
+  provider_quota_exceeded: 'quota',
+  provider_unauthorized: 'permanent',
+  provider_rejected: 'permanent',
+  unsupported_language_pair: 'permanent',
+  source_language_required: 'permanent',
+} as const satisfies Record<string, FailureKind>;
+
+export type ProviderErrorCode = keyof typeof KIND_BY_CODE;
+
+/** A failed request. The message is the provider's reason: short, readable and free of keys. */
+export class ProviderError extends Error {
+  override readonly name = 'ProviderError';
+  readonly kind: FailureKind;
+  readonly retryAfterMs: number | undefined;
+
+  constructor(
+    readonly code: ProviderErrorCode,
+    message: string,
+    options: ErrorOptions & { retryAfterMs?: number } = {},
+  ) {
+    super(message, options);
+    this.kind = KIND_BY_CODE[code];
+    this.retryAfterMs = options.retryAfterMs;
+  }
+}

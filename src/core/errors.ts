@@ -1,0 +1,67 @@
+/** Every code that a caller can meet, with the HTTP status it is answered with. Programs rely on these names. */
+const STATUS_BY_CODE = {
+  invalid_request: 400,
+  invalid_json: 400,
+  invalid_encoding: 400,
+  unknown_language: 400,
+  unknown_provider: 400,
+  provider_required: 400,
+  format_required: 400,
+  source_language_required: 400,
+  unsupported_language_pair: 400,
+  unsupported_option: 400,
+  malformed_document: 400,
+  document_too_complex: 400,
+  limits_too_small: 400,
+  max_characters_exceeded: 400,
+  webhook_target_refused: 400,
+  unauthorized: 401,
+  forbidden: 403,
+  not_found: 404,
+  method_not_allowed: 405,
+  wrong_job_status: 409,
+  body_too_large: 413,
+  unsupported_media_type: 415,
+  idempotency_key_reused: 422,
+  rate_limited: 429,
+  backlog_full: 429,
+  internal_error: 500,
+  no_provider: 503,
+  overloaded: 503,
+  storage_unavailable: 503,
+} as const;
+
+export type ErrorCode = keyof typeof STATUS_BY_CODE;
+
+export interface ErrorDetails {
+  /** The field, header or setting at fault. */
+  field?: string;
+  line?: number;
+  column?: number;
+  retryAfterSeconds?: number;
+}
+
+/** A refusal that the caller can act on: the message names the cause and the cure. */
+export class GatewayError extends Error {
+  override readonly name = 'GatewayError';
+  readonly status: number;
+
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    readonly details: ErrorDetails = {},
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+    this.status = STATUS_BY_CODE[code];
+  }
+}
+
+/** A fault in the settings or on the machine that stops start-up. It is printed without a stack. */
+export class StartupError extends Error {
+  override readonly name = 'StartupError';
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,101 @@
+import { GatewayError } from './errors.js';
+
+/** BCP 47's tag for a language that is not known. */
+export const UNDETERMINED = 'und';
+
+const NAMES = new Intl.DisplayNames('en', { type: 'language', fallback: 'none' });
+const RIGHT_TO_LEFT_SCRIPTS = new Set(['Adlm', 'Arab', 'Hebr', 'Mand', 'Nkoo', 'Rohg', 'Samr', 'Syrc', 'Thaa']);
+
+/** The canonical spelling of a tag (`pt_BR` and `PT-br` give `pt-BR`), or undefined if it names no known language. */
+export function canonicalLanguage(tag: string): string | undefined {
+  const locale = readLocale(tag);
+  return locale?.language && languageName(locale.language) !== undefined ? locale.baseName : undefined;
+}
+
+/** As `canonicalLanguage`, for a caller's value: an unknown tag is refused under the name of its field. */
+export function parseLanguage(tag: string, field: string): string {
+  const canonical = canonicalLanguage(tag);
+  if (canonical !== undefined) return canonical;
+  const meant = languageOfRegion(tag);
+  const cure = meant
+    ? `Did you mean "${meant}" (${languageName(meant)})?`
+    : 'Use a BCP 47 tag such as "es" or "pt-BR".';
+  throw new GatewayError('unknown_language', `"${tag.slice(0, 40)}" in "${field}" is not a language. ${cure}`, {
+    field,
+  });
+}
+
+export function languageName(tag: string): string | undefined {
+  return NAMES.of(tag);
+}
+
+/** The ISO 15924 script that a tag names or implies. */
+export function scriptOf(tag: string): string | undefined {
+  return maximize(tag).script;
+}
+
+export function isRightToLeft(tag: string): boolean {
+  return RIGHT_TO_LEFT_SCRIPTS.has(scriptOf(tag) ?? '');
+}
+
+/**
+ * The offered tag that serves `wanted` best: the same variant, else the nearest one of that language, and never
+ * another script. A bare tag means what CLDR says it does: `pt` is Brazilian and `zh` is simplified.
+ */
+export function matchLanguage(wanted: string, offered: readonly string[]): string | undefined {
+  if (offered.includes(wanted)) return wanted;
+  const want = maximize(wanted);
+  const candidates = offered.filter((tag) => {
+    const { language, script } = maximize(tag);
+    return sameLanguage(language, want.language) && script === want.script;
+  });
+  const inRegion = (region: string | undefined): string | undefined =>
+    region === undefined ? undefined : candidates.find((tag) => maximize(tag).region === region);
+  return (
+    inRegion(want.region) ?? inRegion(parentRegion(want)) ?? inRegion(maximize(want.language).region) ?? candidates[0]
+  );
+}
+
+/** Vendors list Norwegian Bokmål under either code. */
+function sameLanguage(one: string, other: string): boolean {
+  return one === other || [one, other].every((language) => language === 'no' || language === 'nb');
+}
+
+/** Whose standard a region without its own follows, where that is not the language's default. */
+function parentRegion({ language, region = '' }: Intl.Locale): string | undefined {
+  if (language === 'pt') return 'PT';
+  if (language === 'en') return ['CA', 'PH', 'PR'].includes(region) ? undefined : 'GB';
+  if (language === 'es') return ['ES', 'GQ', 'IC', 'EA'].includes(region) ? undefined : '419';
+  return undefined;
+}
+
+/** People type a country for its language: `cn`, `jp`, `dk`. */
+function languageOfRegion(tag: string): string | undefined {
+  if (
+    !/^[a-z]{2}$/i.test(tag) ||
+    !new Intl.DisplayNames('en', { type: 'region', fallback: 'none' }).of(tag.toUpperCase())
+  ) {
+    return undefined;
+  }
+  return new Intl.Locale(`und-${tag}`).maximize().language;
+}
+
+function readLocale(tag: string): Intl.Locale | undefined {
+  try {
+    return new Intl.Locale(tag.trim().replaceAll('_', '-'));
+  } catch {
+    return undefined;
+  }
+}
+
+const maximized = new Map<string, Intl.Locale>();
+
+// Matching one tag reads a vendor's whole list, and each maximize() is a call into ICU.
+function maximize(tag: string): Intl.Locale {
+  let locale = maximized.get(tag);
+  if (!locale) {
+    if (maximized.size >= 2000) maximized.clear();
+    maximized.set(tag, (locale = new Intl.Locale(tag).maximize()));
+  }
+  return locale;
+}

@@ -1,0 +1,53 @@
+import type { MarkedText } from '../core/marks.js';
+
+export type Format = 'text' | 'html' | 'xml';
+
+/** The options of a job that shape how its items are read and written. */
+export interface DocumentOptions {
+  /** Names of further elements whose content is left alone. */
+  skipElements?: string[];
+  /** XML: elements that stay inside their sentence, whatever their content suggests. */
+  inlineElements?: string[];
+  /** XML: elements that always separate segments. */
+  blockElements?: string[];
+  /** Names of further attributes to translate. */
+  translateAttributes?: string[];
+  /** Literal terms that come back exactly as they are. */
+  keepTerms?: string[];
+  /** Default true. */
+  protectPlaceholders?: boolean;
+  /** HTML: also translate the page's meta description. */
+  translateMetaDescription?: boolean;
+  /** Default true: the root's `lang` and `dir` follow the target. */
+  updateLang?: boolean;
+  /** HTML: insert missing opening and closing tags into the result. */
+  repairHtml?: boolean;
+}
+
+/** Both count from 1. */
+export interface Place {
+  line: number;
+  column: number;
+}
+
+export interface DocumentWarning extends Partial<Place> {
+  code: string;
+  message: string;
+}
+
+/** One item, read. Reading is deterministic: the same source and options always give the same segments. */
+export interface Document {
+  /**
+   * In reading order, repeats included. Each has a letter, no line break and no outer whitespace, and numbers its
+   * marks from 1, so that equal prose gives equal segments whatever its tags hold.
+   */
+  readonly segments: readonly MarkedText[];
+  readonly warnings: readonly DocumentWarning[];
+  placeOf(segment: number): Place;
+  /**
+   * The source with each segment replaced, in consecutive slices that never divide a surrogate pair. A translation
+   * has exactly its segment's marks, each within the same pair as before, and no line break; a `g` pair may have
+   * become a `c` pair. May be called once for each of several targets.
+   */
+  assemble(translations: readonly MarkedText[], target: string): Iterable<string>;
+}
