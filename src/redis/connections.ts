@@ -1,0 +1,87 @@
+import { readFileSync } from 'node:fs';
+import { Redis, type RedisOptions } from 'ioredis';
+import type { Logger } from 'pino';
+
+/** Where Redis is. Plain data, so that it can be handed to a thread. */
+export interface RedisAddress {
+  /** A `redis://` or `rediss://` URL, or the path of a socket. With sentinels, only its credentials and scheme count. */
+  url: string;
+  sentinel?: { name: string; hosts: { host: string; port: number }[]; password?: string };
+  tls?: { caFile?: string; certFile?: string; keyFile?: string };
+}
+
+// ioredis backs off to seconds by default, and workers would resume long after Redis is back.
+const RECONNECT_DELAY_MS = 250;
+const COMMAND_TIMEOUT_MS = 4000;
+
+/** Opens a process's connections and closes them together. */
+export class RedisConnections {
+  private readonly opened: Redis[] = [];
+
+  constructor(
+    private readonly address: RedisAddress,
+    private readonly logger: Logger,
+  ) {}
+
+  /** For answering a caller: a command fails within seconds while Redis is away. */
+  prompt(): Redis {
+    return this.open({ enableOfflineQueue: false, maxRetriesPerRequest: 0, commandTimeout: COMMAND_TIMEOUT_MS });
+  }
+
+  /** For work that is paid for or promised: a command waits until Redis is back, and may then run twice. */
+  patient(): Redis {
+    return this.open({ maxRetriesPerRequest: null });
+  }
+
+  close(): void {
+    for (const redis of this.opened.splice(0)) redis.disconnect();
+  }
+
+  private open(options: RedisOptions): Redis {
+    const redis = new Redis(this.address.url, {
+      ...options,
+      ...transportOptions(this.address),
+      retryStrategy: () => RECONNECT_DELAY_MS,
+      keepAlive: 10_000,
+      // After a failover the old primary is a replica, and only a new connection finds the new one.
+      reconnectOnError: (error) => (error.message.includes('READONLY') ? 2 : false),
+    });
+    let reported = false;
+    redis.on('error', (error: Error) => {
+      if (!reported) this.logger.warn({ reason: error.message }, 'Redis cannot be reached; reconnecting');
+      reported = true;
+    });
+    redis.on('ready', () => {
+      if (reported) this.logger.info('Redis is back');
+      reported = false;
+    });
+    this.opened.push(redis);
+    return redis;
+  }
+}
+
+function transportOptions({ url, sentinel, tls: files }: RedisAddress): RedisOptions {
+  const read = (path: string | undefined): Buffer | undefined => (path === undefined ? undefined : readFileSync(path));
+  const secure = files !== undefined || url.startsWith('rediss:');
+  const tls = secure ? { ca: read(files?.caFile), cert: read(files?.certFile), key: read(files?.keyFile) } : undefined;
+  return {
+    ...(tls && { tls }),
+    ...(sentinel && {
+      name: sentinel.name,
+      sentinels: sentinel.hosts,
+      sentinelPassword: sentinel.password,
+      sentinelRetryStrategy: () => RECONNECT_DELAY_MS,
+      failoverDetector: true,
+      enableTLSForSentinelMode: secure,
+      sentinelTLS: tls,
+    }),
+  };
+}
+
+const UNAVAILABLE =
+  /Stream isn't writeable|Connection is closed|Command timed out|max retries per request|ECONN|EPIPE|^(LOADING|READONLY|MASTERDOWN|BUSY|OOM|MISCONF|NOREPLICAS) |OOM command not allowed/;
+
+/** Whether an error says that Redis is away or cannot take writes, rather than that a command was wrong. */
+export function isRedisUnavailable(error: unknown): boolean {
+  return error instanceof Error && UNAVAILABLE.test(error.message);
+}
