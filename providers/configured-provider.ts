@@ -16,6 +16,8 @@ export interface ProviderConfig {
   timeoutSeconds?: number;
   pricePerMillionCharacters?: number;
   fallback: string[];
+  /** Added only because it is there, not because the operator set it up. */
+  unasked?: boolean;
 }
 
 /** A provider with the operator's overrides applied. */

@@ -3,6 +3,8 @@ import type { Limits } from '../src/core/limits.js';
 import type { ProviderHttp } from './http.js';
 
 export { defineLimits, type Limits } from '../src/core/limits.js';
+export type { ProviderHttp } from './http.js';
+export type { ProviderModule } from './module.js';
 
 /** The options of a job that a provider may or may not have. */
 export interface ProviderOptions {
@@ -51,6 +53,8 @@ export interface Provider {
   options: readonly (keyof ProviderOptions)[];
   /** Default for the `concurrency` setting. */
   concurrency: number;
+  /** Default for the `timeoutSeconds` setting, where a minute is too short. */
+  timeoutSeconds?: number;
   /** Whatever in its settings shapes its answers, such as a model's name. Part of the translation memory's key. */
   model?: string;
   /** Left out by a provider that has no list and takes any language. */
@@ -64,9 +68,11 @@ export interface Provider {
 export interface ProviderType<Settings = unknown> {
   /** Its own keys of an entry under `providers:`, such as `url` and `apiKey`. Strict. */
   settings: z.ZodType<Settings>;
-  /** The settings that the environment gives it, when its key is there. */
-  fromEnvironment?(env: NodeJS.ProcessEnv): Record<string, unknown> | undefined;
-  create(settings: Settings, http: ProviderHttp): Provider;
+  /** The environment variable that stands in for each setting. */
+  variables?: Record<string, string>;
+  /** The settings whose variable turns it on. Never one that other programs use too, such as `AWS_ACCESS_KEY_ID`. */
+  enabledBy?: string[];
+  create(settings: Settings, http: ProviderHttp): Provider | Promise<Provider>;
 }
 
 export type FailureKind = 'transient' | 'throttled' | 'too_large' | 'quota' | 'permanent';
@@ -85,6 +91,10 @@ const KIND_BY_CODE = {
 } as const satisfies Record<string, FailureKind>;
 
 export type ProviderErrorCode = keyof typeof KIND_BY_CODE;
+
+export function isProviderErrorCode(code: unknown): code is ProviderErrorCode {
+  return typeof code === 'string' && Object.hasOwn(KIND_BY_CODE, code);
+}
 
 /** A failed request. The message is the provider's reason: short, readable and free of keys. */
 export class ProviderError extends Error {

@@ -1,0 +1,103 @@
+import { availableParallelism } from 'node:os';
+import { escapeText, hasLetters, proseOf, unescapeText } from '../src/core/marks.js';
+import { INSTALL_APERTIUM, installedModes, runApertium, type Mode } from './apertium-program.js';
+import { matchPair } from './language-list.js';
+import { defineLimits, ProviderError, type Languages, type ProviderType, type TranslationRequest } from './provider.js';
+import { strictSettings } from './settings.js';
+
+/** A start costs as much as 13 KB of text, so parts are large; but a book should still keep every core busy. */
+const PART_BYTES = 48_000;
+
+/** Splits a text so that its paragraphs, without the space around them, are at the even places. */
+const BETWEEN_PARAGRAPHS = /((?:<\/?p>|\n)(?:\s|<\/?p>)*)/;
+
+/** Characters that end Apertium's output or vanish in it, and a writer's own extra spaces. They travel as tags. */
+const FRAGILE = /[\p{Cc}\ufeff\ufffe\uffff]|(?<= ) /gu;
+
+export const apertium: ProviderType = {
+  settings: strictSettings({}),
+  create() {
+    let installed: Mode[] = [];
+    const modes = (): Mode[] => (installed.length > 0 ? installed : (installed = installedModes(process.env)));
+    return {
+      limits: defineLimits('bytes', { maxItemLength: PART_BYTES, maxTotalLength: PART_BYTES }),
+      markup: true,
+      detects: false,
+      options: [],
+      concurrency: Math.min(availableParallelism(), 8),
+      timeoutSeconds: 120,
+      requestBody,
+      languages: () => Promise.resolve(languagesOf(modes())),
+      async translate(request, signal) {
+        const mode = chooseMode(modes(), request);
+        const output = await runApertium(mode.name, requestBody(request), signal);
+        const answers = Array.from(output.matchAll(/<p>(.*?)<\/p>/gs), (match) => match[1]!);
+        let next = 0;
+        const texts = mapParagraphs(request, (paragraph) => {
+          const answer = readAnswer(answers[next++] ?? '');
+          // It drops words that the target has no use for, such as "will", even when they stand alone.
+          const kept = hasLetters(proseOf(answer)) ? answer : paragraph;
+          return request.markup ? kept : unescapeText(kept);
+        });
+        if (next !== answers.length) {
+          throw new ProviderError('provider_bad_reply', `Apertium answered ${answers.length} paragraphs for ${next}.`);
+        }
+        return texts.map((text) => ({ text }));
+      },
+    };
+  },
+};
+
+function languagesOf(modes: Mode[]): Languages {
+  return {
+    sources: [...new Set(modes.map(({ from }) => from))],
+    targets: [...new Set(modes.map(({ to }) => to))],
+    pairs: modes.map(({ from, to }) => ({ from, to })),
+  };
+}
+
+function chooseMode(modes: Mode[], { from, to }: TranslationRequest): Mode {
+  if (modes.length === 0) throw new ProviderError('provider_rejected', `${INSTALL_APERTIUM}.`);
+  if (!from) throw new ProviderError('source_language_required', 'Apertium cannot detect a language. Give "from".');
+  const pair = matchPair(languagesOf(modes), from, to);
+  const mode = modes.find((candidate) => candidate.from === pair?.from && candidate.to === pair.to);
+  if (mode) return mode;
+  throw new ProviderError('unsupported_language_pair', `No Apertium pair from ${from} to ${to} is installed.`);
+}
+
+/** Each paragraph gets a `<p>` of its own: across anything weaker, words change sides. */
+function requestBody(request: TranslationRequest): string {
+  let html = '';
+  mapParagraphs(request, (paragraph) => {
+    // A soft hyphen belongs to the source word's spelling, and would hide the word from the dictionary.
+    const safe = paragraph
+      .replaceAll('\u00ad', '')
+      .normalize()
+      .replace(FRAGILE, (character) => `<u${character.charCodeAt(0)}/>`);
+    html += `<p>${safe}</p>\n`;
+    return '';
+  });
+  return html;
+}
+
+/** The texts with each paragraph replaced. `replace` is given it as markup, trimmed. */
+function mapParagraphs({ texts, markup }: TranslationRequest, replace: (paragraph: string) => string): string[] {
+  return texts.map((text) =>
+    (markup ? text : escapeText(text))
+      .split(BETWEEN_PARAGRAPHS)
+      .map((slice, index) => {
+        const paragraph = slice.trim();
+        return index % 2 === 0 && paragraph ? slice.replace(paragraph, () => replace(paragraph)) : slice;
+      })
+      .join(''),
+  );
+}
+
+/** Apertium leaves a space after each sentence and for each word that it drops. */
+function readAnswer(answer: string): string {
+  return answer
+    .replace(/ +/g, ' ')
+    .replace(/(?<=(?:^| )(?:<\/?[gc]\d+>)+) /g, '')
+    .replace(/^ | $/g, '')
+    .replace(/<u(\d+)\/>/g, (_tag, code: string) => String.fromCharCode(Number(code)));
+}
