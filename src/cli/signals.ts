@@ -1,0 +1,34 @@
+import { constants } from 'node:os';
+
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+// Under npm or npx one Ctrl-C arrives twice: from the terminal, and passed on by npm.
+const ECHO_MS = 50;
+
+/** The reason of a stop signal's abort. */
+export class Interrupted extends Error {
+  override readonly name = 'Interrupted';
+  readonly exitCode: number;
+
+  constructor(signal: NodeJS.Signals) {
+    super('Interrupted.');
+    this.exitCode = 128 + constants.signals[signal];
+  }
+}
+
+/** Aborts on the first request to stop, so that the command can wind up. A second one exits at once. */
+export function listenForStop(): AbortSignal {
+  const controller = new AbortController();
+  let firstAt = 0;
+  for (const name of STOP_SIGNALS) {
+    process.on(name, () => {
+      const interruption = new Interrupted(name);
+      if (!controller.signal.aborted) {
+        firstAt = performance.now();
+        controller.abort(interruption);
+      } else if (name !== 'SIGHUP' && performance.now() - firstAt > ECHO_MS) {
+        process.exit(interruption.exitCode);
+      }
+    });
+  }
+  return controller.signal;
+}
