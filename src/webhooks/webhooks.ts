@@ -1,0 +1,82 @@
+import { randomUUID } from 'node:crypto';
+import type { Redis } from 'ioredis';
+import { DeliveryStore, lineOf, type WebhookEvent } from './delivery-store.js';
+import type { WebhookDelivery } from './delivery.js';
+import { Guard } from './guard.js';
+import { rotateSecret, signingSecrets } from './secrets.js';
+import type { WebhookSettings } from './settings.js';
+import { WebhookQueue } from './webhook-queue.js';
+
+export type { WebhookEvent };
+
+// Longer than a prompt connection waits for a command.
+const RESEND_BACKSTOP_MS = 5000;
+
+/** Accepts events and reports on them. The calls themselves are made by `startWebhookWorker`. */
+export class Webhooks {
+  private readonly store: DeliveryStore;
+  private readonly queue: WebhookQueue;
+  private readonly guard: Guard;
+
+  constructor(
+    private readonly redis: Redis,
+    settings: WebhookSettings,
+  ) {
+    this.store = new DeliveryStore(redis);
+    this.queue = new WebhookQueue(redis);
+    this.guard = new Guard(settings.allow);
+  }
+
+  checkTarget(url: string): Promise<void> {
+    return this.guard.checkTarget(url);
+  }
+
+  async secret(tenant: string): Promise<string> {
+    const [current] = await signingSecrets(this.redis, tenant);
+    return current;
+  }
+
+  /** The old secret signs beside the new one for a day. */
+  rotateSecret(tenant: string): Promise<string> {
+    return rotateSecret(this.redis, tenant);
+  }
+
+  /** Call it until it resolves; from then on the event is delivered at least once. A known event is left as it is. */
+  send(event: WebhookEvent): Promise<void> {
+    return this.enqueue(event, 'once');
+  }
+
+  /** Starts a new round of attempts now, under the same id. */
+  async resend(event: WebhookEvent): Promise<void> {
+    // No one repeats this call after a crash, so an entry goes first that would find the round if it were only stored.
+    await this.queue.wake(lineOf(event), { id: randomUUID(), dueAt: 0, waitMs: RESEND_BACKSTOP_MS });
+    await this.enqueue(event, 'again');
+  }
+
+  /** Those that exist, in order. */
+  async deliveries(tenant: string, ids: string[]): Promise<WebhookDelivery[]> {
+    const deliveries = await Promise.all(ids.map((id) => this.store.read(tenant, id)));
+    return deliveries.filter((delivery) => delivery !== undefined);
+  }
+
+  /** Ended deliveries go now. A pending one is still made, and goes when it ends. */
+  forget(tenant: string, ids: string[]): Promise<void> {
+    return this.store.forget(tenant, ids);
+  }
+
+  /** How many deliveries are pending, over all tenants. */
+  depth(): Promise<number> {
+    return this.store.countPending();
+  }
+
+  /** Leaves the connection open. */
+  close(): Promise<void> {
+    return this.queue.close();
+  }
+
+  private async enqueue(event: WebhookEvent, mode: 'once' | 'again'): Promise<void> {
+    const head = await this.store.add(event, mode);
+    // A line without room needs no entry: each of those that are calling comes back to it.
+    if (head) await this.queue.wake(lineOf(event), head);
+  }
+}
