@@ -20,6 +20,11 @@ export function gatewaysFolder(dataDir: string): string {
   return privateFolder(dataDir, 'gateways');
 }
 
+/** Shared by the commands that are using the folder's gateway. */
+export function usersLockPath(dataDir: string): string {
+  return join(gatewaysFolder(dataDir), 'users.lock');
+}
+
 /** Returns the function that withdraws the announcement. */
 export function announce(dataDir: string, { url, onDemand }: Announcement): () => void {
   const address = new URL(url);

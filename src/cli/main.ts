@@ -1,18 +1,39 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module';
+import { inspect } from 'node:util';
 import { Command } from 'commander';
-import { StartupError } from '../core/errors.js';
+import { messageOf } from '../core/errors.js';
+import { providersCommand } from './commands/providers.js';
 import { serveCommand } from './commands/serve.js';
+import { translateCommand } from './commands/translate.js';
+import { isExpected, reasonOf } from './errors.js';
+import { Interrupted } from './signals.js';
 import { tell } from './terminal.js';
 
 const { version, description } = createRequire(import.meta.url)('transplice/package.json') as Record<string, string>;
 
-const program = new Command('transplice').description(description!).version(version!).addCommand(serveCommand());
+const program = new Command('transplice')
+  .description(description!)
+  .version(version!)
+  .addCommand(serveCommand())
+  .addCommand(translateCommand())
+  .addCommand(providersCommand());
+
+// A reader that has seen enough, such as `head`, closes its pipe. That is no failure, but a full disk is.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code === 'EPIPE') return;
+  tell(`Standard output cannot be written: ${reasonOf(error)}.`);
+  process.exitCode = 1;
+});
+process.stderr.on('error', () => {});
 
 try {
   await program.parseAsync();
 } catch (error) {
-  if (!(error instanceof StartupError)) throw error;
-  tell(error.message);
-  process.exit(1);
+  tell(error instanceof Interrupted || isExpected(error) ? messageOf(error) : inspect(error));
+  process.exitCode = error instanceof Interrupted ? error.exitCode : 1;
 }
+
+// The command is done, whatever a library or a user's provider module has left open.
+await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write('', done))));
+process.exit();

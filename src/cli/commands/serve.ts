@@ -1,7 +1,8 @@
 import { once } from 'node:events';
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { Command, Option } from 'commander';
 import { messageOf } from '../../core/errors.js';
 import { announce } from '../announcements.js';
+import { wholeNumber } from '../arguments.js';
 import { listenForStop } from '../signals.js';
 import { print, tell } from '../terminal.js';
 
@@ -16,7 +17,11 @@ interface ServeFlags {
 export function serveCommand(): Command {
   return new Command('serve')
     .description('run the gateway')
-    .option('--port <port>', 'the port; 0 picks a free one (default: 8080, or a free one for a worker)', parsePort)
+    .option(
+      '--port <port>',
+      'the port; 0 picks a free one (default: 8080, or a free one for a worker)',
+      wholeNumber(0, 65_535),
+    )
     .option('--host <host>', 'the address to listen on (default: 127.0.0.1)')
     .option('--config <file>', 'a YAML configuration file (default: TRANSPLICE_CONFIG)')
     .option('--data-dir <dir>', 'where the private Redis keeps its data (default: TRANSPLICE_DATA_DIR)')
@@ -46,11 +51,4 @@ function tryToAnnounce(dataDir: string, url: string): (() => void) | undefined {
     tell(`Commands will need --url to find this gateway: ${messageOf(error)}`);
     return undefined;
   }
-}
-
-function parsePort(value: string): number {
-  if (!/^\d{1,5}$/.test(value) || Number(value) > 65_535) {
-    throw new InvalidArgumentError('Use a number from 0 to 65535.');
-  }
-  return Number(value);
 }

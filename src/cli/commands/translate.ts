@@ -1,0 +1,76 @@
+import { Command, Option } from 'commander';
+import { wholeNumber } from '../arguments.js';
+import { urlOption, withGateway, type GatewayFlags } from '../connect.js';
+import { UsageError } from '../errors.js';
+import { counted, tell } from '../terminal.js';
+import { estimate } from '../translate/estimate.js';
+import { findDocuments, type Failure, type Found } from '../translate/find-documents.js';
+import { FORMATS, resolveOptions, type OptionFlags } from '../translate/job-options.js';
+import { prepareOutput } from '../translate/output.js';
+import { translateDocuments } from '../translate/translate-documents.js';
+
+interface TranslateFlags extends OptionFlags, GatewayFlags {
+  out?: string;
+  dryRun?: boolean;
+  concurrency: number;
+}
+
+export function translateCommand(): Command {
+  return new Command('translate')
+    .description('translate files and folders')
+    .argument('<file...>', 'files and folders, or - for standard input')
+    .option('--to <languages>', 'target languages, such as es or es,pt-BR', (tags, all: string[] = []) => [
+      ...all,
+      tags,
+    ])
+    .option('--from <language>', 'the source language (default: detected, if the provider can)')
+    .option('--provider <name>', "a configured provider (default: the gateway's)")
+    .addOption(new Option('--format <format>', 'how to read the files (default: by extension)').choices(FORMATS))
+    .option('--charset <name>', 'the encoding of files that are not UTF-8 and do not declare theirs')
+    .option('--options <file>', 'further job options, in JSON or YAML')
+    .option('--out <dir>', 'write to <dir>/<language>/<relative path> (default for one file: standard output)')
+    .option('--dry-run', 'show what would be sent and its price, and send nothing')
+    .option('--concurrency <files>', 'files in progress at once', wholeNumber(1, 256), 16)
+    .addOption(urlOption())
+    .action(translate);
+}
+
+async function translate(inputs: string[], flags: TranslateFlags): Promise<void> {
+  const { out, dryRun, concurrency } = flags;
+  if (out === '') throw new UsageError('--out is empty. Name a folder.');
+  const options = await resolveOptions(flags);
+  const found = await findDocuments(inputs, { format: options.format, out });
+  const { documents } = found;
+  tellSkipped(found);
+  if (documents.length === 0) {
+    if (found.failures.length > 0) return fail(found.failures);
+    throw new UsageError(
+      'No HTML, XML or text documents were found. For other extensions, name the files and give --format.',
+    );
+  }
+
+  const output = dryRun ? undefined : await prepareOutput(found, options.to, out);
+  await withGateway(flags, async (client, signal) => {
+    const batch = { client, documents, options, concurrency, signal };
+    const { failures, stoppedBy } = await (output ? translateDocuments(batch, output, out) : estimate(batch));
+    fail([...found.failures, ...failures]);
+    if (stoppedBy) throw stoppedBy;
+  });
+}
+
+function tellSkipped({ notDocuments, hidden, outsideLinks }: Found): void {
+  if (notDocuments > 0) {
+    tell(
+      `Skipped ${counted(notDocuments, 'file')} that ${notDocuments === 1 ? 'is not a document' : 'are not documents'}.`,
+    );
+  }
+  if (hidden > 0) tell(`Skipped ${counted(hidden, 'hidden or node_modules path')}.`);
+  for (const path of outsideLinks) tell(`${path}: skipped, as it links to outside the input. Name it to translate it.`);
+}
+
+function fail(failures: Failure[]): void {
+  if (failures.length === 0) return;
+  process.exitCode = 1;
+  if (failures.length > 1) tell(`${counted(failures.length, 'file')} failed:`);
+  for (const { path, reason } of failures) tell(`${path}: failed: ${reason}`);
+}

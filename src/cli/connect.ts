@@ -1,0 +1,70 @@
+import { setMaxListeners } from 'node:events';
+import { Option } from 'commander';
+import { ApiError, TranspliceClient, type ConnectionError } from '../client/index.js';
+import { messageOf } from '../core/errors.js';
+import { UsageError } from './errors.js';
+import { useLocalGateway } from './on-demand.js';
+import { listenForStop } from './signals.js';
+import { tell } from './terminal.js';
+
+const NOTICE_INTERVAL_MS = 30_000;
+
+export interface GatewayFlags {
+  url?: string;
+}
+
+/** The option of every command that is a client. */
+export function urlOption(): Option {
+  return new Option(
+    '--url <gateway>',
+    'the gateway to call, with TRANSPLICE_API_KEY (default: the one on this machine)',
+  );
+}
+
+/** Runs a command's work against its gateway. The signal aborts on Ctrl-C. */
+export async function withGateway<Result>(
+  { url }: GatewayFlags,
+  work: (client: TranspliceClient, signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
+  const signal = listenForStop();
+  setMaxListeners(0, signal);
+  const apiKey = process.env.TRANSPLICE_API_KEY || undefined;
+  try {
+    if (url !== undefined) return await work(createClient(url, apiKey), signal);
+    const { loadConfig } = await import('../config/load-config.js');
+    const config = loadConfig({ host: '127.0.0.1' }, process.env);
+    const gateway = await useLocalGateway(config.dataDir, signal);
+    try {
+      return await work(createClient(gateway.url, apiKey ?? keyOfOnlyTenant(config.apiKeys)), signal);
+    } finally {
+      await gateway.release();
+    }
+  } catch (error) {
+    signal.throwIfAborted();
+    if (!(error instanceof ApiError && error.code === 'unauthorized')) throw error;
+    throw new UsageError(
+      apiKey
+        ? 'The gateway does not accept the key in TRANSPLICE_API_KEY.'
+        : 'The gateway asks for an API key. Set TRANSPLICE_API_KEY to yours.',
+    );
+  }
+}
+
+/** Among several tenants, a guess would put the work in another's jobs and memory. */
+function keyOfOnlyTenant(keys: readonly { tenant: string; key: string }[]): string | undefined {
+  return new Set(keys.map(({ tenant }) => tenant)).size === 1 ? keys[0]!.key : undefined;
+}
+
+function createClient(url: string, apiKey: string | undefined): TranspliceClient {
+  let noticedAt = -Infinity;
+  const onRetry = (error: ApiError | ConnectionError): void => {
+    if (Date.now() - noticedAt < NOTICE_INTERVAL_MS) return;
+    noticedAt = Date.now();
+    tell(`Waiting to try again: ${error.message}`);
+  };
+  try {
+    return new TranspliceClient({ url, apiKey, onRetry, maxRetryMs: Infinity });
+  } catch (error) {
+    throw new UsageError(messageOf(error));
+  }
+}

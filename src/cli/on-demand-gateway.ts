@@ -1,0 +1,39 @@
+// The program that `useLocalGateway` starts.
+import { startGateway } from '../app.js';
+import { loadConfig } from '../config/load-config.js';
+import { StartupError } from '../core/errors.js';
+import { FolderInUseError } from '../system/data-folder.js';
+import { FileLock } from '../system/file-lock.js';
+import { announce, usersLockPath } from './announcements.js';
+import { listenForStop } from './signals.js';
+
+export interface StartReport {
+  error?: string;
+  folderInUse?: boolean;
+}
+
+/** Resolves also if the command has gone meanwhile. */
+function report(message: StartReport): Promise<unknown> {
+  return new Promise((resolve) => process.send!(message, undefined, undefined, resolve));
+}
+
+const stop = listenForStop();
+try {
+  const config = loadConfig({ host: '127.0.0.1', port: 0, role: 'all' }, process.env);
+  const gateway = await startGateway(config);
+  try {
+    // Both locks are held until the process exits, so that no command arrives while it closes, or leaves before.
+    announce(config.dataDir, { url: gateway.url, onDemand: true });
+    await report({});
+    await FileLock.acquire(usersLockPath(config.dataDir), 'exclusive', stop);
+  } finally {
+    await gateway.close();
+  }
+} catch (error) {
+  if (error instanceof StartupError) {
+    await report({ error: error.message, folderInUse: error instanceof FolderInUseError });
+  } else if (!stop.aborted) {
+    throw error;
+  }
+}
+process.exit();

@@ -1,0 +1,139 @@
+import { setMaxListeners } from 'node:events';
+import { readFile } from 'node:fs/promises';
+import { buffer } from 'node:stream/consumers';
+import { addAbortSignal } from 'node:stream';
+import pMap from 'p-map';
+import {
+  ApiError,
+  ConnectionError,
+  JobFailedError,
+  type DocumentRequest,
+  type Job,
+  type JobWarning,
+  type TranspliceClient,
+} from '../../client/index.js';
+import { reasonOf } from '../errors.js';
+import { ProgressBar } from '../progress-bar.js';
+import { counted, tell } from '../terminal.js';
+import { STANDARD_INPUT, type Document, type Failure } from './find-documents.js';
+import type { RunOptions } from './job-options.js';
+
+/** Refusals that are about one document. Any other is about the key or the options, and would meet every file. */
+const DOCUMENT_FAULTS: ApiError['code'][] = [
+  'invalid_encoding',
+  'format_required',
+  'malformed_document',
+  'document_too_complex',
+  'limits_too_small',
+  'max_characters_exceeded',
+  'body_too_large',
+  'not_found',
+  'wrong_job_status',
+  'internal_error',
+];
+const RUN_FAULTS_OF_A_JOB = ['provider_unauthorized', 'provider_quota_exceeded'];
+const PROBE_MS = 3000;
+
+export interface Batch {
+  client: TranspliceClient;
+  documents: Document[];
+  options: RunOptions;
+  concurrency: number;
+  signal: AbortSignal;
+}
+
+export interface Task {
+  document: Document;
+  submission: DocumentRequest;
+  signal: AbortSignal;
+  onProgress: (job: Job) => void;
+}
+
+export interface Outcome {
+  failures: Failure[];
+  /** What ended the run early: Ctrl-C, or a fault that every file would meet. */
+  stoppedBy?: Error;
+}
+
+/** Does the work for each document, a few at a time, and goes on past one that fails. */
+export async function runBatch(batch: Batch, work: (task: Task) => Promise<void>): Promise<Outcome> {
+  const { documents, options, concurrency } = batch;
+  const fault = new AbortController();
+  const signal = AbortSignal.any([batch.signal, fault.signal]);
+  setMaxListeners(0, signal);
+  const progress = new BatchProgress(documents.length);
+
+  async function attempt(document: Document): Promise<Failure[]> {
+    if (signal.aborted) return [];
+    const { path, format } = document;
+    try {
+      const bytes = await (path === STANDARD_INPUT ? buffer(addAbortSignal(signal, process.stdin)) : readFile(path));
+      const submission = { ...options, format, document: bytes };
+      await work({ document, submission, signal, onProgress: (job) => progress.advance(document, job) });
+    } catch (error) {
+      if (!signal.aborted && (await wouldMeetEveryFile(error, batch, signal))) fault.abort(error);
+      if (!signal.aborted) return [{ path, reason: describe(error) }];
+    } finally {
+      progress.finish(document);
+    }
+    return [];
+  }
+
+  const failures = (await pMap(documents, attempt, { concurrency })).flat();
+  progress.close();
+  return { failures, stoppedBy: signal.reason as Error | undefined };
+}
+
+export function tellWarnings({ path }: Document, warnings: JobWarning[]): void {
+  for (const { line, column, to, message } of warnings) {
+    const place = [path, line, column].filter((step) => step !== undefined).join(':');
+    tell(`${place}: warning${to ? ` (${to})` : ''}: ${message}`);
+  }
+}
+
+async function wouldMeetEveryFile(error: unknown, { client }: Batch, signal: AbortSignal): Promise<boolean> {
+  if (error instanceof JobFailedError) return RUN_FAULTS_OF_A_JOB.includes(error.code);
+  if (error instanceof ApiError && error.code !== 'unexpected_response') return !DOCUMENT_FAULTS.includes(error.code);
+  if (!(error instanceof ApiError || error instanceof ConnectionError)) {
+    return ['ENOSPC', 'EDQUOT', 'EROFS'].includes((error as NodeJS.ErrnoException).code ?? '');
+  }
+  // A gateway or a proxy may hang up on one file that is too large, and still be there for the rest.
+  const probe = client.jobs.list({ limit: 1 }, { signal: AbortSignal.any([signal, AbortSignal.timeout(PROBE_MS)]) });
+  return probe.then(
+    () => false,
+    () => true,
+  );
+}
+
+function describe(error: unknown): string {
+  if (error instanceof ApiError && error.code === 'invalid_encoding') {
+    return `${error.message} With this command, name the encoding with --charset.`;
+  }
+  return error instanceof JobFailedError ? `${error.message} (job ${error.job.id})` : reasonOf(error);
+}
+
+/** Counts the parts of one file, or the files of many. */
+class BatchProgress extends ProgressBar {
+  private finished = 0;
+  private readonly fractions = new Map<Document, number>();
+
+  constructor(private readonly total: number) {
+    super();
+  }
+
+  advance(document: Document, { progress: { done, total } }: Job): void {
+    this.fractions.set(document, total === 0 ? 0 : done / total);
+    this.show(this.total === 1 ? `${done} of ${counted(total, 'part')}` : undefined);
+  }
+
+  finish(document: Document): void {
+    this.fractions.delete(document);
+    this.finished++;
+    this.show();
+  }
+
+  private show(caption = `${this.finished.toLocaleString('en')} of ${counted(this.total, 'file')}`): void {
+    const done = [...this.fractions.values()].reduce((sum, fraction) => sum + fraction, this.finished);
+    this.update(done / this.total, caption);
+  }
+}

@@ -1,0 +1,57 @@
+import type { Plan } from '../../client/index.js';
+import { counted, print } from '../terminal.js';
+import { runBatch, tellWarnings, type Batch, type Outcome } from './batch.js';
+import type { Document } from './find-documents.js';
+
+/** Prints what the run would send and cost: by part for one file, by file for several. */
+export async function estimate(batch: Batch): Promise<Outcome> {
+  const plans = new Map<Document, Plan>();
+  const outcome = await runBatch(batch, async ({ document, submission, signal }) => {
+    const plan = await batch.client.jobs.plan(submission, { signal });
+    tellWarnings(document, plan.warnings);
+    plans.set(document, batch.documents.length === 1 ? plan : { ...plan, parts: [] });
+  });
+  if (outcome.stoppedBy || plans.size === 0) return outcome;
+
+  const [first] = plans.values();
+  if (batch.documents.length === 1) {
+    const rows = first!.parts.map(({ to, segments, characters }, index) => [index + 1, segments, characters, to]);
+    printTable(['Part', 'Segments', 'Characters', 'Language'], rows);
+  } else {
+    const rows = batch.documents.flatMap((document) => {
+      const usage = plans.get(document)?.usage;
+      return usage ? [[usage.requests, usage.sentCharacters, usage.memoryCharacters, document.path]] : [];
+    });
+    printTable(['Parts', 'Characters', 'From memory', 'File'], rows);
+  }
+  printTotals([...plans.values()], first!);
+  return outcome;
+}
+
+function printTotals(plans: Plan[], { provider, to, price }: Plan): void {
+  const sum = (figure: (plan: Plan) => number): number => plans.reduce((total, plan) => total + figure(plan), 0);
+  const total = (name: keyof Plan['usage']): string => sum(({ usage }) => usage[name]).toLocaleString('en');
+  const cost = sum((plan) => plan.price ?? 0).toLocaleString('en', {
+    minimumFractionDigits: 2,
+    maximumFractionDigits: 6,
+  });
+  print(`Nothing was sent. ${counted(plans.length, 'file')} into ${to.join(', ')} with ${provider} would take:`);
+  print(`  Requests (one a part)   ${total('requests')}`);
+  print(`  Source characters       ${total('sourceCharacters')}`);
+  print(`  Characters to send      ${total('sentCharacters')}`);
+  print(`  Characters from memory  ${total('memoryCharacters')}`);
+  print(
+    `  Price                   ${price === null ? 'unknown: set pricePerMillionCharacters for the provider' : cost}`,
+  );
+  if (plans.length > 1) print('Text that several files share is counted for each, so the run may send less.');
+}
+
+/** Figures to the right; the last column is text, and as long as it is. */
+function printTable(heads: string[], rows: (number | string)[][]): void {
+  if (rows.length === 0) return;
+  for (const row of [heads, ...rows]) {
+    const figures = row.slice(0, -1).map((cell) => cell.toLocaleString('en').padStart(12));
+    print(`${figures.join('')}  ${row.at(-1)}`);
+  }
+  print('');
+}

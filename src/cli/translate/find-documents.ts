@@ -1,0 +1,132 @@
+import { readdir, stat } from 'node:fs/promises';
+import { dirname, extname, join, relative, resolve } from 'node:path';
+import type { Format } from '../../client/index.js';
+import { reasonOf, UsageError } from '../errors.js';
+import { isWithin, realLocation } from '../files.js';
+
+export const STANDARD_INPUT = '-';
+
+const EXTENSIONS: Record<Format, string[]> = {
+  html: ['.html', '.htm', '.shtml'],
+  xml: ['.xml', '.xhtml', '.xht', '.svg', '.dita', '.ditamap', '.dbk', '.docbook', '.tei', '.fb2'],
+  text: ['.txt', '.text'],
+};
+
+export interface Document {
+  /** As the user would write it. */
+  path: string;
+  /** Its place under `OUT/<language>`. */
+  relativePath: string;
+  realPath: string;
+  format: Format;
+}
+
+export interface Failure {
+  path: string;
+  reason: string;
+}
+
+export interface Found {
+  documents: Document[];
+  /** Whether the input was one file, and not several or a folder. */
+  isSingle: boolean;
+  notDocuments: number;
+  /** Hidden files and folders, and `node_modules`. */
+  hidden: number;
+  /** Links that lead out of what was named. Their targets were not chosen to be sent anywhere. */
+  outsideLinks: string[];
+  failures: Failure[];
+}
+
+interface Root {
+  path: string;
+  realPath: string;
+  isFolder: boolean;
+}
+
+/** The documents among the files and folders that were named, in a stable order. */
+export async function findDocuments(inputs: string[], options: { format?: Format; out?: string }): Promise<Found> {
+  const found: Found = { documents: [], isSingle: false, notDocuments: 0, hidden: 0, outsideLinks: [], failures: [] };
+  const fail = (path: string, error: unknown): void => void found.failures.push({ path, reason: reasonOf(error) });
+  if (inputs.includes(STANDARD_INPUT)) {
+    if (inputs.length > 1 || options.out !== undefined) {
+      throw new UsageError('Standard input ("-") goes to standard output: use it without other files or --out.');
+    }
+    const format = options.format ?? 'text';
+    return { ...found, isSingle: true, documents: [{ path: STANDARD_INPUT, relativePath: '', realPath: '', format }] };
+  }
+
+  const roots: Root[] = [];
+  for (const path of inputs) {
+    try {
+      roots.push({ path, isFolder: (await stat(path)).isDirectory(), realPath: await realLocation(path) });
+    } catch (error) {
+      fail(path, error);
+    }
+  }
+  found.isSingle = inputs.length === 1 && roots[0]?.isFolder === false;
+  const out = options.out === undefined ? undefined : await realLocation(options.out);
+  const base = commonFolder(roots.map(({ path, isFolder }) => (isFolder ? resolve(path) : dirname(resolve(path)))));
+  const seen = new Set<string>();
+
+  function add(path: string, realPath: string, format: Format | undefined): void {
+    const relativePath = relative(base, path);
+    if (seen.has(relativePath)) return;
+    seen.add(relativePath);
+    if (format) found.documents.push({ path, relativePath, realPath, format: options.format ?? format });
+    else found.notDocuments++;
+  }
+
+  /** `trail` holds the real paths of the folders on the way here, the last being this one. */
+  async function walk(folder: string, trail: string[]): Promise<void> {
+    const entries = await readdir(folder, { withFileTypes: true }).catch((error) => (fail(folder, error), []));
+    for (const entry of entries.sort((one, other) => (one.name < other.name ? -1 : 1))) {
+      const path = join(folder, entry.name);
+      if (entry.name.startsWith('.') || entry.name === 'node_modules') {
+        found.hidden++;
+        continue;
+      }
+      const isLink = entry.isSymbolicLink();
+      const realPath = isLink ? await realLocation(path) : join(trail.at(-1)!, entry.name);
+      // A dangling link counts as a file, and fails as one if its name is a document's.
+      const kind = isLink ? await stat(path).catch(() => undefined) : entry;
+      const format = kind === undefined || kind.isFile() ? formatOf(path) : undefined;
+      const isEarlierOutput = out !== undefined && isWithin(realPath, out) && !isWithin(trail[0]!, out);
+      if (isEarlierOutput || trail.includes(realPath)) continue;
+      if (isLink && (format || kind?.isDirectory()) && !roots.some((root) => isWithin(realPath, root.realPath))) {
+        found.outsideLinks.push(path);
+      } else if (kind?.isDirectory()) {
+        await walk(path, [...trail, realPath]);
+      } else {
+        add(path, realPath, format);
+      }
+    }
+  }
+
+  for (const { path, realPath, isFolder } of roots) {
+    if (!isFolder) {
+      add(path, realPath, options.format ?? formatOf(path) ?? (found.isSingle ? 'text' : undefined));
+    } else if (realPath === out) {
+      throw new UsageError(
+        `--out is the input folder, so the next run would take these translations for originals. Name another, such as ${join(path, 'translated')}.`,
+      );
+    } else {
+      await walk(path, [realPath]);
+    }
+  }
+  return found;
+}
+
+function formatOf(path: string): Format | undefined {
+  const extension = extname(path).toLowerCase();
+  return (Object.keys(EXTENSIONS) as Format[]).find((format) => EXTENSIONS[format].includes(extension));
+}
+
+/** Paths are kept from the deepest folder that holds every input, so no two documents get the same one. */
+function commonFolder(folders: string[]): string {
+  let common = folders[0] ?? '';
+  for (const folder of folders) {
+    while (!isWithin(folder, common) && common !== dirname(common)) common = dirname(common);
+  }
+  return common;
+}

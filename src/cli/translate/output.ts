@@ -1,0 +1,42 @@
+import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { reasonOf, UsageError } from '../errors.js';
+import { realLocation, writeAtomically } from '../files.js';
+import { CLEAR_LINE, printable } from '../terminal.js';
+import type { Document, Found } from './find-documents.js';
+
+export type Output = (document: Document, language: string, translation: Blob) => Promise<void>;
+
+/** Settles where translations go before anything is paid for. */
+export async function prepareOutput(found: Found, languages: string[], out: string | undefined): Promise<Output> {
+  if (out !== undefined) return prepareFolder(found.documents, languages, out);
+  if (found.isSingle && languages.length === 1)
+    return (_document, _language, translation) => writeToStdout(translation);
+  throw new UsageError('Several files or languages need --out DIR. Each goes to DIR/<language>/<relative path>.');
+}
+
+async function prepareFolder(documents: Document[], languages: string[], out: string): Promise<Output> {
+  const destination = (document: Document, language: string): string => join(out, language, document.relativePath);
+  const inputs = new Set(documents.map(({ realPath }) => realPath));
+  for (const language of languages) {
+    for (const document of documents) {
+      const path = destination(document, language);
+      if (inputs.has(await realLocation(path))) {
+        throw new UsageError(`${path} is one of the inputs, and would be overwritten. Name another folder with --out.`);
+      }
+    }
+  }
+  await mkdir(out, { recursive: true }).catch((error) => {
+    throw new UsageError(`--out ${out} cannot be made a folder: ${reasonOf(error)}.`);
+  });
+  return async (document, language, translation) =>
+    writeAtomically(destination(document, language), new Uint8Array(await translation.arrayBuffer()));
+}
+
+/** A file or a pipe gets the exact bytes. */
+async function writeToStdout(translation: Blob): Promise<void> {
+  const content = process.stdout.isTTY
+    ? CLEAR_LINE + printable(await translation.text()).replace(/\n?$/, '\n')
+    : new Uint8Array(await translation.arrayBuffer());
+  await new Promise((resolve) => process.stdout.write(content, resolve));
+}

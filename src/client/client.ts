@@ -1,0 +1,49 @@
+import type { Job, ProviderList } from '../jobs/job.js';
+import { Jobs, type TranslateOptions } from './jobs.js';
+import type { Submission } from './submission.js';
+import { Transport, type CallOptions, type ClientOptions } from './transport.js';
+
+/** What one language's translation is: an array for an array, else a string. */
+type Translated<Input> = Input extends { text: string[] } ? string[] : string;
+
+export type CompletedJob<Translation = string | string[]> = Omit<Job, 'translations'> & {
+  status: 'completed';
+  /** By canonical language tag, as listed in `to`. */
+  translations: Record<string, Translation>;
+};
+
+export class TranspliceClient {
+  readonly jobs: Jobs;
+  private readonly transport: Transport;
+
+  constructor(options: ClientOptions) {
+    this.transport = new Transport(options);
+    this.jobs = new Jobs(this.transport);
+  }
+
+  /** Translates a text, an array or a document of any size. Throws `JobFailedError` if the job does not complete. */
+  translate<Input extends Submission>(
+    submission: Input,
+    options: Omit<TranslateOptions, 'translations'> = {},
+  ): Promise<CompletedJob<Translated<Input>>> {
+    return this.jobs.run(submission, options) as Promise<CompletedJob<Translated<Input>>>;
+  }
+
+  async providers({ signal }: CallOptions = {}): Promise<ProviderList['providers']> {
+    return (await this.transport.json<ProviderList>('v1/providers', { signal })).providers;
+  }
+
+  async eraseMemory({ signal }: CallOptions = {}): Promise<void> {
+    await this.transport.send('v1/memory', { method: 'DELETE', signal });
+  }
+
+  async webhookSecret({ signal }: CallOptions = {}): Promise<string> {
+    return (await this.transport.json<{ secret: string }>('v1/webhooks/secret', { signal })).secret;
+  }
+
+  /** Resolves with the new secret. */
+  async rotateWebhookSecret({ signal }: CallOptions = {}): Promise<string> {
+    const call = { method: 'POST', repeatable: false, signal } as const;
+    return (await this.transport.json<{ secret: string }>('v1/webhooks/secret/rotate', call)).secret;
+  }
+}

@@ -1,0 +1,37 @@
+import type { JobOptions, JobRequest } from '../jobs/job-request.js';
+import type { Call, Query } from './transport.js';
+
+export type Format = NonNullable<JobOptions['format']>;
+
+/** A file's bytes, which the gateway decodes as a browser or an XML parser would. */
+export interface DocumentRequest extends JobOptions {
+  document: Blob | Uint8Array;
+  format: Format;
+  /** For a file that is not UTF-8 and does not say what it is, such as `windows-1252`. */
+  charset?: string;
+}
+
+export type Submission = JobRequest | DocumentRequest;
+
+const MEDIA_TYPES: Record<Format, string> = { text: 'text/plain', html: 'text/html', xml: 'application/xml' };
+// Any other option may be long, hold a comma or hold the user's text, which proxies would log with the URL.
+const QUERY_OPTIONS = ['to', 'from', 'provider', 'formality', 'memory', 'maxCharacters'];
+
+export function encodeSubmission(submission: Submission): Pick<Call, 'query' | 'headers' | 'body'> {
+  if (!('document' in submission)) {
+    return { headers: { 'content-type': 'application/json' }, body: JSON.stringify(submission) };
+  }
+  const { document, format, charset, ...options } = submission;
+  if (charset !== undefined && !/^[\w.:-]+$/.test(charset)) throw new TypeError(`"${charset}" is not a charset.`);
+  const type = MEDIA_TYPES[format] + (charset ? `; charset=${charset}` : '');
+  const file = new Blob([document as Blob], { type });
+  const given = Object.entries(options).filter(([, value]) => value !== undefined);
+  if (given.every(([name]) => QUERY_OPTIONS.includes(name))) {
+    const query = { ...(Object.fromEntries(given) as Query), to: [options.to].flat().join(',') };
+    return { query, headers: { 'content-type': type }, body: file };
+  }
+  const form = new FormData();
+  form.set('options', JSON.stringify(options));
+  form.set('file', file, 'document');
+  return { body: form };
+}

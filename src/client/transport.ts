@@ -1,0 +1,159 @@
+import pRetry from 'p-retry';
+import { ApiError, ConnectionError, type Problem } from './errors.js';
+import { pause } from './waiting.js';
+
+export interface ClientOptions {
+  /** The gateway's address, with its path prefix if a proxy gives it one. */
+  url: string | URL;
+  apiKey?: string;
+  /** Further attempts after a broken connection or a proxy's error. Default 5. */
+  retries?: number;
+  /** How long one call may go on retrying, waits asked for by `Retry-After` included. Default 5 minutes. */
+  maxRetryMs?: number;
+  /** Called before each wait for another attempt. */
+  onRetry?: (error: ApiError | ConnectionError) => void;
+  fetch?: typeof fetch;
+}
+
+export interface CallOptions {
+  signal?: AbortSignal;
+}
+
+export type Query = Record<string, string | number | boolean | null | undefined>;
+
+export interface Call extends CallOptions {
+  method?: 'GET' | 'POST' | 'PUT' | 'DELETE';
+  query?: Query;
+  headers?: Record<string, string>;
+  body?: string | Blob | FormData;
+  /** False where a second arrival would do more than the first: the call is then repeated only if it was refused. */
+  repeatable?: boolean;
+  /** Ends a wait between attempts, but not an attempt under way. Default `signal`. */
+  pauseSignal?: AbortSignal;
+}
+
+const FIRST_BACKOFF_MS = 250;
+const MAX_BACKOFF_MS = 10_000;
+// Timers wrap around past 24 days, and no gateway asks for more than minutes.
+const MAX_PAUSE_MS = 60 * 60 * 1000;
+const BUSY_STATUSES = [429, 503];
+const PROXY_STATUSES = [502, 504];
+
+/** Makes every call of the client: the address, the key, retries and errors are handled here alone. */
+export class Transport {
+  private readonly base: URL;
+  private readonly authorization: Record<string, string>;
+
+  constructor(private readonly options: ClientOptions) {
+    this.base = parseBase(String(options.url));
+    const apiKey = options.apiKey?.trim();
+    // fetch would quote the bad header, key and all.
+    if (apiKey && /[^ -~]/.test(apiKey)) throw new TypeError('The API key may hold only printable ASCII characters.');
+    this.authorization = apiKey ? { authorization: `Bearer ${apiKey}` } : {};
+  }
+
+  async json<Value>(path: string, call: Call = {}): Promise<Value> {
+    const { status, body } = await this.send(path, call);
+    try {
+      return JSON.parse(await body.text()) as Value;
+    } catch {
+      throw new ApiError(this.unexpected(status));
+    }
+  }
+
+  /** The whole body is read within the attempt, so that an answer that breaks off is fetched again too. */
+  send(path: string, call: Call = {}): Promise<{ status: number; body: Blob }> {
+    const { retries = 5, maxRetryMs = 300_000, onRetry } = this.options;
+    const deadline = Date.now() + maxRetryMs;
+    return pRetry(() => this.attempt(path, call), {
+      retries,
+      signal: call.signal,
+      maxRetryTime: maxRetryMs,
+      minTimeout: FIRST_BACKOFF_MS,
+      maxTimeout: MAX_BACKOFF_MS,
+      randomize: true,
+      // Being asked to wait is no failure. p-retry adds no delay of its own to such an attempt.
+      shouldConsumeRetry: ({ error }) => askedWaitMs(error) === undefined,
+      shouldRetry: async ({ error }) => {
+        const waitMs = askedWaitMs(error);
+        if (!mayHeal(error, call) || Date.now() + (waitMs ?? 0) > deadline) return false;
+        onRetry?.(error);
+        // Jitter keeps calls that were refused together from coming back together.
+        const jitterMs = FIRST_BACKOFF_MS * Math.random();
+        if (waitMs !== undefined) await pause(waitMs + jitterMs, call.pauseSignal ?? call.signal);
+        return true;
+      },
+    });
+  }
+
+  private async attempt(path: string, call: Call): Promise<{ status: number; body: Blob }> {
+    const { method, query = {}, signal } = call;
+    const url = new URL(path, this.base);
+    for (const [name, value] of Object.entries(query)) {
+      if (value !== undefined && value !== null) url.searchParams.set(name, String(value));
+    }
+    const headers = new Headers({ ...this.authorization, ...call.headers });
+    let response: Response;
+    let body: Blob;
+    try {
+      // A signal of its own, or fetch's listeners would pile up on one that is shared by thousands of calls.
+      const init = { method, headers, body: call.body, signal: signal && AbortSignal.any([signal]) };
+      response = await (this.options.fetch ?? fetch)(url, init);
+      body = await response.blob();
+    } catch (error) {
+      signal?.throwIfAborted();
+      throw new ConnectionError(this.base.origin, error);
+    }
+    const { ok, status } = response;
+    if (ok) return { status, body };
+    const problem = readProblem(await body.text(), status) ?? this.unexpected(status);
+    throw new ApiError(problem, readRetryAfterMs(response.headers.get('retry-after')));
+  }
+
+  private unexpected(status: number): Problem {
+    const detail = `The answer from ${this.base.href} (status ${status}) is not from a Transplice gateway. Check the address, and any proxy on the way.`;
+    return { status, code: 'unexpected_response', detail };
+  }
+}
+
+/** A caller's value as one step of a path. */
+export function pathStep(value: string): string {
+  // URLs resolve these even when escaped, and the call would reach another resource.
+  if (/^\.{0,2}$/.test(value)) throw new TypeError(`"${value}" is not an id.`);
+  return encodeURIComponent(value);
+}
+
+function parseBase(address: string): URL {
+  const url = URL.canParse(address) ? new URL(address) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) {
+    throw new TypeError("The gateway's address must look like http://127.0.0.1:8080, with no user or password in it.");
+  }
+  return new URL(url.pathname.replace(/\/*$/, '/'), url.origin);
+}
+
+function mayHeal(error: Error, { repeatable = true }: Call): error is ApiError | ConnectionError {
+  if (!(error instanceof ApiError)) return repeatable && error instanceof ConnectionError;
+  if (BUSY_STATUSES.includes(error.status)) return error.code !== 'no_provider';
+  return repeatable && PROXY_STATUSES.includes(error.status);
+}
+
+function askedWaitMs(error: Error): number | undefined {
+  if (!(error instanceof ApiError) || error.retryAfterMs === undefined) return undefined;
+  return Math.min(error.retryAfterMs, MAX_PAUSE_MS);
+}
+
+function readProblem(text: string, status: number): Problem | undefined {
+  try {
+    const problem = JSON.parse(text) as Problem;
+    return typeof problem.code === 'string' && typeof problem.detail === 'string' ? { ...problem, status } : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Seconds, or a date. */
+function readRetryAfterMs(header: string | null): number | undefined {
+  if (!header) return undefined;
+  const ms = /^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
+  return Number.isNaN(ms) ? undefined : Math.max(0, ms);
+}
