@@ -98,6 +98,6 @@ function readAnswer(answer: string): string {
   return answer
     .replace(/ +/g, ' ')
     .replace(/(?<=(?:^| )(?:<\/?[gc]\d+>)+) /g, '')
-    .replace(/^ | $/g, '')
+    .replace(/^ | $|(?<=<u32\/>) /g, '')
     .replace(/<u(\d+)\/>/g, (_tag, code: string) => String.fromCharCode(Number(code)));
 }

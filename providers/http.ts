@@ -1,11 +1,13 @@
 import { STATUS_CODES } from 'node:http';
-import { EnvHttpProxyAgent, request, type Dispatcher } from 'undici';
+import { EnvHttpProxyAgent, Pool, request, type Dispatcher } from 'undici';
 import type { z } from 'zod';
 import { messageOf, StartupError } from '../src/core/errors.js';
 import { ProviderError, type ProviderErrorCode } from './provider.js';
 import { redact, secretsIn } from './secrets.js';
 
 const MAX_REPLY_BYTES = 16 * 1024 * 1024;
+// The caller's signal is the one time-out: a language model may be silent for minutes.
+const POOL_OPTIONS = { maxResponseSize: MAX_REPLY_BYTES, headersTimeout: 0, bodyTimeout: 0 };
 
 export interface HttpCall {
   url: string;
@@ -48,10 +50,8 @@ export class ProviderHttp {
       noProxy: env.no_proxy || env.NO_PROXY || '',
       // Most proxies allow CONNECT to port 443 only, so plain HTTP is forwarded instead.
       proxyTunnel: false,
-      maxResponseSize: MAX_REPLY_BYTES,
-      // The caller's signal is the one time-out: a language model may be silent for minutes.
-      headersTimeout: 0,
-      bodyTimeout: 0,
+      // Given through the factory, since a forwarding proxy's pool gets none of the agent's options.
+      factory: (origin, options) => new Pool(origin, { ...options, ...POOL_OPTIONS }),
     });
   }
 
@@ -140,7 +140,7 @@ function refusalError(call: JsonCall<unknown>, refusal: Refusal): ProviderError 
   );
 }
 
-export function codeOfStatus(status: number): ProviderErrorCode {
+function codeOfStatus(status: number): ProviderErrorCode {
   if (status === 401 || status === 403 || status === 407) return 'provider_unauthorized';
   if (status === 402) return 'provider_quota_exceeded';
   if (status === 408 || status === 504) return 'provider_timeout';
@@ -153,8 +153,11 @@ export function codeOfStatus(status: number): ProviderErrorCode {
 function reasonIn(json: unknown): string {
   if (typeof json === 'string') return json;
   if (typeof json !== 'object' || json === null) return '';
-  const { error, message, Message, detail } = json as Record<string, unknown>;
-  return [message, Message, detail].filter((text) => typeof text === 'string').join(' ') || reasonIn(error);
+  const { error, message, Message, detail, error_description } = json as Record<string, unknown>;
+  return (
+    [message, Message, detail, error_description].filter((text) => typeof text === 'string').join(' ') ||
+    reasonIn(error)
+  );
 }
 
 function retryAfterMs(headers: HttpReply['headers']): number | undefined {

@@ -52,7 +52,8 @@ export function matchPair(
   const target = matchLanguage(to, targets);
   if (target === undefined) return undefined;
   if (from === undefined) return { to: target };
-  const reaching = pairs?.filter((pair) => matchLanguage(to, [pair.to]));
+  const variants = new Set(pairs && targets.filter((tag) => matchLanguage(to, [tag])));
+  const reaching = pairs?.filter((pair) => variants.has(pair.to));
   const source = matchLanguage(from, reaching?.map((pair) => pair.from) ?? sources);
   if (source === undefined) return undefined;
   const reached = reaching?.filter((pair) => pair.from === source).map((pair) => pair.to);

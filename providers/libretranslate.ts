@@ -1,0 +1,113 @@
+import { decodeHTML } from 'entities/decode';
+import { z } from 'zod';
+import { escapeText } from '../src/core/marks.js';
+import type { Refusal } from './http.js';
+import { LanguageCodes } from './language-codes.js';
+import { defineLimits, type ProviderErrorCode, type ProviderType, type TranslationRequest } from './provider.js';
+import { keySetting, strictSettings, urlSetting } from './settings.js';
+
+const settings = strictSettings({ url: urlSetting(/\/translate$/), apiKey: keySetting.optional() });
+
+// The models' own codes, which every version takes. Newer ones list the same languages under BCP 47 tags.
+const CODES = new LanguageCodes({
+  'pt-BR': 'pb',
+  'pt-PT': 'pt',
+  'zh-Hans': 'zh',
+  'zh-Hant': 'zt',
+  nb: 'nb',
+  fil: 'tl',
+});
+
+const TAG_NAME = String.raw`/?(?:p|lt|[gxoc]\d+) ?/?`;
+const TAG = new RegExp(`(<${TAG_NAME}>)`, 'i');
+const TEXT_THAT_LOOKS_LIKE_A_TAG = new RegExp(`&lt;(?=${TAG_NAME}&gt;)`, 'gi');
+
+const detection = z.object({ language: z.string(), confidence: z.number() });
+const translationsReply = z.object({
+  translatedText: z.array(z.string()),
+  detectedLanguage: z.array(detection).optional(),
+});
+const languagesReply = z.array(z.object({ code: z.string(), targets: z.array(z.string()) }));
+
+export const libretranslate: ProviderType<z.infer<typeof settings>> = {
+  settings,
+  variables: { url: 'LIBRETRANSLATE_URL', apiKey: 'LIBRETRANSLATE_API_KEY' },
+  enabledBy: ['url', 'apiKey'],
+  create({ url, apiKey }, http) {
+    // Errors are told apart by their wording, which is localised.
+    const headers = { 'accept-language': 'en' };
+    const requestBody = ({ texts, markup, from, to }: TranslationRequest): string =>
+      JSON.stringify({
+        q: texts.map(markup ? protectMarkup : protectPlain),
+        source: from ? CODES.codeOf(from) : 'auto',
+        target: CODES.codeOf(to),
+        format: markup ? 'html' : 'text',
+        api_key: apiKey,
+      });
+    return {
+      // A server has no limits by default. These keep a request within the time-out on a small CPU.
+      limits: defineLimits('codePoints', { maxItemLength: 5000, maxArrayLength: 50, maxTotalLength: 5000 }),
+      markup: true,
+      detects: 'request',
+      options: [],
+      concurrency: 2,
+      timeoutSeconds: 180,
+      requestBody,
+      async languages(signal) {
+        const list = await http.json({ url: `${url}/languages`, headers, signal, reply: languagesReply });
+        const tags = new Map(list.map(({ code }) => [code, CODES.offered([code])]));
+        const tagsOf = (codes: string[]): string[] => codes.flatMap((code) => tags.get(code) ?? CODES.offered([code]));
+        const pairs = list.flatMap(({ code, targets }) =>
+          tagsOf([code]).flatMap((from) => tagsOf(targets).map((to) => ({ from, to }))),
+        );
+        return { sources: tagsOf([...tags.keys()]), targets: [...new Set(pairs.map(({ to }) => to))], pairs };
+      },
+      async translate(request, signal) {
+        const reply = await http.json({
+          url: `${url}/translate`,
+          headers,
+          body: requestBody(request),
+          signal,
+          classify,
+          reply: translationsReply,
+        });
+        return reply.translatedText.map((text, index) => {
+          const detected = reply.detectedLanguage?.[index];
+          // Where it cannot tell, it says English with no confidence.
+          return {
+            text: request.markup ? restoreMarkup(text) : text,
+            from: detected?.confidence ? CODES.detected(detected.language) : undefined,
+          };
+        });
+      },
+    };
+  },
+};
+
+// LibreTranslate decodes the entities in its whole answer, in both formats. The next three functions undo that.
+
+/** Only an ampersand that would be decoded is escaped, so that the model still reads "R&D". */
+function protectPlain(text: string): string {
+  return text.replace(/&#?\w+;?/g, (entity) => (decodeHTML(entity) === entity ? entity : escapeText(entity)));
+}
+
+/** Once decoded, a written `&lt;p&gt;` could not be told from a tag, so its bracket travels as an element. */
+function protectMarkup(text: string): string {
+  return text.replace(TEXT_THAT_LOOKS_LIKE_A_TAG, '<lt/>');
+}
+
+function restoreMarkup(answer: string): string {
+  return answer
+    .split(TAG)
+    .map((slice, index) => (index % 2 === 0 ? escapeText(slice) : slice))
+    .join('')
+    .replace(/<lt ?\/?>/g, '&lt;')
+    .replaceAll('</lt>', '');
+}
+
+function classify({ status, reason }: Refusal): ProviderErrorCode | undefined {
+  if (status !== 400) return undefined;
+  if (/exceeds text limit/i.test(reason)) return 'provider_request_too_large';
+  if (/API key/i.test(reason)) return 'provider_unauthorized';
+  return /is not (supported|available as a target)/i.test(reason) ? 'unsupported_language_pair' : undefined;
+}
