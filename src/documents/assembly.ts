@@ -1,0 +1,115 @@
+import { type MarkedText, proseOf, tokenize } from '../core/marks.js';
+import { countBelow } from './places.js';
+import { placeWraps } from './segments/wrapping.js';
+import type { Splices, StoredDraft } from './splices.js';
+
+const SLICE_LENGTH = 1 << 16;
+const FIRST_LETTER = /^[^\p{L}\s]{0,3}\p{L}\p{M}*/u;
+
+/** One translation of a document: the source, copied, with changed segments written in. */
+export class Assembly {
+  constructor(
+    private readonly source: string,
+    private readonly splices: Splices,
+    private readonly translations: readonly MarkedText[],
+    private readonly target: string,
+  ) {}
+
+  *slices(): Generator<string> {
+    let slice = '';
+    for (const piece of this.pieces(0, this.source.length, 0)) {
+      slice += piece;
+      if (slice.length < SLICE_LENGTH) continue;
+      yield slice;
+      slice = '';
+    }
+    if (slice) yield slice;
+  }
+
+  /** The source from `start` to `end`, in which segment `index` is the first. */
+  private *pieces(start: number, end: number, index: number): Generator<string> {
+    const { starts, texts } = this.splices;
+    for (; starts[index]! < end; index++) {
+      // A segment inside a changed one has been written with the mark that holds it.
+      if (starts[index]! < start || this.translations[index] === texts[index]) continue;
+      const segment = this.splices.get(index);
+      yield this.rewritten(start, segment.start);
+      yield this.translated(segment, index);
+      start = segment.end;
+    }
+    yield this.rewritten(start, end);
+  }
+
+  private translated(segment: StoredDraft, index: number): string {
+    const { marks, innerSyntaxes, initialClose } = segment;
+    const tokens = tokenize(this.translations[index]!);
+    const writeText = this.textWriter(segment, this.translations[index]!);
+    const quote = segment.syntax.quote ?? '';
+    const syntaxes = [segment.syntax];
+    let output = quote;
+    if (initialClose) {
+      const first = typeof tokens[0] === 'string' ? tokens[0] : '';
+      const initial = FIRST_LETTER.exec(first)?.[0] ?? '';
+      if (initial) tokens[0] = first.slice(initial.length);
+      output += writeText(initial, segment.syntax) + this.source.slice(...initialClose);
+    }
+    for (const token of tokens) {
+      if (typeof token === 'string') {
+        output += writeText(token, syntaxes.at(-1)!);
+        continue;
+      }
+      if (token.kind === 'open') syntaxes.push(innerSyntaxes?.get(token.id) ?? syntaxes.at(-1)!);
+      if (token.kind === 'close') syntaxes.pop();
+      const at = (token.id - 1) * 4 + (token.kind === 'close' ? 2 : 0);
+      output += this.markup(marks[at]!, marks[at + 1]!, index);
+    }
+    return output + quote;
+  }
+
+  /** Escapes the texts of a translation, given in order, and puts the source's line wraps back. */
+  private textWriter(
+    { text: sourceText, wraps, syntax: { plain = false } }: StoredDraft,
+    translation: MarkedText,
+  ): (text: string, syntax: StoredDraft['syntax']) => string {
+    if (wraps.length === 0) return (text, syntax) => syntax.escape(text);
+    const indexes = Array.from({ length: wraps.length / 3 }, (_, wrap) => wraps[wrap * 3]!);
+    const places = placeWraps(proseOf(sourceText), indexes, proseOf(translation), plain);
+    let wrap = 0;
+    let written = 0;
+    return (text, syntax) => {
+      let output = '';
+      let position = 0;
+      for (; places[wrap]! < written + text.length; wrap++) {
+        const at = places[wrap]! - written;
+        const lineEnd = this.source.slice(wraps[wrap * 3 + 1], wraps[wrap * 3 + 2]);
+        // One spelled as a reference might land in CDATA, where it would mean something else.
+        if (at < position || lineEnd.includes('&')) continue;
+        output += syntax.escape(text.slice(position, at)) + lineEnd;
+        position = text[at] === ' ' ? at + 1 : at;
+      }
+      written += text.length;
+      return output + syntax.escape(text.slice(position));
+    };
+  }
+
+  /** What a mark of segment `owner` stands for, with any segments inside it. */
+  private markup(start: number, end: number, owner: number): string {
+    const { starts } = this.splices;
+    if (!(starts[owner + 1]! < end)) return this.rewritten(start, end);
+    const first = countBelow(start, starts.length, (index) => starts[index]!);
+    return [...this.pieces(start, end, Math.max(first, owner + 1))].join('');
+  }
+
+  private rewritten(start: number, end: number): string {
+    const { rewrites } = this.splices;
+    let output = '';
+    let index = countBelow(start, rewrites.length, (at) => rewrites[at]!.start);
+    for (let rewrite = rewrites[index]; rewrite && rewrite.start < end; rewrite = rewrites[++index]) {
+      const text = rewrite.write(this.target);
+      if (text === undefined) continue;
+      output += this.source.slice(start, rewrite.start) + text;
+      start = rewrite.end;
+    }
+    return output + this.source.slice(start, end);
+  }
+}

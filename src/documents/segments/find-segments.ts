@@ -1,0 +1,64 @@
+import { nextSibling, opensPair, type Range, type Step } from './run.js';
+
+const SEPARATORS = /^[\s|·•›/\\^↑→←*–—\-[\](),]+$/;
+
+/** The parts of a run that are worth sending: without what surrounds them, and with a row of labels taken apart. */
+export function findSegments(steps: readonly Step[]): Range[] {
+  const segments: Range[] = [];
+  const pending: Range[] = [[0, steps.length]];
+  for (let range = pending.pop(); range; range = pending.pop()) {
+    const pairs = pairsHoldingAllLetters(steps, range);
+    if (pairs?.length === 0) continue;
+    const [from, to] = trim(steps, range, pairs !== undefined);
+    if (pairs && steps[from]!.partner === to - 1) {
+      pending.push([from + 1, to - 1]);
+      continue;
+    }
+    const labels = pairs ? divide(steps, pairs, [from, to]) : [];
+    if (labels.length < 2) segments.push([from, to]);
+    else for (const label of labels.reverse()) pending.push(label);
+  }
+  return segments;
+}
+
+/** The outermost pairs that have letters, or undefined if there are letters outside them. */
+function pairsHoldingAllLetters(steps: readonly Step[], [from, to]: Range): number[] | undefined {
+  const pairs: number[] = [];
+  for (let index = from; index < to; index = nextSibling(steps, index)) {
+    const { letters, kind } = steps[index]!;
+    if (letters && kind === 'text') return undefined;
+    if (letters) pairs.push(index);
+  }
+  return pairs;
+}
+
+function trim(steps: readonly Step[], [from, to]: Range, dropSeparators: boolean): Range {
+  const belongs = (step: Step): boolean =>
+    step.letters || (step.kind === 'text' ? !(dropSeparators && SEPARATORS.test(step.text)) : step.word);
+  const lastSibling = (): number => (steps[to - 1]!.kind === 'close' ? steps[to - 1]!.partner : to - 1);
+  while (!belongs(steps[from]!)) from = nextSibling(steps, from);
+  while (!belongs(steps[lastSibling()]!)) to = lastSibling();
+  return [from, to];
+}
+
+function divide(steps: readonly Step[], pairs: readonly number[], [from, to]: Range): Range[] {
+  const labels: Range[] = [];
+  for (let index = 1; index < pairs.length; index++) {
+    const [before, after] = [pairs[index - 1]!, pairs[index]!];
+    if (!standApart(steps, before, after)) continue;
+    labels.push([from, steps[before]!.partner + 1]);
+    from = after;
+  }
+  labels.push([from, to]);
+  return labels;
+}
+
+/** Two links do; so do two spans with a finished sentence in the first, or that only a style sheet separates. */
+function standApart(steps: readonly Step[], before: number, after: number): boolean {
+  if (steps[before]!.label && steps[after]!.label) return true;
+  const close = steps[before]!.partner;
+  const ending = steps[close - 1]!.text.slice(-1);
+  if (/[。！？!?]/.test(ending)) return true;
+  const touching = close + 1 === after && !opensPair(steps[after + 1]!);
+  return touching && /[\p{Ll}.:]/u.test(ending) && /^\p{Lu}/u.test(steps[after + 1]!.text);
+}

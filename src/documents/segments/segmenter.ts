@@ -1,0 +1,178 @@
+import { hasLetters } from '../../core/marks.js';
+import { checkLimit } from '../limits.js';
+import { ASIDE, CONTROL, type FindPlaceholders, type Standing } from '../placeholders.js';
+import { decode, type Decoded, firstMatch, HARD_BREAKS, type Syntax } from '../syntax.js';
+import { type Draft, draftSegment } from './draft-segment.js';
+import { findSegments } from './find-segments.js';
+import type { Step } from './run.js';
+import { joinsWithoutSpace } from './wrapping.js';
+
+/** What a reader reads, and where its findings go. */
+export interface Reading {
+  readonly source: string;
+  readonly findPlaceholders: FindPlaceholders;
+  addSegment(draft: Draft): void;
+}
+
+export type PairKind = 'inline' | 'label' | 'footnote' | 'reference';
+
+const BREAKS = {
+  folded: new RegExp(`[${HARD_BREAKS}]`, 'g'),
+  plain: new RegExp(`[${HARD_BREAKS}\\t\\f]`, 'g'),
+  preserved: new RegExp(`[${HARD_BREAKS}\\t\\f\\r\\n]| {2,}`, 'g'),
+};
+const FOLDS = /[ \t\r\n\f]{2,}|[\t\r\n\f\xAD]/g;
+const LINE_END = /[\r\n]/;
+
+/** Gathers text and inline markup into runs, and turns each run into segments. It knows no format. */
+export class Segmenter {
+  private steps: Step[] = [];
+  /** The pairs still open, each with the count of lettered texts that came before it. */
+  private opened: { index: number; kind: PairKind; letteredBefore: number }[] = [];
+  private lettered = 0;
+
+  constructor(
+    private readonly reading: Reading,
+    /** The syntax of the text that comes next. */
+    public syntax: Syntax,
+  ) {}
+
+  /** With `preserve`, any white space but a single space ends the segment, and so stays exactly as it is. */
+  text(start: number, end: number, preserve = false): void {
+    if (start >= end) return;
+    const decoded = decode(this.reading.source, start, end, this.syntax);
+    const breaks = preserve ? BREAKS.preserved : this.syntax.plain ? BREAKS.plain : BREAKS.folded;
+    let position = 0;
+    for (const { start: from, end: to, standing } of this.reading.findPlaceholders(decoded.text)) {
+      this.lines(decoded, position, from, breaks);
+      this.opaque(decoded.sourceOffset(from), decoded.sourceOffset(to), standing);
+      position = to;
+    }
+    this.lines(decoded, position, decoded.text.length, breaks);
+  }
+
+  opaque(start: number, end: number, standing: Standing): void {
+    this.push('opaque', start, end, standing);
+  }
+
+  open(start: number, end: number, kind: PairKind): void {
+    this.opened.push({ index: this.steps.length, kind, letteredBefore: this.lettered });
+    this.push('open', start, end, CONTROL);
+  }
+
+  close(start: number, end: number): void {
+    const opened = this.opened.pop();
+    if (!opened) return this.opaque(start, end, CONTROL);
+    const { steps } = this;
+    const { index, kind } = opened;
+    const open = steps[index]!;
+    open.letters = this.lettered > opened.letteredBefore;
+    open.label = kind === 'label' || (steps[index + 1]?.partner === steps.length - 1 && steps[index + 1]!.label);
+    open.ordered = false;
+    if (!open.letters) {
+      this.judgeLetterless(index, kind);
+      // Space at its edge may be all that parts two words, so the engine has to see it.
+      if (steps[index + 1]?.kind !== 'space' && steps.at(-1)!.kind !== 'space') {
+        steps.length = index;
+        return this.opaque(open.start, end, open);
+      }
+    }
+    open.partner = steps.length;
+    this.push('close', start, end, ASIDE).partner = index;
+  }
+
+  /** The innermost open tag will have no partner. */
+  abandon(): void {
+    this.opened.pop();
+  }
+
+  /** Whether the run so far stops in the middle of a sentence. */
+  get unfinished(): boolean {
+    const last = this.steps.slice(-4).findLast((step) => step.kind === 'text' || step.word);
+    return last !== undefined && !/[.!?:…]["'”’)]?$/.test(last.text.slice(-2));
+  }
+
+  /** Ends the run. */
+  boundary(): void {
+    const { steps } = this;
+    if (steps.length === 0) return;
+    if (this.lettered > 0) for (const range of findSegments(steps)) this.reading.addSegment(draftSegment(steps, range));
+    this.steps = [];
+    this.opened = [];
+    this.lettered = 0;
+  }
+
+  /** A number or a placeholder in tags is still a word of the sentence; an icon or a footnote mark is not. */
+  private judgeLetterless(index: number, kind: PairKind): void {
+    const { steps } = this;
+    const open = steps[index]!;
+    let word = kind === 'reference';
+    for (let at = index + 1; at < steps.length; at = Math.max(at, steps[at]!.partner) + 1) {
+      const step = steps[at]!;
+      word ||= step.word || /\p{N}/u.test(step.text);
+      open.ordered ||= step.ordered;
+    }
+    open.word = word && kind !== 'footnote' && !steps[index + 1]?.text.startsWith('[');
+  }
+
+  private lines(decoded: Decoded, from: number, to: number, breaks: RegExp): void {
+    const text = decoded.text.slice(from, to);
+    let position = 0;
+    for (let match = firstMatch(breaks, text); match; match = firstMatch(breaks, text, position)) {
+      this.line(decoded, from + position, text.slice(position, match.index));
+      this.boundary();
+      position = match.index + match[0].length;
+    }
+    this.line(decoded, from + position, text.slice(position));
+  }
+
+  private line(decoded: Decoded, from: number, text: string): void {
+    const words = text.trim();
+    const leading = words ? text.length - text.trimStart().length : text.length;
+    if (leading > 0 && this.steps.length > 0) this.characters('space', decoded, from, text.slice(0, leading));
+    if (!words) return;
+    const step = this.characters('text', decoded, from + leading, words);
+    step.letters = hasLetters(words);
+    if (step.letters) this.lettered++;
+    const wordsEnd = leading + words.length;
+    if (wordsEnd < text.length) this.characters('space', decoded, from + wordsEnd, text.slice(wordsEnd));
+  }
+
+  /** Adds characters as a reader sees them: wraps and indentation folded, soft hyphens gone. */
+  private characters(kind: 'text' | 'space', decoded: Decoded, from: number, text: string): Step {
+    const step = this.push(kind, decoded.sourceOffset(from), decoded.sourceOffset(from + text.length), ASIDE);
+    step.text = text;
+    if (text === ' ' || !firstMatch(FOLDS, text)) return step;
+    let removed = 0;
+    step.text = text.replace(FOLDS, (gap: string, index: number) => {
+      let folded = gap === '\xAD' ? '' : this.syntax.plain ? gap : ' ';
+      if (LINE_END.test(gap)) {
+        folded = joinsWithoutSpace(text[index - 1], text[index + gap.length]) ? '' : ' ';
+        const [start, end] = [decoded.sourceOffset(from + index), decoded.sourceOffset(from + index + gap.length)];
+        (step.wraps ??= []).push(index - removed, start, end);
+      }
+      removed += gap.length - folded.length;
+      return folded;
+    });
+    return step;
+  }
+
+  private push(kind: Step['kind'], start: number, end: number, { word, ordered }: Standing): Step {
+    const { syntax } = this;
+    const step: Step = {
+      kind,
+      start,
+      end,
+      word,
+      ordered,
+      syntax,
+      text: '',
+      wraps: undefined,
+      partner: -1,
+      letters: false,
+      label: false,
+    };
+    checkLimit('run', this.steps.push(step));
+    return step;
+  }
+}

@@ -1,0 +1,43 @@
+const CJK = /[\u2E80-\u312F\u3190-\u9FFF\uF900-\uFAFF\uFF00-\uFF9F]/;
+const NEVER_STARTS_LINE = /[、。，．：；！？）」』】〉》ー々\u3099\u309A]/;
+
+/** Chinese and Japanese wrap anywhere, and the wrap stands for nothing. Korean uses spaces. */
+export function joinsWithoutSpace(before = '', after = ''): boolean {
+  return CJK.test(before) && CJK.test(after);
+}
+
+/**
+ * Where a translation takes the source's line wraps: at the same spaces if it has as many, else at the nearest place
+ * in proportion. Gives an ascending index into `translated` for each wrap, or -1 where no place is left.
+ */
+export function placeWraps(prose: string, wraps: readonly number[], translated: string, betweenCjk: boolean): number[] {
+  const before = breakOpportunities(prose, betweenCjk);
+  const after = breakOpportunities(translated, betweenCjk);
+  let at = 0;
+  return wraps.map((wrap) => {
+    if (before.length === after.length) {
+      while (before[at]! < wrap) at++;
+      return before[at] === wrap ? after[at++]! : -1;
+    }
+    const ideal = (wrap * translated.length) / prose.length;
+    while (Math.abs(after[at + 1]! - ideal) < Math.abs(after[at]! - ideal)) at++;
+    return after[at++] ?? -1;
+  });
+}
+
+function breakOpportunities(text: string, betweenCjk: boolean): number[] {
+  const indexes: number[] = [];
+  for (let index = 1; index < text.length; index++) {
+    const character = text[index]!;
+    // Of several spaces only the first, so that two wraps never make a blank line.
+    const breaks =
+      character === ' '
+        ? text[index - 1] !== ' '
+        : betweenCjk &&
+          character >= '\u2E80' &&
+          joinsWithoutSpace(text[index - 1], character) &&
+          !NEVER_STARTS_LINE.test(character);
+    if (breaks) indexes.push(index);
+  }
+  return indexes;
+}

@@ -1,0 +1,51 @@
+import { type Reading, Segmenter } from '../segments/segmenter.js';
+import { firstMatch, type Syntax } from '../syntax.js';
+import { findSoftWraps, type Line } from './soft-wraps.js';
+
+const PLAIN_TEXT: Syntax = {
+  // The quotation marks of an e-mail belong to the wrap before them.
+  escapes: /[\r\n][ \t]*>[ \t>]*/g,
+  unescape: () => '\n',
+  escape: (text) => text,
+  plain: true,
+};
+
+const LINE_END = /\r\n?|\n/g;
+const LEAD = /^([ \t]*(?:>+[ \t]+|>+$){0,20})([-*+•◦▪‣][ \t]+(?:\[[ xX]\] )?|#{1,6} )?/;
+/** A paragraph longer than this is judged in stretches, so that a list of millions is never held line by line. */
+const LINES_JUDGED_TOGETHER = 1000;
+
+export function readText(reading: Reading): void {
+  const { source } = reading;
+  const segmenter = new Segmenter(reading, PLAIN_TEXT);
+  let lines: Line[] = [];
+  let segmentStart = -1;
+
+  const endSegment = (end: number): void => {
+    segmenter.text(segmentStart, end);
+    segmenter.boundary();
+    segmentStart = -1;
+  };
+  const readLines = (paragraphEnds: boolean): void => {
+    const soft = findSoftWraps(lines);
+    const undecided = paragraphEnds ? [] : [lines.pop()!];
+    lines.forEach((line, index) => {
+      if (segmentStart < 0) segmentStart = line.start;
+      if (!soft[index]) endSegment(line.end);
+    });
+    lines = undecided;
+  };
+
+  for (let start = 0; start < source.length;) {
+    const lineEnd = firstMatch(LINE_END, source, start);
+    const end = lineEnd?.index ?? source.length;
+    const raw = source.slice(start, end);
+    const [lead, quotation, bullet = ''] = LEAD.exec(raw)!;
+    const text = raw.slice(lead.length).trim();
+    if (text)
+      lines.push({ start: start + lead.length, end, text, bullet, quoteDepth: quotation!.split('>').length - 1 });
+    if (!text || lines.length === LINES_JUDGED_TOGETHER) readLines(!text);
+    start = end + (lineEnd?.[0].length ?? 0);
+  }
+  readLines(true);
+}

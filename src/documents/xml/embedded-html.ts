@@ -1,0 +1,34 @@
+import { walkHtml } from '../html/read-html.js';
+import type { Draft } from '../segments/draft-segment.js';
+import type { SplicedDocument } from '../spliced-document.js';
+import { decode, type Decoded, nest, type Syntax } from '../syntax.js';
+
+/** An end tag or a tag that needs none. Prose that only mentions `<b>` has neither. */
+const SIGN_OF_HTML =
+  /(?:<|&lt;|&#60;|&#x3c;)(?:\/[a-z][a-z\d]{0,20}(?:>|&gt;|&#)|(?:br|hr|p|li)\s?\/?(?:>|&gt;|&#)|img\s)/i;
+
+export function looksLikeHtml(characterData: string): boolean {
+  return SIGN_OF_HTML.test(characterData);
+}
+
+/** Reads HTML that is escaped or in CDATA as a page of its own, and places its segments in the document around it. */
+export function readEmbeddedHtml(document: SplicedDocument, start: number, end: number, outer: Syntax): void {
+  const decoded = decode(document.source, start, end, outer);
+  const addSegment = (draft: Draft): void => document.addSegment(inSource(draft, decoded, outer));
+  walkHtml({ source: decoded.text, findPlaceholders: document.findPlaceholders, addSegment }, document.options);
+}
+
+function inSource(draft: Draft, decoded: Decoded, outer: Syntax): Draft {
+  const { innerSyntaxes, initialClose } = draft;
+  const offset = (index: number): number => decoded.sourceOffset(index);
+  return {
+    text: draft.text,
+    start: offset(draft.start),
+    end: offset(draft.end),
+    syntax: nest(draft.syntax, outer),
+    marks: draft.marks.map(offset),
+    wraps: draft.wraps.map((value, index) => (index % 3 === 0 ? value : offset(value))),
+    innerSyntaxes: innerSyntaxes && new Map([...innerSyntaxes].map(([id, inner]) => [id, nest(inner, outer)])),
+    initialClose: initialClose && [offset(initialClose[0]), offset(initialClose[1])],
+  };
+}

@@ -1,0 +1,81 @@
+import { type StartTag, wordSet } from '../tags.js';
+import { ANDROID, ANDROID_AROUND_HTML, AROUND_HTML, type Spelling, XHTML, XML } from './syntaxes.js';
+
+/** What is known about the elements of one kind of XML. All names are local and in lower case. */
+export interface Vocabulary {
+  /** Set if the rules of HTML apply. */
+  namespace?: 'html' | 'svg' | 'mathml';
+  spelling: Spelling;
+  /** Set if character data may be HTML as a whole. */
+  aroundHtml?: Spelling;
+  skipped?: ReadonlySet<string>;
+  /** Code, and data for programs: left alone unless the document opts it in. */
+  code?: ReadonlySet<string>;
+  blocks?: ReadonlySet<string>;
+  /** They stand inside a sentence without being part of it. */
+  asides?: ReadonlySet<string>;
+  preservesSpace?: ReadonlySet<string>;
+}
+
+const GENERIC: Vocabulary = { spelling: XML, aroundHtml: AROUND_HTML, skipped: wordSet('script style') };
+
+const DITA: Vocabulary = {
+  ...GENERIC,
+  aroundHtml: undefined,
+  code: wordSet(`apiname cmdname codeblock codeph filepath msgblock option parmname pre screen synph systemoutput
+    userinput varname xmlatt xmlelement`),
+  blocks: wordSet('codeblock dl fig li lines lq msgblock note ol p parml pre screen simpletable sl table title ul'),
+  asides: wordSet('alt draft-comment fn indexterm'),
+  preservesSpace: wordSet('codeblock lines msgblock pre screen'),
+};
+
+const DOCBOOK: Vocabulary = {
+  ...GENERIC,
+  aroundHtml: undefined,
+  code: wordSet(`classname code command computeroutput constant envar filename function literal option parameter
+    programlisting screen synopsis userinput varname`),
+  blocks: wordSet(`blockquote caution example figure important informaltable itemizedlist listitem literallayout note
+    orderedlist para programlisting screen simpara synopsis table tip title variablelist warning`),
+  asides: wordSet('footnote indexterm remark'),
+  preservesSpace: wordSet('address literallayout programlisting screen synopsis'),
+};
+
+const FEED: Vocabulary = {
+  ...GENERIC,
+  code: wordSet(`author creator date day docs email explicit generator guid id language lastbuilddate managingeditor
+    pubdate published updated updateperiod webmaster`),
+};
+
+export const ANDROID_RESOURCES: Vocabulary = {
+  spelling: ANDROID,
+  aroundHtml: ANDROID_AROUND_HTML,
+  skipped: wordSet('attr bool color declare-styleable dimen drawable fraction integer integer-array script style'),
+  // `xliff:g` marks what translators must leave.
+  code: wordSet('g'),
+};
+
+const HTML: Vocabulary = { namespace: 'html', spelling: XHTML };
+const SVG: Vocabulary = { namespace: 'svg', spelling: XHTML };
+
+const BY_NAMESPACE = new Map<string, Vocabulary>([
+  ['http://www.w3.org/1999/xhtml', HTML],
+  ['http://www.w3.org/2000/svg', SVG],
+  ['http://www.w3.org/1998/Math/MathML', { namespace: 'mathml', spelling: XHTML }],
+  ['http://www.w3.org/2005/Atom', FEED],
+  ['http://docbook.org/ns/docbook', DOCBOOK],
+]);
+
+export function vocabularyOfNamespace(uri: string): Vocabulary | undefined {
+  return BY_NAMESPACE.get(uri);
+}
+
+/** For a document that names no known namespace. */
+export function vocabularyOfRoot(source: string, root: StartTag): Vocabulary {
+  const prolog = source.slice(0, root.end);
+  if (root.name === 'html') return HTML;
+  if (root.name === 'svg') return SVG;
+  if (root.name === 'rss') return FEED;
+  if (root.name === 'resources' && /<(?:string|string-array|plurals)\s/.test(source)) return ANDROID_RESOURCES;
+  if (/\/\/DTD DITA|DITAArchVersion/.test(prolog)) return DITA;
+  return prolog.includes('//DTD DocBook') ? DOCBOOK : GENERIC;
+}
