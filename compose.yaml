@@ -1,17 +1,26 @@
 # echo "TRANSPLICE_API_KEYS=me:$(openssl rand -hex 32)" >> .env
 # docker compose up --build --scale worker=3
-name: transplice
 
 x-gateway: &gateway
   build: .
   restart: unless-stopped
-  # Providers' keys, such as DEEPL_API_KEY, go in .env too.
-  env_file:
-    - path: .env
-      required: false
   environment:
     REDIS_URL: redis://redis:6379
     TRANSPLICE_API_KEYS: ${TRANSPLICE_API_KEYS:?set it to tenant:key in .env, with a key from "openssl rand -hex 32"}
+    # Passed on when set, in .env or the shell. For anything more, mount a file and set TRANSPLICE_CONFIG.
+    DEEPL_API_KEY:
+    AZURE_TRANSLATOR_KEY:
+    AZURE_TRANSLATOR_REGION:
+    GOOGLE_TRANSLATE_API_KEY:
+    LIBRETRANSLATE_URL:
+    LIBRETRANSLATE_API_KEY:
+    OPENAI_TRANSLATE_MODEL:
+    OPENAI_BASE_URL:
+    OPENAI_API_KEY:
+    AMAZON_TRANSLATE_REGION:
+    AWS_ACCESS_KEY_ID:
+    AWS_SECRET_ACCESS_KEY:
+    AWS_SESSION_TOKEN:
   depends_on:
     redis:
       condition: service_healthy

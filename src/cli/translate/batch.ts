@@ -71,7 +71,7 @@ export async function runBatch(batch: Batch, work: (task: Task) => Promise<void>
       const submission = { ...options, format, document: bytes };
       await work({ document, submission, signal, onProgress: (job) => progress.advance(document, job) });
     } catch (error) {
-      if (!signal.aborted && (await wouldMeetEveryFile(error, batch, signal))) fault.abort(error);
+      if (!signal.aborted && (await wouldMeetEveryFile(error, batch.client))) fault.abort(error);
       if (!signal.aborted) return [{ path, reason: describe(error) }];
     } finally {
       progress.finish(document);
@@ -91,14 +91,14 @@ export function tellWarnings({ path }: Document, warnings: JobWarning[]): void {
   }
 }
 
-async function wouldMeetEveryFile(error: unknown, { client }: Batch, signal: AbortSignal): Promise<boolean> {
+async function wouldMeetEveryFile(error: unknown, client: TranspliceClient): Promise<boolean> {
   if (error instanceof JobFailedError) return RUN_FAULTS_OF_A_JOB.includes(error.code);
   if (error instanceof ApiError && error.code !== 'unexpected_response') return !DOCUMENT_FAULTS.includes(error.code);
   if (!(error instanceof ApiError || error instanceof ConnectionError)) {
     return ['ENOSPC', 'EDQUOT', 'EROFS'].includes((error as NodeJS.ErrnoException).code ?? '');
   }
   // A gateway or a proxy may hang up on one file that is too large, and still be there for the rest.
-  const probe = client.jobs.list({ limit: 1 }, { signal: AbortSignal.any([signal, AbortSignal.timeout(PROBE_MS)]) });
+  const probe = client.jobs.list({ limit: 1 }, { signal: AbortSignal.timeout(PROBE_MS) });
   return probe.then(
     () => false,
     () => true,
