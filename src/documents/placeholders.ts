@@ -41,6 +41,8 @@ const VALUES = [
   String.raw`%[A-Z][A-Z\d_]{2,60}%`,
   String.raw`%(?:\d{1,2}\$|\(\w{1,60}\))${PRINTF_SIZE}[a-zA-Z@]`,
   '%%',
+  // A bare query string, as in the citation data that wikis keep in `title`.
+  String.raw`(?<![\w.&])[\w.]{1,40}=[^\s&=]{0,2000}(?:&[\w.]{1,40}=[^\s&]{0,2000}){2,200}`,
   String.raw`(?<!${MAILBOX})(?:mailto:)?${MAILBOX}{1,64}@${HOST_LABEL}(?:\.${HOST_LABEL}){1,10}`,
 ];
 // "20%off" and "5 %discount" are prose; "%dkm" is not.
@@ -55,9 +57,9 @@ const PLACEHOLDER = new RegExp(
   'g',
 );
 /** Most prose has none of these, and is spared the full search. */
-const MAY_HOLD_PLACEHOLDER = /[{%@$|]|:\/\/|www\./;
+const MAY_HOLD_PLACEHOLDER = /[{%@$|=]|:\/\/|www\./;
 
-// eslint-disable-next-line no-control-regex -- Engines drop or refuse control characters.
+// Engines drop or refuse control characters, such as those that colour a terminal.
 const ALWAYS_KEPT = new RegExp(`\\x1B\\[[\\d;]{0,20}m|[\\0-\\x08\\x0E-\\x1F${KEPT_WORD}${KEPT_CONTROL}]`, 'g');
 
 const finders = new WeakMap<DocumentOptions, FindPlaceholders>();

@@ -11,6 +11,8 @@ const SPANS_MARKUP = /<\/[a-z]|<[a-z][^<>]*>|<(?:script|style|template|noscript)
 export function maskTemplates(source: string): string {
   return source.replace(TEMPLATE_TAG, (tag) => {
     if (tag.startsWith('{') && SPANS_MARKUP.test(tag)) return tag;
+    // PHP that runs to the end of the file.
+    if (tag.startsWith('<?') && !tag.endsWith('?>')) return '<!--'.padEnd(tag.length).slice(0, tag.length);
     // A value may be an attribute's whole value; a control tag may stand between attributes.
     return (isControlTag(tag) ? ' ' : '_').repeat(tag.length);
   });

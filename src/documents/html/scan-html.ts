@@ -119,7 +119,11 @@ class Scanner implements TokenHandler {
   }
 
   onComment(token: Token.CommentToken | Token.DoctypeToken): void {
-    this.listener.comment(...this.reach(token));
+    const [start, end] = this.reach(token);
+    // A comment that never ends would swallow any end tag put after it.
+    if (end === this.html.length && !this.html.endsWith(this.html.startsWith('<!--', start) ? '-->' : '>'))
+      this.abandonFrom(0, start);
+    this.listener.comment(start, end);
   }
 
   onDoctype(token: Token.DoctypeToken): void {

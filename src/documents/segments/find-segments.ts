@@ -1,11 +1,11 @@
-import { nextSibling, opensPair, type Range, type Step } from './run.js';
+import { nextSibling, type Range, type Step } from './run.js';
 
 const SEPARATORS = /^[\s|·•›/\\^↑→←*–—\-[\](),]+$/;
 
 /** The parts of a run that are worth sending: without what surrounds them, and with a row of labels taken apart. */
 export function findSegments(steps: readonly Step[]): Range[] {
   const segments: Range[] = [];
-  const pending: Range[] = [[0, steps.length]];
+  const pending: Range[] = divideAtSpanningTags(steps).reverse();
   for (let range = pending.pop(); range; range = pending.pop()) {
     const pairs = pairsHoldingAllLetters(steps, range);
     if (pairs?.length === 0) continue;
@@ -19,6 +19,22 @@ export function findSegments(steps: readonly Step[]): Range[] {
     else for (const label of labels.reverse()) pending.push(label);
   }
   return segments;
+}
+
+/** A mark that an engine moved past half an element would land in the wrong parent: a link inside a link, say. */
+function divideAtSpanningTags(steps: readonly Step[]): Range[] {
+  const ranges: Range[] = [];
+  let from = 0;
+  const isMovable = ({ kind, ordered }: Step): boolean => kind === 'close' || (kind === 'opaque' && !ordered);
+  if (steps.some(({ spans }) => spans) && steps.some(isMovable)) {
+    steps.forEach(({ spans }, index) => {
+      if (!spans) return;
+      ranges.push([from, index]);
+      from = index + 1;
+    });
+  }
+  ranges.push([from, steps.length]);
+  return ranges;
 }
 
 /** The outermost pairs that have letters, or undefined if there are letters outside them. */
@@ -59,6 +75,6 @@ function standApart(steps: readonly Step[], before: number, after: number): bool
   const close = steps[before]!.partner;
   const ending = steps[close - 1]!.text.slice(-1);
   if (/[。！？!?]/.test(ending)) return true;
-  const touching = close + 1 === after && !opensPair(steps[after + 1]!);
-  return touching && /[\p{Ll}.:]/u.test(ending) && /^\p{Lu}/u.test(steps[after + 1]!.text);
+  if (close + 1 !== after || !/[\p{Ll}.:]/u.test(ending)) return false;
+  return steps[after]!.label || /^\p{Lu}/u.test(steps[after + 1]!.text);
 }

@@ -19,6 +19,8 @@ export interface Step extends Standing {
   letters: boolean;
   /** This pair, like a link or a button, may be a label of its own. */
   label: boolean;
+  /** This tag's partner is in another run. */
+  spans: boolean;
 }
 
 /** The steps from `from` up to, but not including, `to`. */

@@ -4,7 +4,7 @@ import { ASIDE, CONTROL, type FindPlaceholders, type Standing } from '../placeho
 import { decode, type Decoded, firstMatch, HARD_BREAKS, type Syntax } from '../syntax.js';
 import { type Draft, draftSegment } from './draft-segment.js';
 import { findSegments } from './find-segments.js';
-import type { Step } from './run.js';
+import { nextSibling, type Step } from './run.js';
 import { joinsWithoutSpace } from './wrapping.js';
 
 /** What a reader reads, and where its findings go. */
@@ -62,12 +62,15 @@ export class Segmenter {
 
   close(start: number, end: number): void {
     const opened = this.opened.pop();
-    if (!opened) return this.opaque(start, end, CONTROL);
+    if (!opened) {
+      this.push('opaque', start, end, CONTROL).spans = true;
+      return;
+    }
     const { steps } = this;
     const { index, kind } = opened;
     const open = steps[index]!;
     open.letters = this.lettered > opened.letteredBefore;
-    open.label = kind === 'label' || (steps[index + 1]?.partner === steps.length - 1 && steps[index + 1]!.label);
+    open.label = kind === 'label' || (open.letters && holdsOnlyLabels(steps, index));
     open.ordered = false;
     if (!open.letters) {
       this.judgeLetterless(index, kind);
@@ -96,6 +99,7 @@ export class Segmenter {
   boundary(): void {
     const { steps } = this;
     if (steps.length === 0) return;
+    for (const { index } of this.opened) steps[index]!.spans = true;
     if (this.lettered > 0) for (const range of findSegments(steps)) this.reading.addSegment(draftSegment(steps, range));
     this.steps = [];
     this.opened = [];
@@ -107,7 +111,7 @@ export class Segmenter {
     const { steps } = this;
     const open = steps[index]!;
     let word = kind === 'reference';
-    for (let at = index + 1; at < steps.length; at = Math.max(at, steps[at]!.partner) + 1) {
+    for (let at = index + 1; at < steps.length; at = nextSibling(steps, at)) {
       const step = steps[at]!;
       word ||= step.word || /\p{N}/u.test(step.text);
       open.ordered ||= step.ordered;
@@ -171,8 +175,17 @@ export class Segmenter {
       partner: -1,
       letters: false,
       label: false,
+      spans: false,
     };
     checkLimit('run', this.steps.push(step));
     return step;
   }
+}
+
+/** Whether all the letters after an open tag are within labels, as in `<span>[<a>edit</a>]</span>`. */
+function holdsOnlyLabels(steps: readonly Step[], open: number): boolean {
+  for (let index = open + 1; index < steps.length; index = nextSibling(steps, index)) {
+    if (steps[index]!.letters && !steps[index]!.label) return false;
+  }
+  return true;
 }

@@ -1,5 +1,5 @@
 const CJK = /[\u2E80-\u312F\u3190-\u9FFF\uF900-\uFAFF\uFF00-\uFF9F]/;
-const NEVER_STARTS_LINE = /[、。，．：；！？）」』】〉》ー々\u3099\u309A]/;
+const NEVER_STARTS_LINE = /[\u3099-\u309A、。，．：；！？）」』】〉》ー々]/;
 
 /** Chinese and Japanese wrap anywhere, and the wrap stands for nothing. Korean uses spaces. */
 export function joinsWithoutSpace(before = '', after = ''): boolean {
