@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { escapeText, hasLetters, proseOf, unescapeText } from '../src/core/marks.js';
 import { INSTALL_APERTIUM, installedModes, runApertium, type Mode } from './apertium-program.js';
+import { hideCharacters, showCharacters } from './character-tags.js';
 import { matchPair } from './language-list.js';
 import { defineLimits, ProviderError, type Languages, type ProviderType, type TranslationRequest } from './provider.js';
 import { strictSettings } from './settings.js';
@@ -8,8 +9,11 @@ import { strictSettings } from './settings.js';
 /** A start costs as much as 13 KB of text, so parts are large; but a book should still keep every core busy. */
 const PART_BYTES = 48_000;
 
-/** Splits a text so that its paragraphs, without the space around them, are at the even places. */
-const BETWEEN_PARAGRAPHS = /((?:<\/?p>|\n)(?:\s|<\/?p>)*)/;
+/**
+ * Splits a text so that its paragraphs are at the even places. A very long run of ASCII without a space is data, such
+ * as a hash, and stays between them: Apertium's analyser takes quadratic time over one, and can drop most of it.
+ */
+const BETWEEN_PARAGRAPHS = /((?:<\/?p>|\n)(?:\s|<\/?p>)*|[!-;=?-~]{256,})/;
 
 /** Characters that end Apertium's output or vanish in it, and a writer's own extra spaces. They travel as tags. */
 const FRAGILE = /[\p{Cc}\ufeff\ufffe\uffff]|(?<= ) /gu;
@@ -34,7 +38,7 @@ export const apertium: ProviderType = {
         const answers = Array.from(output.matchAll(/<p>(.*?)<\/p>/gs), (match) => match[1]!);
         let next = 0;
         const texts = mapParagraphs(request, (paragraph) => {
-          const answer = readAnswer(answers[next++] ?? '');
+          const answer = readAnswer(answers[next++] ?? '', paragraph);
           // It drops words that the target has no use for, such as "will", even when they stand alone.
           const kept = hasLetters(proseOf(answer)) ? answer : paragraph;
           return request.markup ? kept : unescapeText(kept);
@@ -70,10 +74,7 @@ function requestBody(request: TranslationRequest): string {
   let html = '';
   mapParagraphs(request, (paragraph) => {
     // A soft hyphen belongs to the source word's spelling, and would hide the word from the dictionary.
-    const safe = paragraph
-      .replaceAll('\u00ad', '')
-      .normalize()
-      .replace(FRAGILE, (character) => `<u${character.charCodeAt(0)}/>`);
+    const safe = hideCharacters(paragraph.replaceAll('\u00ad', '').normalize(), FRAGILE);
     html += `<p>${safe}</p>\n`;
     return '';
   });
@@ -94,10 +95,10 @@ function mapParagraphs({ texts, markup }: TranslationRequest, replace: (paragrap
 }
 
 /** Apertium leaves a space after each sentence and for each word that it drops. */
-function readAnswer(answer: string): string {
-  return answer
+function readAnswer(answer: string, source: string): string {
+  const spaced = answer
     .replace(/ +/g, ' ')
     .replace(/(?<=(?:^| )(?:<\/?[gc]\d+>)+) /g, '')
-    .replace(/^ | $|(?<=<u32\/>) /g, '')
-    .replace(/<u(\d+)\/>/g, (_tag, code: string) => String.fromCharCode(Number(code)));
+    .replace(/^ | $|(?<=<u32\/>) /g, '');
+  return showCharacters(/ [.,]/.test(source) ? spaced : spaced.replace(/ (?=[.,](?: |$))/g, ''));
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { hideCharacters, showCharacters } from './character-tags.js';
 import type { Refusal } from './http.js';
 import { LanguageCodes } from './language-codes.js';
 import {
@@ -44,6 +45,8 @@ const TARGETS = new LanguageCodes({
 
 // XML, because HTML has no self-closing `<x2/>`. The default version differs between accounts.
 const MARKUP = { tag_handling: 'xml', tag_handling_version: 'v2', outline_detection: false, splitting_tags: ['p'] };
+/** HTML may hold these, but they make XML malformed, which DeepL refuses. */
+const NOT_IN_XML = /[^\t\n\r -\ufffd]/g;
 
 const translationsReply = z.object({
   translations: z.array(z.object({ text: z.string(), detected_source_language: z.string().nullish() })),
@@ -91,7 +94,7 @@ export const deepl: ProviderType<z.infer<typeof settings>> = {
           reply: translationsReply,
         });
         return reply.translations.map(({ text, detected_source_language }) => ({
-          text,
+          text: request.markup ? showCharacters(text) : text,
           from: SOURCES.detected(detected_source_language),
         }));
       },
@@ -101,7 +104,7 @@ export const deepl: ProviderType<z.infer<typeof settings>> = {
 
 function requestBody({ texts, markup, from, to, options }: TranslationRequest): string {
   return JSON.stringify({
-    text: texts,
+    text: markup ? texts.map((text) => hideCharacters(text, NOT_IN_XML)) : texts,
     source_lang: from && SOURCES.codeOf(from).toUpperCase(),
     target_lang: TARGETS.codeOf(to).toUpperCase(),
     // Otherwise a label or a slice of a sentence gains a capital and a full stop.

@@ -104,7 +104,7 @@ export const ownModule: ProviderType<z.infer<typeof settings>> = {
     return {
       ...checked.data,
       model: JSON.stringify([path, checked.data.model, further], (name, value: unknown) =>
-        isSecretName(name) ? undefined : value,
+        typeof value === 'string' && isSecretName(name) ? undefined : value,
       ),
       requestBody: (request) => own.requestBody?.(request) ?? JSON.stringify(request.texts),
       languages: own.languages && (async (signal) => ownLanguages.parse(await own.languages!(signal))),

@@ -1,0 +1,102 @@
+import { spawnSync } from 'node:child_process';
+import { setTimeout } from 'node:timers/promises';
+import { ask, failureOf, providerOf, registryOf } from './setup.js';
+
+async function translate(texts: string[], details = {}) {
+  const provider = await providerOf({ type: 'apertium' });
+  return (await provider.translate(ask(texts, details))).map(({ text }) => text);
+}
+
+test("Apertium's doubled and leading spaces are undone, and the writer's own are kept", async () => {
+  expect(await translate(['It rains. We wait. The house is big.', 'dog  cat', 'It rains.  We wait.'])).toEqual([
+    'Llueve. Esperamos. La casa es grande.',
+    'Gato  de perro',
+    'Llueve.  Esperamos.',
+  ]);
+});
+
+test('words never move between texts or paragraphs', async () => {
+  expect(await translate(['The big\n\nhouse', 'The red', 'dog'])).toEqual(['El grande\n\nCasa', 'El rojo', 'Perro']);
+});
+
+test('a word that it drops entirely comes back as it was', async () => {
+  expect(await translate(['will', 'dog\n\nwill.'])).toEqual(['will', 'Perro\n\nwill.']);
+  expect(await translate(['<p><g1>will</g1></p><p>dog</p>'], { markup: true })).toEqual([
+    '<p><g1>will</g1></p><p>Perro</p>',
+  ]);
+});
+
+test('no character ends the output, vanishes or turns into another', async () => {
+  const ascii = Array.from({ length: 160 }, (_, code) => String.fromCharCode(code)).filter(
+    (character) => !/[\n \p{L}]/u.test(character),
+  );
+  const odd = [
+    ...ascii,
+    ...'\uffff\ufffe\ufffd\ufeff\ue011\u2028\u200b\u00a0\u202f\u{10ffff}😀',
+    '&#233;',
+    '<p>',
+    '</p>',
+    '<u65/>',
+    '<!--',
+    '<xqz',
+    '[[',
+    '\\]',
+    '$&',
+  ];
+  const texts = odd.map((characters) => `7${characters}8, dog`);
+  expect(await translate(texts)).toEqual(odd.map((characters) => `7${characters}8, perro`));
+});
+
+test('a dropped word leaves no space before the full stop', async () => {
+  expect((await translate(['Diseases were the major factor.']))[0]).toMatch(/importante\.$/);
+});
+
+test('a long run without spaces comes back whole', async () => {
+  const runs = ['a.'.repeat(5000), '1'.repeat(20_000)];
+  expect(await translate(runs.map((run) => `dog ${run} cat`))).toEqual(runs.map((run) => `Perro ${run} Gato`));
+});
+
+test('soft hyphens and decomposed accents do not hide a word', async () => {
+  expect(await translate(['cora\u00adzo\u0301n'], { from: 'es', to: 'en' })).toEqual(['Heart']);
+});
+
+test('a part of its full size comes back whole', async () => {
+  const provider = await providerOf({ type: 'apertium' });
+  const texts = Array.from({ length: provider.limits.maxTotalLength.max / 24 }, (_, index) =>
+    `The house is big, ${index + 10_000}.`.slice(0, 24),
+  );
+  const translations = await provider.translate(ask(texts));
+  expect(translations.map(({ text }) => text)).toEqual(
+    texts.map((text) => text.replace('The house is big', 'La casa es grande')),
+  );
+});
+
+test('it offers the installed pairs and their variants, and needs "from"', async () => {
+  const provider = await providerOf({ type: 'apertium' });
+  expect(await provider.matchPair('en-GB', 'es-MX')).toEqual({ from: 'en', to: 'es' });
+  expect(await provider.matchPair('en', 'ja')).toBeUndefined();
+  expect([
+    await translate(['color'], { from: 'es', to: 'en-US' }),
+    await translate(['color'], { from: 'es', to: 'en-GB' }),
+  ]).toEqual([['Color'], ['Colour']]);
+  expect(await failureOf(provider.translate(ask(['dog'], { to: 'ja' })))).toMatchObject({
+    code: 'unsupported_language_pair',
+  });
+  expect(await failureOf(provider.translate(ask(['dog'], { from: undefined })))).toMatchObject({
+    code: 'source_language_required',
+  });
+});
+
+test('closing the registry ends a pipeline that hangs, with all its programs', async () => {
+  const registry = await registryOf({ apertium: {} });
+  const call = failureOf(registry.choose().translate(ask(['The house is big. '.repeat(100_000)])));
+  const pids = (...filter: string[]) => spawnSync('pgrep', filter, { encoding: 'utf8' }).stdout.trim();
+  let group: string;
+  while (!(group = pids('-P', String(process.pid), '-f', 'html-noent')) || !pids('-g', group, 'lt-proc'))
+    await setTimeout(5);
+  process.kill(-Number(group), 'SIGSTOP');
+
+  await registry.close();
+  expect(await call).toMatchObject({ kind: 'transient' });
+  while (pids('-g', group, '-r', 'R,S,D,T')) await setTimeout(5);
+});
