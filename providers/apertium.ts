@@ -10,10 +10,11 @@ import { strictSettings } from './settings.js';
 const PART_BYTES = 48_000;
 
 /**
- * Splits a text so that its paragraphs are at the even places. A very long run of ASCII without a space is data, such
- * as a hash, and stays between them: Apertium's analyser takes quadratic time over one, and can drop most of it.
+ * Splits a text so that its paragraphs are at the even places. A very long run without a space is data, such as a
+ * hash, and stays between them: Apertium's analyser takes quadratic time over one, and can drop most of it. The
+ * scripts that are written without spaces all come after U+0E00.
  */
-const BETWEEN_PARAGRAPHS = /((?:<\/?p>|\n)(?:\s|<\/?p>)*|[!-;=?-~]{256,})/;
+const BETWEEN_PARAGRAPHS = /((?:<\/?p>|\n)(?:\s|<\/?p>)*|[^\s<>\u0e00-\uffff]{256,})/;
 
 /** Characters that end Apertium's output or vanish in it, and a writer's own extra spaces. They travel as tags. */
 const FRAGILE = /[\p{Cc}\ufeff\ufffe\uffff]|(?<= ) /gu;
@@ -40,13 +41,12 @@ export const apertium: ProviderType = {
         const texts = mapParagraphs(request, (paragraph) => {
           const answer = readAnswer(answers[next++] ?? '', paragraph);
           // It drops words that the target has no use for, such as "will", even when they stand alone.
-          const kept = hasLetters(proseOf(answer)) ? answer : paragraph;
-          return request.markup ? kept : unescapeText(kept);
+          return hasLetters(proseOf(answer)) ? answer : paragraph;
         });
         if (next !== answers.length) {
           throw new ProviderError('provider_bad_reply', `Apertium answered ${answers.length} paragraphs for ${next}.`);
         }
-        return texts.map((text) => ({ text }));
+        return texts.map((text) => ({ text: request.markup ? text : unescapeText(text) }));
       },
     };
   },
@@ -81,7 +81,7 @@ function requestBody(request: TranslationRequest): string {
   return html;
 }
 
-/** The texts with each paragraph replaced. `replace` is given it as markup, trimmed. */
+/** The texts as markup, with each paragraph replaced. `replace` is given it trimmed. */
 function mapParagraphs({ texts, markup }: TranslationRequest, replace: (paragraph: string) => string): string[] {
   return texts.map((text) =>
     (markup ? text : escapeText(text))

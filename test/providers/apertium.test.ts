@@ -52,7 +52,7 @@ test('a dropped word leaves no space before the full stop', async () => {
 });
 
 test('a long run without spaces comes back whole', async () => {
-  const runs = ['a.'.repeat(5000), '1'.repeat(20_000)];
+  const runs = ['a.'.repeat(5000), 'é.'.repeat(3000), 'a<'.repeat(300), '1'.repeat(20_000)];
   expect(await translate(runs.map((run) => `dog ${run} cat`))).toEqual(runs.map((run) => `Perro ${run} Gato`));
 });
 
