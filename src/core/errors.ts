@@ -9,7 +9,6 @@ const STATUS_BY_CODE = {
   format_required: 400,
   source_language_required: 400,
   unsupported_language_pair: 400,
-  unsupported_option: 400,
   malformed_document: 400,
   document_too_complex: 400,
   limits_too_small: 400,
