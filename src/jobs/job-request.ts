@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-export const MAX_TARGETS = 200;
+const MAX_TARGETS = 200;
 const MAX_METADATA_BYTES = 16_384;
 
 const language = z.string().max(64);
@@ -8,7 +8,7 @@ const names = z.array(z.string().min(1).max(200)).max(1000);
 const term = z.string().trim().min(1).max(500);
 
 /** The options that shape how a job's items are read and written. */
-const documentOptions = {
+const documentOptionsSchema = z.object({
   skipElements: names.optional().describe('Further elements whose content is left alone.'),
   inlineElements: names.optional().describe('XML: elements that stay inside their sentence.'),
   blockElements: names.optional().describe('XML: elements that always separate segments.'),
@@ -18,7 +18,7 @@ const documentOptions = {
   translateMetaDescription: z.boolean().optional().describe("HTML: also translate the page's meta description."),
   updateLang: z.boolean().optional().describe("Set the root's lang and dir for the target. Default true."),
   repairHtml: z.boolean().optional().describe('HTML: insert missing opening and closing tags into the result.'),
-};
+});
 
 /** Everything in a submission but its text. With a raw document as the body, these come from the query. */
 export const jobOptionsSchema = z.strictObject({
@@ -36,7 +36,12 @@ export const jobOptionsSchema = z.strictObject({
     .describe('For each target language, source terms and what they must become.'),
   memory: z.boolean().optional().describe('Read and write the translation memory. Default true.'),
   maxCharacters: z.int().min(0).optional().describe('Refuse the job if it would send more characters than this.'),
-  deadlineSeconds: z.number().positive().optional().describe('Fail the job if it has not ended by then.'),
+  deadlineSeconds: z
+    .number()
+    .positive()
+    .max(30 * 86_400)
+    .optional()
+    .describe('Fail the job if it has not ended by then.'),
   retentionSeconds: z
     .number()
     .min(1)
@@ -49,7 +54,7 @@ export const jobOptionsSchema = z.strictObject({
     .refine(fitsMetadataLimit, `must be at most ${MAX_METADATA_BYTES} bytes as JSON`)
     .optional()
     .describe('Returned with the job and in its webhook.'),
-  ...documentOptions,
+  ...documentOptionsSchema.shape,
 });
 
 export const jobRequestSchema = jobOptionsSchema.extend({
@@ -58,6 +63,10 @@ export const jobRequestSchema = jobOptionsSchema.extend({
 
 export type JobOptions = z.infer<typeof jobOptionsSchema>;
 export type JobRequest = z.infer<typeof jobRequestSchema>;
+
+export function documentOptionsOf(options: JobOptions): z.infer<typeof documentOptionsSchema> {
+  return documentOptionsSchema.parse(options);
+}
 
 function fitsMetadataLimit(metadata: unknown): boolean {
   try {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Limits } from '../core/limits.js';
 import { webhookDeliverySchema } from '../webhooks/delivery.js';
 
 export const JOB_STATUSES = ['queued', 'running', 'completed', 'failed', 'cancelled'] as const;
@@ -79,12 +80,26 @@ const plannedPartSchema = z.object({
 
 const limitSchema = z.object({ max: count.nullable().describe('Null where there is no limit.'), unit: z.string() });
 
-export const limitsSchema = z.object({
+const limitsSchema = z.object({
   maxItemLength: limitSchema,
   maxArrayLength: limitSchema,
   maxTotalLength: limitSchema,
   maxRequestLength: limitSchema,
 });
+
+/** JSON has no Infinity. */
+export function describeLimits(limits: Limits): z.infer<typeof limitsSchema> {
+  const describe = ({ max, unit }: Limits[keyof Limits]): z.infer<typeof limitSchema> => ({
+    max: max === Infinity ? null : max,
+    unit,
+  });
+  return {
+    maxItemLength: describe(limits.maxItemLength),
+    maxArrayLength: describe(limits.maxArrayLength),
+    maxTotalLength: describe(limits.maxTotalLength),
+    maxRequestLength: describe(limits.maxRequestLength),
+  };
+}
 
 export const planSchema = z.object({
   from: z.string().nullable(),

@@ -46,6 +46,8 @@ export class RedisConnections {
       // After a failover the old primary is a replica, and only a new connection finds the new one.
       reconnectOnError: (error) => (error.message.includes('READONLY') ? 2 : false),
     });
+    // Each queue and worker on the connection listens too.
+    redis.setMaxListeners(0);
     let reported = false;
     redis.on('error', (error: Error) => {
       if (!reported) this.logger.warn({ reason: error.message }, 'Redis cannot be reached; reconnecting');
@@ -58,6 +60,23 @@ export class RedisConnections {
     this.opened.push(redis);
     return redis;
   }
+}
+
+/** Fails with the connection's last error if it is not ready in time. */
+export async function whenReady(redis: Redis, timeoutMs: number): Promise<void> {
+  if (redis.status === 'ready') return;
+  await new Promise<void>((resolve, reject) => {
+    let reason = 'no answer';
+    const note = (error: Error): void => void (reason = error.message);
+    const settle = (): void => {
+      clearTimeout(timer);
+      redis.off('error', note).off('ready', settle);
+      if (redis.status === 'ready') resolve();
+      else reject(new Error(`Connection is closed: ${reason}`));
+    };
+    const timer = setTimeout(settle, timeoutMs);
+    redis.on('error', note).on('ready', settle);
+  });
 }
 
 function transportOptions({ url, sentinel, tls: files }: RedisAddress): RedisOptions {

@@ -6,17 +6,41 @@ import { sharedKey } from './keys.js';
 
 const PREFIX = sharedKey('queue');
 
-/** Entries go as soon as they end: records, not queues, say what has happened. */
-export function openQueue<Entry>(name: string, redis: Redis): Queue<Entry, void, string, Entry, void, string> {
-  const queue = new Queue<Entry, void, string, Entry, void, string>(name, {
-    connection: redis,
-    prefix: PREFIX,
-    defaultJobOptions: { removeOnComplete: true, removeOnFail: true },
-    streams: { events: { maxLen: 100 } },
-  });
-  // The connection reports its own errors, and each command's reaches its caller.
-  queue.on('error', () => undefined);
-  return queue;
+type OpenQueue<Entry> = Queue<Entry, void, string, Entry, void, string>;
+
+/**
+ * A BullMQ queue that is opened on first use, and only while Redis answers: one opened during an outage waits without
+ * end, and one whose opening failed never recovers. Entries go as soon as they end: records say what has happened.
+ */
+export class LazyQueue<Entry> {
+  private opening: Promise<OpenQueue<Entry>> | undefined;
+
+  constructor(
+    private readonly name: string,
+    private readonly redis: Redis,
+  ) {}
+
+  open(): Promise<OpenQueue<Entry>> {
+    this.opening ??= this.connect().catch((error: unknown) => {
+      this.opening = undefined;
+      throw error;
+    });
+    return this.opening;
+  }
+
+  private async connect(): Promise<OpenQueue<Entry>> {
+    await this.redis.ping();
+    const queue: OpenQueue<Entry> = new Queue(this.name, {
+      connection: this.redis,
+      prefix: PREFIX,
+      defaultJobOptions: { removeOnComplete: true, removeOnFail: true },
+      streams: { events: { maxLen: 100 } },
+    });
+    // The connection reports its own errors, and each command's reaches its caller.
+    queue.on('error', () => undefined);
+    await queue.waitUntilReady();
+    return queue;
+  }
 }
 
 /** `redis` must be a patient connection. */

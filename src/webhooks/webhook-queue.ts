@@ -1,6 +1,6 @@
 import type { Redis } from 'ioredis';
 import { digest } from '../redis/keys.js';
-import { openQueue } from '../redis/queues.js';
+import { LazyQueue } from '../redis/queues.js';
 import type { Head, Line } from './delivery-store.js';
 
 export const WEBHOOK_QUEUE = 'webhooks';
@@ -11,16 +11,16 @@ export interface WebhookEntry extends Line {
   notBefore: number;
 }
 
-type Queue = ReturnType<typeof openQueue<WebhookEntry>>;
-
 export class WebhookQueue {
-  private opening: Promise<Queue> | undefined;
+  private readonly queue: LazyQueue<WebhookEntry>;
 
-  constructor(private readonly redis: Redis) {}
+  constructor(redis: Redis) {
+    this.queue = new LazyQueue(WEBHOOK_QUEUE, redis);
+  }
 
   /** Sees to it that a worker comes to the line when its head is due. */
   async wake({ tenant, line }: Line, { id, dueAt, waitMs }: Head): Promise<void> {
-    const queue = await this.open();
+    const queue = await this.queue.open();
     await queue.add(
       'serve',
       { tenant, line, notBefore: dueAt },
@@ -33,26 +33,5 @@ export class WebhookQueue {
         stackTraceLimit: 1,
       },
     );
-  }
-
-  async close(): Promise<void> {
-    const queue = await this.opening?.catch(() => undefined);
-    await queue?.close();
-  }
-
-  /** A queue opened while Redis is away waits without end, and one whose opening failed never recovers. */
-  private open(): Promise<Queue> {
-    this.opening ??= this.redis
-      .ping()
-      .then(async () => {
-        const queue = openQueue<WebhookEntry>(WEBHOOK_QUEUE, this.redis);
-        await queue.waitUntilReady();
-        return queue;
-      })
-      .catch((error: unknown) => {
-        this.opening = undefined;
-        throw error;
-      });
-    return this.opening;
   }
 }

@@ -91,7 +91,6 @@ export function startWebhookWorker({ redis, settings, logger, onAttempt }: Webho
         for (const call of calls) call.abort();
       }, CLOSING_GRACE_MS);
       await worker.close().finally(() => clearTimeout(grace));
-      await queue.close();
     },
   };
 }

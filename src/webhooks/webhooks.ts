@@ -69,11 +69,6 @@ export class Webhooks {
     return this.store.countPending();
   }
 
-  /** Leaves the connection open. */
-  close(): Promise<void> {
-    return this.queue.close();
-  }
-
   private async enqueue(event: WebhookEvent, mode: 'once' | 'again'): Promise<void> {
     const head = await this.store.add(event, mode);
     // A line without room needs no entry: each of those that are calling comes back to it.

@@ -55,7 +55,6 @@ export async function setUp(overrides = {}) {
   const prompt = connections.prompt();
   await once(prompt, 'ready');
   const webhooks = new Webhooks(prompt, settingsWith());
-  afterTest(() => webhooks.close());
   const receiver = await openReceiver();
   const delivery = async (id = 'msg_1') => (await webhooks.deliveries('shop', [id]))[0];
 

@@ -1,0 +1,55 @@
+import type { Redis } from 'ioredis';
+import { Script } from '../redis/script.js';
+import type { Dispatcher } from './dispatcher.js';
+import { AGENDA_KEY } from './job-scripts.js';
+import type { JobRef } from './job-spec.js';
+import type { JobStore } from './job-store.js';
+import type { Outbox } from './outbox.js';
+
+const JOBS_PER_CLAIM = 100;
+const CLAIM_MS = 10_000;
+const REVIEW_INTERVAL_MS = 30_000;
+
+const CLAIM = new Script<string[]>(`
+local due = redis.call('ZRANGEBYSCORE', ARGV[1], '-inf', now(), 'LIMIT', 0, ${JOBS_PER_CLAIM})
+for _, entry in ipairs(due) do redis.call('ZADD', ARGV[1], now() + ${CLAIM_MS}, entry) end
+return due
+`);
+
+/**
+ * Every job is on the agenda from its creation to its erasure, with the time at which it is next looked at. That is
+ * what enforces deadlines and retention, and what closes any gap that a crash leaves between a record and a queue.
+ */
+export class Agenda {
+  constructor(
+    private readonly redis: Redis,
+    private readonly store: JobStore,
+    private readonly dispatcher: Dispatcher,
+    private readonly outbox: Outbox,
+  ) {}
+
+  async sweep(signal: AbortSignal): Promise<void> {
+    await this.outbox.sweep();
+    for (let more = true; more && !signal.aborted;) {
+      const due = await CLAIM.run(this.redis, AGENDA_KEY);
+      await Promise.all(
+        due.map((entry) => {
+          const [tenant, id] = entry.split(':') as [string, string];
+          return this.review({ tenant, id });
+        }),
+      );
+      more = due.length === JOBS_PER_CLAIM;
+    }
+  }
+
+  private async review(job: JobRef): Promise<void> {
+    const state = await this.store.review(job, REVIEW_INTERVAL_MS);
+    if (state === 'active') await this.dispatcher.revive(job);
+    if (state === 'expired') await this.store.erase(job, 'if expired');
+    if (state === 'overdue') {
+      const message =
+        'The job did not end within its deadline: its provider was throttled, down or too slow. Retry it to send only what is missing, or raise "deadlineSeconds".';
+      await this.dispatcher.end(job, { status: 'failed', error: { code: 'deadline_exceeded', message } });
+    }
+  }
+}

@@ -1,0 +1,140 @@
+import type { ProviderRegistry } from '../../providers/registry.js';
+import { hasLetters, proseOf, type MarkedText } from '../core/marks.js';
+import type { Document } from '../documents/document.js';
+import { Glossary } from '../splitting/glossary.js';
+import { JobMemory } from './job-memory.js';
+import type { Completion, JobRecord } from './job-record.js';
+import type { JobRef, JobSpec } from './job-spec.js';
+import type { JobStore, Next } from './job-store.js';
+import type { JobTexts } from './job-texts.js';
+import { hasEnded, type JobWarning } from './job.js';
+import type { Memory } from './memory.js';
+import { unusedOptionWarnings } from './provider-options.js';
+import { readItems, type ReadItems } from './read-items.js';
+import { Resolver } from './resolver.js';
+import { Warnings } from './warnings.js';
+
+/** Undefined if the job has ended meanwhile; `next` if it turned out to need more parts. */
+export type Assembled = { completion: Completion } | { next: Next } | undefined;
+
+const DAMAGE_MESSAGE =
+  "The provider damaged this segment's tags or placeholders, so it was translated again in a safer form. They are all there; check its wording.";
+
+/** Splices a job's translations into its source, and stores the output. */
+export class Assembler {
+  constructor(
+    private readonly store: JobStore,
+    private readonly texts: JobTexts,
+    private readonly providers: ProviderRegistry,
+    private readonly memory: Memory,
+  ) {}
+
+  async assemble(job: JobRef): Promise<Assembled> {
+    const record = await this.store.find(job);
+    if (!record || hasEnded(record.status)) return undefined;
+    const { spec } = record;
+    const source = await this.texts.source(job, record);
+    const items = readItems(source, spec);
+    const languages =
+      spec.from === undefined ? await this.texts.languages(job, [...items.documents.keys()]) : undefined;
+    const languageOf = (item: number): string | undefined => spec.from ?? (languages!.get(item) || undefined);
+    const memory = this.memoryOf(job, record);
+    const damage = new Warnings();
+    const chunks: Completion['chunks'] = {};
+
+    for (const to of spec.to) {
+      const resolver = new Resolver(await this.texts.outcomes(job, record, to), spec);
+      const glossary = new Glossary(source.glossary[to] ?? {});
+      const translations = new Map<number, readonly MarkedText[]>();
+      for (const [item, document] of items.documents) {
+        const translate = (segment: MarkedText, index: number): MarkedText => {
+          const { text, fill } = glossary.apply(segment);
+          if (text !== segment && !hasLetters(proseOf(text))) return fill(text);
+          const { translation, damaged } = resolver.resolve({ item, text });
+          if (damaged)
+            damage.add('marks_damaged', () => damageWarning(document, index, spec.array ? item : undefined, to));
+          return fill(translation);
+        };
+        translations.set(item, languageOf(item) === to ? document.segments : document.segments.map(translate));
+      }
+      if (resolver.missing.length > 0) {
+        const part = { pieces: resolver.missing, from: spec.from, to, markup: true };
+        return {
+          next: await this.store.commit(job, {
+            route: 0,
+            to,
+            outcomes: [],
+            followUps: [{ part, held: false }],
+            usage: {},
+          }),
+        };
+      }
+      chunks[to] = await this.texts.writeOutput(job, to, outputOf(items, translations, to, spec));
+      const known = resolver.improvised.filter(({ item }) => languageOf(item) !== undefined);
+      await memory?.remember(
+        to,
+        known.map((entry) => ({ ...entry, from: languageOf(entry.item)! })),
+      );
+    }
+
+    const detected = [...(languages ?? [])].filter(([, language]) => language);
+    await memory?.rememberLanguages(
+      detected.map(([item, language]) => ({ segments: items.documents.get(item)!.segments, language })),
+    );
+    const warnings = [...record.warnings, ...this.fallbackWarnings(record), ...damage.list()];
+    const detectedLanguages = languages && items.firsts.map((item) => languageOf(item) ?? null);
+    return { completion: { warnings, detectedLanguages, chunks } };
+  }
+
+  /** What is joined from the work of several providers is no one provider's answer, and is not remembered whole. */
+  private memoryOf(job: JobRef, record: JobRecord): JobMemory | undefined {
+    const provider = this.providers.find(record.spec.providers[0]!);
+    return provider && usedFallbacks(record).length === 0
+      ? new JobMemory(this.memory, job.tenant, record.spec, provider)
+      : undefined;
+  }
+
+  private fallbackWarnings(record: JobRecord): JobWarning[] {
+    return usedFallbacks(record).flatMap((name) => {
+      const provider = this.providers.find(name);
+      return provider ? unusedOptionWarnings(provider, record.spec) : [];
+    });
+  }
+}
+
+function usedFallbacks(record: JobRecord): string[] {
+  return record.spec.providers.filter((_, route) => {
+    const { sentCharacters, memoryCharacters } = record.usageOf(route);
+    return route > 0 && sentCharacters + memoryCharacters > 0;
+  });
+}
+
+function damageWarning(
+  document: Document,
+  segment: number,
+  item: number | undefined,
+  to: string,
+): Omit<JobWarning, 'code'> {
+  return { message: DAMAGE_MESSAGE, item, ...document.placeOf(segment), to };
+}
+
+/** One item as it is, or an array as JSON. */
+function* outputOf(
+  { documents, firsts }: ReadItems,
+  translations: Map<number, readonly MarkedText[]>,
+  to: string,
+  { array }: JobSpec,
+): Generator<string, void> {
+  const slicesOf = (item: number): Iterable<string> => documents.get(item)!.assemble(translations.get(item)!, to);
+  if (!array) {
+    yield* slicesOf(0);
+    return;
+  }
+  yield '[';
+  for (const [index, first] of firsts.entries()) {
+    yield index === 0 ? '"' : ',"';
+    for (const slice of slicesOf(first)) yield JSON.stringify(slice).slice(1, -1);
+    yield '"';
+  }
+  yield ']';
+}

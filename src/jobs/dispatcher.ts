@@ -1,0 +1,63 @@
+import type { Logger } from 'pino';
+import { isSmall, type HeavyTasks, type Threads } from './heavy-work.js';
+import type { JobQueues } from './job-queues.js';
+import type { JobRef, JobSpec } from './job-spec.js';
+import type { Ending, JobStore, Next } from './job-store.js';
+import type { JobMetrics } from './metrics.js';
+import type { Outbox } from './outbox.js';
+
+export interface DispatcherContext {
+  store: JobStore;
+  queues: JobQueues;
+  outbox: Outbox;
+  tasks: HeavyTasks;
+  threads: Threads;
+  metrics: JobMetrics;
+  logger: Logger;
+}
+
+/** Does what a job's record calls for. Each step can be repeated from the record alone, should its process die. */
+export class Dispatcher {
+  constructor(private readonly context: DispatcherContext) {}
+
+  async dispatch(job: JobRef, { parts, assemble }: Next, spec: JobSpec): Promise<void> {
+    const { queues } = this.context;
+    if (!assemble) return queues.addParts(job, parts, spec);
+    if (!isSmallJob(spec)) return queues.addAssembly(job);
+    // A trip through a queue would double a small job's time, so only a failure takes it, for its retries.
+    await this.assemble(job, spec).catch(() => queues.addAssembly(job));
+  }
+
+  /** Queues again whatever should be in a queue. */
+  async revive(job: JobRef): Promise<void> {
+    const { store } = this.context;
+    const [record, next] = await Promise.all([store.find(job), store.advance(job)]);
+    if (record) await this.dispatch(job, next, record.spec);
+  }
+
+  async assemble({ tenant, id }: JobRef, spec: JobSpec): Promise<void> {
+    const { tasks, threads } = this.context;
+    const job = { tenant, id };
+    const assembled = await (isSmallJob(spec) ? tasks.assemble(job) : threads.run('assemble', job));
+    if (!assembled) return;
+    if ('next' in assembled) await this.dispatch(job, assembled.next, spec);
+    else await this.end(job, { status: 'completed', completion: assembled.completion });
+  }
+
+  /** Gives false if the job had already ended. */
+  async end(job: JobRef, ending: Ending): Promise<boolean> {
+    const { store, outbox, metrics, logger } = this.context;
+    const ended = await store.end(job, ending);
+    if (!ended) return false;
+    metrics.jobEnded(ending.status);
+    const code = ending.status === 'failed' ? ending.error.code : undefined;
+    logger[code ? 'warn' : 'info']({ jobId: job.id, tenant: job.tenant, code }, `Job ${ending.status}`);
+    if (ended.event) await outbox.post(ended.event);
+    return true;
+  }
+}
+
+/** Targets do not count: the event loop gets a turn between them. */
+function isSmallJob({ sourceCharacters }: JobSpec): boolean {
+  return isSmall(sourceCharacters);
+}

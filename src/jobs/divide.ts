@@ -1,0 +1,124 @@
+import type { ConfiguredProvider } from '../../providers/configured-provider.js';
+import { ProviderError } from '../../providers/provider.js';
+import { countCharacters } from '../core/limits.js';
+import { cut } from '../splitting/cut.js';
+import { pack, packForDetection, type Packed, type Piece } from '../splitting/pack.js';
+import { Sentences } from '../splitting/sentences.js';
+import type { JobMemory } from './job-memory.js';
+import type { JobSpec } from './job-spec.js';
+import { LANGUAGE_NOT_REPORTED, pieceKey, type NewPart, type Outcome, type Part } from './part.js';
+import { RequestMaker } from './request-maker.js';
+
+export interface PackedPart extends NewPart {
+  packed: Packed;
+  maker: RequestMaker;
+}
+
+export interface Division {
+  /** Each fits one request. */
+  parts: PackedPart[];
+  /** Recipes for what was cut, and translations from the memory. */
+  outcomes: Outcome[];
+  memoryCharacters: number;
+}
+
+export interface DivisionContext {
+  spec: JobSpec;
+  provider: ConfiguredProvider;
+  memory: JobMemory;
+  /** The items' languages, as far as they are known. */
+  languages: ReadonlyMap<number, string>;
+  /** Whether another target's parts are detecting the languages that are not. */
+  detectedElsewhere?: boolean;
+}
+
+/**
+ * Cuts, recalls and packs any amount of work for one target. Planning divides a whole job with it, and every part is
+ * divided once more when its turn comes: by then its language may be known, its provider or limits may have changed,
+ * and another job may have translated some of it.
+ */
+export async function divide(work: Part, context: DivisionContext): Promise<Division> {
+  const division: Division = { parts: [], outcomes: [], memoryCharacters: 0 };
+  for (const [from, own] of groupByLanguage(work, context.languages)) {
+    if (from === work.to) continue;
+    if (from === LANGUAGE_NOT_REPORTED) {
+      throw new ProviderError('source_language_required', 'It did not say which language it detected. Give "from".');
+    }
+    const maker = await RequestMaker.for({ ...work, from }, context.provider, context.spec);
+    const fitting = cutToFit(own, from, maker, context.spec, division);
+    const add = (requests: Packed[], held: boolean): void => {
+      for (const packed of requests)
+        division.parts.push({ part: { ...work, from, pieces: packed.flat() }, held, packed, maker });
+    };
+
+    if (from !== undefined) {
+      const remembered = await context.memory.recall(
+        from,
+        work.to,
+        fitting.map(({ text }) => text),
+      );
+      const missing = fitting.filter((piece, index) => {
+        const found = remembered[index];
+        if (!found) return true;
+        division.outcomes.push({
+          key: pieceKey(piece, context.spec),
+          ...found,
+          damaged: work.damaged ?? found.damaged,
+        });
+        division.memoryCharacters += countCharacters(maker.gauge.form.encode(piece.text));
+        return false;
+      });
+      add(pack(missing, maker.gauge, !work.singly), false);
+    } else {
+      const { probes, rest } = context.detectedElsewhere
+        ? { probes: [], rest: fitting }
+        : packForDetection(fitting, maker.gauge, !work.singly);
+      add(probes, false);
+      add(pack(rest, maker.gauge, !work.singly), true);
+    }
+  }
+  return division;
+}
+
+function groupByLanguage(
+  { from, pieces }: Part,
+  languages: ReadonlyMap<number, string>,
+): Map<string | undefined, Piece[]> {
+  if (from !== undefined) return new Map(pieces.length > 0 ? [[from, pieces]] : []);
+  const groups = new Map<string | undefined, Piece[]>();
+  for (const piece of pieces) {
+    const language = languages.get(piece.item);
+    if (!groups.get(language)?.push(piece)) groups.set(language, [piece]);
+  }
+  return groups;
+}
+
+/** The distinct pieces, each small enough for a request. */
+function cutToFit(
+  pieces: Piece[],
+  from: string | undefined,
+  { gauge }: RequestMaker,
+  spec: JobSpec,
+  division: Division,
+): Piece[] {
+  const fits = (text: string): boolean => gauge.fitsAlone(gauge.sizeOf(text));
+  const seen = new Set<string>();
+  const fitting: Piece[] = [];
+  let sentences: Sentences | undefined;
+  for (const piece of pieces) {
+    const key = pieceKey(piece, spec);
+    if (seen.has(key)) continue;
+    seen.add(key);
+    if (fits(piece.text)) {
+      fitting.push(piece);
+      continue;
+    }
+    const recipe = cut(piece.text, fits, (sentences ??= new Sentences(from)));
+    division.outcomes.push({ key, recipe });
+    for (const { text } of recipe.slices) {
+      const slice = { item: piece.item, text };
+      if (seen.size < seen.add(pieceKey(slice, spec)).size) fitting.push(slice);
+    }
+  }
+  return fitting;
+}

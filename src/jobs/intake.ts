@@ -1,0 +1,122 @@
+import { randomUUID } from 'node:crypto';
+import type { Redis } from 'ioredis';
+import type { ProviderRegistry } from '../../providers/registry.js';
+import { GatewayError } from '../core/errors.js';
+import type { Webhooks } from '../webhooks/webhooks.js';
+import { JobDraft } from './job-draft.js';
+import { idempotencyKey, scriptArguments } from './job-keys.js';
+import { JobMemory } from './job-memory.js';
+import type { JobRequest } from './job-request.js';
+import { ADMIT, type AdmissionReply } from './job-scripts.js';
+import type { JobSettings, JobSpec } from './job-spec.js';
+import { readNext, type Next } from './job-store.js';
+import { describeLimits, type Plan, type PlannedPart } from './job.js';
+import type { Memory } from './memory.js';
+import { planJob, type JobPlan } from './plan-job.js';
+import { fingerprintOf, readSubmission, type Submission } from './read-submission.js';
+import { charactersIn } from './request-maker.js';
+import { settleRequest, type SettledJob } from './settle-request.js';
+
+const MAX_LISTED_PARTS = 10_000;
+
+export interface Application {
+  tenant: string;
+  submission: Submission;
+  idempotencyKey?: string;
+}
+
+/** `created` is absent when the idempotency key named an earlier job. */
+export interface Accepted {
+  id: string;
+  created?: { spec: JobSpec; next: Next };
+}
+
+/** Turns a submission into a stored job, or into a plan. Whatever can be refused is refused here, before a job exists. */
+export class Intake {
+  constructor(
+    private readonly redis: Redis,
+    private readonly providers: ProviderRegistry,
+    private readonly memory: Memory,
+    private readonly webhooks: Webhooks,
+    private readonly settings: JobSettings,
+  ) {}
+
+  async accept({ tenant, submission, idempotencyKey: key }: Application): Promise<Accepted> {
+    const request = readSubmission(submission);
+    const job = { tenant, id: randomUUID() };
+    const fingerprint = key === undefined ? '' : fingerprintOf(request);
+    const admission = [idempotencyKey(tenant, key), this.settings.maxBacklog, fingerprint];
+    const early = await ADMIT.run(this.redis, scriptArguments(job), admission);
+    if (early[0] !== 'open') return this.earlierJob(early, fingerprint);
+
+    const [settled, plan] = await this.prepare(tenant, request);
+    const draft = new JobDraft(settled, plan);
+    let characters = 0;
+    for await (const division of plan.divisions) {
+      if (request.maxCharacters !== undefined) {
+        for (const { maker, packed } of division.parts) characters += charactersIn(maker.request(packed));
+      }
+      draft.add(division.to, division);
+    }
+    checkBudget(characters, request);
+
+    const reply = await draft.store(this.redis, job, admission);
+    if (reply[0] === 'created') return { id: job.id, created: { spec: settled.spec, next: readNext(reply[1]) } };
+    if (reply[0] !== 'lost') return this.earlierJob(reply, fingerprint);
+    const message = 'Redis restarted while the job was being stored, and no job was made. Send it again.';
+    throw new GatewayError('storage_unavailable', message, { retryAfterSeconds: 1 });
+  }
+
+  async plan({ tenant, submission }: Application): Promise<Plan> {
+    const request = readSubmission(submission);
+    const [{ spec, providers }, { warnings, divisions }] = await this.prepare(tenant, request);
+    const usage = { sourceCharacters: spec.sourceCharacters, sentCharacters: 0, memoryCharacters: 0, requests: 0 };
+    const parts: PlannedPart[] = [];
+    for await (const division of divisions) {
+      usage.memoryCharacters += division.memoryCharacters;
+      for (const { part, maker, packed } of division.parts) {
+        const sent = maker.request(packed);
+        const characters = charactersIn(sent);
+        usage.sentCharacters += characters;
+        if (++usage.requests > MAX_LISTED_PARTS) continue;
+        parts.push({ to: part.to, segments: part.pieces.length, characters, ...maker.load(sent) });
+      }
+    }
+    if (request.maxCharacters !== undefined && usage.sentCharacters > request.maxCharacters) {
+      warnings.push({
+        code: 'max_characters_exceeded',
+        message: overBudget(usage.sentCharacters, request.maxCharacters),
+      });
+    }
+    const [{ name, limits, pricePerMillionCharacters: rate }] = providers;
+    const price = rate === undefined ? null : Math.round(usage.sentCharacters * rate) / 1e6;
+    const { from = null, to, format } = spec;
+    return { from, to, format, provider: name, limits: describeLimits(limits), usage, price, parts, warnings };
+  }
+
+  private async prepare(tenant: string, request: JobRequest): Promise<[SettledJob, JobPlan]> {
+    const settled = await settleRequest(request, this.providers, this.settings);
+    const { spec, source, providers } = settled;
+    if (spec.webhookUrl !== undefined) await this.webhooks.checkTarget(spec.webhookUrl);
+    return [settled, await planJob(source, spec, providers[0], new JobMemory(this.memory, tenant, spec, providers[0]))];
+  }
+
+  private earlierJob(reply: Exclude<AdmissionReply, ['open']>, fingerprint: string): Accepted {
+    if (reply[0] === 'full') {
+      const message = `You have ${this.settings.maxBacklog} unfinished jobs, the most that "jobs.maxBacklog" allows. Send this one when some have ended.`;
+      throw new GatewayError('backlog_full', message, { retryAfterSeconds: 5 });
+    }
+    if (reply[2] === fingerprint) return { id: reply[1] };
+    const message = 'This Idempotency-Key was used for a different job. Use a new key for each job.';
+    throw new GatewayError('idempotency_key_reused', message, { field: 'Idempotency-Key' });
+  }
+}
+
+function checkBudget(characters: number, { maxCharacters = Infinity }: JobRequest): void {
+  if (characters <= maxCharacters) return;
+  throw new GatewayError('max_characters_exceeded', overBudget(characters, maxCharacters), { field: 'maxCharacters' });
+}
+
+function overBudget(characters: number, maxCharacters: number): string {
+  return `The job would send ${characters} characters, and "maxCharacters" allows ${maxCharacters}. Raise it, or send less.`;
+}

@@ -1,0 +1,91 @@
+import type { Redis } from 'ioredis';
+import { digest } from '../redis/keys.js';
+import type { ScriptArgument } from '../redis/script.js';
+import { CHUNK_LENGTH, compressJson } from './compression.js';
+import type { Division } from './divide.js';
+import { scriptArguments } from './job-keys.js';
+import { usageCounters } from './job-record.js';
+import { CREATE, STAGE } from './job-scripts.js';
+import type { JobRef } from './job-spec.js';
+import { sourceChunks } from './job-texts.js';
+import type { Outcome } from './part.js';
+import type { JobPlan } from './plan-job.js';
+import type { SettledJob } from './settle-request.js';
+
+const FIELDS_PER_CALL = 1000;
+const BYTES_PER_CALL = 2 << 20;
+
+/** A planned job, compressed and ready to be stored. Until `store` has ended well, no job exists. */
+export class JobDraft {
+  private readonly ready: Buffer[] = [];
+  private readonly held: Buffer[] = [];
+  private readonly work: [string, Buffer | string][] = [];
+  private readonly record: Record<string, string | number>;
+  private memoryCharacters = 0;
+
+  constructor({ spec, source, providers }: SettledJob, { warnings, languages }: JobPlan) {
+    for (const chunk of sourceChunks(source)) this.work.push([`source:${this.work.length}`, chunk]);
+    this.record = {
+      spec: JSON.stringify(spec),
+      warnings: JSON.stringify(warnings),
+      sourceChunks: this.work.length,
+      provider: providers[0].name,
+      deadlineMs: spec.deadlineMs,
+      retentionMs: spec.retentionMs,
+      webhook: Number(spec.webhookUrl !== undefined),
+      ...(spec.label !== undefined && { label: digest(spec.label) }),
+      ...Object.fromEntries(providers.map(({ concurrency }, route) => [`window:${route}`, concurrency])),
+    };
+    for (const [item, language] of languages) this.work.push([`language:${item}`, language]);
+  }
+
+  add(to: string, { parts, outcomes, memoryCharacters }: Division): void {
+    for (const { part, held } of parts) (held ? this.held : this.ready).push(compressJson(part));
+    let count = 0;
+    for (const batch of inChunks(outcomes)) this.work.push([`outcomes:${to}:${count++}`, compressJson(batch)]);
+    this.record[`outcomes:${to}`] = count;
+    this.memoryCharacters += memoryCharacters;
+  }
+
+  /** `admission` is the first three arguments of the CREATE script. */
+  async store(redis: Redis, job: JobRef, admission: ScriptArgument[]): ReturnType<typeof CREATE.run> {
+    const parts = [...this.ready, ...this.held].map((part, index) => [`part:${index + 1}`, part] as const);
+    const work = [...this.work, ...parts];
+    const record = {
+      ...this.record,
+      ...usageCounters(0, { memoryCharacters: this.memoryCharacters }),
+      total: parts.length,
+      planned: parts.length,
+      released: this.ready.length,
+    };
+
+    let fields: ScriptArgument[] = [];
+    let bytes = 0;
+    for (const [name, value] of work) {
+      if (bytes >= BYTES_PER_CALL || fields.length >= 2 * FIELDS_PER_CALL) {
+        await STAGE.run(redis, scriptArguments(job), fields);
+        fields = [];
+        bytes = 0;
+      }
+      fields.push(name, value);
+      bytes += value.length;
+    }
+    // Sent together, these two share one round trip and one write to disk.
+    const [, reply] = await Promise.all([
+      STAGE.run(redis, scriptArguments(job), fields),
+      CREATE.run(redis, scriptArguments(job), admission, work.length, Object.entries(record).flat()),
+    ]);
+    return reply;
+  }
+}
+
+function* inChunks(outcomes: readonly Outcome[]): Generator<Outcome[]> {
+  let start = 0;
+  let length = 0;
+  for (const [index, { key, translation, recipe }] of outcomes.entries()) {
+    length += key.length + (translation?.length ?? recipe!.slices.reduce((sum, { text }) => sum + text.length, 0));
+    if (length < CHUNK_LENGTH && index < outcomes.length - 1) continue;
+    yield outcomes.slice(start, (start = index + 1));
+    length = 0;
+  }
+}

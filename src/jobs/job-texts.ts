@@ -1,0 +1,84 @@
+import type { Redis } from 'ioredis';
+import { GatewayError } from '../core/errors.js';
+import { compressInChunks, expand, expandJson } from './compression.js';
+import { jobKey, scriptArguments } from './job-keys.js';
+import type { JobRecord } from './job-record.js';
+import { WRITE_OUTPUT } from './job-scripts.js';
+import type { JobRef, JobSource } from './job-spec.js';
+import type { Outcome } from './part.js';
+
+const FIELDS_PER_READ = 64;
+const LANGUAGES_PER_READ = 5000;
+
+/** A line of JSON that describes the items, then the items one after another, so that no copy of them is made. */
+export function sourceChunks({ items, ...options }: JobSource): Iterable<Buffer> {
+  const header = JSON.stringify({ ...options, lengths: items.map((item) => item.length) });
+  return compressInChunks([`${header}\n`, ...items]);
+}
+
+/** Reads and writes the large values of a job, a chunk at a time. */
+export class JobTexts {
+  constructor(private readonly redis: Redis) {}
+
+  async source(job: JobRef, record: JobRecord): Promise<JobSource> {
+    const chunks: string[] = [];
+    for await (const chunk of this.read(jobKey(job, 'work'), 'source', record.sourceChunks, 4))
+      chunks.push(expand(chunk));
+    const text = chunks.join('');
+    let position = text.indexOf('\n') + 1;
+    const { lengths, ...options } = JSON.parse(text.slice(0, position)) as Omit<JobSource, 'items'> & {
+      lengths: number[];
+    };
+    return { ...options, items: lengths.map((length) => text.slice(position, (position += length))) };
+  }
+
+  async outcomes(job: JobRef, record: JobRecord, to: string): Promise<Map<string, Outcome>> {
+    const outcomes = new Map<string, Outcome>();
+    for await (const chunk of this.read(
+      jobKey(job, 'work'),
+      `outcomes:${to}`,
+      record.outcomeChunks(to),
+      FIELDS_PER_READ,
+    )) {
+      for (const outcome of expandJson<Outcome[]>(chunk)) {
+        if (outcomes.get(outcome.key)?.translation === undefined) outcomes.set(outcome.key, outcome);
+      }
+    }
+    return outcomes;
+  }
+
+  /** For those of the items whose language has been detected. */
+  async languages(job: JobRef, items: readonly number[]): Promise<Map<number, string>> {
+    const languages = new Map<number, string>();
+    for (let start = 0; start < items.length; start += LANGUAGES_PER_READ) {
+      const batch = items.slice(start, start + LANGUAGES_PER_READ);
+      const found = await this.redis.hmget(jobKey(job, 'work'), ...batch.map((item) => `language:${item}`));
+      found.forEach((language, index) => language !== null && languages.set(batch[index]!, language));
+    }
+    return languages;
+  }
+
+  /** Gives the number of chunks. */
+  async writeOutput(job: JobRef, to: string, slices: Iterable<string>): Promise<number> {
+    let count = 0;
+    for (const chunk of compressInChunks(slices)) {
+      await WRITE_OUTPUT.run(this.redis, scriptArguments(job), `${to}:${count++}`, chunk);
+    }
+    return count;
+  }
+
+  /** One item as it is, or an array as JSON. */
+  async *output(job: JobRef, to: string, chunks: number): AsyncGenerator<string> {
+    for await (const chunk of this.read(jobKey(job, 'output'), to, chunks, 1)) yield expand(chunk);
+  }
+
+  private async *read(key: string, name: string, count: number, perRead: number): AsyncGenerator<Buffer> {
+    for (let start = 0; start < count; start += perRead) {
+      const fields = Array.from({ length: Math.min(perRead, count - start) }, (_, index) => `${name}:${start + index}`);
+      for (const chunk of await this.redis.hmgetBuffer(key, ...fields)) {
+        if (!chunk) throw new GatewayError('not_found', 'The job was erased while it was being read.');
+        yield chunk;
+      }
+    }
+  }
+}

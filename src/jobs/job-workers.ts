@@ -1,0 +1,74 @@
+import { DelayedError, UnrecoverableError, type Job as QueueEntry, type Worker } from 'bullmq';
+import { isRedisUnavailable } from '../redis/connections.js';
+import { openWorker } from '../redis/queues.js';
+import { THREAD_COUNT } from './heavy-work.js';
+import { ASSEMBLY_QUEUE, MAX_ATTEMPTS, partQueueName, type PartEntry } from './job-queues.js';
+import type { JobServices } from './job-services.js';
+import type { JobRef } from './job-spec.js';
+import { runPart, type Disposition } from './part-run.js';
+import { ProviderGate } from './provider-gate.js';
+
+const LATER_MS = 500;
+
+/** `services` must be on a patient connection. `stopping` ends waiting; closing finishes the requests in flight. */
+export async function startJobWorkers(
+  services: JobServices,
+  stopping: AbortSignal,
+): Promise<{ close(): Promise<void> }> {
+  const { redis, providers, queues, store, dispatcher, logger } = services;
+
+  function work<Entry extends JobRef>(
+    name: string,
+    concurrency: number,
+    step: (entry: Entry, attempt: number) => Promise<Disposition>,
+  ): Worker {
+    return openWorker<Entry>(name, redis, concurrency, logger, async (entry, token) => {
+      const attempt = entry.attemptsMade + 1;
+      const disposition = await step(entry.data, attempt).catch((error: unknown) =>
+        recover(entry.data, attempt, error),
+      );
+      await dispose(entry, token, disposition);
+    });
+  }
+
+  /** For a failure that is not the provider's. */
+  async function recover(job: JobRef, attempt: number, error: unknown): Promise<Disposition> {
+    if (stopping.aborted || isRedisUnavailable(error)) return 'later';
+    if ((await store.status(job)) === null) return 'done';
+    logger.error({ jobId: job.id, attempt, err: error }, 'A step of a job failed');
+    if (attempt < MAX_ATTEMPTS) return 'retry';
+    const message = "The gateway failed while working on the job. Its log has the cause under the job's id.";
+    await dispatcher.end(job, { status: 'failed', error: { code: 'internal_error', message, attempts: attempt } });
+    return 'failed';
+  }
+
+  for (const { name, concurrency } of providers.all) {
+    const queue = await queues.open(partQueueName(name));
+    await queue.setGlobalConcurrency(concurrency);
+  }
+  const workers = providers.all.map((provider) => {
+    const context = { ...services, provider, gate: new ProviderGate(redis, provider), stopping };
+    return work<PartEntry>(partQueueName(provider.name), provider.concurrency, (entry, attempt) =>
+      runPart(context, entry, attempt),
+    );
+  });
+  // One thread is left for submissions.
+  const assembly = work(ASSEMBLY_QUEUE, THREAD_COUNT - 1, async (job) => {
+    const record = await store.find(job);
+    if (record) await dispatcher.assemble(job, record.spec);
+    return 'done';
+  });
+  workers.push(assembly);
+  await Promise.all(workers.map((worker) => worker.waitUntilReady()));
+  return { close: async () => void (await Promise.all(workers.map((worker) => worker.close()))) };
+}
+
+/** BullMQ stores an error's message with the entry, so these say nothing of the job. */
+async function dispose(entry: QueueEntry, token: string | undefined, disposition: Disposition): Promise<void> {
+  if (disposition === 'retry') throw new Error('The attempt failed.');
+  if (disposition === 'failed') throw new UnrecoverableError('The job failed.');
+  if (disposition === 'later') {
+    await entry.moveToDelayed(Date.now() + LATER_MS, token);
+    throw new DelayedError();
+  }
+}

@@ -1,0 +1,168 @@
+import { GatewayError } from '../core/errors.js';
+import type { RedisRoom } from '../redis/room.js';
+import type { Endings } from './endings.js';
+import { isSmall } from './heavy-work.js';
+import type { Application } from './intake.js';
+import type { JobRecord } from './job-record.js';
+import type { JobServices } from './job-services.js';
+import type { JobRef } from './job-spec.js';
+import type { JobQuery } from './job-store.js';
+import { hasEnded, type Job, type JobList, type Plan } from './job.js';
+import { eventIds, eventOf } from './outbox.js';
+import { sizeOfSubmission } from './read-submission.js';
+
+const JOB_ID = /^[0-9a-f-]{36}$/;
+const RETRY_PAGE = 200;
+
+/** Everything that a caller can do with jobs. A tenant reaches only its own. */
+export class Jobs {
+  constructor(
+    private readonly services: JobServices,
+    private readonly endings: Endings,
+    private readonly room: RedisRoom,
+  ) {}
+
+  /** Once this resolves the job is stored, and will end whatever fails. */
+  async submit(application: Application): Promise<JobRef> {
+    const { tasks, threads, dispatcher, metrics, logger } = this.services;
+    const { tenant, submission } = application;
+    const size = sizeOfSubmission(submission);
+    await this.room.require(size);
+    const { id, created } = await (isSmall(size)
+      ? tasks.accept(application)
+      : threads.run('accept', application, bytesOf(application)));
+    const job = { tenant, id };
+    if (created) {
+      metrics.jobAccepted();
+      logger.info(
+        { jobId: id, tenant, provider: created.spec.providers[0], characters: created.spec.sourceCharacters },
+        'Job accepted',
+      );
+      // The job exists, so the caller must hear of it. The agenda queues what this could not.
+      await dispatcher.dispatch(job, created.next, created.spec).catch(() => undefined);
+    }
+    return job;
+  }
+
+  plan(application: Application): Promise<Plan> {
+    const { tasks, threads } = this.services;
+    const small = isSmall(sizeOfSubmission(application.submission));
+    return small ? tasks.plan(application) : threads.run('plan', application, bytesOf(application));
+  }
+
+  async find(job: JobRef): Promise<JobRecord> {
+    const record = JOB_ID.test(job.id) ? await this.services.store.find(job) : undefined;
+    if (record) return record;
+    throw new GatewayError('not_found', 'There is no such job. It may have been deleted, or kept past its retention.');
+  }
+
+  /** The job once it has ended, or as it is when the time is up or `signal` aborts. */
+  wait(job: JobRef, waitMs: number, signal: AbortSignal): Promise<JobRecord> {
+    if (waitMs === 0) return this.find(job);
+    return this.endings.watch(
+      job.id,
+      () => this.find(job),
+      ({ status }) => hasEnded(status),
+      waitMs,
+      signal,
+    );
+  }
+
+  /** The job without its translations. */
+  async describe(tenant: string, record: JobRecord): Promise<Job> {
+    if (record.spec.webhookUrl === undefined) return record.toJob();
+    return { ...record.toJob(), webhooks: await this.services.webhooks.deliveries(tenant, eventIds(record)) };
+  }
+
+  /** One target's translation in slices: a single item as it is, an array as JSON. */
+  output(tenant: string, record: JobRecord, to: string): AsyncIterable<string> {
+    const chunks = record.completion?.chunks[to];
+    if (chunks !== undefined) return this.services.texts.output({ tenant, id: record.id }, to, chunks);
+    const cure = hasEnded(record.status) ? 'Retry it to finish it.' : 'Wait for it to complete, with "?wait=SECONDS".';
+    throw new GatewayError('wrong_job_status', `The job is ${record.status} and has no result. ${cure}`);
+  }
+
+  /** One target's translation of each item, all in memory. */
+  async translations(tenant: string, record: JobRecord, to: string): Promise<string[]> {
+    let text = '';
+    for await (const slice of this.output(tenant, record, to)) text += slice;
+    return record.spec.array ? (JSON.parse(text) as string[]) : [text];
+  }
+
+  async list(tenant: string, query: JobQuery): Promise<JobList> {
+    const { records, counts, nextCursor } = await this.services.store.list(tenant, query);
+    const jobs = await Promise.all(records.map((record) => this.describe(tenant, record)));
+    return { jobs, counts, nextCursor: nextCursor?.toString() ?? null };
+  }
+
+  async cancel(job: JobRef): Promise<JobRecord> {
+    await this.find(job);
+    await this.services.dispatcher.end(job, { status: 'cancelled' });
+    const record = await this.find(job);
+    if (record.status !== 'completed' && record.status !== 'failed') return record;
+    throw new GatewayError('wrong_job_status', `The job has already ${record.status}, so there is nothing to cancel.`);
+  }
+
+  async retry(job: JobRef): Promise<void> {
+    const record = await this.find(job);
+    if (await this.resume(job.tenant, record)) return;
+    throw new GatewayError(
+      'wrong_job_status',
+      `The job is ${record.status}. Only a failed or cancelled job can be retried.`,
+    );
+  }
+
+  /** Gives how many jobs were resumed. */
+  async retryFailed(tenant: string, label: string): Promise<number> {
+    let retried = 0;
+    let cursor: number | undefined;
+    do {
+      const page = await this.services.store.list(tenant, { label, status: 'failed', limit: RETRY_PAGE, cursor });
+      const resumed = await Promise.all(page.records.map((record) => this.resume(tenant, record)));
+      retried += resumed.filter(Boolean).length;
+      cursor = page.nextCursor;
+    } while (cursor !== undefined);
+    return retried;
+  }
+
+  /** An unfinished job is cancelled first, so that its webhook still tells of an ending. */
+  async delete(job: JobRef): Promise<void> {
+    const { dispatcher, store, webhooks } = this.services;
+    let record = await this.find(job);
+    do {
+      if (await dispatcher.end(job, { status: 'cancelled' })) record = await this.find(job);
+    } while (!(await store.erase(job, 'now')) && (await store.status(job)) !== null);
+    await webhooks.forget(job.tenant, eventIds(record));
+  }
+
+  async resendWebhook(job: JobRef): Promise<JobRecord> {
+    const record = await this.find(job);
+    if (record.spec.webhookUrl === undefined || !hasEnded(record.status)) {
+      throw new GatewayError(
+        'wrong_job_status',
+        'Only a job that has a "webhookUrl" and has ended has a webhook to send.',
+      );
+    }
+    await this.services.webhooks.resend(eventOf(job.tenant, record));
+    return record;
+  }
+
+  eraseMemory(tenant: string): Promise<void> {
+    return this.services.memory.erase(tenant);
+  }
+
+  private async resume(tenant: string, { id, spec }: JobRecord): Promise<boolean> {
+    const { store, queues, dispatcher } = this.services;
+    const job = { tenant, id };
+    const next = await store.resume(job);
+    if (!next) return false;
+    // An entry left from before has spent some of its attempts. One that is in flight stays, and is not sent twice.
+    await queues.removeParts(job, next.parts, spec);
+    await dispatcher.dispatch(job, next, spec);
+    return true;
+  }
+}
+
+function bytesOf({ submission }: Application): Uint8Array | undefined {
+  return submission.kind === 'request' ? undefined : submission.bytes;
+}

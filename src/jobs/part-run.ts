@@ -1,0 +1,245 @@
+import pRetry from 'p-retry';
+import type { Logger } from 'pino';
+import type { ConfiguredProvider } from '../../providers/configured-provider.js';
+import { ProviderError, type Translation, type TranslationRequest } from '../../providers/provider.js';
+import type { ProviderRegistry } from '../../providers/registry.js';
+import { GatewayError } from '../core/errors.js';
+import { isRedisUnavailable } from '../redis/connections.js';
+import type { Dispatcher } from './dispatcher.js';
+import { divide, type Division, type PackedPart } from './divide.js';
+import { JobMemory } from './job-memory.js';
+import { MAX_ATTEMPTS, type PartEntry } from './job-queues.js';
+import type { JobSpec } from './job-spec.js';
+import type { BegunPart, Change, JobStore } from './job-store.js';
+import type { JobTexts } from './job-texts.js';
+import { hasEnded } from './job.js';
+import type { Memory } from './memory.js';
+import type { JobMetrics } from './metrics.js';
+import type { Part } from './part.js';
+import type { ProviderGate } from './provider-gate.js';
+import { readReply, smaller } from './read-reply.js';
+import { charactersIn } from './request-maker.js';
+
+export interface PartContext {
+  store: JobStore;
+  texts: JobTexts;
+  memory: Memory;
+  dispatcher: Dispatcher;
+  providers: ProviderRegistry;
+  provider: ConfiguredProvider;
+  gate: ProviderGate;
+  metrics: JobMetrics;
+  logger: Logger;
+  /** Ends waiting, but no request in flight. */
+  stopping: AbortSignal;
+}
+
+/** What the queue should do with the entry. `retry` spends one of its attempts and `later` does not. */
+export type Disposition = 'done' | 'retry' | 'later' | 'failed';
+
+export async function runPart(context: PartContext, entry: PartEntry, attempt: number): Promise<Disposition> {
+  const begun = await context.store.begin(entry, entry);
+  if (!begun) return 'done';
+  if (begun.stored) return new PartRun(context, entry, attempt, begun, begun.stored).run();
+  // An earlier run stored its work, and may have died before it queued what comes next.
+  await context.dispatcher.dispatch(entry, await context.store.advance(entry), begun.spec);
+  return 'done';
+}
+
+/** One attempt at one part: at most one paid request, and then one change to the job. */
+class PartRun {
+  private readonly spec: JobSpec;
+  private readonly memory: JobMemory;
+
+  constructor(
+    private readonly context: PartContext,
+    private readonly entry: PartEntry,
+    private readonly attempt: number,
+    private readonly begun: BegunPart,
+    private readonly stored: { part: Part; revision: number },
+  ) {
+    this.spec = begun.spec;
+    this.memory = new JobMemory(context.memory, entry.tenant, this.spec, context.provider);
+  }
+
+  async run(): Promise<Disposition> {
+    if (this.begun.jobRoute > this.entry.route && (await this.failOver(false))) return 'done';
+    try {
+      const division = await this.divide();
+      const [only, ...more] = division.parts;
+      if (only && more.length === 0) return await this.send(only, division);
+      await this.commit(division, { followUps: division.parts });
+      return 'done';
+    } catch (error) {
+      if (error instanceof ProviderError) return this.handleFailure(error);
+      if (!(error instanceof GatewayError && error.code === 'limits_too_small')) throw error;
+      if (!this.stored.part.ceilings) return this.giveUp(error.code, error.message, false);
+      return this.giveUp('provider_request_too_large', 'It calls even a single character too large.', true);
+    }
+  }
+
+  private async divide(): Promise<Division> {
+    const { part } = this.stored;
+    const items = part.from === undefined ? [...new Set(part.pieces.map(({ item }) => item))] : [];
+    const languages = await this.context.texts.languages(this.entry, items);
+    const division = await divide(part, {
+      spec: this.spec,
+      provider: this.context.provider,
+      memory: this.memory,
+      languages,
+    });
+    for (const outcome of division.outcomes) if (outcome.recipe) outcome.improvised = true;
+    return division;
+  }
+
+  private async send(packedPart: PackedPart, division: Division): Promise<Disposition> {
+    const { gate, store, stopping } = this.context;
+    const { maker, packed } = packedPart;
+    const request = maker.request(packed);
+    // Packing adds sizes up, which an operator's own provider may not do when it writes its body.
+    if (maker.overflows(request)) return this.sendSmaller(packedPart, division);
+
+    for (;;) {
+      const admission = await gate.admit({
+        characters: maker.cost(request),
+        isRetry: this.attempt > 1,
+        hasFallback: async () => (await this.nextRoute()) !== undefined,
+        isWanted: async () => !hasEnded((await store.status(this.entry)) ?? 'cancelled'),
+        signal: stopping,
+      });
+      if (admission === 'unwanted') return 'done';
+      if (admission === 'down') return (await this.failOver(false)) ? 'done' : 'later';
+
+      const answer = await this.request(request);
+      if (!(answer instanceof ProviderError)) return this.keep(packedPart, division, request, answer);
+      await store.count(this.entry, this.entry.route, { requests: 1 });
+      // This is the one place where a failure's kind decides what follows.
+      if (answer.kind === 'too_large') return this.sendSmaller(packedPart, division);
+      if (answer.kind === 'throttled') {
+        await gate.pause(answer.retryAfterMs);
+        continue;
+      }
+      if (answer.kind !== 'transient') return this.handleFailure(answer);
+      const failuresInARow = await gate.failed(this.entry.id);
+      if (admission === 'probe') return 'later';
+      return this.handleFailure(answer, failuresInARow > MAX_ATTEMPTS);
+    }
+  }
+
+  private async request(request: TranslationRequest): Promise<Translation[] | ProviderError> {
+    const { provider, metrics, logger } = this.context;
+    const finished = metrics.requestStarted(provider.name);
+    try {
+      const translations = await provider.translate(request);
+      finished({ characters: charactersIn(request) });
+      return translations;
+    } catch (error) {
+      const { code } = error as ProviderError;
+      finished({ code });
+      // The provider's own words may quote the text, so only the job gets them.
+      logger.warn(
+        { jobId: this.entry.id, part: this.entry.part, attempt: this.attempt, provider: provider.name, code },
+        'Request failed',
+      );
+      return error as ProviderError;
+    }
+  }
+
+  private async keep(
+    packedPart: PackedPart,
+    division: Division,
+    request: TranslationRequest,
+    translations: Translation[],
+  ): Promise<Disposition> {
+    const { part } = packedPart;
+    const { verified, outcomes, followUps, unanswered, languages } = readReply(packedPart, translations, this.spec);
+    const known = verified.filter(({ from }) => from).map((entry) => ({ ...entry, damaged: part.damaged }));
+    await Promise.all([
+      // The memory is a saving, not a promise: a Redis too full for it must not cost the job its reply.
+      this.memory.remember(part.to, known).catch(() => undefined),
+      this.context.gate.succeeded(),
+      this.commit(division, {
+        outcomes,
+        followUps: followUps.map((followUp) => ({ part: followUp, held: false })),
+        remainder: unanswered.length > 0 ? { ...part, pieces: unanswered } : undefined,
+        languages,
+        usage: { requests: 1, sentCharacters: charactersIn(request) },
+      }),
+    ]);
+    if (unanswered.length === 0) return 'done';
+    const reason = `It answered ${unanswered.length} of ${part.pieces.length} texts with nothing.`;
+    return this.handleFailure(new ProviderError('provider_bad_reply', reason));
+  }
+
+  private async sendSmaller(packedPart: PackedPart, division: Division): Promise<Disposition> {
+    await this.commit(division, { followUps: [{ part: smaller(packedPart), held: false }] });
+    return 'done';
+  }
+
+  private async commit(division: Division, change: Partial<Change>): Promise<void> {
+    const { store, dispatcher, stopping } = this.context;
+    const whole: Change = {
+      of: { part: this.entry.part, revision: this.stored.revision },
+      route: this.entry.route,
+      to: this.stored.part.to,
+      followUps: [],
+      ...change,
+      outcomes: [...division.outcomes, ...(change.outcomes ?? [])],
+      usage: { ...change.usage, memoryCharacters: division.memoryCharacters },
+    };
+    // The reply is paid for, so it is held until Redis takes it.
+    const next = await pRetry(() => store.commit(this.entry, whole), {
+      retries: Infinity,
+      minTimeout: 250,
+      maxTimeout: 2000,
+      shouldRetry: ({ error }) => isRedisUnavailable(error) && !stopping.aborted,
+    });
+    await dispatcher.dispatch(this.entry, next, this.spec);
+  }
+
+  /** `providerIsSpent`: nothing suggests that the job's other parts would fare better. */
+  private handleFailure(
+    error: ProviderError,
+    providerIsSpent = error.kind === 'quota',
+  ): Promise<Disposition> | 'retry' {
+    if (error.kind === 'transient' && this.attempt < MAX_ATTEMPTS) return 'retry';
+    return this.giveUp(error.code, error.message, error.kind !== 'permanent', providerIsSpent);
+  }
+
+  private async giveUp(code: string, reason: string, mayFailOver: boolean, wholeJob = false): Promise<Disposition> {
+    if (mayFailOver && (await this.failOver(wholeJob))) return 'done';
+    const { part } = this.entry;
+    const provider = this.context.provider.name;
+    const attempts = this.attempt;
+    const message = `Part ${part} failed at the provider "${provider}" after ${attempts} ${attempts === 1 ? 'attempt' : 'attempts'}: ${reason}`;
+    await this.context.dispatcher.end(this.entry, {
+      status: 'failed',
+      error: { code, message, provider, part, attempts, reason },
+    });
+    return 'failed';
+  }
+
+  private async failOver(wholeJob: boolean): Promise<boolean> {
+    const route = await this.nextRoute();
+    if (route === undefined) return false;
+    const next = await this.context.store.reroute(this.entry, { part: this.entry.part, route }, wholeJob);
+    await this.context.dispatcher.dispatch(this.entry, next, this.spec);
+    return true;
+  }
+
+  /** The first later provider of the job that can take this part. */
+  private async nextRoute(): Promise<number | undefined> {
+    const { from, to } = this.stored.part;
+    for (let route = this.entry.route + 1; route < this.spec.providers.length; route++) {
+      const provider = this.context.providers.find(this.spec.providers[route]!);
+      const language = from ?? (await this.detectedLanguage());
+      if (provider && (language ?? provider.detects) && (await provider.matchPair(language, to))) return route;
+    }
+    return undefined;
+  }
+
+  private async detectedLanguage(): Promise<string | undefined> {
+    const { item } = this.stored.part.pieces[0]!;
+    return (await this.context.texts.languages(this.entry, [item])).get(item) || undefined;
+  }
+}

@@ -1,0 +1,82 @@
+import type { Translation } from '../../providers/provider.js';
+import type { MarkedText } from '../core/marks.js';
+import { cutAtMarks, cutAtSentences } from '../splitting/cut.js';
+import { FORMS } from '../splitting/forms.js';
+import type { Piece } from '../splitting/pack.js';
+import { Sentences } from '../splitting/sentences.js';
+import { verify } from '../splitting/verify.js';
+import type { PackedPart } from './divide.js';
+import type { JobSpec } from './job-spec.js';
+import { LANGUAGE_NOT_REPORTED, pieceKey, type Outcome, type Part } from './part.js';
+
+export interface Reply {
+  verified: (Piece & { translation: MarkedText; from: string })[];
+  /** For the verified pieces, and for the damaged ones that are now in smaller pieces. */
+  outcomes: Outcome[];
+  /** What must be sent again in another way. */
+  followUps: Part[];
+  /** Pieces that were answered with nothing. */
+  unanswered: Piece[];
+  languages: Record<number, string>;
+}
+
+/** Sorts a provider's answer piece by piece, so that whatever is good in it is kept and never paid for again. */
+export function readReply(
+  { part, packed, maker }: PackedPart,
+  translations: readonly Translation[],
+  spec: JobSpec,
+): Reply {
+  const reply: Reply = { verified: [], outcomes: [], followUps: [], unanswered: [], languages: {} };
+  const unseparated: Piece[] = [];
+  const damaged: Piece[] = [];
+
+  packed.forEach((pieces, index) => {
+    const { text, from: detected = LANGUAGE_NOT_REPORTED } = translations[index]!;
+    const blank = text.trim() === '';
+    const from = part.from ?? detected;
+    if (part.from === undefined && !blank) reply.languages[pieces[0]!.item] = detected;
+    const answers = pieces.length === 1 || blank ? pieces.map(() => text) : FORMS[maker.form].unbundle(text);
+    pieces.forEach((piece, position) => {
+      if (answers.length !== pieces.length) return unseparated.push(piece);
+      let verdict = verify(piece.text, answers[position]!, maker.form);
+      // Cut out of its sentence, a word such as "the" may have no translation at all.
+      if (verdict === 'empty' && part.damaged && /^\p{L}{1,4}$/u.test(piece.text))
+        verdict = { translation: piece.text };
+      if (verdict === 'empty') return reply.unanswered.push(piece);
+      if (verdict === 'damaged') return damaged.push(piece);
+      reply.verified.push({ ...piece, ...verdict, from });
+      reply.outcomes.push({ key: pieceKey(piece, spec), ...verdict, damaged: part.damaged });
+    });
+  });
+
+  if (unseparated.length > 0) reply.followUps.push({ ...part, pieces: unseparated, singly: true });
+  if (damaged.length > 0) {
+    const sentences = new Sentences(part.from);
+    const pieces = damaged.flatMap((piece) => {
+      // First each sentence alone, with its marks as numbers in braces; if that fails too, each run of words.
+      const bySentence = part.damaged ? undefined : cutAtSentences(piece.text, sentences);
+      if (bySentence?.slices.length === 1 && maker.form === 'markup') return [piece];
+      const recipe = bySentence && bySentence.slices.length > 1 ? bySentence : cutAtMarks(piece.text);
+      reply.outcomes.push({ key: pieceKey(piece, spec), recipe, damaged: true, improvised: true });
+      return recipe.slices.map(({ text }) => ({ item: piece.item, text }));
+    });
+    reply.followUps.push({ ...part, pieces, markup: false, damaged: true });
+  }
+  return reply;
+}
+
+/** The same work in requests of about half the size. No vendor says which limit a request broke, so all come down. */
+export function smaller({ part, packed, maker }: PackedPart): Part {
+  const { maxTotalLength, maxArrayLength } = maker.load(maker.request(packed));
+  const sizes = part.pieces.map(({ text }) => maker.gauge.sizeOf(text).total);
+  // Pieces are only cut once one alone has been refused.
+  const largest = sizes.length === 1 ? 0 : sizes.reduce((most, size) => Math.max(most, size));
+  return {
+    ...part,
+    singly: part.singly ?? (sizes.length === packed.length || undefined),
+    ceilings: {
+      maxTotalLength: Math.max(largest, Math.floor(0.6 * maxTotalLength)),
+      maxArrayLength: Math.ceil(maxArrayLength / 2),
+    },
+  };
+}

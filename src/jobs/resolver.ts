@@ -1,0 +1,37 @@
+import type { MarkedText } from '../core/marks.js';
+import type { Piece } from '../splitting/pack.js';
+import { join } from '../splitting/recipe.js';
+import type { Remembered } from './job-memory.js';
+import type { JobSpec } from './job-spec.js';
+import { pieceKey, type Outcome } from './part.js';
+
+/** Follows one target's outcomes from a segment down to translations, and joins them on the way back. */
+export class Resolver {
+  /** Pieces that have no outcome. There are some only if a release that reads documents differently took over the job. */
+  readonly missing: Piece[] = [];
+  /** Results that no request ever returned whole. */
+  readonly improvised: (Piece & Remembered)[] = [];
+
+  constructor(
+    private readonly outcomes: Map<string, Outcome>,
+    private readonly spec: JobSpec,
+  ) {}
+
+  resolve(piece: Piece): Remembered {
+    const outcome = this.outcomes.get(pieceKey(piece, this.spec));
+    if (!outcome) {
+      this.missing.push(piece);
+      return { translation: piece.text };
+    }
+    if (outcome.recipe) {
+      const slices = outcome.recipe.slices.map(({ text }) => this.resolve({ item: piece.item, text }));
+      const translations: MarkedText[] = slices.map(({ translation }) => translation);
+      outcome.translation = join(outcome.recipe, translations);
+      outcome.damaged ??= slices.some(({ damaged }) => damaged);
+      outcome.recipe = undefined;
+      if (outcome.improvised)
+        this.improvised.push({ ...piece, translation: outcome.translation, damaged: outcome.damaged });
+    }
+    return outcome as Remembered;
+  }
+}

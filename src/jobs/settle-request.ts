@@ -1,0 +1,99 @@
+import type { ConfiguredProvider } from '../../providers/configured-provider.js';
+import type { ProviderRegistry } from '../../providers/registry.js';
+import { GatewayError } from '../core/errors.js';
+import { matchLanguage, parseLanguage } from '../core/languages.js';
+import { countCharacters } from '../core/limits.js';
+import { documentOptionsOf, type JobRequest } from './job-request.js';
+import type { JobSettings, JobSource, JobSpec } from './job-spec.js';
+
+/** Source characters times target languages. */
+const MAX_JOB_CHARACTERS = 1_000_000_000;
+const MAX_GLOSSARY_TERMS = 50_000;
+
+export interface SettledJob {
+  spec: JobSpec;
+  source: JobSource;
+  /** The job's provider, then its fallbacks. */
+  providers: [ConfiguredProvider, ...ConfiguredProvider[]];
+}
+
+/** Checks a request against the gateway's providers and settings, and fills in every default. */
+export async function settleRequest(
+  request: JobRequest,
+  registry: ProviderRegistry,
+  settings: JobSettings,
+): Promise<SettledJob> {
+  const from = request.from == null || request.from === 'auto' ? undefined : parseLanguage(request.from, 'from');
+  const to = [...new Set([request.to].flat().map((tag) => parseLanguage(tag, 'to')))];
+  const provider = registry.choose(request.provider);
+  await checkPairs(provider, from, to);
+  const fallbacks = [...new Set(request.fallback ?? provider.fallback)]
+    .filter((name) => name !== provider.name)
+    .map((name) => registry.find(name) ?? refuseFallback(name, registry));
+
+  const items = [request.text].flat();
+  const sourceCharacters = items.reduce((sum, item) => sum + countCharacters(item), 0);
+  if (sourceCharacters * to.length > MAX_JOB_CHARACTERS) {
+    const message = `The text times its ${to.length} languages is more than ${MAX_JOB_CHARACTERS} characters. Send a job for each language.`;
+    throw new GatewayError('body_too_large', message, { field: 'to' });
+  }
+  const spec: JobSpec = {
+    from,
+    to,
+    format: request.format ?? 'text',
+    array: Array.isArray(request.text),
+    providers: [provider, ...fallbacks].map(({ name }) => name),
+    options: { formality: request.formality, context: request.context, glossaryId: request.glossaryId },
+    memory: request.memory ?? true,
+    label: request.label,
+    metadata: request.metadata ?? {},
+    webhookUrl: request.webhookUrl,
+    deadlineMs: Math.ceil((request.deadlineSeconds ?? settings.deadlineSeconds) * 1000),
+    retentionMs: Math.ceil(Math.min(request.retentionSeconds ?? Infinity, settings.retentionSeconds) * 1000),
+    sourceCharacters,
+  };
+  const source = { items, reading: documentOptionsOf(request), glossary: settleGlossary(request.glossary ?? {}, to) };
+  return { spec, source, providers: [provider, ...fallbacks] };
+}
+
+async function checkPairs(provider: ConfiguredProvider, from: string | undefined, targets: string[]): Promise<void> {
+  for (const to of targets) {
+    if (to === from || (await provider.matchPair(from, to))) continue;
+    const field = from !== undefined && (await provider.matchPair(undefined, to)) ? 'from' : 'to';
+    const pairs = (await provider.languages())?.pairs ?? [];
+    const offer =
+      pairs.length > 0 && pairs.length <= 12
+        ? `It has ${pairs.map((pair) => `${pair.from} to ${pair.to}`).join(', ')}.`
+        : 'GET /v1/providers lists the languages of each.';
+    const message = `The provider "${provider.name}" does not translate ${from ? `from "${from}" ` : ''}to "${to}". Change "${field}" or "provider". ${offer}`;
+    throw new GatewayError('unsupported_language_pair', message, { field });
+  }
+  if (from === undefined && !provider.detects) {
+    const message = `The provider "${provider.name}" cannot detect languages. Give the source language in "from".`;
+    throw new GatewayError('source_language_required', message, { field: 'from' });
+  }
+}
+
+function refuseFallback(name: string, registry: ProviderRegistry): never {
+  const names = registry.all.map((provider) => provider.name).join(', ');
+  throw new GatewayError('unknown_provider', `"${name}" in "fallback" is not a provider. Use one of: ${names}.`, {
+    field: 'fallback',
+  });
+}
+
+function settleGlossary(glossary: JobSource['glossary'], targets: string[]): JobSource['glossary'] {
+  const given = new Map(Object.entries(glossary).map(([tag, terms]) => [parseLanguage(tag, 'glossary'), terms]));
+  for (const [tag, terms] of given) {
+    if (Object.keys(terms).length > MAX_GLOSSARY_TERMS) {
+      throw new GatewayError('invalid_request', `"glossary.${tag}" has more than ${MAX_GLOSSARY_TERMS} terms.`, {
+        field: 'glossary',
+      });
+    }
+  }
+  // One glossary may serve many jobs, so it can name languages that this job lacks. Terms for "es" hold for "es-MX".
+  const applying = targets.flatMap((to) => {
+    const tag = matchLanguage(to, [...given.keys()]);
+    return tag === undefined ? [] : [[to, given.get(tag)!] as const];
+  });
+  return Object.fromEntries(applying);
+}
