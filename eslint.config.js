@@ -10,17 +10,18 @@ const MAY_IMPORT = {
   documents: [],
   splitting: [],
   providers: [],
-  redis: [],
+  system: [],
+  redis: ['system'],
   webhooks: ['redis'],
-  config: ['providers', 'webhooks'],
+  config: ['system', 'redis', 'providers', 'webhooks'],
   jobs: ['redis', 'webhooks', 'splitting', 'documents', 'providers'],
   store: ['redis', 'jobs'],
   catalogs: ['redis', 'store', 'jobs'],
   datasets: ['redis', 'store', 'jobs'],
-  http: ['redis', 'config', 'catalogs', 'datasets', 'store', 'jobs', 'webhooks', 'providers'],
+  http: ['system', 'redis', 'config', 'catalogs', 'datasets', 'store', 'jobs', 'webhooks', 'documents', 'providers'],
   client: [],
   console: ['client'],
-  cli: ['client', 'app', 'config'],
+  cli: ['system', 'client', 'app', 'config'],
 };
 const TAKES_TYPES_FROM_ANYWHERE = ['client', 'console', 'cli'];
 

@@ -1,4 +1,6 @@
 import { isomorphicDecode, labelToName, TextDecoder } from '@exodus/bytes/encoding.js';
+// The sniffer require()s this ES module, which Node 20.19 refuses if it is in the import graph but has not yet run.
+import '@exodus/bytes/encoding-lite.js';
 import sniffEncoding from 'html-encoding-sniffer';
 import { GatewayError } from '../core/errors.js';
 import { declaredXmlEncoding } from './declarations.js';
@@ -22,7 +24,8 @@ export function decodeDocument(bytes: Uint8Array, format: Format, charset?: stri
   const encoding = sniffEncoding(bytes, {
     xml: format !== 'html',
     transportLayerEncodingLabel: label,
-    defaultEncoding: 'UTF-8',
+    // XHTML posted as HTML may have only an XML declaration.
+    defaultEncoding: (format === 'html' && labelToName(xmlEncodingOf(bytes) ?? '')) || 'UTF-8',
   });
   let text: string;
   try {

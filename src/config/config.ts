@@ -1,0 +1,84 @@
+import { z } from 'zod';
+import type { ProviderConfig } from '../../providers/configured-provider.js';
+import { countSetting, keySetting, rateSetting, textSetting } from '../../providers/settings.js';
+import type { RedisAddress } from '../redis/connections.js';
+import { webhookSettingsSchema } from '../webhooks/settings.js';
+
+const MEGABYTE = 1024 * 1024;
+const DAY_SECONDS = 86_400;
+
+/** The tenant of a gateway without keys, and of a key that names none. */
+export const DEFAULT_TENANT = 'default';
+const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'silent'] as const;
+
+/** A section may be left out, or left empty, which YAML reads as null. */
+function section<Schema extends z.ZodType>(schema: Schema, empty: unknown = {}): z.ZodType<z.output<Schema>> {
+  return z.preprocess((value) => value ?? empty, schema);
+}
+
+const path = textSetting('a path');
+
+const apiKeySchema = z.strictObject({
+  tenant: textSetting('up to 64 letters, digits, ".", "-" and "_"', /^[\w.-]{1,64}$/).default(DEFAULT_TENANT),
+  key: keySetting,
+  requestsPerMinute: countSetting.optional(),
+});
+
+export const configFileSchema = z.strictObject({
+  defaultProvider: textSetting('the name of a provider').optional(),
+  providers: section(z.record(z.string(), z.unknown())),
+  apiKeys: section(z.array(apiKeySchema), []),
+  webhooks: section(webhookSettingsSchema),
+  jobs: section(
+    z.strictObject({
+      retentionSeconds: rateSetting.default(7 * DAY_SECONDS),
+      deadlineSeconds: rateSetting.default(DAY_SECONDS),
+      retryDelayMs: countSetting.default(1000),
+      maxBacklog: countSetting.default(10_000),
+    }),
+  ),
+  memory: section(z.strictObject({ days: rateSetting.default(90), maxBytes: countSetting.default(256 * MEGABYTE) })),
+  http: section(
+    z.strictObject({
+      maxBodyBytes: countSetting
+        .refine((bytes) => bytes <= 100 * MEGABYTE, 'must be at most 104857600')
+        .default(100 * MEGABYTE),
+      maxUploadBytes: countSetting.default(400 * MEGABYTE),
+    }),
+  ),
+  redis: section(
+    z.strictObject({
+      url: textSetting('a URL').optional(),
+      maxBytes: countSetting.optional(),
+      sentinel: z
+        .strictObject({
+          name: textSetting("the primary's name"),
+          hosts: z.array(textSetting('HOST:PORT', /^.+:\d{1,5}$/)).min(1),
+          password: textSetting('a password').optional(),
+        })
+        .optional(),
+      tls: z.strictObject({ caFile: path, certFile: path, keyFile: path }).partial().optional(),
+    }),
+  ),
+  logLevel: z.enum(LOG_LEVELS).default('info'),
+});
+
+export type ConfigFile = z.output<typeof configFileSchema>;
+export type ApiKey = z.output<typeof apiKeySchema>;
+export type Role = 'all' | 'api' | 'worker';
+
+/** Every setting, checked. Plain data, so that it can be handed to a thread. */
+export interface Config extends Omit<ConfigFile, 'providers' | 'redis'> {
+  providers: ProviderConfig[];
+  /** Absent: the gateway runs a private Redis in `dataDir`. */
+  redis?: RedisAddress;
+  maxRedisBytes?: number;
+  dataDir: string;
+  host: string;
+  port: number;
+  role: Role;
+}
+
+export function tenantsOf({ apiKeys }: Pick<Config, 'apiKeys'>): string[] {
+  return apiKeys.length === 0 ? [DEFAULT_TENANT] : [...new Set(apiKeys.map(({ tenant }) => tenant))];
+}

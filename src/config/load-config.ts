@@ -1,0 +1,92 @@
+import { homedir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { readProviderConfigs } from '../../providers/provider-config.js';
+import { StartupError } from '../core/errors.js';
+import { describeFault } from '../core/validate.js';
+import type { RedisAddress } from '../redis/connections.js';
+import { isLoopback } from '../system/loopback.js';
+import { configFileSchema, type ApiKey, type Config, type ConfigFile, type Role } from './config.js';
+import { readConfigFile } from './read-config-file.js';
+
+export interface Flags {
+  config?: string;
+  port?: number;
+  host?: string;
+  dataDir?: string;
+  role?: Role;
+}
+
+const MAKE_A_KEY =
+  'Make one with `openssl rand -hex 24`, and set TRANSPLICE_API_KEYS=TENANT:KEY or list it under "apiKeys".';
+
+/** The one place that reads flags, the environment and the configuration file, in that order of precedence. */
+export function loadConfig(flags: Flags, env: NodeJS.ProcessEnv): Config {
+  const path = flags.config ?? (env.TRANSPLICE_CONFIG || undefined);
+  const folder = path === undefined ? process.cwd() : dirname(resolve(path));
+  const { providers, redis, ...settings } = checkSettings({
+    ...(path === undefined ? {} : readConfigFile(path, env)),
+    ...(env.TRANSPLICE_LOG_LEVEL && { logLevel: env.TRANSPLICE_LOG_LEVEL }),
+  });
+  const role = flags.role ?? 'all';
+  const config: Config = {
+    ...settings,
+    apiKeys: [...settings.apiKeys, ...keysFromEnvironment(env.TRANSPLICE_API_KEYS ?? '')],
+    providers: readProviderConfigs(providers, env, folder),
+    redis: redisAddress({ ...redis, url: env.REDIS_URL || redis.url }, folder),
+    maxRedisBytes: redis.maxBytes,
+    dataDir: resolve(flags.dataDir ?? (env.TRANSPLICE_DATA_DIR || defaultDataDir(env))),
+    host: flags.host ?? '127.0.0.1',
+    port: flags.port ?? (role === 'worker' ? 0 : 8080),
+    role,
+  };
+  checkKeys(config);
+  if (role !== 'all' && !config.redis) {
+    throw new StartupError(`--role ${role} is one process of several, and they need a Redis to share. Set REDIS_URL.`);
+  }
+  return config;
+}
+
+function defaultDataDir(env: NodeJS.ProcessEnv): string {
+  return join(env.XDG_DATA_HOME || join(env.HOME || homedir(), '.local', 'share'), 'transplice');
+}
+
+function checkSettings(given: Record<string, unknown>, source?: string): ConfigFile {
+  const result = configFileSchema.safeParse(given, { reportInput: true });
+  if (result.success) return result.data;
+  const { message } = describeFault(result.error, configFileSchema, 'setting');
+  throw new StartupError(source ? `In ${source}, ${message}` : message);
+}
+
+function keysFromEnvironment(list: string): ApiKey[] {
+  const apiKeys = list
+    .split(/[,\n]/)
+    .filter((entry) => entry.trim() !== '')
+    .map((entry) => /^(?:(?<tenant>[^:]*):)?(?<key>.*)$/s.exec(entry)!.groups);
+  return checkSettings({ apiKeys }, 'TRANSPLICE_API_KEYS (TENANT:KEY,TENANT:KEY)').apiKeys;
+}
+
+function checkKeys({ apiKeys, host }: Config): void {
+  if (apiKeys.length === 0 && !isLoopback(host)) {
+    throw new StartupError(`Without an API key, anyone who can reach ${host} could spend your quota. ${MAKE_A_KEY}`);
+  }
+  if (new Set(apiKeys.map(({ key }) => key)).size < apiKeys.length) {
+    throw new StartupError(`The same API key is listed twice. Give each entry its own. ${MAKE_A_KEY}`);
+  }
+}
+
+function redisAddress({ url, sentinel, tls }: ConfigFile['redis'], folder: string): RedisAddress | undefined {
+  if (url === undefined && !sentinel) return undefined;
+  const address = url?.replace(/^unix:(\/\/)?/, '') ?? 'redis://sentinel';
+  if (!address.startsWith('/') && !(/^rediss?:\/\//.test(address) && URL.canParse(address))) {
+    throw new StartupError('REDIS_URL must be redis://HOST:PORT, rediss://HOST:PORT for TLS, or the path of a socket.');
+  }
+  const hosts = sentinel?.hosts.map((host) => new URL(`redis://${host}`));
+  return {
+    url: address,
+    sentinel: sentinel && {
+      ...sentinel,
+      hosts: hosts!.map(({ hostname, port }) => ({ host: hostname.replace(/^\[|\]$/g, ''), port: Number(port) })),
+    },
+    tls: tls && Object.fromEntries(Object.entries(tls).map(([name, file]) => [name, resolve(folder, file)])),
+  };
+}

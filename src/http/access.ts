@@ -1,0 +1,83 @@
+import { hash, timingSafeEqual } from 'node:crypto';
+import type { Request } from 'express';
+import type { Redis } from 'ioredis';
+import { RateLimiterMemory, RateLimiterRedis, RateLimiterRes } from 'rate-limiter-flexible';
+import { DEFAULT_TENANT, type ApiKey } from '../config/config.js';
+import { GatewayError } from '../core/errors.js';
+import { digest, tenantKey } from '../redis/keys.js';
+import { isLoopback } from '../system/loopback.js';
+
+interface KnownKey extends ApiKey {
+  hashed: Buffer;
+  limiter?: RateLimiterRedis;
+}
+
+/** Who may call, as which tenant, and how often. */
+export class Access {
+  private readonly keys: KnownKey[];
+
+  constructor(apiKeys: readonly ApiKey[], redis: Redis) {
+    this.keys = apiKeys.map((apiKey) => ({
+      ...apiKey,
+      hashed: hashOf(apiKey.key),
+      limiter: limiterFor(apiKey, redis),
+    }));
+  }
+
+  /**
+   * Without keys, being on this machine is the only credential, and a browser lends it to any web page: through a
+   * request from another origin, or through a foreign name that is made to resolve to loopback.
+   */
+  checkOrigin({ headers: { host = '', origin } }: Request): void {
+    if (this.keys.length > 0) return;
+    const cure = 'A gateway without API keys answers only its own machine. Set TRANSPLICE_API_KEYS to serve others.';
+    if (!isLoopback(host.replace(/:\d+$/, '')))
+      throw new GatewayError('forbidden', `The Host is not a loopback name. ${cure}`, { field: 'Host' });
+    if (origin !== undefined && origin !== `http://${host}`) {
+      throw new GatewayError('forbidden', `The request comes from another site's page. ${cure}`, { field: 'Origin' });
+    }
+  }
+
+  /** The tenant that a key belongs to. */
+  async tenantOf(key: string | undefined): Promise<string> {
+    if (this.keys.length === 0) return DEFAULT_TENANT;
+    const hashed = hashOf(key ?? '');
+    // Every key is compared, so that the time taken says nothing of which one came close.
+    const [known] = this.keys.filter((candidate) => timingSafeEqual(candidate.hashed, hashed));
+    if (!known) {
+      const message = key ? 'The API key is not known.' : 'An API key is needed.';
+      throw new GatewayError('unauthorized', `${message} Send yours as "Authorization: Bearer KEY".`, {
+        field: 'Authorization',
+      });
+    }
+    await known.limiter?.consume('requests').catch((refusal: unknown) => {
+      if (!(refusal instanceof RateLimiterRes)) throw refusal;
+      const retryAfterSeconds = Math.max(1, refusal.msBeforeNext / 1000);
+      throw new GatewayError('rate_limited', `This key may make ${known.requestsPerMinute} requests a minute.`, {
+        retryAfterSeconds,
+      });
+    });
+    return known.tenant;
+  }
+}
+
+export function bearerKey(request: Request): string | undefined {
+  return /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
+}
+
+/** Hashes have one length, which a constant-time comparison needs. */
+function hashOf(key: string): Buffer {
+  return hash('sha256', key, 'buffer');
+}
+
+function limiterFor({ tenant, key, requestsPerMinute }: ApiKey, redis: Redis): RateLimiterRedis | undefined {
+  if (requestsPerMinute === undefined) return undefined;
+  const rate = { points: requestsPerMinute, duration: 60 };
+  return new RateLimiterRedis({
+    ...rate,
+    storeClient: redis,
+    keyPrefix: tenantKey(tenant, 'rate', digest(key)),
+    // While Redis is away each process counts for itself, and what it can answer from its cache it still does.
+    insuranceLimiter: new RateLimiterMemory(rate),
+  });
+}

@@ -1,0 +1,92 @@
+import { parse as parseContentType } from 'content-type';
+import type { Request, Response } from 'express';
+import { GatewayError } from '../core/errors.js';
+import { parseJson } from '../jobs/read-submission.js';
+
+export interface BodySettings {
+  maxBodyBytes: number;
+  /** All bodies that one process holds at a time. */
+  maxUploadBytes: number;
+}
+
+/** Bodies this small are not counted, so that a few large uploads never shut out everyone else. */
+const UNCOUNTED_BYTES = 64 * 1024;
+/** For JSON that is parsed on the thread that answers HTTP. */
+const MAX_JSON_BYTES = 16 * 1024 * 1024;
+
+export function contentTypeOf(request: Request): { type: string; charset?: string } {
+  const { type, parameters } = parseContentType(request.headers['content-type'] ?? '');
+  return { type: type.toLowerCase(), charset: parameters.charset };
+}
+
+/** Reads request bodies, within the limit for one and the limit for all that are in progress. */
+export class Bodies {
+  private heldBytes = 0;
+
+  constructor(private readonly settings: BodySettings) {}
+
+  /** The body counts as in progress until `use` has ended. */
+  async with<Result>(
+    request: Request,
+    response: Response,
+    use: (bytes: Buffer) => Result | Promise<Result>,
+    maxBytes = Infinity,
+  ): Promise<Result> {
+    const limit = Math.min(maxBytes, this.settings.maxBodyBytes);
+    let reserved = 0;
+    const reserve = (bytes: number): void => {
+      if (bytes > limit) throw tooLarge(limit);
+      if (bytes <= Math.max(reserved, UNCOUNTED_BYTES)) return;
+      const others = this.heldBytes - reserved;
+      if (others > 0 && others + bytes > this.settings.maxUploadBytes) {
+        throw new GatewayError('overloaded', 'Too many large uploads are in progress. Try again shortly.', {
+          retryAfterSeconds: 2,
+        });
+      }
+      this.heldBytes = others + (reserved = bytes);
+    };
+    try {
+      return await use(await read(request, response, reserve));
+    } finally {
+      this.heldBytes -= reserved;
+    }
+  }
+
+  /** Whatever the content type says: `curl -d` calls everything a form. */
+  json(request: Request, response: Response): Promise<unknown> {
+    const parse = (bytes: Buffer): unknown =>
+      bytes.length === 0 ? {} : parseJson(bytes, contentTypeOf(request).charset);
+    return this.with(request, response, parse, MAX_JSON_BYTES);
+  }
+}
+
+async function read(request: Request, response: Response, reserve: (bytes: number) => void): Promise<Buffer> {
+  if ((request.headers['content-encoding'] ?? 'identity') !== 'identity') {
+    throw new GatewayError('unsupported_media_type', 'Send the body uncompressed, without Content-Encoding.', {
+      field: 'Content-Encoding',
+    });
+  }
+  const declared = request.headers['content-length'];
+  reserve(Number(declared ?? 0));
+  // Only now, so that a client that asks first never sends a body that will be refused.
+  if (request.headers.expect) response.writeContinue();
+
+  // Joining 100 MB at the end would hold up the event loop and double the memory.
+  const whole = declared === undefined ? undefined : Buffer.allocUnsafe(Number(declared));
+  const chunks: Buffer[] = [];
+  let length = 0;
+  for await (const chunk of request.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
+    reserve(length + chunk.length);
+    if (whole) chunk.copy(whole, length);
+    else chunks.push(chunk);
+    length += chunk.length;
+  }
+  return whole?.subarray(0, length) ?? Buffer.concat(chunks);
+}
+
+function tooLarge(limit: number): GatewayError {
+  const size = limit % 2 ** 20 === 0 ? `${limit / 2 ** 20} MB` : `${limit} bytes`;
+  return new GatewayError('body_too_large', `The body is larger than ${size}. Send it as several smaller requests.`, {
+    field: 'body',
+  });
+}

@@ -1,0 +1,108 @@
+import { randomUUID } from 'node:crypto';
+import express, { type ErrorRequestHandler, type Express, type RequestHandler, type Response } from 'express';
+import type { Logger } from 'pino';
+import { z } from 'zod';
+import { GatewayError } from '../core/errors.js';
+import { validate } from '../core/validate.js';
+import { bearerKey, type Access } from './access.js';
+import type { Bodies } from './bodies.js';
+import { refusalFor, sendProblem } from './problems.js';
+import { queryReader } from './read-query.js';
+import type { Route } from './route.js';
+
+export interface ApiContext {
+  access: Access;
+  bodies: Bodies;
+  logger: Logger;
+  stopping: AbortSignal;
+}
+
+export function createApi(routes: readonly Route[], context: ApiContext): Express {
+  const app = express().disable('x-powered-by').disable('etag').set('query parser', false);
+  app.use(greet(context));
+  for (const route of routes) app[route.method](route.path, serve(route, context));
+  for (const path of new Set(routes.map((route) => route.path))) {
+    const allowed = routes.filter((route) => route.path === path).map(({ method }) => method.toUpperCase());
+    app.all(path, (_request, response) => {
+      response.set('Allow', allowed.join(', '));
+      throw new GatewayError('method_not_allowed', `This path takes ${allowed.join(' or ')}.`);
+    });
+  }
+  app.use(() => {
+    throw new GatewayError('not_found', 'There is no such path. /openapi.json lists them all.');
+  });
+  app.use(answerError(context.logger));
+  return app;
+}
+
+function greet({ access, logger }: ApiContext): RequestHandler {
+  return (request, response, next) => {
+    const startedAt = performance.now();
+    const given = request.headers['x-request-id'];
+    const requestId = typeof given === 'string' && /^[\w.:-]{1,128}$/.test(given) ? given : randomUUID();
+    response.setHeader('X-Request-Id', requestId);
+    response.setHeader('X-Content-Type-Options', 'nosniff');
+    // A result is a user's own page: opened in a browser, it must run no script and load nothing.
+    response.setHeader(
+      'Content-Security-Policy',
+      "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:",
+    );
+    response.setHeader('Cache-Control', 'no-store');
+    response.on('finish', () => {
+      const { method } = request;
+      const { statusCode: status, locals } = response;
+      const level = method === 'GET' && status < 400 ? 'debug' : 'info';
+      // The route's pattern, not the URL: a query or a path may hold a user's text.
+      logger[level]({ requestId, method, status, ms: Math.round(performance.now() - startedAt), ...locals }, 'Request');
+    });
+    access.checkOrigin(request);
+    next();
+  };
+}
+
+function serve(route: Route, { access, bodies, stopping }: ApiContext): RequestHandler {
+  // Monitors add cache busters to the paths that are open to them.
+  const readQuery = queryReader(route.query ?? (route.access === 'public' ? z.object({}) : z.strictObject({})));
+  const status = Number(Object.keys(route.answers)[0]);
+  return async (request, response) => {
+    const params = request.params as Record<string, string>;
+    response.locals.route = route.path;
+    if (route.path.startsWith('/v1/jobs/:id') && /^[0-9a-f-]{36}$/.test(params.id!)) response.locals.jobId = params.id;
+    const tenant =
+      route.access === 'public' ? '' : (response.locals.tenant = await access.tenantOf(bearerKey(request)));
+    const query = readQuery(request.url);
+    const body = route.body && validate(route.body, await bodies.json(request, response));
+    const signal = (): AbortSignal => whenAbandoned(response, stopping);
+    const answer = await route.handle({ tenant, params, query, body, request, response, signal });
+    if (response.headersSent || response.destroyed) return;
+    if (answer === undefined) response.status(status).end();
+    else response.status(status).json(answer);
+  };
+}
+
+/** `AbortSignal.any` would tie every request to the process's own signal for good. */
+function whenAbandoned(response: Response, stopping: AbortSignal): AbortSignal {
+  const abandoned = new AbortController();
+  const abort = (): void => {
+    stopping.removeEventListener('abort', abort);
+    abandoned.abort(null);
+  };
+  stopping.addEventListener('abort', abort);
+  response.once('close', abort);
+  if (stopping.aborted || response.destroyed) abort();
+  return abandoned.signal;
+}
+
+function answerError(logger: Logger): ErrorRequestHandler {
+  // eslint-disable-next-line @typescript-eslint/no-unused-vars -- Express knows an error handler by its four parameters.
+  return (error: unknown, request, response, _next) => {
+    if (response.destroyed) return;
+    const refusal = refusalFor(error);
+    response.locals.code = refusal.code;
+    if (refusal.code === 'internal_error')
+      logger.error({ requestId: response.get('X-Request-Id'), err: error }, 'Request failed');
+    // Half a result must not pass for a whole one.
+    if (response.headersSent) response.destroy();
+    else sendProblem(request, response, refusal);
+  };
+}

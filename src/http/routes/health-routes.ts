@@ -1,0 +1,45 @@
+import type { Redis } from 'ioredis';
+import { z } from 'zod';
+import { GatewayError } from '../../core/errors.js';
+import { route, type Route } from '../route.js';
+
+const ok = z.object({ status: z.literal('ok') });
+
+export function healthRoutes(redis: Redis, stopping: AbortSignal, readMetrics: () => Promise<string>): Route[] {
+  return [
+    route({
+      method: 'get',
+      path: '/healthz',
+      operationId: 'checkHealth',
+      summary: 'Whether the process is alive',
+      access: 'public',
+      answers: { 200: { description: 'It is, even while Redis is away.', schema: ok } },
+      handle: () => ({ status: 'ok' }),
+    }),
+    route({
+      method: 'get',
+      path: '/readyz',
+      operationId: 'checkReadiness',
+      summary: 'Whether the process can take work',
+      access: 'public',
+      answers: { 200: { description: 'Redis answers.', schema: ok } },
+      async handle() {
+        if (stopping.aborted)
+          throw new GatewayError('overloaded', 'This process is stopping.', { retryAfterSeconds: 1 });
+        await redis.ping();
+        return { status: 'ok' };
+      },
+    }),
+    route({
+      method: 'get',
+      path: '/metrics',
+      operationId: 'getMetrics',
+      summary: 'Prometheus metrics',
+      access: 'public',
+      answers: { 200: { description: 'They name no tenant.', contentTypes: ['text/plain'] } },
+      async handle({ response }) {
+        response.type('text/plain; version=0.0.4').end(await readMetrics());
+      },
+    }),
+  ];
+}

@@ -1,0 +1,199 @@
+import type { Response } from 'express';
+import { z } from 'zod';
+import { GatewayError } from '../../core/errors.js';
+import { parseLanguage } from '../../core/languages.js';
+import type { JobRecord } from '../../jobs/job-record.js';
+import { hasEnded, JOB_STATUSES, jobListSchema, jobSchema, planSchema } from '../../jobs/job.js';
+import type { Jobs } from '../../jobs/jobs.js';
+import type { Bodies } from '../bodies.js';
+import { route, type Route } from '../route.js';
+import { sendSlices } from '../send-slices.js';
+import { SUBMISSION_UPLOADS, submissionQuerySchema, withSubmission } from '../submissions.js';
+
+const MAX_WAIT_SECONDS = 300;
+const CONTENT_TYPES = { text: 'text/plain', html: 'text/html', xml: 'application/xml' };
+
+const viewQuery = z.strictObject({
+  wait: z
+    .number()
+    .min(0)
+    .default(0)
+    .describe(`Hold the answer until the job ends, for up to this many seconds (at most ${MAX_WAIT_SECONDS}).`),
+  translations: z.boolean().default(true).describe('False leaves the translations out.'),
+});
+const theJob = { description: 'The job.', schema: jobSchema };
+
+export function jobRoutes(jobs: Jobs, bodies: Bodies): Route[] {
+  async function sendJob(
+    response: Response,
+    tenant: string,
+    record: JobRecord,
+    withTranslations: boolean,
+  ): Promise<void> {
+    const job = await jobs.describe(tenant, record);
+    if (!withTranslations || record.status !== 'completed') return void response.json(job);
+    async function* slices(): AsyncGenerator<string> {
+      yield `${JSON.stringify(job).slice(0, -1)},"translations":{`;
+      const quote = record.spec.array ? '' : '"';
+      for (const [index, to] of record.spec.to.entries()) {
+        yield `${index > 0 ? ',' : ''}${JSON.stringify(to)}:${quote}`;
+        for await (const slice of jobs.output(tenant, record, to))
+          yield quote ? JSON.stringify(slice).slice(1, -1) : slice;
+        yield quote;
+      }
+      yield '}}';
+    }
+    await sendSlices(response.type('json'), slices());
+  }
+
+  return [
+    route({
+      method: 'post',
+      path: '/v1/jobs',
+      operationId: 'submitJob',
+      summary: 'Submit a text, an array or a document',
+      query: submissionQuerySchema.extend(viewQuery.shape),
+      uploads: SUBMISSION_UPLOADS,
+      headers: { 'Idempotency-Key': 'For a day, the same key and body give the same job.' },
+      answers: {
+        202: { ...theJob, description: 'The job is stored and will end.' },
+        200: { ...theJob, description: 'The job has ended.' },
+      },
+      async handle(call) {
+        const { tenant, request, response } = call;
+        const { wait, translations, ...query } = call.query;
+        const idempotencyKey = request.get('Idempotency-Key') || undefined;
+        const job = await withSubmission(bodies, call, query, (submission) =>
+          jobs.submit({ tenant, submission, idempotencyKey }),
+        );
+        response.locals.jobId = job.id;
+        const record = await jobs.wait(job, waitMs(wait), call.signal());
+        response.status(hasEnded(record.status) ? 200 : 202).location(`/v1/jobs/${job.id}`);
+        await sendJob(response, tenant, record, translations);
+      },
+    }),
+    route({
+      method: 'get',
+      path: '/v1/jobs',
+      operationId: 'listJobs',
+      summary: 'List jobs, newest first',
+      query: z.strictObject({
+        label: z.string().optional(),
+        status: z.enum(JOB_STATUSES).optional(),
+        limit: z.int().min(1).max(1000).default(50),
+        cursor: z.int().min(0).optional().describe('The `nextCursor` of the page before.'),
+      }),
+      answers: { 200: { description: 'A page of jobs.', schema: jobListSchema } },
+      handle: ({ tenant, query }) => jobs.list(tenant, query),
+    }),
+    route({
+      method: 'post',
+      path: '/v1/jobs/retry',
+      operationId: 'retryJobs',
+      summary: 'Resume all failed jobs that have a label',
+      query: z.strictObject({ label: z.string().min(1) }),
+      answers: { 202: { description: 'How many were resumed.', schema: z.object({ retried: z.int() }) } },
+      handle: async ({ tenant, query }) => ({ retried: await jobs.retryFailed(tenant, query.label) }),
+    }),
+    route({
+      method: 'get',
+      path: '/v1/jobs/:id',
+      operationId: 'getJob',
+      summary: 'Get a job',
+      query: viewQuery,
+      answers: { 200: theJob },
+      async handle({ tenant, params, query, response, signal }) {
+        const record = await jobs.wait({ tenant, id: params.id! }, waitMs(query.wait), signal());
+        await sendJob(response, tenant, record, query.translations);
+      },
+    }),
+    route({
+      method: 'get',
+      path: '/v1/jobs/:id/result',
+      operationId: 'getResult',
+      summary: 'Get one translation alone',
+      query: z.strictObject({
+        to: z.string().optional().describe('Needed when the job has several targets.'),
+        wait: viewQuery.shape.wait,
+      }),
+      answers: {
+        200: {
+          description: 'The document, or a JSON array if `text` was one.',
+          schema: z.array(z.string()),
+          contentTypes: Object.values(CONTENT_TYPES),
+        },
+      },
+      async handle({ tenant, params, query, response, signal }) {
+        const record = await jobs.wait({ tenant, id: params.id! }, waitMs(query.wait), signal());
+        const to = targetOf(record, query.to);
+        const output = jobs.output(tenant, record, to);
+        const type = record.spec.array ? 'application/json' : CONTENT_TYPES[record.spec.format];
+        await sendSlices(response.type(`${type}; charset=utf-8`).set('Content-Language', to), output);
+      },
+    }),
+    route({
+      method: 'post',
+      path: '/v1/jobs/:id/cancel',
+      operationId: 'cancelJob',
+      summary: 'Stop a job',
+      answers: { 200: theJob },
+      handle: async ({ tenant, params }) => jobs.describe(tenant, await jobs.cancel({ tenant, id: params.id! })),
+    }),
+    route({
+      method: 'post',
+      path: '/v1/jobs/:id/retry',
+      operationId: 'retryJob',
+      summary: 'Resume a failed or cancelled job, sending only what is missing',
+      query: viewQuery,
+      answers: {
+        202: { ...theJob, description: 'The job runs again.' },
+        200: { ...theJob, description: 'The job has ended again.' },
+      },
+      async handle({ tenant, params, query, response, signal }) {
+        const job = { tenant, id: params.id! };
+        await jobs.retry(job);
+        const record = await jobs.wait(job, waitMs(query.wait), signal());
+        await sendJob(response.status(hasEnded(record.status) ? 200 : 202), tenant, record, query.translations);
+      },
+    }),
+    route({
+      method: 'delete',
+      path: '/v1/jobs/:id',
+      operationId: 'deleteJob',
+      summary: 'Erase a job and its text',
+      answers: { 204: { description: 'It is gone.' } },
+      handle: ({ tenant, params }) => jobs.delete({ tenant, id: params.id! }),
+    }),
+    route({
+      method: 'post',
+      path: '/v1/plans',
+      operationId: 'planJob',
+      summary: 'See what a job would send, and send nothing',
+      query: submissionQuerySchema,
+      uploads: SUBMISSION_UPLOADS,
+      answers: { 200: { description: 'The plan.', schema: planSchema } },
+      handle: (call) =>
+        withSubmission(bodies, call, call.query, (submission) => jobs.plan({ tenant: call.tenant, submission })),
+    }),
+    route({
+      method: 'delete',
+      path: '/v1/memory',
+      operationId: 'eraseMemory',
+      summary: "Erase the tenant's translation memory",
+      answers: { 204: { description: 'It is gone.' } },
+      handle: ({ tenant }) => jobs.eraseMemory(tenant),
+    }),
+  ];
+}
+
+function waitMs(seconds: number): number {
+  return Math.min(seconds, MAX_WAIT_SECONDS) * 1000;
+}
+
+function targetOf({ spec }: JobRecord, asked: string | undefined): string {
+  const to = asked === undefined ? (spec.to.length === 1 ? spec.to[0] : undefined) : parseLanguage(asked, 'to');
+  if (to !== undefined && spec.to.includes(to)) return to;
+  throw new GatewayError('invalid_request', `Set "to" to one of the job's languages: ${spec.to.join(', ')}.`, {
+    field: 'to',
+  });
+}
