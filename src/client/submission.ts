@@ -15,23 +15,23 @@ export type Submission = JobRequest | DocumentRequest;
 
 const MEDIA_TYPES: Record<Format, string> = { text: 'text/plain', html: 'text/html', xml: 'application/xml' };
 // Any other option may be long, hold a comma or hold the user's text, which proxies would log with the URL.
-const QUERY_OPTIONS = ['to', 'from', 'provider', 'formality', 'memory', 'maxCharacters'];
+const QUERY_OPTIONS = ['charset', 'to', 'from', 'provider', 'formality', 'memory', 'maxCharacters'];
 
 export function encodeSubmission(submission: Submission): Pick<Call, 'query' | 'headers' | 'body'> {
   if (!('document' in submission)) {
     return { headers: { 'content-type': 'application/json' }, body: JSON.stringify(submission) };
   }
-  const { document, format, charset, ...options } = submission;
-  if (charset !== undefined && !/^[\w.:-]+$/.test(charset)) throw new TypeError(`"${charset}" is not a charset.`);
-  const type = MEDIA_TYPES[format] + (charset ? `; charset=${charset}` : '');
-  const file = new Blob([document as Blob], { type });
+  const { document, format, ...options } = submission;
+  const type = MEDIA_TYPES[format];
+  const file = new Blob([document], { type });
   const given = Object.entries(options).filter(([, value]) => value !== undefined);
   if (given.every(([name]) => QUERY_OPTIONS.includes(name))) {
     const query = { ...(Object.fromEntries(given) as Query), to: [options.to].flat().join(',') };
     return { query, headers: { 'content-type': type }, body: file };
   }
+  const { charset, ...jobOptions } = options;
   const form = new FormData();
-  form.set('options', JSON.stringify(options));
+  form.set('options', JSON.stringify(jobOptions));
   form.set('file', file, 'document');
-  return { body: form };
+  return { query: { charset }, body: form };
 }
