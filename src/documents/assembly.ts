@@ -1,7 +1,7 @@
-import { type MarkedText, proseOf, tokenize } from '../core/marks.js';
+import { type MarkedText, tokenize } from '../core/marks.js';
 import { countBelow } from './places.js';
-import { placeWraps } from './segments/wrapping.js';
 import type { Splices, StoredDraft } from './splices.js';
+import { textWriter } from './text-writer.js';
 
 const SLICE_LENGTH = 1 << 16;
 const FIRST_LETTER = /^[^\p{L}\s]{0,3}\p{L}\p{M}*/u;
@@ -43,7 +43,7 @@ export class Assembly {
   private translated(segment: StoredDraft, index: number): string {
     const { marks, innerSyntaxes, initialClose } = segment;
     const tokens = tokenize(this.translations[index]!);
-    const writeText = this.textWriter(segment, this.translations[index]!);
+    const writeText = textWriter(this.source, segment, tokens);
     const quote = segment.syntax.quote ?? '';
     const syntaxes = [segment.syntax];
     let output = quote;
@@ -54,42 +54,14 @@ export class Assembly {
       output += writeText(initial, segment.syntax) + this.source.slice(...initialClose);
     }
     for (const token of tokens) {
-      if (typeof token === 'string') {
-        output += writeText(token, syntaxes.at(-1)!);
-        continue;
-      }
+      output += writeText(token, syntaxes.at(-1)!);
+      if (typeof token === 'string') continue;
       if (token.kind === 'open') syntaxes.push(innerSyntaxes?.get(token.id) ?? syntaxes.at(-1)!);
       if (token.kind === 'close') syntaxes.pop();
       const at = (token.id - 1) * 4 + (token.kind === 'close' ? 2 : 0);
       output += this.markup(marks[at]!, marks[at + 1]!, index);
     }
     return output + quote;
-  }
-
-  /** Escapes the texts of a translation, given in order, and puts the source's line wraps back. */
-  private textWriter(
-    { text: sourceText, wraps, syntax: { plain = false } }: StoredDraft,
-    translation: MarkedText,
-  ): (text: string, syntax: StoredDraft['syntax']) => string {
-    if (wraps.length === 0) return (text, syntax) => syntax.escape(text);
-    const indexes = Array.from({ length: wraps.length / 3 }, (_, wrap) => wraps[wrap * 3]!);
-    const places = placeWraps(proseOf(sourceText), indexes, proseOf(translation), plain);
-    let wrap = 0;
-    let written = 0;
-    return (text, syntax) => {
-      let output = '';
-      let position = 0;
-      for (; places[wrap]! < written + text.length; wrap++) {
-        const at = places[wrap]! - written;
-        const lineEnd = this.source.slice(wraps[wrap * 3 + 1], wraps[wrap * 3 + 2]);
-        // One spelled as a reference might land in CDATA, where it would mean something else.
-        if (at < position || lineEnd.includes('&')) continue;
-        output += syntax.escape(text.slice(position, at)) + lineEnd;
-        position = text[at] === ' ' ? at + 1 : at;
-      }
-      written += text.length;
-      return output + syntax.escape(text.slice(position));
-    };
   }
 
   /** What a mark of segment `owner` stands for, with any segments inside it. */

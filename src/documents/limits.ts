@@ -1,17 +1,16 @@
 import { GatewayError } from '../core/errors.js';
 
-/** Each bounds memory that would otherwise be many times the document's size. docs/documents.md lists them. */
-const LIMITS = {
-  depth: [250_000, 'elements open at once'],
-  run: [2_000_000, 'tags, placeholders and stretches of text in one paragraph'],
-  segments: [5_000_000, 'segments'],
-} as const;
+// Each bounds memory that would otherwise be many times the document's size. docs/documents.md lists them.
+export const checkDepth = limit(250_000, 'elements open at once');
+export const checkRunLength = limit(2_000_000, 'tags, words between tags, escapes or line wraps in one paragraph');
+export const checkSegmentCount = limit(5_000_000, 'segments');
 
-export function checkLimit(limit: keyof typeof LIMITS, count: number): void {
-  if (count <= LIMITS[limit][0]) return;
-  const [most, what] = LIMITS[limit];
-  throw new GatewayError(
-    'document_too_complex',
-    `The document has more than ${most.toLocaleString('en')} ${what}. Divide it into smaller documents.`,
-  );
+function limit(most: number, what: string): (count: number) => void {
+  return (count) => {
+    if (count <= most) return;
+    throw new GatewayError(
+      'document_too_complex',
+      `The document has more than ${most.toLocaleString('en')} ${what}. Divide it into smaller documents.`,
+    );
+  };
 }

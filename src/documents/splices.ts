@@ -1,5 +1,5 @@
 import type { MarkedText } from '../core/marks.js';
-import { checkLimit } from './limits.js';
+import { checkSegmentCount } from './limits.js';
 import type { Draft } from './segments/draft-segment.js';
 import type { Syntax } from './syntax.js';
 
@@ -29,7 +29,7 @@ export class Splices {
   add({ text, start, end, syntax, marks, wraps, innerSyntaxes, initialClose }: Draft): void {
     const at = this.recordsLength;
     if (start < this.starts.at(-1)!) this.sorted = false;
-    checkLimit('segments', this.texts.push(text));
+    checkSegmentCount(this.texts.push(text));
     this.starts.push(start);
     this.syntaxes.push(syntax);
     this.recordStarts.push(at);

@@ -1,3 +1,4 @@
+import { checkRunLength } from './limits.js';
 import { countBelow } from './places.js';
 
 /** How characters are spelled in one kind of place: text, an attribute value, CDATA, an Android string. */
@@ -8,7 +9,7 @@ export interface Syntax {
   escape(text: string): string;
   /** Written around a changed segment. */
   quote?: string;
-  /** The syntax to write instead when a segment is all there is in its place. */
+  /** The syntax to write instead when one segment is an attribute's whole value. */
   alone?: Syntax;
   /** Plain text: runs of spaces are content, and a line may wrap between two CJK characters. */
   plain?: boolean;
@@ -47,7 +48,7 @@ export function decode(source: string, start: number, end: number, syntax: Synta
     pieces.push(raw.slice(position, match.index), characters);
     length += match.index - position + characters.length;
     position = match.index + match[0].length;
-    indexes.push(length);
+    checkRunLength(indexes.push(length));
     shifts.push(start + position - length);
   }
   pieces.push(raw.slice(position));
@@ -72,8 +73,9 @@ export function dropForbidden(text: string): string {
 
 /** An `escape` for HTML and XML that writes the given characters as references. */
 export function escaping(special: RegExp): (text: string) => string {
-  return (text) =>
-    dropForbidden(text).replace(special, (character) => REFERENCES[character] ?? `&#${character.charCodeAt(0)};`);
+  const troublesome = new RegExp(`${special.source}|${FORBIDDEN.source}|[\\uD800-\\uDFFF]`);
+  const reference = (character: string): string => REFERENCES[character] ?? `&#${character.charCodeAt(0)};`;
+  return (text) => (troublesome.test(text) ? dropForbidden(text).replace(special, reference) : text);
 }
 
 /** A line feed that the author took the trouble to write as a reference is meant, unlike one that wraps the source. */

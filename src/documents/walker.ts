@@ -1,5 +1,6 @@
-import { checkLimit } from './limits.js';
+import { checkDepth } from './limits.js';
 import { ASIDE, CONTROL, WORD } from './placeholders.js';
+import type { Draft } from './segments/draft-segment.js';
 import { type PairKind, type Reading, Segmenter } from './segments/segmenter.js';
 import { dropForbidden, firstMatch, HARD_BREAKS, type Syntax } from './syntax.js';
 
@@ -69,6 +70,11 @@ export class Walker {
     return this.frame.translated;
   }
 
+  /** Sets the syntax of the text that comes next. */
+  use(syntax: Syntax): void {
+    this.segmenter.syntax = syntax;
+  }
+
   /** Returns whether the element's attributes are translated. */
   enter(start: number, end: number, treatment: Treatment): boolean {
     const parent = this.frame;
@@ -79,7 +85,7 @@ export class Walker {
     const layout = this.layoutOf(treatment.layout, translated, end);
     const inCode = translated && (parent.inCode || content === 'code');
     const preserveSpace = treatment.preserveSpace ?? parent.preserveSpace;
-    checkLimit('depth', this.frames.push(parent));
+    checkDepth(this.frames.push(parent));
     this.frame = { layout, start, translated, skipped, inCode, preserveSpace, outer: undefined };
 
     if (layout === 'block') {
@@ -117,7 +123,7 @@ export class Walker {
 
   text(start: number, end: number, syntax: Syntax, preserveSpace = this.frame.preserveSpace): void {
     if (!this.frame.translated) return;
-    this.segmenter.syntax = syntax;
+    this.use(syntax);
     this.segmenter.text(start, end, preserveSpace);
   }
 
@@ -146,7 +152,12 @@ export class Walker {
   }
 
   attributeValue(start: number, end: number, syntax: Syntax): void {
-    const segmenter = new Segmenter(this.reading, syntax);
+    const { source, findPlaceholders } = this.reading;
+    const addSegment = (draft: Draft): void => {
+      if (syntax.alone && draft.start === start && draft.end === end) draft.syntax = syntax.alone;
+      this.reading.addSegment(draft);
+    };
+    const segmenter = new Segmenter({ source, findPlaceholders, addSegment }, syntax);
     segmenter.text(start, end);
     segmenter.boundary();
   }

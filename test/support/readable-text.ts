@@ -25,7 +25,9 @@ export function outlineOf(source: string, format: Format): Outline {
 /** What must hold however an engine orders the words: the same nodes under the same parents, the same placeholders. */
 export function inventoryOf(source: string, format: Format): string[] {
   const { shape, placeholders } = outlineOf(source, format);
-  return [...shape.sort(), ...placeholders.sort()];
+  // A script that moves to the front of a fragment is parsed into the implied head.
+  const nodes = shape.map((line) => line.replace(/^\/html\/head\//, '/html/body/'));
+  return [...nodes.sort(), ...placeholders.sort()];
 }
 
 /** The one letter that `changeLetters` writes. */

@@ -1,4 +1,4 @@
-import { checkLimit } from '../limits.js';
+import { checkDepth } from '../limits.js';
 import { wordSet } from '../tags.js';
 import { BLOCKS, type Namespace } from './vocabulary.js';
 
@@ -70,7 +70,7 @@ export class OpenElements {
         table: name === 'table' || name === 'template' ? depth : barriers.table,
       };
     }
-    checkLimit('depth', this.stack.push({ name, start, end, inside, ended: false, barriers }));
+    checkDepth(this.stack.push({ name, start, end, inside, ended: false, barriers }));
     const depths = this.depthsByName.get(name);
     if (depths) depths.push(depth);
     else this.depthsByName.set(name, [depth]);
@@ -108,7 +108,7 @@ export class OpenElements {
     if (current === undefined) return Infinity;
     const top = this.stack.length - 1;
     if (current === 'head' && !IN_HEAD.has(name)) return top;
-    if (RUBY_TEXT.includes(name)) return RUBY_TEXT.includes(current) ? top : Infinity;
+    if (RUBY_TEXT.includes(name)) return RUBY_TEXT.includes(current) && this.find('ruby') < top ? top : Infinity;
     let depth = HEADINGS.has(name) && HEADINGS.has(current) ? top : Infinity;
     if (BLOCKS.has(name) && !KEEPS_P_OPEN.has(name)) depth = Math.min(depth, this.find('p', 'block'));
     const rule = ENDED_BY.get(name);

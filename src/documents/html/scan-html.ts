@@ -1,10 +1,11 @@
-import { foreignContent, type Token, type TokenHandler, Tokenizer, TokenizerMode } from 'parse5';
+import { foreignContent, type Token, type TokenHandler, TokenizerMode } from 'parse5';
 import { firstMatch } from '../syntax.js';
 import { attributeOf, type AttributeValue, type StartTag, wordSet } from '../tags.js';
+import { MarkupTokenizer } from './markup-tokenizer.js';
 import { maskTemplates } from './mask-templates.js';
 import { FORMATTING, HEADINGS, type OpenElement, OpenElements } from './open-elements.js';
 import { attributeSyntaxAfter } from './syntaxes.js';
-import type { Namespace } from './vocabulary.js';
+import { isOnSkipList, type Namespace } from './vocabulary.js';
 
 /** Elements are entered and left in a proper nesting, whatever the source does. */
 export interface HtmlListener {
@@ -39,6 +40,7 @@ const TEXT_MODES = new Map<string, Mode>([
 ]);
 const HOLDS_HTML = { svg: wordSet('foreignobject desc title'), mathml: wordSet('mi mo mn ms mtext annotation-xml') };
 const BEFORE_VALUE = /[ \t\r\n\f]*=[ \t\r\n\f]*/y;
+const TEXT_THEN_END_TAG = /[^<]*<\/([a-z]+)>/iy;
 const CDATA_SECTION = /<!\[CDATA\[[^]*?(\]\]>|$)/g;
 
 /**
@@ -52,7 +54,7 @@ export function scanHtml(source: string, listener: HtmlListener): void {
 
 class Scanner implements TokenHandler {
   readonly onParseError = null;
-  private readonly tokenizer = new Tokenizer({ sourceCodeLocationInfo: true }, this);
+  private readonly tokenizer = new MarkupTokenizer({ sourceCodeLocationInfo: true }, this);
   private readonly open = new OpenElements();
   private position = 0;
   private inRawText = false;
@@ -88,9 +90,7 @@ class Scanner implements TokenHandler {
     if (name === 'html' && attributeOf(tag, 'xmlns')) this.xhtml = true;
 
     this.listener.enter(tag, namespace);
-    if (
-      namespace === 'html' ? VOID.has(name) || (token.selfClosing && this.closesItself(name, end)) : token.selfClosing
-    ) {
+    if (namespace === 'html' ? this.isEmpty(token, end) : token.selfClosing) {
       this.listener.leave(end, end);
     } else {
       open.push(name, start, end, namespace !== 'html' && HOLDS_HTML[namespace].has(name) ? 'html' : namespace);
@@ -165,6 +165,12 @@ class Scanner implements TokenHandler {
       if (open.find(name) === Infinity) this.abandonFrom(open.stack[0]?.name === 'html' ? 1 : 0, offset);
     }
     this.abandonFrom(open.endedBy(name), offset);
+  }
+
+  private isEmpty({ tagName: name, selfClosing }: Token.TagToken, end: number): boolean {
+    if (!VOID.has(name)) return selfClosing && this.closesItself(name, end);
+    // `<source>text</source>` has no content to a browser, but it has to its author, and that is never sent.
+    return !isOnSkipList(name) || firstMatch(TEXT_THEN_END_TAG, this.html, end)?.[1]!.toLowerCase() !== name;
   }
 
   /**

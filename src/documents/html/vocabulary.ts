@@ -37,6 +37,10 @@ export function treatmentOf(name: string, tag: StartTag, namespace: Namespace): 
   };
 }
 
+export function isOnSkipList(name: string): boolean {
+  return SKIP_LIST.has(name);
+}
+
 export function holdsRawText(name: string): boolean {
   return RAW.has(name);
 }
@@ -64,7 +68,8 @@ export function translateFlagOf(tag: StartTag): boolean | undefined {
 }
 
 function preservesSpaceByStyle(tag: StartTag): boolean {
-  return /white-space\s{0,9}:\s{0,9}(?:pre|break-spaces)/i.test(attributeOf(tag, 'style') ?? '');
+  const style = attributeOf(tag, 'style');
+  return style !== undefined && /white-space\s{0,9}:\s{0,9}(?:pre|break-spaces)/i.test(style);
 }
 
 export function isReadableAttribute(attribute: string, element: string, tag: StartTag): boolean {

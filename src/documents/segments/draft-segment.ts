@@ -1,4 +1,4 @@
-import { escapeText, type MarkedText, writeMark } from '../../core/marks.js';
+import { escapeText, type Mark, type MarkedText, writeMark } from '../../core/marks.js';
 import type { Syntax } from '../syntax.js';
 import { opensPair, type Range, type Step } from './run.js';
 import { joinsWithoutSpace } from './wrapping.js';
@@ -11,7 +11,7 @@ export interface Draft {
   syntax: Syntax;
   /** Four offsets for each mark: the start and end of its opening (or only) markup, then of its closing markup. */
   marks: number[];
-  /** Three numbers for each line wrap: its index in the prose, and the source's start and end. */
+  /** Three numbers for each line wrap: its index in the prose (where a mark counts as one), and the source's start and end. */
   wraps: number[];
   /** The pairs, by number, whose content has a syntax of its own: CDATA within a sentence. */
   innerSyntaxes?: Map<number, Syntax>;
@@ -21,12 +21,11 @@ export interface Draft {
 
 export function draftSegment(steps: readonly Step[], [from, to]: Range): Draft {
   const { end, syntax } = steps[to - 1]!;
-  const whole = from === 0 && to === steps.length;
   const draft: Draft = {
     text: '',
     start: steps[from]!.start,
     end,
-    syntax: (whole && syntax.alone) || syntax,
+    syntax,
     marks: [],
     wraps: [],
   };
@@ -40,6 +39,10 @@ export function draftSegment(steps: readonly Step[], [from, to]: Range): Draft {
     }
     pieces.push(escapeText(text));
     proseLength += text.length;
+  };
+  const write = (mark: Mark): void => {
+    pieces.push(writeMark(mark));
+    proseLength++;
   };
   const addMark = (first: number, last: number, closeFrom = first, closeTo = last): number =>
     draft.marks.push(steps[first]!.start, steps[last]!.end, steps[closeFrom]!.start, steps[closeTo]!.end) / 4;
@@ -56,7 +59,7 @@ export function draftSegment(steps: readonly Step[], [from, to]: Range): Draft {
     const step = steps[index]!;
     const pair = open.at(-1);
     if (index === pair?.closeFrom) {
-      pieces.push(writeMark({ kind: 'close', letter: 'g', id: pair.id }));
+      write({ kind: 'close', letter: 'g', id: pair.id });
       index = open.pop()!.closeTo;
     } else if (step.kind === 'text') {
       addProse(step.text, step.wraps);
@@ -68,12 +71,12 @@ export function draftSegment(steps: readonly Step[], [from, to]: Range): Draft {
       const inner = steps[openTo]!.syntax;
       if (inner !== syntax) (draft.innerSyntaxes ??= new Map()).set(id, inner);
       open.push({ id, closeFrom, closeTo: step.partner });
-      pieces.push(writeMark({ kind: 'open', letter: 'g', id }));
+      write({ kind: 'open', letter: 'g', id });
       index = openTo;
     } else {
       const last = lastAdjacentOpaque(steps, index, pair?.closeFrom ?? to);
       const letter = steps.slice(index, last + 1).some(({ ordered }) => ordered) ? 'o' : 'x';
-      pieces.push(writeMark({ kind: 'opaque', letter, id: addMark(index, last) }));
+      write({ kind: 'opaque', letter, id: addMark(index, last) });
       index = last;
     }
   }

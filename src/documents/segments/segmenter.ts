@@ -1,5 +1,5 @@
 import { hasLetters } from '../../core/marks.js';
-import { checkLimit } from '../limits.js';
+import { checkRunLength } from '../limits.js';
 import { ASIDE, CONTROL, type FindPlaceholders, type Standing } from '../placeholders.js';
 import { decode, type Decoded, firstMatch, HARD_BREAKS, type Syntax } from '../syntax.js';
 import { type Draft, draftSegment } from './draft-segment.js';
@@ -39,8 +39,11 @@ export class Segmenter {
 
   /** With `preserve`, any white space but a single space ends the segment, and so stays exactly as it is. */
   text(start: number, end: number, preserve = false): void {
+    const { source } = this.reading;
+    // Most texts of a page are the indentation between two blocks.
+    if (this.steps.length === 0) while (start < end && isBlank(source.charCodeAt(start))) start++;
     if (start >= end) return;
-    const decoded = decode(this.reading.source, start, end, this.syntax);
+    const decoded = decode(source, start, end, this.syntax);
     const breaks = preserve ? BREAKS.preserved : this.syntax.plain ? BREAKS.plain : BREAKS.folded;
     let position = 0;
     for (const { start: from, end: to, standing } of this.reading.findPlaceholders(decoded.text)) {
@@ -153,7 +156,7 @@ export class Segmenter {
       if (LINE_END.test(gap)) {
         folded = joinsWithoutSpace(text[index - 1], text[index + gap.length]) ? '' : ' ';
         const [start, end] = [decoded.sourceOffset(from + index), decoded.sourceOffset(from + index + gap.length)];
-        (step.wraps ??= []).push(index - removed, start, end);
+        checkRunLength((step.wraps ??= []).push(index - removed, start, end) / 3);
       }
       removed += gap.length - folded.length;
       return folded;
@@ -177,9 +180,13 @@ export class Segmenter {
       label: false,
       spans: false,
     };
-    checkLimit('run', this.steps.push(step));
+    checkRunLength(this.steps.push(step));
     return step;
   }
+}
+
+function isBlank(code: number): boolean {
+  return code === 0x20 || code === 0x0a || code === 0x09;
 }
 
 /** Whether all the letters after an open tag are within labels, as in `<span>[<a>edit</a>]</span>`. */

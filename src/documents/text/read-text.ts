@@ -4,7 +4,7 @@ import { findSoftWraps, type Line } from './soft-wraps.js';
 
 const PLAIN_TEXT: Syntax = {
   // The quotation marks of an e-mail belong to the wrap before them.
-  escapes: /[\r\n][ \t]*>[ \t>]*/g,
+  escapes: /[\r\n][ \t]*(?:>+[ \t]+){1,20}/g,
   unescape: () => '\n',
   escape: (text) => text,
   plain: true,

@@ -71,6 +71,7 @@ class XmlReader implements XmlListener {
     const content = this.contents[this.count++]!;
     const name = tag.name.slice(tag.name.indexOf(':') + 1).toLowerCase();
     const treatment = this.treatmentOf(tag, name, vocabulary, content, parent);
+    this.walker.use(vocabulary.spelling.text);
     const translated = enterElement(this.walker, tag, treatment, options, vocabulary.namespace && name);
     this.open.push({ vocabulary, content, inline: !['block', 'aside'].includes(treatment.layout) });
 

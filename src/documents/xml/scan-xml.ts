@@ -1,6 +1,6 @@
 import { SaxesParser } from 'saxes';
 import { GatewayError } from '../../core/errors.js';
-import { checkLimit } from '../limits.js';
+import { checkDepth } from '../limits.js';
 import { Places } from '../places.js';
 import { firstMatch } from '../syntax.js';
 import type { AttributeValue, StartTag } from '../tags.js';
@@ -27,11 +27,22 @@ const ANY_ENTITY = new Proxy<Record<string, string>>(
 );
 const ATTRIBUTE = /\s+([^\s=]+)\s*=\s*(["'])/y;
 
+class Parser extends SaxesParser<{ position: false; xmlns: false }> {
+  constructor(private readonly source: string) {
+    super({ position: false, xmlns: false });
+    this.ENTITIES = ANY_ENTITY;
+  }
+
+  // Not an `error` handler: each handler adds a property, and one more makes V8 run the parser several times slower.
+  override fail(message: string): never {
+    throw malformed(this.source, Math.min(this.position, this.source.length) - 1, message);
+  }
+}
+
 /** Takes the ends of markup from saxes, which checks that the document is well formed; text is the gaps between. */
 export function scanXml(source: string, listener: XmlListener): void {
-  const parser = new SaxesParser({ position: false, xmlns: false });
-  parser.ENTITIES = ANY_ENTITY;
-  let position = 0;
+  const parser = new Parser(source);
+  let position = /^<\?xml\s/.test(source) ? source.indexOf('?>') + 2 : 0;
   let depth = 0;
   /** Reports the text before the markup that ends at `end`, and gives the markup's start. */
   const reach = (end: number): number => {
@@ -42,7 +53,6 @@ export function scanXml(source: string, listener: XmlListener): void {
   };
   const markup = (): void => listener.markup(reach(parser.position), position);
 
-  parser.on('xmldecl', markup);
   parser.on('doctype', markup);
   parser.on('processinginstruction', markup);
   // saxes reports a comment before it has read the final `>`.
@@ -51,7 +61,7 @@ export function scanXml(source: string, listener: XmlListener): void {
   parser.on('opentag', ({ name, attributes }) => {
     const start = reach(parser.position);
     let values: Map<string, AttributeValue> | undefined;
-    checkLimit('depth', ++depth);
+    checkDepth(++depth);
     listener.enter({
       name,
       start,
@@ -63,9 +73,6 @@ export function scanXml(source: string, listener: XmlListener): void {
   parser.on('closetag', ({ isSelfClosing }) => {
     listener.leave(isSelfClosing ? position : reach(parser.position), position);
     depth--;
-  });
-  parser.on('error', (error) => {
-    throw malformed(source, Math.min(parser.position, source.length) - 1, error);
   });
   parser.write(source).close();
 }
@@ -90,13 +97,13 @@ function findBareAmpersand(source: string, before: number): number | undefined {
   return undefined;
 }
 
-function malformed(source: string, offset: number, error: Error): GatewayError {
-  const ampersand = /entity|unclosed tag|unexpected end/.test(error.message)
+function malformed(source: string, offset: number, complaint: string): GatewayError {
+  const ampersand = /entity|unclosed tag|unexpected end/.test(complaint)
     ? findBareAmpersand(source, offset)
     : undefined;
   const { line, column } = new Places(source).at(ampersand ?? Math.max(offset, 0));
   const reason =
-    ampersand === undefined ? error.message.slice(0, 200).replace(/\.$/, '') : 'a bare "&" must be written "&amp;"';
+    ampersand === undefined ? complaint.slice(0, 200).replace(/\.$/, '') : 'a bare "&" must be written "&amp;"';
   return new GatewayError(
     'malformed_document',
     `The XML is not well formed at line ${line}, column ${column}: ${reason}. Correct it, or send it as "html" or "text" if it is not XML.`,

@@ -1,0 +1,69 @@
+import { segmentsOf, translate } from './engines.js';
+
+describe.each([
+  ['text', (text: string) => text],
+  ['html', (text: string) => `<p>${text}</p>`],
+  ['xml', (text: string) => `<s><![CDATA[${text}]]></s>`],
+] as const)('in %s', (format, wrap) => {
+  test.each([
+    '{name}',
+    '{0}',
+    '{n, number}',
+    '{price:.2f}',
+    '{{NUMBER_0}}',
+    '{{ user.name | title }}',
+    '{{{html}}}',
+    '${total}',
+    '%{count}',
+    '<%= a < b %>',
+    '%1$s',
+    '%(date)s',
+    '$t(common.app)',
+    'https://a.example/no.html?q=$&x',
+    'https://a.example/wiki/Tea_(drink)',
+    'https://a.example/{{ id }}/edit',
+    'www.a.example/shop',
+    'mia.ruiz+news@a.example',
+  ])('%s is one mark and comes back exactly', (placeholder) => {
+    const source = wrap(`Take (${placeholder}).`);
+    expect(segmentsOf(source, format)).toEqual(['Take (<x1/>).']);
+    expect(translate(source, format)).toBe(wrap(`TAKE (${placeholder}).`));
+  });
+});
+
+test.each([
+  ['Hi {name}', 'Hi <x1/>'],
+  ['{count} left', '<x1/> left'],
+  ['%s has %.2f of {}', '<o1/> has <o2/> of <o3/>'],
+  ['Only %dkm', 'Only <o1/>km'],
+  ['You have {% if a %}one{% else %}no{% endif %} key', 'You have <o1/>one<o2/>no<o3/> key'],
+  ['{{#if new}}Welcome{{/if}}', 'Welcome'],
+  ['Hi {first}{last}', 'Hi <x1/>'],
+  ['https://a.example/aを見て', '<x1/>を見て'],
+])('%s is sent as %s', (source, segment) => {
+  expect(segmentsOf(source, 'text')).toEqual([segment]);
+});
+
+test.each([
+  'Save 20% on shoes',
+  'Now 50%off',
+  'A 5 % drop',
+  'The set {a, b, c}',
+  'It costs $5 or $6',
+  'Meet @mia at 5',
+  'Smile :-} or {sigh deeply}',
+])('"%s" is ordinary prose', (prose) => {
+  expect(segmentsOf(prose, 'text')).toEqual([prose]);
+});
+
+test('protection can be turned off', () => {
+  expect(segmentsOf('Hi {name}', 'text', { protectPlaceholders: false })).toEqual(['Hi {name}']);
+});
+
+test('kept terms match whole words, the longest first, however they are spelled or wrapped', () => {
+  const options = { keepTerms: ['Red', 'Red Barn', 'C', 'C++', 'AT&T', '東京', ''] };
+  expect(
+    translate('<p>Visit Red\n Barn, not Redwood, for C++ at AT&amp;T or 東京へ</p>', 'html', undefined, options),
+  ).toBe('<p>VISIT Red\n Barn, NOT REDWOOD, FOR C++ AT AT&amp;T OR 東京へ</p>');
+  expect(segmentsOf('Use C++ in 東京都', 'text', options)).toEqual(['Use <x1/> in <x2/>都']);
+});
