@@ -11,7 +11,7 @@ export interface Standing {
 }
 
 export const WORD: Standing = { word: true, ordered: false };
-export const ORDERED_WORD: Standing = { word: true, ordered: true };
+const ORDERED_WORD: Standing = { word: true, ordered: true };
 export const ASIDE: Standing = { word: false, ordered: false };
 export const CONTROL: Standing = { word: false, ordered: true };
 
