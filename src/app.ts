@@ -28,6 +28,8 @@ import { RedisConnections, whenReady, type RedisAddress } from './redis/connecti
 import { startPrivateRedis } from './redis/private-redis.js';
 import { repeat } from './redis/repeat.js';
 import { readRedisLimit, RedisRoom } from './redis/room.js';
+import { Filler } from './store/filler/filler.js';
+import { Store } from './store/store.js';
 import { createLogger } from './system/logger.js';
 import { startWebhookWorker } from './webhooks/webhook-worker.js';
 
@@ -84,11 +86,12 @@ async function build(given: Config, stopping: AbortSignal, onClose: (closer: Clo
   const metrics = new JobMetrics(registry);
   const shared = { providers, threads, metrics, logger };
   const services = openJobServices(redis, config, shared);
-  const jobs = new Jobs(
-    services,
-    await Endings.listen(connections.patient()),
-    new RedisRoom(redis, config.maxRedisBytes),
-  );
+  const room = new RedisRoom(redis, config.maxRedisBytes);
+  const jobs = new Jobs(services, await Endings.listen(connections.patient()), room);
+  const store = new Store(redis, room);
+  const takesContext = (name?: string): boolean =>
+    (name === undefined ? providers.default : providers.find(name))?.options.includes('context') ?? false;
+  const filler = new Filler(redis, { store, jobs, takesContext, retryDelayMs: config.jobs.retryDelayMs }, []);
 
   // Everything that works on its own is stopped together, not in turn.
   const running: (() => Promise<void>)[] = [];
@@ -126,6 +129,8 @@ async function build(given: Config, stopping: AbortSignal, onClose: (closer: Clo
     running.push(() => webhookWorker.close());
     const jobWorkers = await startJobWorkers(openJobServices(patient, config, shared), stopping);
     running.push(() => jobWorkers.close());
+    const filling = filler.run(stopping, logger);
+    running.push(() => filling);
   }
   logger[providers.default ? 'info' : 'warn'](providers.describeDefault());
   return listener.url;

@@ -1,0 +1,106 @@
+import { GatewayError } from '../core/errors.js';
+import { hashOf, SOURCE, type Address, type Cell, type Entry, type Origin, type Place } from './cell.js';
+import { encodePlace } from './encoding.js';
+import type { Snapshot } from './snapshot.js';
+
+export const MAX_VALUE_LENGTH = 1 << 20;
+const MAX_NAME_LENGTH = 8192;
+
+export interface TranslationOptions {
+  /** Default `person`. A machine's text is dropped where a person has written the cell. */
+  origin?: Origin;
+  /** Drop the text unless the source, as this write leaves it, has this hash. */
+  ifSourceHash?: string;
+  /** If the cell already has this text, leave it as it is: its origin stays, and so does its being stale. */
+  keepIfSame?: boolean;
+}
+
+/** `null` removes. */
+export interface Edit extends Place {
+  source?: { value: string; translatable: boolean } | null;
+  translations?: Map<string, (TranslationOptions & { value: string }) | null>;
+}
+
+/**
+ * What one write wants. Nothing is stored until the writer's function returns; the last word on a cell counts,
+ * and whatever equals the present state is no change.
+ */
+export class Draft<Settings = unknown> {
+  /** Assign to change them. Any JSON; undefined in a new collection. */
+  settings: Settings | undefined;
+  readonly edits = new Map<string, Edit>();
+
+  /** `base` is the head, which cannot move during the write and does not show the draft. A new collection has none. */
+  constructor(readonly base: Snapshot<Settings> | undefined) {
+    this.settings = structuredClone(base?.settings);
+  }
+
+  /** A new value makes the translations stale, so it should hold all that they depend on, such as context. */
+  setSource(place: Place, value: string, { translatable = true } = {}): void {
+    this.edit(place).source = { value: checked(value, MAX_VALUE_LENGTH), translatable };
+  }
+
+  /** Records it as made from the source as this write leaves it. Without a source it is dropped. */
+  setTranslation(address: Address, value: string, options: TranslationOptions = {}): void {
+    this.translationsOf(address).set(address.locale, { ...options, value: checked(value, MAX_VALUE_LENGTH) });
+  }
+
+  /** Its translations go with it. */
+  removeSource(place: Place): void {
+    this.edit(place).source = null;
+  }
+
+  removeTranslation(address: Address): void {
+    this.translationsOf(address).set(address.locale, null);
+  }
+
+  private translationsOf(address: Address): NonNullable<Edit['translations']> {
+    if (address.locale === SOURCE) throw new RangeError('A translation needs a locale.');
+    const edit = this.edit(address);
+    edit.translations ??= new Map();
+    return edit.translations;
+  }
+
+  private edit({ unit, field }: Place): Edit {
+    const key = encodePlace({ unit: checked(unit, MAX_NAME_LENGTH), field: checked(field, MAX_NAME_LENGTH) });
+    let edit = this.edits.get(key);
+    if (!edit) this.edits.set(key, (edit = { unit, field }));
+    return edit;
+  }
+}
+
+/** The entry as an edit leaves it. A cell that does not change is the same object as before. */
+export function applyEdit(before: Entry | undefined, edit: Edit, version: number): Entry | undefined {
+  const { unit, field } = edit;
+  if (edit.source === null) return undefined;
+  let source = before?.source;
+  if (edit.source && (edit.source.value !== source?.value || edit.source.translatable !== source.translatable)) {
+    const sourceHash = hashOf(edit.source.value);
+    source = { unit, field, locale: SOURCE, ...edit.source, origin: 'person', sourceHash, version };
+  }
+  if (!source) return undefined;
+
+  const { sourceHash } = source;
+  const translations = new Map<string, Cell>(before?.translations);
+  for (const [locale, wanted] of edit.translations ?? []) {
+    if (wanted === null) {
+      translations.delete(locale);
+      continue;
+    }
+    const { value, origin = 'person', ifSourceHash = sourceHash, keepIfSame } = wanted;
+    const old = translations.get(locale);
+    if (ifSourceHash !== sourceHash || (origin === 'machine' && old?.origin === 'person')) continue;
+    if (old?.value === value && (keepIfSame || (old.origin === origin && old.sourceHash === sourceHash))) continue;
+    translations.set(locale, { unit, field, locale, value, origin, sourceHash, translatable: false, version });
+  }
+  return { unit, field, source, translations };
+}
+
+function checked(text: string, maxLength: number): string {
+  if (text.length > maxLength) {
+    throw new GatewayError('body_too_large', `A text of ${text.length} characters is over the limit of ${maxLength}.`);
+  }
+  // Redis would store U+FFFD instead, and the text would differ from itself at every later write.
+  if (text.isWellFormed()) return text;
+  throw new GatewayError('invalid_encoding', 'A text holds half of a surrogate pair. Send whole characters.');
+}

@@ -1,0 +1,136 @@
+import type { Redis } from 'ioredis';
+import type { Address, CollectionRef, Place } from '../cell.js';
+import { decodeAddress, encodeAddress, escapeName } from '../encoding.js';
+import { inPages } from '../pages.js';
+import { PAGE } from '../snapshot.js';
+import { agendaMember, collectionKey } from '../store-keys.js';
+import { TurnLost } from '../turn.js';
+import type { Order } from './batch.js';
+import type { FillError } from './kind.js';
+import { APPLY, READ_DUE, RESCHEDULE } from './ledger-scripts.js';
+
+/** A batch as stored. With the collection at `version`, it gives the same request each time. */
+export interface BatchRecord {
+  id: string;
+  version: number;
+  order: Order;
+  /** Absent until it is submitted. */
+  job?: string;
+}
+
+export interface Failure extends FillError {
+  attempts: number;
+  failedAt: string;
+  retryAt: string;
+  /** The cell itself is at fault, so it travels alone from now on. */
+  alone: boolean;
+}
+
+export interface FillStatus {
+  /** False from a change until the filler has looked at it. */
+  upToDate: boolean;
+  /** Cells waiting for a translation, and cells whose last try failed and which will be tried again. */
+  locales: Record<string, { pending: number; failed: number }>;
+}
+
+/** `wake` is `again` for a cell that has failed, and nothing for any other. */
+type CellStep = 'want' | 'wake' | 'again' | 'send' | 'drop';
+export type Step = [name: string, subject: string, argument: string | number];
+
+export const steps = {
+  cell: (name: CellStep, { unit, field }: Place, locale: string): Step => [
+    name,
+    encodeAddress({ unit, field, locale }),
+    '',
+  ],
+  fail: (address: Address, failure: Failure, delayMs: number): Step[] => [
+    ['fail', encodeAddress(address), JSON.stringify(failure)],
+    ['delay', encodeAddress(address), delayMs],
+  ],
+  save: (batch: BatchRecord): Step => ['batch', batch.id, JSON.stringify(batch)],
+  open: (batch: BatchRecord, places: readonly Place[]): Step[] => [
+    steps.save(batch),
+    ['cells', batch.id, JSON.stringify(places.map(({ unit, field }) => [unit, field]))],
+    ...places.map((place) => steps.cell('send', place, batch.order.locale)),
+  ],
+  close: ({ id }: BatchRecord): Step => ['close', id, ''],
+  note: (name: string, value: string | number): Step => ['note', name, value],
+};
+
+/** The filler's books for one collection: the cells it wants, its batches, and its failures. */
+export class Ledger {
+  private readonly key: string;
+
+  /** With the token of the filler's turn, writes fail as `TurnLost` once that has passed. */
+  constructor(
+    private readonly redis: Redis,
+    private readonly ref: CollectionRef,
+    private readonly token = '',
+  ) {
+    this.key = collectionKey(ref);
+  }
+
+  /** All or nothing. */
+  async apply(list: readonly Step[]): Promise<void> {
+    if (list.length === 0) return;
+    const applied = await APPLY.run(this.redis, this.key, agendaMember(this.ref), this.token, list.flat());
+    if (!applied && this.token) throw new TurnLost();
+  }
+
+  notes(): Promise<Record<string, string>> {
+    return this.redis.hgetall(`${this.key}:fill`);
+  }
+
+  async due(count: number): Promise<Address[]> {
+    return (await READ_DUE.run(this.redis, this.key, '', count)).map(decodeAddress);
+  }
+
+  async batches(): Promise<BatchRecord[]> {
+    return (await this.redis.hvals(`${this.key}:batches`)).map((batch) => JSON.parse(batch) as BatchRecord);
+  }
+
+  async placesOf({ id }: BatchRecord): Promise<Place[]> {
+    const places = JSON.parse((await this.redis.hget(`${this.key}:batch-cells`, id)) ?? '[]') as [string, string][];
+    return places.map(([unit, field]) => ({ unit, field }));
+  }
+
+  async failuresOf(places: readonly Place[], locale: string): Promise<(Failure | undefined)[]> {
+    if (places.length === 0) return [];
+    const cells = places.map(({ unit, field }) => encodeAddress({ unit, field, locale }));
+    const failures = await this.redis.hmget(`${this.key}:failures`, ...cells);
+    return failures.map((failure) => (failure === null ? undefined : (JSON.parse(failure) as Failure)));
+  }
+
+  async *failures(locale?: string): AsyncGenerator<Address & Failure> {
+    const prefix = locale === undefined ? '' : `${escapeName(locale)}\0`;
+    for await (const page of this.redis.hscanStream(`${this.key}:failures`, { count: PAGE })) {
+      for (const [cell, failure] of inPages(page as string[], 2)) {
+        if (cell!.startsWith(prefix)) yield { ...decodeAddress(cell!), ...(JSON.parse(failure!) as Failure) };
+      }
+    }
+  }
+
+  /** Makes every failed cell due now. */
+  async wakeAll(): Promise<void> {
+    const list: Step[] = [];
+    for await (const failure of this.failures()) {
+      if (list.push(steps.cell('wake', failure, failure.locale)) >= PAGE) await this.apply(list.splice(0));
+    }
+    await this.apply(list);
+  }
+
+  async status(): Promise<FillStatus> {
+    const [version, notes] = await Promise.all([this.redis.hget(this.key, 'version'), this.notes()]);
+    const locales = Object.entries(notes).flatMap(([name, wanted]) => {
+      if (!name.startsWith('wanted:') || wanted === '0') return [];
+      const locale = name.slice('wanted:'.length);
+      const failed = Number(notes[`failed:${locale}`] ?? 0);
+      return [[locale, { pending: Number(wanted) - failed, failed }] as const];
+    });
+    return { upToDate: version === notes.version, locales: Object.fromEntries(locales) };
+  }
+
+  async reschedule(): Promise<void> {
+    await RESCHEDULE.run(this.redis, this.key, agendaMember(this.ref));
+  }
+}
