@@ -1,0 +1,69 @@
+import { sentences, sharedGateway } from '../support/shared-gateway.js';
+
+const detect = (text: string) => (/Zug|Satz/.test(text) ? 'de' : /pleut/.test(text) ? 'fr' : 'en');
+const shared = sharedGateway({
+  engine: { detect },
+  small: { detect, limits: { maxItemLength: 200, maxTotalLength: 200 } },
+});
+const tagged = (text: string, from: string | undefined) => text.replace('Gift', `Gift(${from ?? detect(text)})`);
+
+test('without from, the items of an array each get their own language, in one request', async () => {
+  const job = await shared.gateway.translate({
+    text: ['Il pleut depuis hier', '42', 'Der Zug ist spät'],
+    from: undefined,
+  });
+  expect(job).toMatchObject({ from: null, detectedLanguages: ['fr', null, 'de'], usage: { requests: 1 } });
+});
+
+test.each(['engine', 'small'] as const)(
+  'a German page with a cell "Gift" has one language, through %s',
+  async (provider) => {
+    shared[provider].translate = (text, { from }) => tagged(text, from);
+    const text = `<td>Gift</td>${sentences(40, 'Satz')
+      .map((sentence) => `<p>${sentence}</p>`)
+      .join('')}`;
+    const job = await shared.gateway.translate({ text, format: 'html', from: undefined, to: ['es', 'fr'], provider });
+    expect(job).toMatchObject({ from: 'de', translations: { es: tagged(text, 'de'), fr: tagged(text, 'de') } });
+    const [first, ...rest] = shared[provider].requests;
+    expect(first).toMatchObject({ from: undefined, texts: [expect.any(String)] });
+    expect(new Set(rest.map(({ from }) => from))).toEqual(new Set(['de']));
+  },
+);
+
+test('equal segments in items of different languages are each translated from their own', async () => {
+  shared.small.translate = (text, { from }) => tagged(text, from);
+  const text = ['Satz', 'number'].map((word) => ['Gift', ...sentences(20, word)].join('\n\n'));
+  const job = await shared.gateway.translate({ text, from: undefined, to: ['es', 'it'], provider: 'small' });
+  const expected = [tagged(text[0], 'de'), tagged(text[1], 'en')];
+  expect(job).toMatchObject({ detectedLanguages: ['de', 'en'], translations: { es: expected, it: expected } });
+});
+
+test('once a document turns out to be in the target language, the rest of it is not sent', async () => {
+  const text = sentences(40, 'Satz').join('\n\n');
+  const job = await shared.gateway.translate({ text, from: undefined, to: 'de', provider: 'small' });
+  expect(job).toMatchObject({ from: 'de', translations: { de: text }, usage: { requests: 1 } });
+});
+
+test('a provider that does not say what it detected cannot give a long document one language, and the error asks for from', async () => {
+  shared.small.replyAlways(({ texts }) => ({
+    status: 200,
+    body: JSON.stringify(texts.map((text) => ({ translations: [{ text }] }))),
+  }));
+  const job = await shared.gateway.translate({ text: sentences(40).join(' '), from: undefined, provider: 'small' });
+  expect(job.error).toMatchObject({ code: 'source_language_required', message: expect.stringContaining('"from"') });
+});
+
+test('a tag reaches the vendor as its own code for that language', async () => {
+  for (const to of ['pt', 'pt-PT', 'zh', 'zh-TW', 'es-MX']) await shared.gateway.translate({ text: 'Tea', to });
+  expect(shared.engine.requests.map(({ to }) => to.toLowerCase())).toEqual(['pt', 'pt-pt', 'zh-hans', 'zh-hant', 'es']);
+});
+
+test('an option that the provider lacks is reported, by the plan too', async () => {
+  const body = { text: 'Tea', from: 'en', to: 'es', formality: 'more', context: 'A menu' };
+  const warnings = ['formality', 'context'].map((name) => ({
+    code: 'unsupported_option',
+    message: expect.stringContaining(`"${name}"`),
+  }));
+  expect((await shared.gateway.call('POST', '/v1/plans', { body })).json.warnings).toEqual(warnings);
+  expect((await shared.gateway.translate(body)).warnings).toEqual(warnings);
+});
