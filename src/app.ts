@@ -27,7 +27,7 @@ import { checkRedis } from './redis/check-redis.js';
 import { RedisConnections, whenReady, type RedisAddress } from './redis/connections.js';
 import { startPrivateRedis } from './redis/private-redis.js';
 import { repeat } from './redis/repeat.js';
-import { readRedisLimit, RedisRoom } from './redis/room.js';
+import { readRedisLimit } from './redis/room.js';
 import { Filler } from './store/filler/filler.js';
 import { Store } from './store/store.js';
 import { createLogger } from './system/logger.js';
@@ -86,8 +86,8 @@ async function build(given: Config, stopping: AbortSignal, onClose: (closer: Clo
   const metrics = new JobMetrics(registry);
   const shared = { providers, threads, metrics, logger };
   const services = openJobServices(redis, config, shared);
-  const room = new RedisRoom(redis, config.maxRedisBytes);
-  const jobs = new Jobs(services, await Endings.listen(connections.patient()), room);
+  const { room } = services;
+  const jobs = new Jobs(services, await Endings.listen(connections.patient()));
   const store = new Store(redis, room);
   const takesContext = (name?: string): boolean =>
     (name === undefined ? providers.default : providers.find(name))?.options.includes('context') ?? false;
@@ -162,7 +162,12 @@ async function connect(
 /** Workers cannot finish without Redis. What they leave is taken up like the work of a killed process. */
 async function unlessRedisIsAway(redis: Redis, finishing: Promise<unknown>): Promise<void> {
   const finished = finishing.then(() => true);
-  for (let away = 0; away < PATIENCE_WITHOUT_REDIS_SECONDS; away = redis.status === 'ready' ? 0 : away + 1) {
+  for (let away = 0; away < PATIENCE_WITHOUT_REDIS_SECONDS; away++) {
+    // A frozen Redis keeps its connections open, so only an answer shows that it is there.
+    redis.ping().then(
+      () => (away = 0),
+      () => undefined,
+    );
     if (await Promise.race([finished, sleep(1000, false, { ref: false })])) return;
   }
 }

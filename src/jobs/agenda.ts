@@ -12,7 +12,11 @@ const REVIEW_INTERVAL_MS = 30_000;
 
 const CLAIM = new Script<string[]>(`
 local due = redis.call('ZRANGEBYSCORE', ARGV[1], '-inf', now(), 'LIMIT', 0, ${JOBS_PER_CLAIM})
-for _, entry in ipairs(due) do redis.call('ZADD', ARGV[1], now() + ${CLAIM_MS}, entry) end
+for _, entry in ipairs(due) do
+  -- With a removal first, even a full Redis runs this, and retention can make room in it.
+  redis.call('ZREM', ARGV[1], entry)
+  redis.call('ZADD', ARGV[1], now() + ${CLAIM_MS}, entry)
+end
 return due
 `);
 
@@ -29,7 +33,11 @@ export class Agenda {
   ) {}
 
   async sweep(signal: AbortSignal): Promise<void> {
-    await this.outbox.sweep();
+    // An event that cannot be posted must not keep every job from its review.
+    await this.outbox.sweep().finally(() => this.reviewDue(signal));
+  }
+
+  private async reviewDue(signal: AbortSignal): Promise<void> {
     for (let more = true; more && !signal.aborted;) {
       const due = await CLAIM.run(this.redis, AGENDA_KEY);
       await Promise.all(

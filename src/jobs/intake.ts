@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Redis } from 'ioredis';
 import type { ProviderRegistry } from '../../providers/registry.js';
 import { GatewayError } from '../core/errors.js';
+import type { RedisRoom } from '../redis/room.js';
 import type { Webhooks } from '../webhooks/webhooks.js';
 import { JobDraft } from './job-draft.js';
 import { idempotencyKey, scriptArguments } from './job-keys.js';
@@ -35,6 +36,7 @@ export interface Accepted {
 export class Intake {
   constructor(
     private readonly redis: Redis,
+    private readonly room: RedisRoom,
     private readonly providers: ProviderRegistry,
     private readonly memory: Memory,
     private readonly webhooks: Webhooks,
@@ -48,6 +50,8 @@ export class Intake {
     const admission = [idempotencyKey(tenant, key), this.settings.maxBacklog, fingerprint];
     const early = await ADMIT.run(this.redis, scriptArguments(job), admission);
     if (early[0] !== 'open') return this.earlierJob(early, fingerprint);
+    // If Redis is full already, planning would be wasted.
+    await this.room.require(0);
 
     const [settled, plan] = await this.prepare(tenant, request);
     const draft = new JobDraft(settled, plan);
@@ -60,7 +64,7 @@ export class Intake {
     }
     checkBudget(characters, request);
 
-    const reply = await draft.store(this.redis, job, admission);
+    const reply = await draft.store(this.redis, this.room, job, admission);
     if (reply[0] === 'created') return { id: job.id, created: { spec: settled.spec, next: readNext(reply[1]) } };
     if (reply[0] !== 'lost') return this.earlierJob(reply, fingerprint);
     const message = 'Redis restarted while the job was being stored, and no job was made. Send it again.';

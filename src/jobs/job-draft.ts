@@ -1,11 +1,12 @@
 import type { Redis } from 'ioredis';
 import { digest } from '../redis/keys.js';
+import type { RedisRoom } from '../redis/room.js';
 import type { ScriptArgument } from '../redis/script.js';
 import { CHUNK_LENGTH, compressJson } from './compression.js';
 import type { Division } from './divide.js';
 import { scriptArguments } from './job-keys.js';
 import { usageCounters } from './job-record.js';
-import { CREATE, STAGE } from './job-scripts.js';
+import { CREATE, STAGE, UNSTAGE } from './job-scripts.js';
 import type { JobRef } from './job-spec.js';
 import { sourceChunks } from './job-texts.js';
 import type { Outcome } from './part.js';
@@ -14,18 +15,26 @@ import type { SettledJob } from './settle-request.js';
 
 const FIELDS_PER_CALL = 1000;
 const BYTES_PER_CALL = 2 << 20;
+/** What Redis spends on a field besides its value. */
+const FIELD_OVERHEAD_BYTES = 80;
+
+type Field = readonly [name: string, value: Buffer | string];
 
 /** A planned job, compressed and ready to be stored. Until `store` has ended well, no job exists. */
 export class JobDraft {
   private readonly ready: Buffer[] = [];
   private readonly held: Buffer[] = [];
-  private readonly work: [string, Buffer | string][] = [];
+  private readonly work: Field[] = [];
   private readonly record: Record<string, string | number>;
+  /** About what the results will take: the source again, for each target. */
+  private readonly outputBytes: number;
   private memoryCharacters = 0;
 
   constructor({ spec, source, providers }: SettledJob, { warnings, languages }: JobPlan) {
     for (const chunk of sourceChunks(source)) this.work.push([`source:${this.work.length}`, chunk]);
+    this.outputBytes = bytesOf(this.work) * spec.to.length;
     this.record = {
+      outputBytes: this.outputBytes,
       spec: JSON.stringify(spec),
       warnings: JSON.stringify(warnings),
       sourceChunks: this.work.length,
@@ -48,7 +57,7 @@ export class JobDraft {
   }
 
   /** `admission` is the first three arguments of the CREATE script. */
-  async store(redis: Redis, job: JobRef, admission: ScriptArgument[]): ReturnType<typeof CREATE.run> {
+  async store(redis: Redis, room: RedisRoom, job: JobRef, admission: ScriptArgument[]): ReturnType<typeof CREATE.run> {
     const parts = [...this.ready, ...this.held].map((part, index) => [`part:${index + 1}`, part] as const);
     const work = [...this.work, ...parts];
     const record = {
@@ -59,6 +68,23 @@ export class JobDraft {
       released: this.ready.length,
     };
 
+    await room.require(bytesOf(work) + this.outputBytes);
+    try {
+      return await this.write(redis, job, admission, work, record);
+    } catch (error) {
+      // Half a job could fill Redis for an hour. If Redis is away, the caller need not wait to learn that twice.
+      UNSTAGE.run(redis, scriptArguments(job)).catch(() => undefined);
+      throw error;
+    }
+  }
+
+  private async write(
+    redis: Redis,
+    job: JobRef,
+    admission: ScriptArgument[],
+    work: readonly Field[],
+    record: Record<string, string | number>,
+  ): ReturnType<typeof CREATE.run> {
     let fields: ScriptArgument[] = [];
     let bytes = 0;
     for (const [name, value] of work) {
@@ -77,6 +103,10 @@ export class JobDraft {
     ]);
     return reply;
   }
+}
+
+function bytesOf(fields: readonly Field[]): number {
+  return fields.reduce((sum, [, value]) => sum + value.length + FIELD_OVERHEAD_BYTES, 0);
 }
 
 function* inChunks(outcomes: readonly Outcome[]): Generator<Outcome[]> {

@@ -1,4 +1,5 @@
 import { sharedKey } from '../redis/keys.js';
+import { RESERVED_KEY } from '../redis/room.js';
 import { Script } from '../redis/script.js';
 
 export const AGENDA_KEY = sharedKey('agenda');
@@ -18,6 +19,9 @@ const IDEMPOTENCY_MS = 24 * 3600 * 1000;
  *   job:queued    the window: parts that are, or must be put, in a provider's queue, as part id -> route
  *   job:pending   follow-up parts waiting for the window, as "id:route"; planned ones are just a range of ids
  *   job:held      follow-up parts waiting for detection
+ *   job:label     the digest of an ended job's label, for finding its index once the record has lapsed
+ *
+ * A full Redis refuses a script whose first write could take memory. Those that lead to freeing some begin by removing.
  */
 const PRELUDE = `
 local tenant, prefix, id = ARGV[1], ARGV[2], ARGV[3]
@@ -31,18 +35,18 @@ local function isActive(status) return status == 'queued' or status == 'running'
 local function busyJobs() return '${sharedKey('busy')}:' .. field('provider') end
 local function backlog() return redis.call('ZCARD', prefix .. ':jobs:queued') + redis.call('ZCARD', prefix .. ':jobs:running') end
 
+local function indexes(label) return ipairs({ prefix .. ':jobs:', label and prefix .. ':jobs:' .. label .. ':' or nil }) end
+
 local function setStatus(status)
   local old, label, sequence = unpack(redis.call('HMGET', job, 'status', 'label', 'sequence'))
-  for _, index in ipairs({ prefix .. ':jobs:', label and prefix .. ':jobs:' .. label .. ':' or nil }) do
+  for _, index in indexes(label) do
     if old then redis.call('ZREM', index .. old, id) end
-    if status then redis.call('ZADD', index .. status, sequence, id) end
+    redis.call('ZADD', index .. status, sequence, id)
   end
-  if status then redis.call('HSET', job, 'status', status) end
-end
-
--- The agenda erases a job; this takes its text even while no gateway runs.
-local function expireText()
-  for _, key in ipairs({ work, output }) do redis.call('PEXPIREAT', key, field('expiresAt')) end
+  redis.call('HSET', job, 'status', status)
+  if isActive(status) ~= isActive(old) then
+    redis.call(isActive(status) and 'INCRBY' or 'DECRBY', '${RESERVED_KEY}', number('outputBytes'))
+  end
 end
 
 local function takeWaiting()
@@ -130,6 +134,9 @@ end
 return { 'created', advance(false) }
 `);
 
+/** Drops what was staged for a job that was not created. */
+export const UNSTAGE = jobScript<void>(`if redis.call('EXISTS', job) == 0 then redis.call('UNLINK', work) end`);
+
 export const ADVANCE = jobScript<AdvanceReply>('return advance(true)');
 
 /** Arguments: the part, its route. Gives nothing for a job that has ended, and no part if this entry is spent. */
@@ -198,18 +205,19 @@ if isActive(field('status')) then redis.call('HSET', output, unpack(ARGV, 4)) en
 /** Arguments: the status, then fields and values. Gives nothing if the job had ended, else its event's id, if any. */
 export const END = jobScript<string | null>(`
 if not isActive(field('status')) then return nil end
+redis.call('SREM', busyJobs(), job)
 local expiresAt = now() + number('retentionMs')
 redis.call('HSET', job, 'finishedAt', now(), 'expiresAt', expiresAt, unpack(ARGV, 5))
 setStatus(ARGV[4])
 local ending = redis.call('HINCRBY', job, 'endings', 1)
-redis.call('SREM', busyJobs(), job)
 if ARGV[4] == 'completed' then redis.call('UNLINK', work) else redis.call('UNLINK', output) end
-expireText()
+if field('label') then redis.call('SET', job .. ':label', field('label')) end
 redis.call('ZADD', agenda, expiresAt, agendaEntry)
 redis.call('PUBLISH', '${ENDINGS_CHANNEL}', id)
-if field('webhook') ~= '1' then return '' end
-local event = agendaEntry .. ':' .. ending
-redis.call('HSET', '${OUTBOX_KEY}', event, cjson.encode(redis.call('HGETALL', job)))
+local event = field('webhook') == '1' and agendaEntry .. ':' .. ending or ''
+if event ~= '' then redis.call('HSET', '${OUTBOX_KEY}', event, cjson.encode(redis.call('HGETALL', job))) end
+-- The agenda erases a job; this takes its text even while no gateway runs.
+for _, key in ipairs({ job, work, output }) do redis.call('PEXPIREAT', key, expiresAt) end
 return event
 `);
 
@@ -217,23 +225,21 @@ return event
 export const RESUME = jobScript<AdvanceReply | null>(`
 local status = field('status')
 if (status ~= 'failed' and status ~= 'cancelled') or redis.call('EXISTS', work) == 0 then return nil end
-redis.call('PERSIST', work)
+for _, key in ipairs({ job, work }) do redis.call('PERSIST', key) end
 redis.call('HDEL', job, 'error', 'finishedAt', 'expiresAt', 'route')
 setStatus('queued')
 schedule(1000)
 return advance(true)
 `);
 
-/** Arguments: 1 to erase it only if its retention has run out. Gives whether it was erased. */
+/** Arguments: 1 to erase it only if its retention has run out. Gives whether it is gone. */
 export const ERASE = jobScript<number>(`
-if redis.call('EXISTS', job) == 0 then
-  redis.call('ZREM', agenda, agendaEntry)
-  return 0
-end
 if isActive(field('status')) or (ARGV[4] == '1' and number('expiresAt') > now()) then return 0 end
-setStatus(nil)
+for _, index in indexes(redis.call('GET', job .. ':label')) do
+  for _, status in ipairs({ 'completed', 'failed', 'cancelled' }) do redis.call('ZREM', index .. status, id) end
+end
 redis.call('ZREM', agenda, agendaEntry)
-redis.call('UNLINK', job, work, output, queued, pending, held)
+redis.call('UNLINK', job, work, output, queued, pending, held, job .. ':label')
 return 1
 `);
 

@@ -1,6 +1,7 @@
 import type { Redis } from 'ioredis';
 import type { Logger } from 'pino';
 import type { ProviderRegistry } from '../../providers/registry.js';
+import { RedisRoom } from '../redis/room.js';
 import type { WebhookSettings } from '../webhooks/settings.js';
 import { Webhooks } from '../webhooks/webhooks.js';
 import { Assembler } from './assembler.js';
@@ -19,11 +20,13 @@ export interface JobConfig {
   jobs: JobSettings;
   memory: MemorySettings;
   webhooks: WebhookSettings;
+  maxRedisBytes?: number;
 }
 
 /** What a thread needs too. */
 export interface JobBasics {
   redis: Redis;
+  room: RedisRoom;
   providers: ProviderRegistry;
   store: JobStore;
   texts: JobTexts;
@@ -38,18 +41,19 @@ export interface JobServices extends JobBasics, DispatcherContext {
 }
 
 export function openJobBasics(redis: Redis, providers: ProviderRegistry, config: JobConfig): JobBasics {
+  const room = new RedisRoom(redis, config.maxRedisBytes);
   const store = new JobStore(redis);
   const texts = new JobTexts(redis);
   const memory = new Memory(redis, config.memory);
   const webhooks = new Webhooks(redis, config.webhooks);
-  const intake = new Intake(redis, providers, memory, webhooks, config.jobs);
+  const intake = new Intake(redis, room, providers, memory, webhooks, config.jobs);
   const assembler = new Assembler(store, texts, providers, memory);
   const tasks: HeavyTasks = {
     accept: (application) => intake.accept(application),
     plan: (application) => intake.plan(application),
     assemble: (job) => assembler.assemble(job),
   };
-  return { redis, providers, store, texts, memory, webhooks, tasks };
+  return { redis, room, providers, store, texts, memory, webhooks, tasks };
 }
 
 export function openJobServices(

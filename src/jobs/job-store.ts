@@ -1,4 +1,5 @@
 import type { Redis } from 'ioredis';
+import { Script } from '../redis/script.js';
 import { compressJson, expandJson } from './compression.js';
 import { indexKey, jobKey, scriptArguments } from './job-keys.js';
 import { JobRecord, usageCounters, type Completion, type Usage } from './job-record.js';
@@ -57,6 +58,19 @@ export interface JobPage {
   nextCursor?: number;
 }
 
+// Not a transaction, which a full Redis refuses just when someone needs to find jobs to delete.
+const LIST = new Script<[sizes: number[], idsAndSequences: string[][]]>(`
+local only, before, count = unpack(ARGV)
+local sizes, entries = {}, {}
+for _, index in ipairs({ unpack(ARGV, 4) }) do
+  table.insert(sizes, redis.call('ZCARD', index))
+  if only == '' or only == index then
+    table.insert(entries, redis.call('ZREVRANGEBYSCORE', index, before, '-inf', 'WITHSCORES', 'LIMIT', 0, count))
+  end
+end
+return { sizes, entries }
+`);
+
 /** Job records and their changes of state. The record, not any queue, is the truth about a job. */
 export class JobStore {
   constructor(private readonly redis: Redis) {}
@@ -73,18 +87,15 @@ export class JobStore {
   }
 
   async list(tenant: string, { label, status, limit, cursor }: JobQuery): Promise<JobPage> {
-    const transaction = this.redis.multi();
-    for (const each of JOB_STATUSES) transaction.zcard(indexKey(tenant, each, label));
-    for (const each of status ? [status] : JOB_STATUSES) {
-      const before = cursor === undefined ? '+inf' : `(${cursor}`;
-      transaction.zrevrangebyscore(indexKey(tenant, each, label), before, '-inf', 'WITHSCORES', 'LIMIT', 0, limit + 1);
-    }
-    const replies = (await transaction.exec())!.map(([error, reply]) => {
-      if (error) throw error;
-      return reply;
-    });
-    const counts = Object.fromEntries(JOB_STATUSES.map((each, index) => [each, replies[index]]));
-    const newest = pairsOf(replies.slice(JOB_STATUSES.length).flat(2) as string[])
+    const [sizes, entries] = await LIST.run(
+      this.redis,
+      status ? indexKey(tenant, status, label) : '',
+      cursor === undefined ? '+inf' : `(${cursor}`,
+      limit + 1,
+      JOB_STATUSES.map((each) => indexKey(tenant, each, label)),
+    );
+    const counts = Object.fromEntries(JOB_STATUSES.map((each, index) => [each, sizes[index]]));
+    const newest = pairsOf(entries.flat())
       .map(([id, sequence]) => ({ id, sequence: Number(sequence) }))
       .sort((one, other) => other.sequence - one.sequence);
     const records = await Promise.all(newest.slice(0, limit).map(({ id }) => this.find({ tenant, id })));
@@ -147,7 +158,7 @@ export class JobStore {
     return reply ? readNext(reply) : undefined;
   }
 
-  /** Only a job that has ended is erased. */
+  /** Only a job that has ended is erased. Gives whether it is gone. */
   async erase(job: JobRef, when: 'now' | 'if expired'): Promise<boolean> {
     return (await scripts.ERASE.run(this.redis, scriptArguments(job), Number(when === 'if expired'))) === 1;
   }

@@ -1,4 +1,5 @@
 import { DelayedError, UnrecoverableError, type Job as QueueEntry, type Worker } from 'bullmq';
+import { messageOf } from '../core/errors.js';
 import { isRedisUnavailable } from '../redis/connections.js';
 import { openWorker } from '../redis/queues.js';
 import { THREAD_COUNT } from './heavy-work.js';
@@ -42,10 +43,21 @@ export async function startJobWorkers(
     return 'failed';
   }
 
-  for (const { name, concurrency } of providers.all) {
-    const queue = await queues.open(partQueueName(name));
-    await queue.setGlobalConcurrency(concurrency);
+  async function shareConcurrency(): Promise<void> {
+    try {
+      for (const { name, concurrency } of providers.all) {
+        const queue = await queues.open(partQueueName(name));
+        await queue.setGlobalConcurrency(concurrency);
+      }
+    } catch (error) {
+      // Redis is full, say. The process must start all the same, for it can make room.
+      logger.warn({ reason: messageOf(error) }, "The providers' concurrency was not stored; the earlier setting holds");
+    }
   }
+
+  await shareConcurrency();
+  // A Redis that comes back may have lost it.
+  redis.on('ready', () => void shareConcurrency());
   const workers = providers.all.map((provider) => {
     const context = { ...services, provider, gate: new ProviderGate(redis, provider), stopping };
     return work<PartEntry>(partQueueName(provider.name), provider.concurrency, (entry, attempt) =>

@@ -1,5 +1,5 @@
 import { GatewayError } from '../core/errors.js';
-import type { RedisRoom } from '../redis/room.js';
+import { isRedisUnavailable } from '../redis/connections.js';
 import type { Endings } from './endings.js';
 import { isSmall } from './heavy-work.js';
 import type { Application } from './intake.js';
@@ -19,16 +19,13 @@ export class Jobs {
   constructor(
     private readonly services: JobServices,
     private readonly endings: Endings,
-    private readonly room: RedisRoom,
   ) {}
 
   /** Once this resolves the job is stored, and will end whatever fails. */
   async submit(application: Application): Promise<JobRef> {
     const { tasks, threads, dispatcher, metrics, logger } = this.services;
     const { tenant, submission } = application;
-    const size = sizeOfSubmission(submission);
-    await this.room.require(size);
-    const { id, created } = await (isSmall(size)
+    const { id, created } = await (isSmall(sizeOfSubmission(submission))
       ? tasks.accept(application)
       : threads.run('accept', application, bytesOf(application)));
     const job = { tenant, id };
@@ -66,6 +63,16 @@ export class Jobs {
       waitMs,
       signal,
     );
+  }
+
+  /** As `wait`, for the caller who has just submitted the job: told that Redis is away, they would send it again. */
+  async waitForNew(job: JobRef, waitMs: number, signal: AbortSignal): Promise<JobRecord> {
+    const record = await this.find(job);
+    if (waitMs === 0 || hasEnded(record.status)) return record;
+    return this.wait(job, waitMs, signal).catch((error: unknown) => {
+      if (isRedisUnavailable(error)) return record;
+      throw error;
+    });
   }
 
   /** The job without its translations. */
@@ -127,12 +134,13 @@ export class Jobs {
 
   /** An unfinished job is cancelled first, so that its webhook still tells of an ending. */
   async delete(job: JobRef): Promise<void> {
-    const { dispatcher, store, webhooks } = this.services;
+    const { dispatcher, store, outbox } = this.services;
     let record = await this.find(job);
     do {
-      if (await dispatcher.end(job, { status: 'cancelled' })) record = await this.find(job);
-    } while (!(await store.erase(job, 'now')) && (await store.status(job)) !== null);
-    await webhooks.forget(job.tenant, eventIds(record));
+      await dispatcher.end(job, { status: 'cancelled' });
+      record = (await store.find(job)) ?? record;
+    } while (!(await store.erase(job, 'now')));
+    await outbox.forget(job.tenant, record);
   }
 
   async resendWebhook(job: JobRef): Promise<JobRecord> {

@@ -3,25 +3,36 @@ import type { WebhookEvent, Webhooks } from '../webhooks/webhooks.js';
 import { JobRecord } from './job-record.js';
 import { OUTBOX_KEY } from './job-scripts.js';
 import { pairsOf } from './job-store.js';
+import type { JobError } from './job.js';
 
 const SHOWN_ENDINGS = 10;
+const ERASED = "The job has been erased, and the provider's words with it.";
 
 /** The ids of a job's latest events, oldest first. */
-export function eventIds({ id, endings, spec }: JobRecord): string[] {
-  const count = spec.webhookUrl === undefined ? 0 : Math.min(endings, SHOWN_ENDINGS);
-  return Array.from({ length: count }, (_, index) => `evt_${id}_${endings - count + index + 1}`);
+export function eventIds(record: JobRecord, most = SHOWN_ENDINGS): string[] {
+  return endingsOf(record)
+    .slice(-most)
+    .map((ending) => `evt_${record.id}_${ending}`);
+}
+
+function endingsOf({ endings, spec }: JobRecord): number[] {
+  return Array.from({ length: spec.webhookUrl === undefined ? 0 : endings }, (_, index) => index + 1);
 }
 
 /** The event for the ending that a record shows. */
 export function eventOf(tenant: string, record: JobRecord): WebhookEvent {
   const data = record.toJob();
   const type = `job.${record.status}`;
+  const bodyWith = (error: JobError | null): string =>
+    JSON.stringify({ type, timestamp: data.finishedAt, data: { ...data, error } });
   return {
     id: eventIds(record).at(-1)!,
     tenant,
     url: record.spec.webhookUrl!,
     type,
-    body: JSON.stringify({ type, timestamp: data.finishedAt, data }),
+    body: bodyWith(data.error),
+    // A provider's own words may quote the text.
+    lateBody: data.error?.reason ? bodyWith({ ...data.error, message: ERASED, reason: undefined }) : undefined,
     keepUntil: record.expiresAt!,
   };
 }
@@ -40,6 +51,12 @@ export class Outbox {
     const record = new JobRecord(id, Object.fromEntries(pairsOf(JSON.parse(copy) as string[])));
     await this.webhooks.send(eventOf(tenant, record));
     await this.redis.hdel(OUTBOX_KEY, entry);
+  }
+
+  /** For a job that has been erased. Its events that are still owed go out, and nothing is kept of them afterwards. */
+  async forget(tenant: string, record: JobRecord): Promise<void> {
+    for (const ending of endingsOf(record)) await this.post(`${tenant}:${record.id}:${ending}`);
+    await this.webhooks.forget(tenant, eventIds(record, Infinity));
   }
 
   /** Takes up what a dead process left. */

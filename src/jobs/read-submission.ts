@@ -23,9 +23,14 @@ export function sizeOfSubmission(submission: Submission): number {
 /** Equal for submissions that say the same. */
 export function fingerprintOf(request: JobRequest): string {
   const { text, ...options } = request;
-  const fingerprint = createHash('sha256').update(JSON.stringify([Array.isArray(text), options]));
+  const fingerprint = createHash('sha256').update(JSON.stringify([Array.isArray(text), options], sortKeys));
   for (const item of [text].flat()) fingerprint.update(`\n${item.length}\n`).update(item);
   return fingerprint.digest('base64url');
+}
+
+function sortKeys(_key: string, value: unknown): unknown {
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+  return Object.fromEntries(Object.entries(value).sort(([one], [other]) => (one < other ? -1 : 1)));
 }
 
 export function readSubmission(submission: Submission): JobRequest {

@@ -6,6 +6,7 @@ import { sharedKey } from './keys.js';
 
 /** Raised with any change to what is stored that an earlier release could not read, along with a migration. */
 const FORMAT_VERSION = 1;
+const FORMAT_KEY = sharedKey('format');
 const MIN_REDIS_VERSION = '6.2';
 
 /** Refuses a Redis that would lose accepted jobs or holds data of a later release, and warns of one that might. */
@@ -17,6 +18,10 @@ export async function checkRedis(redis: Redis, logger: Logger): Promise<void> {
   }
   if (info.cluster_enabled === '1')
     throw new StartupError('Redis runs as a cluster. Use a single primary, with Sentinel if need be.');
+  if (info.role === 'slave')
+    throw new StartupError(
+      'Redis is a replica, and takes no writes. Name the primary, or its sentinels in "redis.sentinel".',
+    );
   const policy = info.maxmemory_policy ?? 'noeviction';
   if (policy !== 'noeviction') {
     throw new StartupError(
@@ -31,8 +36,9 @@ export async function checkRedis(redis: Redis, logger: Logger): Promise<void> {
     logger.warn('Redis may not persist the last moments before a power cut. Set "appendfsync always".');
   }
 
-  await redis.setnx(sharedKey('format'), FORMAT_VERSION);
-  const stored = Number(await redis.get(sharedKey('format')));
+  // A full Redis refuses even a write that would change nothing, and it takes a gateway to make room in it.
+  if (!(await redis.exists(FORMAT_KEY))) await redis.setnx(FORMAT_KEY, FORMAT_VERSION);
+  const stored = Number(await redis.get(FORMAT_KEY));
   if (stored !== FORMAT_VERSION) {
     throw new StartupError(
       `Redis holds data in format ${stored}, and this release reads format ${FORMAT_VERSION}. Run the release that wrote it, or a later one.`,

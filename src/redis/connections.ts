@@ -62,12 +62,18 @@ export class RedisConnections {
   }
 }
 
-/** Fails with the connection's last error if it is not ready in time. */
+/** Waiting cures none of these. */
+const REFUSED = /^(WRONGPASS|NOAUTH) |certificate/;
+
+/** Fails with the connection's last error if it is refused, or not ready in time. */
 export async function whenReady(redis: Redis, timeoutMs: number): Promise<void> {
   if (redis.status === 'ready') return;
   await new Promise<void>((resolve, reject) => {
     let reason = 'no answer';
-    const note = (error: Error): void => void (reason = error.message);
+    const note = (error: Error): void => {
+      reason = error.message;
+      if (REFUSED.test(reason)) settle();
+    };
     const settle = (): void => {
       clearTimeout(timer);
       redis.off('error', note).off('ready', settle);
@@ -98,7 +104,7 @@ function transportOptions({ url, sentinel, tls: files }: RedisAddress): RedisOpt
 }
 
 const UNAVAILABLE =
-  /Stream isn't writeable|Connection is closed|Command timed out|max retries per request|ECONN|EPIPE|^(LOADING|READONLY|MASTERDOWN|BUSY|OOM|MISCONF|NOREPLICAS) |OOM command not allowed/;
+  /Stream isn't writeable|Connection is closed|Command timed out|max retries per request|ECONN|EPIPE|\b(LOADING|READONLY|MASTERDOWN|BUSY|OOM|MISCONF|NOREPLICAS|UNBLOCKED) /;
 
 /** Whether an error says that Redis is away or cannot take writes, rather than that a command was wrong. */
 export function isRedisUnavailable(error: unknown): boolean {

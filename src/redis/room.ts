@@ -1,9 +1,15 @@
 import type { Redis } from 'ioredis';
 import { GatewayError } from '../core/errors.js';
 import { readInfo } from './info.js';
+import { sharedKey } from './keys.js';
+
+/** The bytes that unfinished jobs have yet to write. */
+export const RESERVED_KEY = sharedKey('reserved');
 
 const FRESH_MS = 1000;
-/** The rest is for accepted jobs to finish in. */
+/** Other processes are spending the same free memory. */
+const SHARE_PER_READING = 1 / 16;
+/** The rest is for buffers, and for translations that are longer than their source. */
 const SHARE_OF_MAXMEMORY = 0.8;
 /** Rewriting its log can double what Redis takes. */
 const SHARE_OF_MACHINE = 0.5;
@@ -18,7 +24,9 @@ export async function readRedisLimit(redis: Redis, configured = Infinity): Promi
 /** Turns new work away while Redis is nearly full. */
 export class RedisRoom {
   private free = 0;
+  private readAgainBelow = 0;
   private readAt = -Infinity;
+  private reading: Promise<void> | undefined;
 
   constructor(
     private readonly redis: Redis,
@@ -26,19 +34,26 @@ export class RedisRoom {
   ) {}
 
   async require(bytes: number): Promise<void> {
-    if (performance.now() - this.readAt > FRESH_MS || bytes >= this.free) {
-      const [limit, { used_memory: used }] = await Promise.all([
-        readRedisLimit(this.redis, this.maxBytes),
-        readInfo(this.redis, 'memory'),
-      ]);
-      this.free = limit - Number(used);
-      this.readAt = performance.now();
+    if (performance.now() - this.readAt > FRESH_MS || this.free - bytes <= this.readAgainBelow) {
+      // Callers at the same moment share one reading, or each would be promised the same bytes.
+      await (this.reading ??= this.read().finally(() => (this.reading = undefined)));
     }
     if (bytes >= this.free) {
       const message =
-        'Redis has no room for more just now. Try again later, delete finished jobs, or give it more memory.';
+        'Redis has no room for this just now. Try again later, delete finished jobs, or give it more memory.';
       throw new GatewayError('overloaded', message, { retryAfterSeconds: 10 });
     }
     this.free -= bytes;
+  }
+
+  private async read(): Promise<void> {
+    const [limit, { used_memory: used }, reserved] = await Promise.all([
+      readRedisLimit(this.redis, this.maxBytes),
+      readInfo(this.redis, 'memory'),
+      this.redis.get(RESERVED_KEY),
+    ]);
+    this.free = limit - Number(used) - Number(reserved);
+    this.readAgainBelow = Math.max(0, this.free * (1 - SHARE_PER_READING));
+    this.readAt = performance.now();
   }
 }

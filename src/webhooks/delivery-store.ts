@@ -19,6 +19,8 @@ export interface WebhookEvent {
   url: string;
   type: string;
   body: string;
+  /** Takes the place of `body` once `keepUntil` has passed or the event is forgotten. */
+  lateBody?: string;
   /** Until when, in epoch milliseconds, the attempts of an ended delivery are kept. */
   keepUntil: number;
 }
@@ -60,13 +62,14 @@ end
 `;
 
 const ADD = new Script<string>(`${LINE}
-local id, type, url, body, keepUntil, mode = unpack(ARGV, 4)
+local id, type, url, body, earlyBody, keepUntil, mode = unpack(ARGV, 4)
 local record = records .. id
 local status = redis.call('HGET', record, 'status')
 if not status or mode == 'again' then
   local time = now()
   redis.call('HSET', record, 'status', 'pending', 'type', type, 'url', url, 'body', body, 'keepUntil', keepUntil,
     'tries', 0, 'dueAt', time)
+  if earlyBody ~= '' then redis.call('SET', record .. ':early', earlyBody, 'PXAT', keepUntil) end
   redis.call('HINCRBY', record, 'round', 1)
   redis.call('PERSIST', record)
   redis.call('ZADD', line, time, id)
@@ -83,6 +86,7 @@ if now() < tonumber(notBefore) then return cjson.encode({ waitMs = notBefore - n
 
 local function read(id)
   local round, tries, url, body = unpack(redis.call('HMGET', records .. id, 'round', 'tries', 'url', 'body'))
+  body = redis.call('GET', records .. id .. ':early') or body
   return url and { id = id, round = tonumber(round), earlierAttempts = tonumber(tries), url = url, body = body }
 end
 
@@ -126,6 +130,7 @@ if status == 'pending' then
 else
   redis.call('HSET', record, 'status', status)
   redis.call('HDEL', record, 'url', 'body', 'dueAt')
+  redis.call('DEL', record .. ':early')
   redis.call('PEXPIREAT', record, stored[4])
   redis.call('DECR', '${PENDING_COUNT}')
 end
@@ -133,6 +138,7 @@ end
 
 const FORGET = new Script<null>(`
 for _, record in ipairs(ARGV) do
+  redis.call('DEL', record .. ':early')
   if redis.call('HGET', record, 'status') == 'pending' then redis.call('HSET', record, 'keepUntil', 0)
   else redis.call('DEL', record) end
 end
@@ -153,8 +159,9 @@ export class DeliveryStore {
 
   /** `once` leaves a known event as it is; `again` starts a new round of attempts. */
   async add(event: WebhookEvent, mode: 'once' | 'again'): Promise<Head | undefined> {
-    const { id, type, url, body, keepUntil } = event;
-    const reply = await ADD.run(this.redis, keysOf(lineOf(event)), id, type, url, body, Math.ceil(keepUntil), mode);
+    const { id, type, url, body, lateBody, keepUntil } = event;
+    const bodies = lateBody === undefined ? [body, ''] : [lateBody, body];
+    const reply = await ADD.run(this.redis, keysOf(lineOf(event)), id, type, url, bodies, Math.ceil(keepUntil), mode);
     return (JSON.parse(reply) as { head?: Head }).head;
   }
 

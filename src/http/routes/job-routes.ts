@@ -67,7 +67,7 @@ export function jobRoutes(jobs: Jobs, bodies: Bodies): Route[] {
           jobs.submit({ tenant, submission, idempotencyKey }),
         );
         response.locals.jobId = job.id;
-        const record = await jobs.wait(job, waitMs(wait), call.signal());
+        const record = await jobs.waitForNew(job, waitMs(wait), call.signal());
         response.status(hasEnded(record.status) ? 200 : 202).location(`/v1/jobs/${job.id}`);
         await sendJob(response, tenant, record, translations);
       },
