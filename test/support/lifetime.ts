@@ -9,7 +9,7 @@ export function endedBy(hook: (cleanUp: () => Promise<void>) => void) {
     for (const resource of resources.splice(0).reverse())
       await ('stop' in resource ? resource.stop() : resource.close());
   });
-  return async <Started extends Resource>(starting: Promise<Started>) => {
+  return async <Started extends Resource>(starting: Started | Promise<Started>) => {
     const resource = await starting;
     resources.push(resource);
     return resource;

@@ -1,6 +1,6 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { createServer, type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -32,13 +32,28 @@ export async function freePort(): Promise<number> {
 /** A real redis-server of the test's own. `args` come last, so they override the defaults. */
 export async function startRedis({ tcp = false, args = [] as string[] } = {}): Promise<TestRedis> {
   const directory = await mkdtemp(join(tmpdir(), 'redis-'));
-  const socket = join(directory, 'redis.sock');
   const port = tcp ? await freePort() : undefined;
-  const command = [
-    ...['--bind', '127.0.0.1', '--port', String(port ?? 0), '--unixsocket', socket, '--dir', directory],
-    ...['--save', '', '--appendonly', 'yes', '--appendfsync', 'always', ...args],
-  ];
+  const persistence = ['--save', '', '--appendonly', 'yes', '--appendfsync', 'always'];
+  return run(directory, port, [], [...persistence, ...args]);
+}
 
+/** A Sentinel that watches a primary as `main` and fails over on its own word. `args` give it its port. */
+export async function startSentinel(primaryPort: number, settings: string[], args: string[]): Promise<TestRedis> {
+  const directory = await mkdtemp(join(tmpdir(), 'sentinel-'));
+  const file = join(directory, 'sentinel.conf');
+  const watch = [
+    `monitor main 127.0.0.1 ${primaryPort} 1`,
+    'down-after-milliseconds main 1500',
+    'failover-timeout main 5000',
+  ];
+  await writeFile(file, [...watch.map((line) => `sentinel ${line}`), ...settings, ''].join('\n'));
+  return run(directory, undefined, [file, '--sentinel'], args);
+}
+
+async function run(directory: string, port: number | undefined, first: string[], last: string[]): Promise<TestRedis> {
+  const socket = join(directory, 'redis.sock');
+  const place = ['--bind', '127.0.0.1', '--port', String(port ?? 0), '--unixsocket', socket, '--dir', directory];
+  const command = [...first, ...place, ...last];
   let server = await launch(command);
   const client = new Redis(socket, { maxRetriesPerRequest: null, retryStrategy: () => 50, lazyConnect: true });
   client.on('error', () => undefined);
@@ -50,7 +65,7 @@ export async function startRedis({ tcp = false, args = [] as string[] } = {}): P
   }
 
   return {
-    url: tcp ? `redis://127.0.0.1:${port}` : socket,
+    url: port ? `redis://127.0.0.1:${port}` : socket,
     port,
     directory,
     client,
@@ -73,7 +88,7 @@ function launch(args: string[]): Promise<ChildProcess> {
     let log = '';
     const read = (chunk: Buffer) => {
       log += chunk;
-      if (/ready to accept connections/i.test(log)) resolve(server);
+      if (/ready to accept connections|\+monitor/i.test(log)) resolve(server);
     };
     server.stdout.on('data', read);
     server.stderr.on('data', read);
