@@ -56,7 +56,7 @@ export function changeProse(
   return text.replace(/(<[^>]*>|&\w+;)|[^<&]+/g, (match, kept) => kept ?? change(match));
 }
 
-export const shout = (text: string, request: EngineRequest) =>
+export const shout = (text: string, request: Pick<EngineRequest, 'markup'>) =>
   changeProse(text, request, (prose) => prose.toUpperCase());
 export const echo = (text: string) => text;
 

@@ -1,0 +1,45 @@
+import { Queue, QueueEvents, Worker } from 'bullmq';
+import { Redis } from 'ioredis';
+import { request } from 'undici';
+import { timeOf } from './figures.js';
+
+// The baselines: BullMQ and nothing else, in a process of its own as the gateway is. It answers one message at a time.
+
+export type BareTask = { calls: string[] } | { roundTrips: number };
+
+const [redisUrl, engineUrl, concurrency] = process.argv.slice(2);
+const connection = new Redis(redisUrl, { maxRetriesPerRequest: null });
+const queue = new Queue('bare', { connection, defaultJobOptions: { removeOnComplete: true } });
+const events = new QueueEvents('bare', { connection });
+const worker = new Worker('bare', ({ data }) => data.text && call(data.text), {
+  connection,
+  concurrency: Number(concurrency),
+});
+
+async function call(text: string): Promise<void> {
+  const { body } = await request(`${engineUrl}/translate?from=en&to=es`, {
+    method: 'POST',
+    body: JSON.stringify([{ Text: text }]),
+  });
+  await body.json();
+}
+
+async function drain(texts: string[]): Promise<void> {
+  let left = texts.length;
+  const drained = new Promise<void>((resolve) => worker.on('completed', () => --left === 0 && resolve()));
+  await queue.addBulk(texts.map((text) => ({ name: 'call', data: { text } })));
+  await drained;
+  worker.removeAllListeners('completed');
+}
+
+async function run(task: BareTask): Promise<number[]> {
+  if ('calls' in task) return [await timeOf(() => drain(task.calls))];
+  const times = [];
+  for (let trip = 0; trip < task.roundTrips; trip++)
+    times.push(await timeOf(async () => (await queue.add('wait', {})).waitUntilFinished(events)));
+  return times;
+}
+
+await Promise.all([worker.waitUntilReady(), events.waitUntilReady()]);
+process.on('message', async (task: BareTask) => process.send!(await run(task))).on('disconnect', () => process.exit());
+process.send!([]);

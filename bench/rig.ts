@@ -1,0 +1,67 @@
+import { request } from 'undici';
+import type { Format } from '../src/documents/document.js';
+import type { Job } from '../src/jobs/job.js';
+import { startEngine, type Engine, type EngineOptions } from '../test/support/engine.js';
+import { startGateway, type Gateway } from '../test/support/gateway.js';
+import { startRedis, type TestRedis } from '../test/support/redis.js';
+
+export interface Rig {
+  gateway: Gateway;
+  engine: Engine;
+  redis: TestRedis;
+  /** Posts a job and waits for it to complete. */
+  run(body: Record<string, unknown> | Buffer, query?: Record<string, string>): Promise<Job>;
+}
+
+export interface RigOptions extends EngineOptions {
+  concurrency?: number;
+  /** Worker processes beside the gateway, which then only answers HTTP. */
+  workers?: number;
+}
+
+export const COMMON_LIMITS = { maxArrayLength: 128, maxItemLength: 30_000, maxTotalLength: 30_000 };
+const CONTENT_TYPES = { text: 'text/plain', html: 'text/html', xml: 'application/xml' };
+
+/** The built gateway with its default settings, on a fresh Redis that syncs every write to disk, and a local engine. */
+export async function withRig<Result>(
+  { concurrency = 16, workers = 0, ...options }: RigOptions,
+  use: (rig: Rig) => Promise<Result>,
+) {
+  const [redis, engine] = await Promise.all([
+    startRedis(),
+    startEngine({ record: false, limits: COMMON_LIMITS, ...options }),
+  ]);
+  const config = { providers: { engine: engine.provider({ concurrency }) } };
+  const processes: Gateway[] = [];
+  try {
+    for (const role of workers === 0 ? ['all'] : ['api', ...Array(workers).fill('worker')]) {
+      processes.push(await startGateway({ config, role, redisUrl: redis.url }));
+    }
+    const [gateway] = processes;
+    const run: Rig['run'] = async (body, query = {}) => {
+      const raw = Buffer.isBuffer(body);
+      const search = new URLSearchParams({
+        wait: '300',
+        ...(raw && { from: 'en', to: 'es', translations: 'false' }),
+        ...query,
+      });
+      const response = await request(`${gateway.url}/v1/jobs?${search}`, {
+        method: 'POST',
+        headers: { 'content-type': raw ? CONTENT_TYPES[query.format as Format] : 'application/json' },
+        body: raw ? body : JSON.stringify({ from: 'en', to: 'es', ...body }),
+        headersTimeout: 0,
+      });
+      const job = (await response.body.json()) as Job;
+      if (job.status !== 'completed') throw new Error(`A job did not complete: ${JSON.stringify(job)}`);
+      return job;
+    };
+    return await use({ gateway, engine, redis, run });
+  } finally {
+    await Promise.all(processes.map((process) => process.stop()));
+    await Promise.all([engine.close(), redis.stop()]);
+  }
+}
+
+export async function redisMemory({ client }: TestRedis, field: 'used_memory' | 'used_memory_peak'): Promise<number> {
+  return Number(new RegExp(`^${field}:(\\d+)`, 'm').exec(await client.info('memory'))![1]);
+}

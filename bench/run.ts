@@ -1,0 +1,49 @@
+import { closeSync, fdatasyncSync, mkdtempSync, openSync, rmSync, writeSync } from 'node:fs';
+import { cpus, tmpdir, totalmem } from 'node:os';
+import { join } from 'node:path';
+import { cost } from './cost.js';
+import { documentWriter, readPages } from './documents.js';
+import { median, timeOf, type Row } from './figures.js';
+import { latency, providerBound, throughput } from './queueing.js';
+import { growth, pauses, storage } from './size.js';
+import { splitting } from './splitting.js';
+
+const ON_PAGES = { cost, splitting };
+const ON_WRITTEN_DOCUMENTS = { providerBound, throughput, latency, growth, pauses, storage };
+const NAMES = Object.keys({ ...ON_PAGES, ...ON_WRITTEN_DOCUMENTS });
+
+/** In the folder where the benchmarks' Redis keeps its log. */
+async function fsyncMs(): Promise<number> {
+  const folder = mkdtempSync(join(tmpdir(), 'fsync-'));
+  const file = openSync(join(folder, 'log'), 'a');
+  const times = [];
+  for (let round = 0; round < 200; round++)
+    times.push(await timeOf(() => (writeSync(file, Buffer.alloc(512)), fdatasyncSync(file))));
+  closeSync(file);
+  rmSync(folder, { recursive: true });
+  return median(times);
+}
+
+function print({ figure, measured, baseline, ratio, target }: Row): void {
+  const met = target && ('atMost' in target ? ratio <= target.atMost : ratio >= target.atLeast);
+  const aim = !target ? '' : 'atMost' in target ? `at most ${target.atMost}` : `at least ${target.atLeast}`;
+  console.log(
+    `| ${figure} | ${measured} | ${baseline} | ${ratio.toPrecision(3)} | ${aim}${met === false ? ', **missed**' : ''} |`,
+  );
+}
+
+const [folder, ...only] = process.argv.slice(2);
+if (!folder || only.some((name) => !NAMES.includes(name))) {
+  console.error(`Usage: npm run bench -- FOLDER [${NAMES.join('|')}]...\nFOLDER holds real .html pages, at any depth.`);
+  process.exit(2);
+}
+const pages = readPages(folder);
+const machine = `${cpus().length} cores (${cpus()[0].model}), ${Math.round(totalmem() / 2 ** 30)} GiB`;
+console.log(`${machine}, Node ${process.versions.node}, fsync ${(await fsyncMs()).toFixed(2)} ms\n`);
+console.log('| Figure | Measured | Baseline | Ratio | Target |\n|---|--:|--:|--:|---|');
+for (const name of only.length > 0 ? only : NAMES) {
+  const rows: Row[] = await (name in ON_PAGES
+    ? ON_PAGES[name](pages)
+    : ON_WRITTEN_DOCUMENTS[name](documentWriter(pages)));
+  rows.forEach(print);
+}

@@ -1,0 +1,52 @@
+import { parse, serialize } from 'parse5';
+import { defineLimits } from '../src/core/limits.js';
+import { readDocument } from '../src/documents/read-document.js';
+import { cut } from '../src/splitting/cut.js';
+import { FORMS } from '../src/splitting/forms.js';
+import { Gauge } from '../src/splitting/gauge.js';
+import { pack } from '../src/splitting/pack.js';
+import { Sentences } from '../src/splitting/sentences.js';
+import { shout } from '../test/support/engine.js';
+import { largestBy, type Page } from './documents.js';
+import { median, row, timeOf, type Row } from './figures.js';
+import { COMMON_LIMITS } from './rig.js';
+
+const WARM_UP_ROUNDS = 5;
+const ROUNDS = 20;
+
+export async function splitting(pages: Page[]): Promise<Row[]> {
+  const { html, name } = largestBy(pages, (page) => page.html.length);
+  const limits = defineLimits('codePoints', { ...COMMON_LIMITS, maxRequestLength: 131_072 });
+  // Every segment changes, so that every one is spliced.
+  const translations = readDocument(html, 'html', {}).segments.map((segment) => shout(segment, { markup: true }));
+
+  function ours(): string {
+    const gauge = new Gauge(limits, FORMS.markup, (text) => JSON.stringify({ text }));
+    const fits = (text: string) => gauge.fitsAlone(gauge.sizeOf(text));
+    const document = readDocument(html, 'html', {});
+    const texts = [...new Set(document.segments)].flatMap((text) =>
+      fits(text) ? text : cut(text, fits, new Sentences('en')).slices.map((slice) => slice.text),
+    );
+    pack(
+      texts.map((text) => ({ item: 0, text })),
+      gauge,
+      true,
+    );
+    return [...document.assemble(translations, 'es')].join('');
+  }
+
+  const rounds = [];
+  // Measuring the bytes makes V8 finish joining each string.
+  for (let round = 0; round < WARM_UP_ROUNDS + ROUNDS; round++) {
+    rounds.push([
+      await timeOf(() => Buffer.byteLength(ours())),
+      await timeOf(() => Buffer.byteLength(serialize(parse(html)))),
+    ]);
+  }
+  const [measured, baseline] = [0, 1].map((side) => median(rounds.slice(WARM_UP_ROUNDS).map((times) => times[side])));
+  return [
+    row(`Extract, cut, pack and assemble ${name}, against parse5's parse and serialise`, 'ms', measured, baseline, {
+      atMost: 2,
+    }),
+  ];
+}
