@@ -4,11 +4,12 @@ import { readFileSync } from 'node:fs';
 import { createServer as createHttpsServer } from 'node:https';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
-import { afterTest, openReceiver, setUp, until } from './setup.js';
+import { eventually } from '../support/lifetime.js';
+import { forTest, openReceiver, setUp } from './setup.js';
 
 async function listen(server) {
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  afterTest(() => server.close());
+  await forTest(server);
   return server.address().port;
 }
 
@@ -34,7 +35,7 @@ test('a failed call is retried with the same id and body, and every attempt is s
   expect(receiver.calls).toMatchObject(
     Array(3).fill({ method: 'POST', path: '/hook?shop=1', headers, body: event().body }),
   );
-  await until(() => outcomes.length === 3);
+  await eventually(() => expect(outcomes.length).toBe(3));
   expect(outcomes).toEqual(['retrying', 'retrying', 'delivered']);
 });
 
@@ -63,7 +64,7 @@ test("a receiver's Retry-After puts off the next attempt", async () => {
   receiver.replyAlways({ status: 429, headers: { 'retry-after': '600' } });
   startWorker();
   await webhooks.send(event());
-  await until(() => outcomes.length === 1);
+  await eventually(() => expect(outcomes.length).toBe(1));
 
   const { attempts, nextAttemptAt } = await delivery();
   expect(Date.parse(nextAttemptAt) - Date.parse(attempts[0].at)).toBeGreaterThanOrEqual(600_000);
@@ -77,7 +78,7 @@ test.each(['http', 'https'])('an %s receiver that never answers is timed out and
   await webhooks.send(event({ url: `${scheme}://127.0.0.1:${port}/` }));
 
   expect((await ended()).attempts).toMatchObject([{ status: null, error: 'The attempt timed out.' }]);
-  await until(() => hungUp);
+  await eventually(() => expect(hungUp).toBeTruthy());
 });
 
 test('the body of an answer is not waited for', async () => {
@@ -90,7 +91,7 @@ test('the body of an answer is not waited for', async () => {
   await webhooks.send(event());
 
   expect(await ended()).toMatchObject({ status: 'delivered', attempts: [{ status: 200 }] });
-  await until(() => hungUp);
+  await eventually(() => expect(hungUp).toBeTruthy());
 });
 
 test('credentials in a URL become Basic authentication, and reach neither logs nor attempts', async () => {
@@ -98,7 +99,7 @@ test('credentials in a URL become Basic authentication, and reach neither logs n
   receiver.replyInOrder(401, 'reset', 401);
   startWorker();
   await webhooks.send(event({ url: `http://robin:hush%40%C3%A9%zz@127.0.0.1:${receiver.port}/hush?token=hush` }));
-  await until(() => outcomes.includes('failed'));
+  await eventually(() => expect(outcomes.includes('failed')).toBeTruthy());
 
   expect(receiver.calls[0].headers.authorization).toBe(`Basic ${Buffer.from('robin:hush@é%zz').toString('base64')}`);
   expect(logs.join()).toContain('msg_1');

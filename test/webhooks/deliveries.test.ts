@@ -1,4 +1,5 @@
-import { setUp, until } from './setup.js';
+import { eventually } from '../support/lifetime.js';
+import { setUp } from './setup.js';
 
 const HOUR = 3600;
 
@@ -46,7 +47,7 @@ test('sending again does not wait for a retry that is an hour away, and nor does
   receiver.replyInOrder(500);
   startWorker();
   await webhooks.send(event());
-  await until(() => outcomes.length === 1);
+  await eventually(() => expect(outcomes.length).toBe(1));
 
   await webhooks.send(event({ id: 'msg_2' }));
   expect(await ended('msg_2')).toMatchObject({ status: 'delivered' });
@@ -62,7 +63,7 @@ test('a late failure from an earlier round does not undo a delivery', async () =
   await webhooks.send(event());
   await receiver.waitForCalls();
   await webhooks.resend(event());
-  await until(() => outcomes.length === 2);
+  await eventually(() => expect(outcomes.length).toBe(2));
 
   expect(await ended()).toMatchObject({ status: 'delivered', attempts: [{ status: 204 }, { status: 500 }] });
   expect(await webhooks.depth()).toBe(0);
@@ -89,7 +90,7 @@ test('a record outlasts its time while it is pending, and no longer', async () =
   receiver.replyInOrder(500);
   await webhooks.send(event({ keepUntil: Date.now() - 1 }));
   startWorker();
-  await until(async () => !(await delivery()));
+  await eventually(async () => expect(await delivery()).toBeUndefined());
   expect(receiver.calls).toHaveLength(2);
 
   const kept = event({ id: 'msg_2' });
@@ -110,6 +111,6 @@ test('a forgotten delivery goes at once if it has ended, and is still made if it
   await webhooks.forget('shop', ['msg_1', 'msg_2', 'unknown']);
   expect(await delivery()).toBeUndefined();
   startWorker();
-  await until(async () => !(await delivery('msg_2')));
+  await eventually(async () => expect(await delivery('msg_2')).toBeUndefined());
   expect(receiver.calls[1].headers['webhook-id']).toBe('msg_2');
 });

@@ -1,6 +1,7 @@
 import { CALLS_PER_LINE, LINES_PER_ORIGIN } from '../../src/webhooks/delivery-store.js';
 import { isRedisUnavailable } from '../../src/redis/connections.js';
-import { openReceiver, setUp, until } from './setup.js';
+import { eventually } from '../support/lifetime.js';
+import { openReceiver, setUp } from './setup.js';
 
 const ids = (count: number) => Array.from({ length: count }, (_, index) => `old_${index}`);
 
@@ -34,10 +35,10 @@ test('a backlog for a flaky receiver is delivered whole, each event accepted onc
   startWorker();
   startWorker();
   await Promise.all(ids(300).map((id) => webhooks.send(event({ id }))));
-  await until(async () => (await webhooks.depth()) === 0);
+  await eventually(async () => expect(await webhooks.depth()).toBe(0));
 
   expect(accepted.sort()).toEqual(ids(300).sort());
-  await until(async () => (await redis.client.keys('*line*')).length === 0);
+  await eventually(async () => expect((await redis.client.keys('*line*')).length).toBe(0));
 });
 
 test('calls cut off by a killed worker are made again, and those behind them follow', async () => {
@@ -49,7 +50,7 @@ test('calls cut off by a killed worker are made again, and those behind them fol
   await doomed.kill();
   receiver.replyAlways(204);
   startWorker();
-  await until(async () => (await webhooks.depth()) === 0);
+  await eventually(async () => expect(await webhooks.depth()).toBe(0));
 
   const repeated = receiver.calls.slice(CALLS_PER_LINE).map(({ headers }) => headers['webhook-id']);
   expect(repeated.sort()).toEqual(ids(20).sort());
@@ -78,7 +79,7 @@ test('a delivery carries on when Redis is killed during a call', async () => {
   });
   startWorker();
   await restarted;
-  await until(() => prompt.status === 'ready');
+  await eventually(() => expect(prompt.status).toBe('ready'));
 
   expect(await ended()).toMatchObject({ status: 'delivered', attempts: [{ status: 500 }, { status: 204 }] });
 });
@@ -90,7 +91,7 @@ test('sending fails while Redis is away, and works once it is back', async () =>
   expect(await webhooks.resend(event()).catch(isRedisUnavailable)).toBe(true);
 
   await redis.restart();
-  await until(() => prompt.status === 'ready');
+  await eventually(() => expect(prompt.status).toBe('ready'));
   await webhooks.send(event());
   startWorker();
   expect(await ended()).toMatchObject({ status: 'delivered' });

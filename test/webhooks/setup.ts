@@ -1,33 +1,17 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { pino } from 'pino';
 import { RedisConnections } from '../../src/redis/connections.js';
 import { webhookSettingsSchema } from '../../src/webhooks/settings.js';
 import { startWebhookWorker } from '../../src/webhooks/webhook-worker.js';
 import { Webhooks } from '../../src/webhooks/webhooks.js';
+import { endedBy, eventually } from '../support/lifetime.js';
 import { startReceiver } from '../support/receiver.js';
 import { startRedis } from '../support/redis.js';
 
-const cleanups: (() => unknown)[] = [];
+export const forTest = endedBy(afterEach);
 
-afterEach(async () => {
-  for (const cleanup of cleanups.splice(0).reverse()) await cleanup();
-});
-
-export function afterTest(cleanup: () => unknown) {
-  cleanups.push(cleanup);
-}
-
-export async function until(check: () => unknown) {
-  while (!(await check())) await sleep(10);
-}
-
-export async function openReceiver(options = {}) {
-  const receiver = await startReceiver(options);
-  afterTest(() => receiver.close());
-  return receiver;
-}
+export const openReceiver = (options = {}) => forTest(startReceiver(options));
 
 export function runScript(args: string[], env = {}) {
   const child = spawn(process.execPath, args, {
@@ -36,7 +20,7 @@ export function runScript(args: string[], env = {}) {
   });
   const exited = once(child, 'exit');
   const kill = () => (child.kill('SIGKILL'), exited);
-  afterTest(kill);
+  void forTest({ stop: kill });
   return { stdout: child.stdout, kill };
 }
 
@@ -48,10 +32,8 @@ export async function setUp(overrides = {}) {
   const outcomes: string[] = [];
   const logger = pino({ level: 'debug' }, { write: (line) => void logs.push(line) });
 
-  const redis = await startRedis();
-  afterTest(() => redis.stop());
-  const connections = new RedisConnections({ url: redis.url }, logger);
-  afterTest(() => connections.close());
+  const redis = await forTest(startRedis());
+  const connections = await forTest(new RedisConnections({ url: redis.url }, logger));
   const prompt = connections.prompt();
   await once(prompt, 'ready');
   const webhooks = new Webhooks(prompt, settingsWith());
@@ -83,13 +65,13 @@ export async function setUp(overrides = {}) {
         logger,
         onAttempt,
       });
-      afterTest(() => worker.close());
+      void forTest(worker);
       return worker;
     },
     spawnWorker: (env = {}) =>
       runScript(['test/webhooks/worker-process.mjs', redis.url, JSON.stringify(settingsWith())], env),
     async ended(id = 'msg_1') {
-      await until(async () => (await delivery(id)).status !== 'pending');
+      await eventually(async () => expect((await delivery(id)).status).not.toBe('pending'));
       return delivery(id);
     },
   };
