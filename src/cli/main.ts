@@ -20,12 +20,12 @@ const program = new Command('transplice')
   .addCommand(providersCommand());
 
 // A reader that has seen enough, such as `head`, closes its pipe. That is no failure, but a full disk is.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+process.stdout.once('error', (error: NodeJS.ErrnoException) => {
   if (error.code === 'EPIPE') return;
   tell(`Standard output cannot be written: ${reasonOf(error)}.`);
   process.exitCode = 1;
 });
-process.stderr.on('error', () => {});
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
 try {
   await program.parseAsync();

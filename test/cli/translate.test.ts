@@ -245,6 +245,7 @@ describe('--options', () => {
   test.each([
     ['JSON from Notepad', `\uFEFF${json}`],
     ['JSON from PowerShell', Buffer.from(`\uFEFF${json}`, 'utf16le')],
+    ['JSON with a comment', `// Note: ours\n${json}`],
     ['YAML', '# Ours\nto: [es]\nkeepTerms:\n  - Smith, Jönsson\n'],
   ])('takes %s', async (_, options) => {
     const { translate } = await inFolder({ 'a.txt': 'Ask Smith, Jönsson or Smith', options });

@@ -41,7 +41,7 @@ async function parseCharset(label: string): Promise<string> {
   return charset;
 }
 
-/** YAML reads JSON too, with the comments and trailing commas that people leave in it. */
+/** YAML reads JSON too, with the trailing commas that people leave in it. */
 async function readOptionsFile(path: string): Promise<Record<string, unknown>> {
   const { parse } = await import('yaml');
   const { getBOMEncoding } = await import('@exodus/bytes/encoding.js');
@@ -49,7 +49,7 @@ async function readOptionsFile(path: string): Promise<Record<string, unknown>> {
   try {
     const bytes = await readFile(path);
     const text = new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8', { fatal: true }).decode(bytes);
-    options = parse(text.replace(/\r\n?/g, '\n'), { logLevel: 'error' }) ?? {};
+    options = parse(withoutJsonComments(text.replace(/\r\n?/g, '\n')), { logLevel: 'error' }) ?? {};
   } catch (error) {
     throw new UsageError(`The options in ${path} cannot be read: ${reasonOf(error).trim()}`);
   }
@@ -57,4 +57,10 @@ async function readOptionsFile(path: string): Promise<Record<string, unknown>> {
     throw new UsageError(`${path} must hold options by name, in JSON or YAML, such as {"formality": "more"}.`);
   }
   return options as Record<string, unknown>;
+}
+
+/** Only in JSON, where no string spans lines, is a line that starts with `//` sure to be a comment. */
+function withoutJsonComments(text: string): string {
+  const bare = text.replace(/^[ \t]*\/\/.*/gm, '');
+  return bare.trimStart().startsWith('{') ? bare : text;
 }
