@@ -5,12 +5,19 @@ import type { Logger } from 'pino';
 import { collectDefaultMetrics, Registry } from 'prom-client';
 import { checkProvider } from '../providers/check-provider.js';
 import { ProviderRegistry } from '../providers/registry.js';
+import { catalogKind } from './catalogs/catalog.js';
+import { openCatalogs } from './catalogs/open-catalogs.js';
 import { tenantsOf, type Config } from './config/config.js';
 import { messageOf, StartupError } from './core/errors.js';
+import { datasetKind, Datasets } from './datasets/datasets.js';
 import { Access } from './http/access.js';
 import { Bodies } from './http/bodies.js';
+import { compatibleRoutes } from './http/compatible/compatible-routes.js';
 import { createApi } from './http/create-api.js';
 import { listen } from './http/listen.js';
+import { catalogRoutes } from './http/routes/catalog-routes.js';
+import { openApiRoutes } from './http/openapi/openapi-routes.js';
+import { datasetRoutes } from './http/routes/dataset-routes.js';
 import { healthRoutes } from './http/routes/health-routes.js';
 import { jobRoutes } from './http/routes/job-routes.js';
 import { providerRoutes } from './http/routes/provider-routes.js';
@@ -28,6 +35,7 @@ import { RedisConnections, whenReady, type RedisAddress } from './redis/connecti
 import { startPrivateRedis } from './redis/private-redis.js';
 import { repeat } from './redis/repeat.js';
 import { readRedisLimit } from './redis/room.js';
+import { Announcements } from './store/announcements.js';
 import { Filler } from './store/filler/filler.js';
 import { Store } from './store/store.js';
 import { createLogger } from './system/logger.js';
@@ -91,7 +99,10 @@ async function build(given: Config, stopping: AbortSignal, onClose: (closer: Clo
   const store = new Store(redis, room);
   const takesContext = (name?: string): boolean =>
     (name === undefined ? providers.default : providers.find(name))?.options.includes('context') ?? false;
-  const filler = new Filler(redis, { store, jobs, takesContext, retryDelayMs: config.jobs.retryDelayMs }, []);
+  const filler = new Filler(redis, { store, jobs, takesContext, retryDelayMs: config.jobs.retryDelayMs }, [
+    catalogKind,
+    datasetKind,
+  ]);
 
   // Everything that works on its own is stopped together, not in turn.
   const running: (() => Promise<void>)[] = [];
@@ -109,12 +120,32 @@ async function build(given: Config, stopping: AbortSignal, onClose: (closer: Clo
     );
     return registry.metrics();
   };
+  const announcements = await Announcements.listen(connections.patient());
+  const catalogs = openCatalogs(config.catalogs.settingsFrom, {
+    store,
+    filler,
+    announcements,
+    providers,
+    redis,
+    logger,
+    stopping,
+    chore,
+  });
   const bodies = new Bodies(config.http);
   const routes = healthRoutes(redis, stopping, readMetrics);
-  if (config.role !== 'worker')
+  if (config.role !== 'worker') {
     routes.push(...jobRoutes(jobs, bodies), ...providerRoutes(providers), ...webhookRoutes(services.webhooks, jobs));
+    routes.push(...compatibleRoutes(jobs, bodies, services), ...openApiRoutes(routes));
+  }
+  if (config.role !== 'worker') routes.push(...catalogRoutes(catalogs, bodies));
+  if (config.role !== 'worker') routes.push(...datasetRoutes(new Datasets(store, filler), bodies));
   const listener = await listen(
-    createApi(routes, { access: new Access(config.apiKeys, redis), bodies, logger, stopping }),
+    createApi(routes, {
+      access: new Access(config.apiKeys, redis, config.catalogs.allowedOrigins),
+      bodies,
+      logger,
+      stopping,
+    }),
     config.host,
     config.port,
   );

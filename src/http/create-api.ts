@@ -1,11 +1,18 @@
 import { randomUUID } from 'node:crypto';
-import express, { type ErrorRequestHandler, type Express, type RequestHandler, type Response } from 'express';
+import express, {
+  type ErrorRequestHandler,
+  type Express,
+  type Request,
+  type RequestHandler,
+  type Response,
+} from 'express';
 import type { Logger } from 'pino';
 import { z } from 'zod';
 import { GatewayError } from '../core/errors.js';
 import { validate } from '../core/validate.js';
 import { bearerKey, type Access } from './access.js';
 import type { Bodies } from './bodies.js';
+import { admitReader, answerPreflight } from './catalog-readers.js';
 import { refusalFor, sendProblem } from './problems.js';
 import { queryReader } from './read-query.js';
 import type { Route } from './route.js';
@@ -20,7 +27,15 @@ export interface ApiContext {
 export function createApi(routes: readonly Route[], context: ApiContext): Express {
   const app = express().disable('x-powered-by').disable('etag').set('query parser', false);
   app.use(greet(context));
-  for (const route of routes) app[route.method](route.path, serve(route, context));
+  // Catalog reads come first: they are the most frequent, and the only calls that another site's page may make.
+  const reads = routes.filter(({ access }) => access === 'catalog');
+  for (const route of reads) app.get(route.path, serve(route, context));
+  for (const route of reads) app.options(route.path, answerPreflight(context.access));
+  app.use((request, _response, next) => {
+    context.access.checkOrigin(request);
+    next();
+  });
+  for (const route of routes) if (!reads.includes(route)) app[route.method](route.path, serve(route, context));
   for (const path of new Set(routes.map((route) => route.path))) {
     const allowed = routes.filter((route) => route.path === path).map(({ method }) => method.toUpperCase());
     app.all(path, (_request, response) => {
@@ -31,11 +46,11 @@ export function createApi(routes: readonly Route[], context: ApiContext): Expres
   app.use(() => {
     throw new GatewayError('not_found', 'There is no such path. /openapi.json lists them all.');
   });
-  app.use(answerError(context.logger));
+  app.use(answerError(routes, context.logger));
   return app;
 }
 
-function greet({ access, logger }: ApiContext): RequestHandler {
+function greet({ logger }: ApiContext): RequestHandler {
   return (request, response, next) => {
     const startedAt = performance.now();
     const given = request.headers['x-request-id'];
@@ -52,10 +67,10 @@ function greet({ access, logger }: ApiContext): RequestHandler {
       const { method } = request;
       const { statusCode: status, locals } = response;
       const level = method === 'GET' && status < 400 ? 'debug' : 'info';
+      if (!logger.isLevelEnabled(level)) return;
       // The route's pattern, not the URL: a query or a path may hold a user's text.
       logger[level]({ requestId, method, status, ms: Math.round(performance.now() - startedAt), ...locals }, 'Request');
     });
-    access.checkOrigin(request);
     next();
   };
 }
@@ -64,12 +79,15 @@ function serve(route: Route, { access, bodies, stopping }: ApiContext): RequestH
   // Monitors add cache busters to the paths that are open to them.
   const readQuery = queryReader(route.query ?? (route.access === 'public' ? z.object({}) : z.strictObject({})));
   const status = Number(Object.keys(route.answers)[0]);
+  const admit = (request: Request, response: Response): Promise<string> =>
+    route.access === 'catalog'
+      ? admitReader(access, request, response)
+      : access.tenantOf((route.dialect?.key.read ?? bearerKey)(request));
   return async (request, response) => {
     const params = request.params as Record<string, string>;
     response.locals.route = route.path;
     if (route.path.startsWith('/v1/jobs/:id') && /^[0-9a-f-]{36}$/.test(params.id!)) response.locals.jobId = params.id;
-    const tenant =
-      route.access === 'public' ? '' : (response.locals.tenant = await access.tenantOf(bearerKey(request)));
+    const tenant = route.access === 'public' ? '' : (response.locals.tenant = await admit(request, response));
     const query = readQuery(request.url);
     const body = route.body && validate(route.body, await bodies.json(request, response));
     const signal = (): AbortSignal => whenAbandoned(response, stopping);
@@ -93,7 +111,7 @@ function whenAbandoned(response: Response, stopping: AbortSignal): AbortSignal {
   return abandoned.signal;
 }
 
-function answerError(logger: Logger): ErrorRequestHandler {
+function answerError(routes: readonly Route[], logger: Logger): ErrorRequestHandler {
   // eslint-disable-next-line @typescript-eslint/no-unused-vars -- Express knows an error handler by its four parameters.
   return (error: unknown, request, response, _next) => {
     if (response.destroyed) return;
@@ -103,6 +121,7 @@ function answerError(logger: Logger): ErrorRequestHandler {
       logger.error({ requestId: response.get('X-Request-Id'), err: error }, 'Request failed');
     // Half a result must not pass for a whole one.
     if (response.headersSent) response.destroy();
-    else sendProblem(request, response, refusal);
+    else
+      sendProblem(request, response, refusal, routes.find(({ dialect }) => dialect?.paths.test(request.path))?.dialect);
   };
 }

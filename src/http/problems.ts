@@ -2,6 +2,7 @@ import type { Request, Response } from 'express';
 import { z } from 'zod';
 import { GatewayError } from '../core/errors.js';
 import { isRedisUnavailable } from '../redis/connections.js';
+import type { Dialect } from './route.js';
 
 const DRAINED_BYTES = 1 << 20;
 const LINGER_MS = 2000;
@@ -38,8 +39,13 @@ export function refusalFor(error: unknown): GatewayError {
   );
 }
 
-export function sendProblem(request: Request, response: Response, refusal: GatewayError): void {
+export function sendProblem(request: Request, response: Response, refusal: GatewayError, dialect?: Dialect): void {
   const { code, status, message, details } = refusal;
+  if (details.retryAfterSeconds) response.set('Retry-After', String(Math.ceil(details.retryAfterSeconds)));
+  if (dialect) {
+    const answer = dialect.refusal(refusal, request);
+    return sendRefusal(request, response.status(answer.status).type('json'), answer.body);
+  }
   const problem: z.infer<typeof problemSchema> = {
     type: `urn:transplice:problem:${code}`,
     title: code.replaceAll('_', ' ').replace(/^./, (first) => first.toUpperCase()),
@@ -51,12 +57,11 @@ export function sendProblem(request: Request, response: Response, refusal: Gatew
     column: details.column,
   };
   if (status === 401) response.set('WWW-Authenticate', 'Bearer');
-  if (details.retryAfterSeconds) response.set('Retry-After', String(Math.ceil(details.retryAfterSeconds)));
   sendRefusal(request, response.status(status).type('application/problem+json'), problem);
 }
 
 /** Answers without reading a large body that is still on its way. */
-export function sendRefusal(request: Request, response: Response, body: unknown): void {
+function sendRefusal(request: Request, response: Response, body: unknown): void {
   const text = JSON.stringify(body);
   const { 'content-length': length = 0, 'transfer-encoding': chunked, expect } = request.headers;
   response.set('Content-Length', String(Buffer.byteLength(text)));

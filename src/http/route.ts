@@ -1,5 +1,6 @@
 import type { Request, Response } from 'express';
 import type { z } from 'zod';
+import type { GatewayError } from '../core/errors.js';
 
 export interface Call<Query, Body> {
   /** Empty on a public route. */
@@ -21,6 +22,16 @@ export interface Answer {
   contentTypes?: string[];
 }
 
+/** How another vendor's API takes a key and words a refusal. */
+export interface Dialect {
+  name: string;
+  /** All that lie in its part of the API, served or not. */
+  paths: RegExp;
+  key: { header: string; description: string; read: (request: Request) => string | undefined };
+  errorSchema: z.ZodType;
+  refusal(error: GatewayError, request: Request): { status: number; body: unknown };
+}
+
 /** A call of the API. Its schemas both validate requests and describe it in the OpenAPI document. */
 export interface Route<Query = unknown, Body = unknown> {
   method: 'get' | 'post' | 'put' | 'patch' | 'delete';
@@ -28,8 +39,13 @@ export interface Route<Query = unknown, Body = unknown> {
   path: string;
   operationId: string;
   summary: string;
-  /** Default `tenant`. */
-  access?: 'public' | 'tenant';
+  /**
+   * Default `tenant`. `catalog` is for a GET of the catalog `:name`, which is also open to read-only keys, given as a
+   * header or as `key` in the query, and to other sites' pages.
+   */
+  access?: 'public' | 'tenant' | 'catalog';
+  /** Without one: a bearer key, and problem documents. */
+  dialect?: Dialect;
   /** Without one, the route takes no query. */
   query?: z.ZodObject & z.ZodType<Query>;
   /** A JSON body, which is read and checked before `handle`. */

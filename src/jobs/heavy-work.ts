@@ -22,7 +22,7 @@ export interface HeavyCall {
 }
 
 /** An error loses its class on the way out of a thread. */
-type HeavyReply = { output: unknown } | { refusal: [ErrorCode, string, ErrorDetails] };
+export type HeavyReply = { output: unknown } | { refusal: [ErrorCode, string, ErrorDetails] };
 
 /** Up to here a step takes some milliseconds, less than handing it over would. */
 const MAX_IN_PLACE_LENGTH = 128 * 1024;
@@ -33,18 +33,27 @@ export function isSmall(length: number): boolean {
 }
 
 /** What a thread does with a call. */
-export async function answerCall(tasks: HeavyTasks, { name, input }: HeavyCall): Promise<HeavyReply> {
+export function answerCall(tasks: HeavyTasks, { name, input }: HeavyCall): Promise<HeavyReply> {
+  return replyOf(() => tasks[name](input as never));
+}
+
+export async function replyOf(work: () => unknown): Promise<HeavyReply> {
   try {
-    return { output: await tasks[name](input as never) };
+    return { output: await work() };
   } catch (error) {
     if (error instanceof GatewayError) return { refusal: [error.code, error.message, error.details] };
     throw error;
   }
 }
 
+/** The memory of `bytes`, unless they share it with others. */
+export function movable(bytes: Uint8Array | undefined): ArrayBuffer[] {
+  return bytes && bytes.byteLength === bytes.buffer.byteLength ? [bytes.buffer as ArrayBuffer] : [];
+}
+
 /** Keeps large documents off the thread that answers HTTP and renews queue locks. */
 export class Threads {
-  private readonly pool: Piscina<HeavyCall, HeavyReply>;
+  private readonly pool: Piscina<unknown, HeavyReply>;
 
   /** `entry` is a module that builds its own `HeavyTasks` from `workerData` and exports `answerCall` over them. */
   constructor(entry: URL, workerData: unknown) {
@@ -62,12 +71,15 @@ export class Threads {
   }
 
   /** `bytes` move to the thread instead of being copied, and are empty afterwards. */
-  async run<Name extends keyof HeavyTasks>(name: Name, input: Input<Name>, bytes?: Uint8Array): Promise<Output<Name>> {
-    const movable =
-      bytes?.byteLength === bytes?.buffer.byteLength ? (bytes?.buffer as ArrayBuffer | undefined) : undefined;
-    const reply = await this.pool.run({ name, input }, { transferList: movable ? [movable] : [] });
+  run<Name extends keyof HeavyTasks>(name: Name, input: Input<Name>, bytes?: Uint8Array): Promise<Output<Name>> {
+    return this.runIn(undefined, { name, input }, bytes);
+  }
+
+  /** As `run`, for the default export of another module than the entry, which answers with `replyOf`. */
+  async runIn<Result>(module: URL | undefined, input: unknown, bytes?: Uint8Array): Promise<Result> {
+    const reply = await this.pool.run(input, { filename: module?.href, transferList: movable(bytes) });
     if ('refusal' in reply) throw new GatewayError(...reply.refusal);
-    return reply.output as Output<Name>;
+    return reply.output as Result;
   }
 
   close(): Promise<void> {

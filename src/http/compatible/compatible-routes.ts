@@ -1,0 +1,25 @@
+import type { JobServices } from '../../jobs/job-services.js';
+import type { Jobs } from '../../jobs/jobs.js';
+import { Resends } from '../../jobs/resends.js';
+import type { Bodies } from '../bodies.js';
+import type { Route } from '../route.js';
+import { deeplAccountRoutes } from './deepl/account-routes.js';
+import { deeplTranslationRoutes } from './deepl/translation-routes.js';
+import { MonthlyUsage } from './deepl/usage.js';
+import { intentoRoutes } from './intento/routes.js';
+import { VendorJobs } from './vendor-jobs.js';
+
+/** Other vendors' APIs, over the same jobs as the gateway's own. */
+export function compatibleRoutes(
+  jobs: Jobs,
+  bodies: Bodies,
+  { redis, store, threads, providers }: JobServices,
+): Route[] {
+  const vendorJobs = new VendorJobs(jobs, new Resends(redis, store, jobs), bodies, threads, providers);
+  const usage = new MonthlyUsage(redis);
+  return [
+    ...deeplTranslationRoutes(vendorJobs, jobs, bodies, usage),
+    ...deeplAccountRoutes(providers, vendorJobs.providers, usage),
+    ...intentoRoutes(vendorJobs, jobs),
+  ];
+}

@@ -1,0 +1,24 @@
+import { Piscina } from 'piscina';
+import { movable, replyOf } from '../../jobs/heavy-work.js';
+import { convertDeeplDocument, convertDeeplText } from './deepl/requests.js';
+import { convertIntento } from './intento/requests.js';
+import type { Converted, VendorRequest } from './vendor-request.js';
+
+export const CONVERTERS = { intento: convertIntento, deeplText: convertDeeplText, deeplDocument: convertDeeplDocument };
+
+export type Converter = keyof typeof CONVERTERS;
+export type ConvertedBy<Name extends Converter> = Awaited<ReturnType<(typeof CONVERTERS)[Name]>>;
+
+/** What a thread does with a large request. The job's bytes move back instead of being copied. */
+export default async function convert({
+  name,
+  request,
+}: {
+  name: Converter;
+  request: VendorRequest;
+}): Promise<unknown> {
+  const reply = await replyOf(() => CONVERTERS[name](request));
+  if ('refusal' in reply) return reply;
+  const moved = movable((reply.output as Converted).submission.bytes);
+  return Piscina.move({ [Piscina.transferableSymbol]: moved, [Piscina.valueSymbol]: reply } as never);
+}

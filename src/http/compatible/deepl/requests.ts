@@ -1,0 +1,145 @@
+import { extname } from 'node:path';
+import { parse as parseContentType } from 'content-type';
+import { z } from 'zod';
+import { GatewayError } from '../../../core/errors.js';
+import { countCharacters } from '../../../core/limits.js';
+import { validate } from '../../../core/validate.js';
+import { decodeDocument } from '../../../documents/decode-document.js';
+import type { Format } from '../../../documents/document.js';
+import { parseJson } from '../../../jobs/read-submission.js';
+import { readMultipart, type FormPart } from '../../multipart.js';
+import {
+  checkTexts,
+  convertedJob,
+  fingerprintOf,
+  formatOf,
+  textsSchema,
+  type Converted,
+  type VendorRequest,
+} from '../vendor-request.js';
+import { givenFields, jobOptionsOf, listOf, listSchema, optionsSchema } from './options.js';
+
+const MAX_CONTEXT_LENGTH = 4000;
+const FORMAT_BY_EXTENSION = new Map<string, Format>([
+  ['txt', 'text'],
+  ...['html', 'htm'].map((extension) => [extension, 'html'] as const),
+  ...['xml', 'xlf', 'xliff'].map((extension) => [extension, 'xml'] as const),
+]);
+
+/** DeepL's XML is most often a sentence with tags in it. That is a document only inside a root element. */
+export const ROOT = ['<_>', '</_>'] as const;
+const HAS_PROLOG = /^\s*<(\?xml\s|!DOCTYPE)/;
+
+export const textRequestSchema = optionsSchema.extend({
+  text: textsSchema,
+  context: z.string().optional().describe(`Its first ${MAX_CONTEXT_LENGTH} characters go to a provider that takes it.`),
+  tag_handling: z.enum(['html', 'xml']).optional(),
+  ignore_tags: listSchema.optional(),
+  non_splitting_tags: listSchema.optional(),
+  splitting_tags: listSchema.optional(),
+});
+
+const documentOptionsSchema = optionsSchema.extend({
+  filename: z.string().optional().describe("In place of the file's own name, whose extension gives the format."),
+  output_format: z.string().optional().describe("Only the file's own."),
+});
+export const documentRequestSchema = documentOptionsSchema.extend({ file: z.file() });
+
+export interface ConvertedText extends Converted {
+  /** For each text. */
+  characters: Uint32Array;
+  rooted: Uint8Array;
+}
+
+export async function convertDeeplText(request: VendorRequest): Promise<ConvertedText> {
+  const given = await readFields(request);
+  checkTexts(given.text, 'text');
+  const fields = validate(textRequestSchema, given);
+  const texts = [fields.text].flat();
+  const format = fields.tag_handling ?? formatOf(texts);
+  const rooted = Uint8Array.from(texts, (text) => Number(format === 'xml' && !HAS_PROLOG.test(text)));
+  const job = convertedJob({
+    ...jobOptionsOf(fields, request.providers),
+    text: texts.map((text, index) => (rooted[index] ? ROOT.join(text) : text)),
+    format,
+    context: fields.context?.slice(0, MAX_CONTEXT_LENGTH).toWellFormed(),
+    skipElements: listOf(fields.ignore_tags),
+    inlineElements: listOf(fields.non_splitting_tags),
+    blockElements: listOf(fields.splitting_tags),
+  });
+  return { ...job, characters: Uint32Array.from(texts, (text) => countCharacters(text)), rooted };
+}
+
+export async function convertDeeplDocument({
+  bytes,
+  contentType,
+  query,
+  providers,
+}: VendorRequest): Promise<Converted> {
+  const parts = await readParts(bytes, contentType);
+  const file = parts.find(({ name }) => name === 'file');
+  if (!file)
+    throw new GatewayError('invalid_request', '"file" is missing: send the document in a form field of that name.');
+  const others = parts.filter((part) => part !== file);
+  const fields = validate(documentOptionsSchema, fieldsOf(query, entriesOf(others)));
+  const extension = extname(fields.filename ?? file.filename ?? '').slice(1);
+  const format = FORMAT_BY_EXTENSION.get(extension.toLowerCase());
+  if (!format) {
+    const known = [...FORMAT_BY_EXTENSION.keys()].map((each) => `.${each}`).join(', ');
+    throw new GatewayError(
+      'invalid_request',
+      `This type of file cannot be translated. Its name must end in one of: ${known}.`,
+    );
+  }
+  if (fields.output_format !== undefined && FORMAT_BY_EXTENSION.get(fields.output_format.toLowerCase()) !== format)
+    throw new GatewayError('invalid_request', 'A document keeps its format. Remove "output_format".');
+
+  const options = { ...jobOptionsOf(fields, providers), format };
+  const fingerprint = fingerprintOf(options, file.bytes);
+  const metadata = { documentKey: fingerprint };
+  return { submission: { kind: 'document', bytes: file.bytes, options: { ...options, metadata } }, fingerprint };
+}
+
+/** DeepL's clients send JSON or a form, and some put fields in the query. */
+export async function readFields({
+  bytes,
+  contentType,
+  query,
+}: Omit<VendorRequest, 'providers'>): Promise<Record<string, unknown>> {
+  const { type, parameters } = parseContentType(contentType);
+  if (/^multipart\//i.test(type)) return fieldsOf(query, entriesOf(await readParts(bytes, contentType)));
+  if (!/json$/i.test(type)) return fieldsOf(query, formEntries(decodeDocument(bytes, 'text', parameters.charset)));
+  const body = validate(z.record(z.string(), z.unknown()), parseJson(bytes, parameters.charset));
+  return { ...fieldsOf(query, []), ...givenFields(body) };
+}
+
+function readParts(bytes: Uint8Array, contentType: string): Promise<FormPart[]> {
+  return readMultipart({ 'content-type': contentType }, Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
+}
+
+function entriesOf(parts: FormPart[]): [string, string][] {
+  return parts.map(({ name, bytes }) => [name, bytes.toString()]);
+}
+
+/** `URLSearchParams` would put U+FFFD for bytes that are not UTF-8, and that would be translated and paid for. */
+function formEntries(form: string): [string, string][] {
+  const decode = (text: string): string =>
+    decodeURIComponent(text.replaceAll('+', ' ').replace(/%(?![\da-f]{2})/gi, '%25'));
+  try {
+    return form.split('&').map((field) => {
+      const split = field.includes('=') ? field.indexOf('=') : field.length;
+      return [decode(field.slice(0, split)), decode(field.slice(split + 1))];
+    });
+  } catch {
+    throw new GatewayError('invalid_encoding', 'The form has % escapes that are not UTF-8. Encode its text as UTF-8.');
+  }
+}
+
+function fieldsOf(query: string, entries: [string, string][]): Record<string, unknown> {
+  const values = new Map<string, string[]>();
+  for (const [name, value] of formEntries(query.slice(1)).concat(entries)) {
+    if (values.has(name)) values.get(name)!.push(value);
+    else values.set(name, [value]);
+  }
+  return givenFields(Object.fromEntries([...values].map(([name, all]) => [name, all.length > 1 ? all : all[0]])));
+}

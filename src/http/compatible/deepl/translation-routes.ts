@@ -1,0 +1,167 @@
+import { z } from 'zod';
+import { GatewayError } from '../../../core/errors.js';
+import { validate } from '../../../core/validate.js';
+import type { JobRecord } from '../../../jobs/job-record.js';
+import { hasEnded } from '../../../jobs/job.js';
+import type { Jobs } from '../../../jobs/jobs.js';
+import type { Bodies } from '../../bodies.js';
+import { route, type Call, type Route } from '../../route.js';
+import { sendSlices } from '../../send-slices.js';
+import { JobFailure } from '../refusals.js';
+import { reframe, sourceLanguages } from '../results.js';
+import { rawRequest, type Submitted, type VendorJobs } from '../vendor-jobs.js';
+import { dialect, inDeeplTerms } from './dialect.js';
+import { documentRequestSchema, readFields, ROOT, textRequestSchema, type ConvertedText } from './requests.js';
+import type { MonthlyUsage } from './usage.js';
+
+const MAX_HANDLE_BYTES = 16_384;
+/** The official clients sleep five seconds after an unfinished status, and the oldest give up after five. */
+const STATUS_WAIT_MS = 2000;
+const STATUSES = {
+  queued: 'queued',
+  running: 'translating',
+  completed: 'done',
+  failed: 'error',
+  cancelled: 'error',
+} as const;
+
+const handleSchema = z.object({ document_key: z.string() });
+const translationsSchema = z.object({
+  translations: z.array(
+    z.object({
+      text: z.string(),
+      detected_source_language: z.string(),
+      billed_characters: z.int().describe("This text's share of what was sent to providers."),
+    }),
+  ),
+});
+const statusSchema = z.object({
+  document_id: z.string(),
+  status: z.enum(['queued', 'translating', 'done', 'error']),
+  billed_characters: z.int().optional().describe('What was sent to providers.'),
+  error_message: z.string().optional(),
+});
+
+function jsonOrForm(schema: z.ZodType): Route['uploads'] {
+  return { 'application/json': schema, 'application/x-www-form-urlencoded': schema };
+}
+
+/** DeepL's API for texts and documents. */
+export function deeplTranslationRoutes(
+  vendorJobs: VendorJobs,
+  jobs: Jobs,
+  bodies: Bodies,
+  usage: MonthlyUsage,
+): Route[] {
+  const common = { dialect, method: 'post', query: z.object({}) } as const;
+
+  /** The job exists, so the caller must hear of it whatever becomes of the count. */
+  async function count({ job, joined }: Submitted): Promise<void> {
+    if (joined) return;
+    await jobs
+      .find(job)
+      .then(({ spec }) => usage.add(job.tenant, spec.sourceCharacters))
+      .catch(() => undefined);
+  }
+
+  async function findDocument({ tenant, params, request, response }: Call<unknown, unknown>): Promise<JobRecord> {
+    const fields = await bodies.with(
+      request,
+      response,
+      (bytes) => readFields(rawRequest(request, bytes)),
+      MAX_HANDLE_BYTES,
+    );
+    const { document_key: key } = validate(handleSchema, fields);
+    const record = await jobs.find({ tenant, id: params.id! });
+    if (record.spec.metadata.documentKey === key) return record;
+    throw new GatewayError('not_found', 'There is no document with this id and "document_key".');
+  }
+
+  async function* translations(
+    tenant: string,
+    record: JobRecord,
+    { characters, rooted }: Omit<ConvertedText, 'submission'>,
+  ): AsyncGenerator<string> {
+    const languageOf = sourceLanguages(record);
+    const total = characters.reduce((sum, each) => sum + each, 0);
+    const rate = total && record.toJob().usage.sentCharacters / total;
+    let counted = 0;
+    yield '{"translations":';
+    yield* reframe(jobs.output(tenant, record, record.spec.to[0]!), (index) => {
+      // Rounding the running sum keeps the shares adding up to the whole.
+      const billed = -Math.round(counted * rate) + Math.round((counted += characters[index]!) * rate);
+      const language = JSON.stringify(languageOf(index).split('-')[0]!.toUpperCase());
+      return {
+        before: `{"detected_source_language":${language},"billed_characters":${billed},"text":"`,
+        after: '"}',
+        trim: rooted[index] ? [ROOT[0].length, ROOT[1].length] : undefined,
+      };
+    });
+    yield '}';
+  }
+
+  return [
+    route({
+      ...common,
+      path: '/v2/translate',
+      operationId: 'deeplTranslateText',
+      summary: 'Translate texts',
+      uploads: jsonOrForm(textRequestSchema),
+      answers: { 200: { description: 'The translations, in order.', schema: translationsSchema } },
+      async handle(call) {
+        const submitted = await vendorJobs.submit(call, 'deeplText');
+        await count(submitted);
+        const record = await vendorJobs.completed(call, submitted);
+        await sendSlices(call.response.type('json'), translations(call.tenant, record, submitted));
+      },
+    }),
+    route({
+      ...common,
+      path: '/v2/document',
+      operationId: 'deeplUploadDocument',
+      summary: 'Upload a document',
+      uploads: { 'multipart/form-data': documentRequestSchema },
+      answers: { 200: { description: 'The job is stored.', schema: handleSchema.extend({ document_id: z.string() }) } },
+      async handle(call) {
+        const submitted = await vendorJobs.submit(call, 'deeplDocument');
+        await count(submitted);
+        return { document_id: submitted.job.id, document_key: submitted.fingerprint };
+      },
+    }),
+    route({
+      ...common,
+      path: '/v2/document/:id',
+      operationId: 'deeplGetDocumentStatus',
+      summary: "Get a document's status",
+      uploads: jsonOrForm(handleSchema),
+      answers: { 200: { description: 'It is held for a moment if the job has not ended.', schema: statusSchema } },
+      async handle(call): Promise<z.infer<typeof statusSchema>> {
+        const { id } = await findDocument(call);
+        const record = await jobs.wait({ tenant: call.tenant, id }, STATUS_WAIT_MS, call.signal());
+        const status = STATUSES[record.status];
+        return {
+          document_id: id,
+          status,
+          billed_characters: status === 'done' ? record.toJob().usage.sentCharacters : undefined,
+          error_message: status === 'error' ? inDeeplTerms(new JobFailure(record).message) : undefined,
+        };
+      },
+    }),
+    route({
+      ...common,
+      path: '/v2/document/:id/result',
+      operationId: 'deeplDownloadDocument',
+      summary: 'Download a translated document',
+      uploads: jsonOrForm(handleSchema),
+      answers: { 200: { description: 'The document, in UTF-8.', contentTypes: ['application/octet-stream'] } },
+      async handle(call) {
+        const record = await findDocument(call);
+        if (!hasEnded(record.status))
+          throw new GatewayError('overloaded', 'The document is not translated yet.', { retryAfterSeconds: 1 });
+        // Whatever the failure was, asking for the result again cannot change it.
+        if (record.status !== 'completed') throw new GatewayError('wrong_job_status', new JobFailure(record).message);
+        await sendSlices(call.response.type('bin'), jobs.output(call.tenant, record, record.spec.to[0]!));
+      },
+    }),
+  ];
+}

@@ -1,0 +1,81 @@
+import type { Request } from 'express';
+import type { ProviderRegistry } from '../../../providers/registry.js';
+import { GatewayError } from '../../core/errors.js';
+import { isSmall, type Threads } from '../../jobs/heavy-work.js';
+import type { JobRecord } from '../../jobs/job-record.js';
+import type { JobRef } from '../../jobs/job-spec.js';
+import { hasEnded } from '../../jobs/job.js';
+import type { Jobs } from '../../jobs/jobs.js';
+import type { Resends } from '../../jobs/resends.js';
+import type { Bodies } from '../bodies.js';
+import type { Call } from '../route.js';
+import { CONVERTERS, type ConvertedBy, type Converter } from './convert.js';
+import { JobFailure } from './refusals.js';
+import type { ProviderFacts, VendorRequest } from './vendor-request.js';
+
+const CONVERT_MODULE = new URL('./convert.js', import.meta.url);
+
+type AnyCall = Call<unknown, unknown>;
+
+export interface Submitted {
+  job: JobRef;
+  joined: boolean;
+  fingerprint: string;
+}
+
+/** What the vendors' formats share: the way from a request to a job, and the wait for its end. */
+export class VendorJobs {
+  readonly providers: ProviderFacts[];
+
+  constructor(
+    private readonly jobs: Jobs,
+    private readonly resends: Resends,
+    private readonly bodies: Bodies,
+    private readonly threads: Threads,
+    registry: ProviderRegistry,
+  ) {
+    this.providers = registry.all.map(({ name, type, options }) => ({
+      name,
+      type,
+      options,
+      isDefault: name === registry.default?.name,
+    }));
+  }
+
+  submit<Name extends Converter>(
+    { tenant, request, response }: AnyCall,
+    name: Name,
+  ): Promise<Submitted & Omit<ConvertedBy<Name>, 'submission'>> {
+    return this.bodies.with(request, response, async (bytes) => {
+      const { submission, ...converted } = await this.convert(name, {
+        ...rawRequest(request, bytes),
+        providers: this.providers,
+      });
+      const submitted = await this.resends.submit(tenant, submission, converted.fingerprint);
+      response.locals.jobId = submitted.job.id;
+      return { ...converted, ...submitted };
+    });
+  }
+
+  /** Waits for as long as the caller does. The job outlives a caller who gives up, for their resend to find. */
+  async completed({ signal }: AnyCall, { job, fingerprint }: Submitted): Promise<JobRecord> {
+    const abandoned = signal();
+    const record = await this.jobs.wait(job, Infinity, abandoned);
+    if (!hasEnded(record.status)) {
+      const message = 'This process is stopping. The job goes on: send the same request again for its result.';
+      throw new GatewayError('overloaded', message, { retryAfterSeconds: 1 });
+    }
+    if (record.status !== 'completed') throw new JobFailure(record);
+    if (!abandoned.aborted) await this.resends.release(job, fingerprint);
+    return record;
+  }
+
+  private async convert<Name extends Converter>(name: Name, request: VendorRequest): Promise<ConvertedBy<Name>> {
+    if (isSmall(request.bytes.length)) return (await CONVERTERS[name](request)) as ConvertedBy<Name>;
+    return this.threads.runIn<ConvertedBy<Name>>(CONVERT_MODULE, { name, request }, request.bytes);
+  }
+}
+
+export function rawRequest({ headers, url }: Request, bytes: Uint8Array): Omit<VendorRequest, 'providers'> {
+  return { bytes, contentType: headers['content-type'] ?? '', query: /\?.*/.exec(url)?.[0] ?? '' };
+}

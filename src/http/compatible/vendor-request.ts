@@ -1,0 +1,56 @@
+import { createHash } from 'node:crypto';
+import { z } from 'zod';
+import type { ConfiguredProvider } from '../../../providers/configured-provider.js';
+import { GatewayError } from '../../core/errors.js';
+import { isPlainlyHtml } from '../../documents/plainly-html.js';
+import type { JobRequest } from '../../jobs/job-request.js';
+import { MAX_ITEMS, type Submission } from '../../jobs/read-submission.js';
+
+export type ProviderFacts = Pick<ConfiguredProvider, 'name' | 'type' | 'options'> & { isDefault: boolean };
+
+/** A request in a vendor's format, unread. Plain data, so that it can be handed to a thread. */
+export interface VendorRequest {
+  bytes: Uint8Array;
+  contentType: string;
+  query: string;
+  providers: ProviderFacts[];
+}
+
+/** The same request as a job. */
+export interface Converted {
+  submission: Exclude<Submission, { kind: 'request' }>;
+  /** Equal for a request and its resend. */
+  fingerprint: string;
+}
+
+export const textsSchema = z.union([z.string(), z.array(z.string())]);
+
+export function fingerprintOf(options: object, bytes: Uint8Array): string {
+  return createHash('sha256').update(JSON.stringify(options)).update(bytes).digest('hex');
+}
+
+export function convertedJob(request: JobRequest): Converted {
+  const bytes = new TextEncoder().encode(JSON.stringify(request));
+  return { submission: { kind: 'json', bytes }, fingerprint: fingerprintOf({}, bytes) };
+}
+
+/** Before the schema sees it, which would report each of a million bad items. */
+export function checkTexts(text: unknown, field: string): void {
+  if (!Array.isArray(text)) return;
+  if (text.length > MAX_ITEMS) {
+    const message = `"${field}" has more than ${MAX_ITEMS} items. Send several requests.`;
+    throw new GatewayError('body_too_large', message);
+  }
+  const bad = text.findIndex((item) => typeof item !== 'string');
+  if (bad >= 0) throw new GatewayError('invalid_request', `"${field}[${bad}]" is not valid: expected string.`);
+}
+
+/** The gateway's own API refuses HTML that does not say what it is. A program written for a vendor cannot be asked. */
+export function formatOf(texts: string[]): 'html' | 'text' {
+  return texts.every((text) => isPlainlyHtml(text) || text.trim() === '') ? 'html' : 'text';
+}
+
+export function providerOfType(providers: ProviderFacts[], type: string): ProviderFacts | undefined {
+  const candidates = providers.filter((provider) => provider.type === type);
+  return candidates.find(({ isDefault }) => isDefault) ?? candidates[0];
+}

@@ -1,0 +1,205 @@
+import { createRequire } from 'node:module';
+import { z } from 'zod';
+import { jobRequestSchema } from '../../jobs/job-request.js';
+import { jobListSchema, jobSchema, planSchema, providerListSchema } from '../../jobs/job.js';
+import { webhookDeliverySchema } from '../../webhooks/delivery.js';
+import { problemSchema } from '../problems.js';
+import type { Answer, Dialect, Route } from '../route.js';
+import { Components, inline, type JsonSchema } from './components.js';
+
+const PATH_PARAMETER = /[:*](\w+)/g;
+const NAMED_SCHEMAS = {
+  Job: jobSchema,
+  JobError: jobSchema.shape.error.unwrap(),
+  JobList: jobListSchema,
+  JobRequest: jobRequestSchema,
+  Limits: planSchema.shape.limits,
+  Plan: planSchema,
+  Problem: problemSchema,
+  ProviderList: providerListSchema,
+  Usage: jobSchema.shape.usage,
+  Warning: jobSchema.shape.warnings.element,
+  WebhookDelivery: webhookDeliverySchema,
+};
+
+const eventSchema = z.object({
+  type: z.enum(['job.completed', 'job.failed', 'job.cancelled']),
+  timestamp: z.iso.datetime(),
+  data: jobSchema.describe('Without its translations.'),
+});
+const EVENT_HEADERS = {
+  'webhook-id': 'The same for every attempt at one event.',
+  'webhook-timestamp': 'When this attempt was made, in seconds since 1970.',
+  'webhook-signature': 'A Standard Webhooks signature for each secret in force.',
+};
+
+export type Content = Record<string, { schema?: JsonSchema }>;
+
+export interface Parameter {
+  name: string;
+  in: 'path' | 'query' | 'header';
+  required: boolean;
+  description?: string;
+  schema?: JsonSchema;
+  content?: Content;
+}
+
+export interface Operation {
+  operationId: string;
+  summary: string;
+  tags: string[];
+  security: Record<string, string[]>[];
+  parameters: Parameter[];
+  requestBody?: { required: boolean; content: Content };
+  responses: Record<string, { description: string; headers?: object; content?: Content }>;
+}
+
+export interface ApiDocument {
+  openapi: string;
+  info: { title: string; version: string; description: string; license: { name: string; identifier: string } };
+  servers: { url: string }[];
+  tags: { name: string }[];
+  paths: Record<string, Record<string, Operation>>;
+  webhooks: Record<string, Record<string, Operation>>;
+  components: {
+    schemas: Record<string, JsonSchema>;
+    securitySchemes: Record<string, { type: string; description: string; scheme?: string; in?: string; name?: string }>;
+  };
+}
+
+/** The OpenAPI 3.1 document of these routes, from the schemas that validate their requests. */
+export function describeApi(routes: readonly Route[]): ApiDocument {
+  const components = new Components();
+  for (const [name, schema] of Object.entries(NAMED_SCHEMAS)) components.refer(schema, name);
+  const paths: ApiDocument['paths'] = {};
+  for (const route of routes) {
+    (paths[route.path.replace(PATH_PARAMETER, '{$1}')] ??= {})[route.method] = describeOperation(route, components);
+  }
+  const webhooks = { jobEnded: { post: describeEvent(components) } };
+  const manifest = createRequire(import.meta.url)('transplice/package.json') as Record<
+    'version' | 'description' | 'license',
+    string
+  >;
+  const { version, description, license } = manifest;
+  return {
+    openapi: '3.1.0',
+    info: { title: 'Transplice', version, description, license: { name: license, identifier: license } },
+    servers: [{ url: '/' }],
+    tags: [...new Set(routes.map(tagOf))].map((name) => ({ name })),
+    paths,
+    webhooks,
+    components: { schemas: components.write(), securitySchemes: describeKeys(routes) },
+  };
+}
+
+function describeOperation(route: Route, components: Components): Operation {
+  const { operationId, summary, dialect } = route;
+  const bodies = { ...(route.body && { 'application/json': route.body }), ...route.uploads };
+  const bodyOf = (type: string, schema: z.ZodType): JsonSchema => {
+    if (schema instanceof z.ZodString || schema instanceof z.ZodFile) return inline(schema);
+    return components.refer(schema, capitalize(operationId) + (type.startsWith('multipart/') ? 'Form' : 'Request'));
+  };
+  const answers = Object.entries(route.answers).map(([status, answer]) => {
+    const name = `${capitalize(operationId)}${status === Object.keys(route.answers)[0] ? '' : status}Response`;
+    return [status, describeAnswer(answer, name, components)] as const;
+  });
+  return {
+    operationId,
+    summary,
+    tags: [tagOf(route)],
+    security: route.access === 'public' ? [] : [{ [schemeOf(dialect)]: [] }],
+    parameters: describeParameters(route),
+    ...(Object.keys(bodies).length > 0 && {
+      requestBody: {
+        required: !route.body?.safeParse({}).success,
+        content: Object.fromEntries(
+          Object.entries(bodies).map(([type, schema]) => [type, { schema: bodyOf(type, schema) }]),
+        ),
+      },
+    }),
+    responses: { ...Object.fromEntries(answers), default: describeRefusal(dialect, components) },
+  };
+}
+
+function describeParameters({ path, query, headers = {} }: Route): Parameter[] {
+  const { properties = {}, required = [] } = query ? inline(query) : {};
+  const inPath = [...path.matchAll(PATH_PARAMETER)].map(([, name]) => stringParameter(name!, 'path', true));
+  const inQuery = Object.entries(properties as Record<string, JsonSchema>).map(
+    ([name, { description, ...schema }]): Parameter => ({
+      name,
+      in: 'query',
+      required: required.includes(name),
+      description,
+      // In a query, an object is written as JSON.
+      ...(schema.type === 'object' ? { content: { 'application/json': { schema } } } : { schema }),
+    }),
+  );
+  const inHeaders = Object.entries(headers).map(([name, about]) => stringParameter(name, 'header', false, about));
+  return [...inPath, ...inQuery, ...inHeaders];
+}
+
+function stringParameter(name: string, place: Parameter['in'], required: boolean, description?: string): Parameter {
+  return { name, in: place, required, description, schema: { type: 'string' } };
+}
+
+function describeAnswer(
+  { description, schema, contentTypes = [] }: Answer,
+  name: string,
+  components: Components,
+): Operation['responses'][string] {
+  const content: Content = Object.fromEntries(contentTypes.map((type) => [type, {}]));
+  if (schema) content['application/json'] = { schema: components.refer(schema, name) };
+  return { description, ...(Object.keys(content).length > 0 && { content }) };
+}
+
+function describeRefusal(dialect: Dialect | undefined, components: Components): Operation['responses'][string] {
+  const schema = components.refer(dialect?.errorSchema ?? problemSchema, `${dialect?.name}Error`);
+  return {
+    description: 'A refusal or a failure.',
+    headers: { 'Retry-After': { description: 'Seconds, where waiting helps.', schema: { type: 'integer' } } },
+    content: { [dialect ? 'application/json' : 'application/problem+json']: { schema } },
+  };
+}
+
+function describeEvent(components: Components): Operation {
+  return {
+    operationId: 'jobEnded',
+    summary: "Sent to a job's webhookUrl when it ends",
+    tags: ['Webhooks'],
+    security: [],
+    parameters: Object.entries(EVENT_HEADERS).map(([name, about]) => stringParameter(name, 'header', true, about)),
+    requestBody: {
+      required: true,
+      content: { 'application/json': { schema: components.refer(eventSchema, 'JobEvent') } },
+    },
+    responses: { '2XX': { description: 'The event is delivered.' } },
+  };
+}
+
+function describeKeys(routes: readonly Route[]): ApiDocument['components']['securitySchemes'] {
+  const schemes: ApiDocument['components']['securitySchemes'] = {
+    [schemeOf()]: {
+      type: 'http',
+      scheme: 'bearer',
+      description: 'An API key. A gateway without keys needs none, and answers only its own machine.',
+    },
+  };
+  for (const { dialect } of routes) {
+    if (!dialect) continue;
+    const { header, description } = dialect.key;
+    schemes[schemeOf(dialect)] = { type: 'apiKey', in: 'header', name: header, description };
+  }
+  return schemes;
+}
+
+function schemeOf(dialect?: Dialect): string {
+  return dialect ? `${dialect.name}Key` : 'BearerKey';
+}
+
+function tagOf({ path, dialect }: Route): string {
+  return dialect ? `${dialect.name} format` : capitalize(/^\/v1\/(\w+)/.exec(path)?.[1] ?? 'gateway');
+}
+
+function capitalize(word: string): string {
+  return word.charAt(0).toUpperCase() + word.slice(1);
+}
