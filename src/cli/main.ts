@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { inspect } from 'node:util';
 import { Command } from 'commander';
 import { messageOf } from '../core/errors.js';
+import { datasetCommand } from './commands/dataset.js';
 import { providersCommand } from './commands/providers.js';
 import { serveCommand } from './commands/serve.js';
 import { translateCommand } from './commands/translate.js';
@@ -15,8 +16,11 @@ const { version, description } = createRequire(import.meta.url)('transplice/pack
 const program = new Command('transplice')
   .description(description!)
   .version(version!)
+  // After a command's name, --version is that command's own.
+  .enablePositionalOptions()
   .addCommand(serveCommand())
   .addCommand(translateCommand())
+  .addCommand(datasetCommand())
   .addCommand(providersCommand());
 
 // A reader that has seen enough, such as `head`, closes its pipe. That is no failure, but a full disk is.

@@ -1,4 +1,5 @@
 import type { Job, ProviderList } from '../jobs/job.js';
+import { Datasets } from './datasets.js';
 import { Jobs, type TranslateOptions } from './jobs.js';
 import type { Submission } from './submission.js';
 import { Transport, type CallOptions, type ClientOptions } from './transport.js';
@@ -14,11 +15,13 @@ export type CompletedJob<Translation = string | string[]> = Omit<Job, 'translati
 
 export class TranspliceClient {
   readonly jobs: Jobs;
+  readonly datasets: Datasets;
   private readonly transport: Transport;
 
   constructor(options: ClientOptions) {
     this.transport = new Transport(options);
     this.jobs = new Jobs(this.transport);
+    this.datasets = new Datasets(this.transport);
   }
 
   /** Translates a text, an array or a document of any size. Throws `JobFailedError` if the job does not complete. */

@@ -1,7 +1,19 @@
 export type { ErrorCode } from '../core/errors.js';
+export type {
+  CellPage,
+  Dataset,
+  DatasetExport,
+  DatasetProgress,
+  DatasetTranslateAnswer,
+  DatasetTranslateRequest,
+  DatasetVersions,
+  ImportReport,
+  RowPage,
+} from '../datasets/dataset.js';
 export type { JobOptions, JobRequest } from '../jobs/job-request.js';
 export type { Job, JobError, JobList, JobStatus, JobWarning, Plan, PlannedPart, ProviderList } from '../jobs/job.js';
 export { TranspliceClient, type CompletedJob } from './client.js';
+export type { DatasetImportOptions, Datasets, PackageFiles } from './datasets.js';
 export { ApiError, ConnectionError, JobFailedError, TranspliceError, type Problem } from './errors.js';
 export type { CreateOptions, JobFilter, Jobs, ReadOptions, TranslateOptions, WaitOptions } from './jobs.js';
 export type { DocumentRequest, Format, Submission } from './submission.js';

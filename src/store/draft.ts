@@ -13,6 +13,8 @@ export interface TranslationOptions {
   ifSourceHash?: string;
   /** If the cell already has this text, leave it as it is: its origin stays, and so does its being stale. */
   keepIfSame?: boolean;
+  /** For text with a known past: the hash of the source it was made from. It is written whoever has the cell. */
+  madeFrom?: string;
 }
 
 /** `null` removes. */
@@ -80,16 +82,17 @@ export function applyEdit(before: Entry | undefined, edit: Edit, version: number
   }
   if (!source) return undefined;
 
-  const { sourceHash } = source;
   const translations = new Map<string, Cell>(before?.translations);
   for (const [locale, wanted] of edit.translations ?? []) {
     if (wanted === null) {
       translations.delete(locale);
       continue;
     }
-    const { value, origin = 'person', ifSourceHash = sourceHash, keepIfSame } = wanted;
+    const { value, origin = 'person', ifSourceHash = source.sourceHash, keepIfSame, madeFrom } = wanted;
     const old = translations.get(locale);
-    if (ifSourceHash !== sourceHash || (origin === 'machine' && old?.origin === 'person')) continue;
+    if (ifSourceHash !== source.sourceHash) continue;
+    if (origin === 'machine' && old?.origin === 'person' && madeFrom === undefined) continue;
+    const sourceHash = madeFrom ?? source.sourceHash;
     if (old?.value === value && (keepIfSame || (old.origin === origin && old.sourceHash === sourceHash))) continue;
     translations.set(locale, { unit, field, locale, value, origin, sourceHash, translatable: false, version });
   }

@@ -1,0 +1,159 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { CsvError, parse } from 'csv-parse';
+import { stringify } from 'csv-stringify/sync';
+import { GatewayError } from '../../core/errors.js';
+import { MAX_VALUE_LENGTH } from '../../store/draft.js';
+import { inPages } from '../../store/pages.js';
+import type { Resource } from '../dataset.js';
+import { fault, quoted } from './faults.js';
+import { requireUtf8 } from './folder.js';
+
+const SLICE_BYTES = 64 * 1024;
+const MAX_COLUMNS = 10_000;
+const MAX_KEY_LENGTH = 1000;
+const MAX_CELLS = 5_000_000;
+const QUOTE_CURE = 'Put the whole cell in quotes, and write each quote inside it twice.';
+
+export interface Table {
+  columns: string[];
+  /** `line` is where the row starts. */
+  rows: { line: number; cells: string[] }[];
+  delimiter: string;
+  lineEnd: string;
+}
+
+/** Reads the CSV files of one request, which together are held in memory and so have one limit. */
+export class CsvReader {
+  private cells = 0;
+
+  /** Keys are trimmed and line breaks in a cell become LF; other text is kept as it is. */
+  async read(file: string, bytes: Buffer, resource: Resource): Promise<Table> {
+    requireUtf8(file, bytes);
+    const start = bytes.subarray(0, SLICE_BYTES).toString();
+    const table: Table = {
+      columns: [],
+      rows: [],
+      // A column's name holds none of them, so the first one that follows a name is the delimiter.
+      delimiter: /\w[^,;\t\r\n]*([,;\t])/.exec(/.*\w.*/.exec(start)?.[0] ?? '')?.[1] ?? ',',
+      lineEnd: /^[^\n]*\r\n/.test(start) ? '\r\n' : '\n',
+    };
+    let header: Header | undefined;
+    let line = 1;
+    const take = (record: string[]): null => {
+      const at = line++;
+      const cells = record.map((cell) =>
+        /[\r\n]/.test(cell) ? cell.replace(/\r\n?|\n/g, () => (line++, '\n')) : cell,
+      );
+      if (cells.every(isBlank) || (!header && /^sep=$/i.test(cells.join('')))) return null;
+      if (!header) table.columns = (header = new Header(file, at, cells, resource)).columns;
+      else table.rows.push({ line: at, cells: header.check(at, cells) });
+      if ((this.cells += cells.length) <= MAX_CELLS) return null;
+      const message = `The files that hold text have more than ${MAX_CELLS} cells. Split the package into several datasets.`;
+      throw new GatewayError('body_too_large', message, { field: file });
+    };
+
+    const parser = parse({
+      bom: true,
+      delimiter: table.delimiter,
+      record_delimiter: ['\r\n', '\n', '\r'],
+      relax_column_count: true,
+      max_record_size: 8 * MAX_VALUE_LENGTH,
+      on_record: take,
+    });
+    const outcome = new Promise<Error | void>((resolve) => parser.on('end', resolve).on('error', resolve).resume());
+    for (let at = 0; at < bytes.length && !parser.destroyed; at += SLICE_BYTES) {
+      parser.write(bytes.subarray(at, at + SLICE_BYTES));
+      await nextTurn();
+    }
+    parser.end();
+    const error = await outcome;
+    if (error) throw error instanceof CsvError ? fault({ file, line }, explain(error)) : error;
+    return table;
+  }
+}
+
+/** With commas, whatever it was read with: DDF readers take nothing else. */
+export async function writeCsv({ columns, rows, lineEnd }: Table): Promise<string> {
+  // Unquoted, a semicolon or a tab would start a cell, and perhaps a formula, in a spreadsheet that splits on them.
+  const options = { record_delimiter: lineEnd, quoted_match: /[;\t\r\n]/ };
+  let text = stringify([columns], options);
+  for (const page of inPages(rows, 2000)) {
+    const records = page.map(({ cells }) => columns.map((_, index) => cells[index] ?? ''));
+    text += stringify(records, options);
+    await nextTurn();
+  }
+  return text;
+}
+
+export function isBlank(cell: string): boolean {
+  return cell.trim() === '';
+}
+
+class Header {
+  readonly columns: string[];
+  private readonly names: string[];
+  private readonly keyIndexes: number[];
+  private readonly width: number;
+
+  constructor(
+    private readonly file: string,
+    line: number,
+    cells: string[],
+    { key, columns }: Resource,
+  ) {
+    const where = { file, line };
+    if (cells.length > MAX_COLUMNS) throw fault(where, `The header has more than ${MAX_COLUMNS} columns.`);
+    const spellings = new Map([...columns, ...key].map((name) => [name.toLowerCase(), name]));
+    const declared = new Set(spellings.size < columns.length ? columns : []);
+    this.names = cells
+      .map((cell) => cell.trim())
+      .map((name) => (declared.has(name) ? name : (spellings.get(name.toLowerCase()) ?? name)));
+    this.columns = this.names.filter(Boolean);
+    this.width = this.names.findLastIndex(Boolean) + 1;
+    this.keyIndexes = key.map((name) => this.names.indexOf(name));
+    const missing = key.find((name) => !this.names.includes(name));
+    if (missing !== undefined) {
+      const found = quoted(this.columns.join(', '));
+      throw fault(
+        where,
+        `The first row must name the columns, the key ${quoted(missing)} among them. It has ${found}.`,
+      );
+    }
+    const seen = new Set<string>();
+    for (const name of this.columns) {
+      if (seen.has(name)) throw fault(where, `Two columns are named ${quoted(name)}. Remove or rename one.`);
+      if (name.length > MAX_KEY_LENGTH) throw fault(where, `The column name ${quoted(name)} is too long.`);
+      seen.add(name);
+    }
+  }
+
+  /** The row's cells under the named columns. Spreadsheets add empty ones without a name. */
+  check(line: number, cells: string[]): string[] {
+    const where = { file: this.file, line };
+    if (cells.length < this.width || cells.some((cell, index) => !this.names[index] && !isBlank(cell))) {
+      const cure = 'Give each row a cell for each named column, and quote any cell that holds the delimiter.';
+      throw fault(
+        where,
+        `This row has ${cells.length} cells, and the header names ${this.columns.length} columns. ${cure}`,
+      );
+    }
+    for (const index of this.keyIndexes) {
+      const { length } = (cells[index] = cells[index]!.trim());
+      if (length > 0 && length <= MAX_KEY_LENGTH) continue;
+      throw fault(
+        where,
+        `The key ${quoted(this.names[index]!)} is ${length === 0 ? 'empty' : 'too long'} in this row.`,
+      );
+    }
+    if (cells.some(({ length }) => length > MAX_VALUE_LENGTH)) {
+      throw fault(where, `A cell of this row has more than ${MAX_VALUE_LENGTH} characters.`);
+    }
+    return cells.length === this.columns.length ? cells : cells.filter((_, index) => this.names[index]);
+  }
+}
+
+function explain({ code, message }: CsvError): string {
+  if (code === 'CSV_QUOTE_NOT_CLOSED') return `A quote opened in this row is never closed. ${QUOTE_CURE}`;
+  if (code === 'CSV_MAX_RECORD_SIZE') return 'This row is larger than 8 MB. Look for a quote that is never closed.';
+  return code.includes('QUOTE') ? `This row has a quote in the middle of a cell. ${QUOTE_CURE}` : message;
+}

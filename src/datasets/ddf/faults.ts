@@ -1,0 +1,29 @@
+import { GatewayError } from '../../core/errors.js';
+import type { Notice } from '../dataset.js';
+
+const MAX_NOTICES = 1000;
+
+export interface Position {
+  file: string;
+  line?: number;
+}
+
+export function fault({ file, line }: Position, message: string): GatewayError {
+  const where = line === undefined ? file : `${file}, line ${line}`;
+  return new GatewayError('invalid_dataset', `${where}: ${message}`, { field: file, line });
+}
+
+/** A user's value, short enough for a message. */
+export function quoted(value: string): string {
+  return JSON.stringify(value.length > 80 ? `${value.slice(0, 80)}…` : value);
+}
+
+/** What is worth knowing but stops nothing. */
+export class Notices {
+  count = 0;
+  readonly first: Notice[] = [];
+
+  add({ file, line }: Position, message: string): void {
+    if (++this.count <= MAX_NOTICES) this.first.push({ file, line, message });
+  }
+}

@@ -1,0 +1,136 @@
+import { isStale, type Address, type Cell, type Entry } from '../../store/cell.js';
+import type { Resource } from '../dataset.js';
+import { isBlank, type Table } from '../ddf/csv.js';
+import { quoted, type Notices, type Position } from '../ddf/faults.js';
+import { identityOf, rowsOf, targetsAmong, writeBoolean } from '../ddf/rows.js';
+import { markOf, type MachineMarks } from '../machine-marks.js';
+import { paced } from '../paced.js';
+import type { DatasetSnapshot, StoredRow } from '../units.js';
+
+const FORMULA_START = /^\s*([=+@-])/;
+
+/** What the files of one language share. */
+export interface LanguageExport {
+  language: string;
+  /** The newest version, whose history tells which texts the gateway has. */
+  head: DatasetSnapshot;
+  byIdentity: ReadonlyMap<string, StoredRow[]>;
+  /** As found in the folder, and as they will be written. */
+  oldMarks: MachineMarks;
+  marks: MachineMarks;
+  notices: Notices;
+}
+
+/** Writes a resource's translations into its table. Rows and columns are only ever added. */
+export class FileMerge {
+  changed = false;
+  private readonly indexes: Map<string, number>;
+
+  constructor(
+    private readonly context: LanguageExport,
+    private readonly resource: Resource,
+    private readonly file: string,
+    private readonly table: Table,
+  ) {
+    this.indexes = new Map(table.columns.map((column, index) => [column, index]));
+  }
+
+  async run(stored: readonly StoredRow[]): Promise<void> {
+    const { table, file, resource, context } = this;
+    const present = new Set<StoredRow>();
+    // Columns may be added on the way, and are not to be read.
+    const found = rowsOf(resource, file, { ...table, columns: [...table.columns] });
+    let index = 0;
+    for await (const row of found) {
+      const { cells } = table.rows[index++]!;
+      const targets = targetsAmong(row, context.byIdentity.get(identityOf(row)));
+      const target =
+        targets.length === 1 ? targets[0] : targets.find(({ path, shared }) => path === resource.path && !shared);
+      if (target) {
+        present.add(target);
+        for (const column of new Set([...row.cells.keys(), ...target.entries.keys()])) {
+          await this.mergeCell(cells, target, column, row);
+        }
+      }
+      for (const [column, text] of row.cells) {
+        const mark = markOf(row.key, column, text);
+        const survives = context.oldMarks.has(mark) && cells[this.indexes.get(column)!] === text;
+        if (survives && !context.marks.has(mark)) context.marks.set(mark, context.oldMarks.get(mark)!);
+      }
+    }
+    for await (const row of paced(stored)) if (!present.has(row)) this.append(row);
+  }
+
+  private append(row: StoredRow): void {
+    const texts = this.resource.columns.flatMap((column): [string, string][] => {
+      const text = this.textOf(row, row.entries.get(column), { file: this.file });
+      return text === '' ? [] : [[column, text]];
+    });
+    if (texts.length === 0) return;
+    const cells: string[] = [];
+    const key = new Map(row.key);
+    for (const column of this.resource.key) this.put(cells, column, key.get(column)!);
+    for (const [column, member] of row.sets) {
+      if (row.shared || this.indexes.has(column)) this.put(cells, column, writeBoolean(member === true));
+    }
+    for (const [column, text] of texts) this.put(cells, column, text);
+    this.table.rows.push({ line: 0, cells });
+  }
+
+  private async mergeCell(cells: string[], row: StoredRow, column: string, where: Position): Promise<void> {
+    const { language, oldMarks, notices } = this.context;
+    const found = cells[this.indexes.get(column) ?? -1] ?? '';
+    const text = this.textOf(row, row.entries.get(column), where);
+    if (found === text || (text === '' && isBlank(found))) return;
+    const isMachines = text !== '' && oldMarks.has(markOf(row.key, column, found));
+    if (
+      isBlank(found) ||
+      isMachines ||
+      (await this.hasHeld({ unit: row.unit, field: column, locale: language }, found))
+    ) {
+      this.put(cells, column, text);
+    } else if (text !== '') {
+      notices.add(
+        where,
+        `${quoted(column)} was edited since the last import, and is left as it is. Import the folder.`,
+      );
+    }
+  }
+
+  /** Only text that some version holds can be replaced without loss. */
+  private async hasHeld(address: Address, text: string): Promise<boolean> {
+    return (await this.context.head.history(address)).some(({ cell }) => cell?.value === text);
+  }
+
+  private textOf({ key }: StoredRow, entry: Entry | undefined, where: Position): string {
+    const { language, marks, notices } = this.context;
+    const cell = entry?.translations.get(language);
+    if (!entry || !cell) return '';
+    const subject = `${quoted(cell.field)} of ${quoted(key.map(([, value]) => value).join(', '))}`;
+    if (mayRunAsFormula(cell, entry.source)) {
+      // An apostrophe in front would stop a spreadsheet, but every DDF reader would show it.
+      const outcome = cell.origin === 'machine' ? 'is left out' : 'is written as its author wrote it';
+      notices.add(where, `${subject} could run as a formula in a spreadsheet, and ${outcome}.`);
+      if (cell.origin === 'machine') return '';
+    }
+    if (cell.origin === 'machine') {
+      marks.set(markOf(key, cell.field, cell.value), cell.sourceHash);
+      if (isStale(cell, entry.source))
+        notices.add(where, `${subject} translates an older text. Translate again to renew it.`);
+    }
+    return cell.value;
+  }
+
+  private put(cells: string[], column: string, text: string): void {
+    if (!this.indexes.has(column)) this.indexes.set(column, this.table.columns.push(column) - 1);
+    cells[this.indexes.get(column)!] = text;
+    this.changed = true;
+  }
+}
+
+/** A sign or a dash that the base text starts with too is harmless, unless a call or a link follows. */
+function mayRunAsFormula({ value }: Cell, source: Cell): boolean {
+  const start = FORMULA_START.exec(value)?.[1];
+  if (start === undefined) return false;
+  return start === '=' || start !== FORMULA_START.exec(source.value)?.[1] || /\w\(|[|!]/.test(value);
+}
