@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { inspect } from 'node:util';
 import { Command } from 'commander';
 import { messageOf } from '../core/errors.js';
+import { catalogCommand } from './commands/catalog.js';
 import { datasetCommand } from './commands/dataset.js';
 import { providersCommand } from './commands/providers.js';
 import { serveCommand } from './commands/serve.js';
@@ -20,6 +21,7 @@ const program = new Command('transplice')
   .enablePositionalOptions()
   .addCommand(serveCommand())
   .addCommand(translateCommand())
+  .addCommand(catalogCommand())
   .addCommand(datasetCommand())
   .addCommand(providersCommand());
 

@@ -1,4 +1,6 @@
+import type { CatalogSummary } from '../catalogs/schemas.js';
 import type { Job, ProviderList } from '../jobs/job.js';
+import { Catalog } from './catalogs/catalog.js';
 import { Datasets } from './datasets.js';
 import { Jobs, type TranslateOptions } from './jobs.js';
 import type { Submission } from './submission.js';
@@ -18,7 +20,7 @@ export class TranspliceClient {
   readonly datasets: Datasets;
   private readonly transport: Transport;
 
-  constructor(options: ClientOptions) {
+  constructor(private readonly options: ClientOptions) {
     this.transport = new Transport(options);
     this.jobs = new Jobs(this.transport);
     this.datasets = new Datasets(this.transport);
@@ -30,6 +32,14 @@ export class TranspliceClient {
     options: Omit<TranslateOptions, 'translations'> = {},
   ): Promise<CompletedJob<Translated<Input>>> {
     return this.jobs.run(submission, options) as Promise<CompletedJob<Translated<Input>>>;
+  }
+
+  async catalogs({ signal }: CallOptions = {}): Promise<CatalogSummary[]> {
+    return (await this.transport.json<{ catalogs: CatalogSummary[] }>('v1/catalogs', { signal })).catalogs;
+  }
+
+  catalog(name: string): Catalog {
+    return new Catalog(this.options, name);
   }
 
   async providers({ signal }: CallOptions = {}): Promise<ProviderList['providers']> {

@@ -1,3 +1,16 @@
+export type {
+  CatalogStatus,
+  CatalogSummary,
+  Changes,
+  ImportResult,
+  MessageInput,
+  PhraseFilter,
+  PhraseHistory,
+  PhraseInput,
+  PhraseList,
+  PhraseView,
+  SettingsInput,
+} from '../catalogs/schemas.js';
 export type { ErrorCode } from '../core/errors.js';
 export type {
   CellPage,
@@ -12,6 +25,9 @@ export type {
 } from '../datasets/dataset.js';
 export type { JobOptions, JobRequest } from '../jobs/job-request.js';
 export type { Job, JobError, JobList, JobStatus, JobWarning, Plan, PlannedPart, ProviderList } from '../jobs/job.js';
+export type { Catalog, FileToImport } from './catalogs/catalog.js';
+export { LocalCopy, type LocalCopyOptions } from './catalogs/local-copy.js';
+export type { SnapshotStorage } from './catalogs/snapshot-file.js';
 export { TranspliceClient, type CompletedJob } from './client.js';
 export type { DatasetImportOptions, Datasets, PackageFiles } from './datasets.js';
 export { ApiError, ConnectionError, JobFailedError, TranspliceError, type Problem } from './errors.js';

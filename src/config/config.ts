@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { ProviderConfig } from '../../providers/configured-provider.js';
 import { countSetting, keySetting, rateSetting, textSetting } from '../../providers/settings.js';
+import { CATALOG_NAME } from '../messages/catalog-name.js';
 import type { RedisAddress } from '../redis/connections.js';
 import { webhookSettingsSchema } from '../webhooks/settings.js';
 
@@ -18,10 +19,53 @@ function section<Schema extends z.ZodType>(schema: Schema, empty: unknown = {}):
 
 const path = textSetting('a path');
 
+const tenant = textSetting('up to 64 letters, digits, ".", "-" and "_"', /^[\w.-]{1,64}$/).default(DEFAULT_TENANT);
+const catalogName = textSetting("a catalog's name", CATALOG_NAME);
+
 const apiKeySchema = z.strictObject({
-  tenant: textSetting('up to 64 letters, digits, ".", "-" and "_"', /^[\w.-]{1,64}$/).default(DEFAULT_TENANT),
+  tenant,
   key: keySetting,
   requestsPerMinute: countSetting.optional(),
+  /** Makes the key read-only: it reads these catalogs and nothing else. */
+  readCatalogs: z.array(catalogName).min(1).optional(),
+});
+
+const origin = textSetting(
+  'an origin such as https://shop.example, or "*"',
+  /^(?:\*|[a-z][a-z+-]*:\/\/[^\s/?#@*]+\/?)$/i,
+)
+  // As a browser writes it: in lower case, and without a default port.
+  .transform((given) =>
+    given
+      .toLowerCase()
+      .replace(/\/$/, '')
+      .replace(/^(http:.+):80$|^(https:.+):443$/, '$1$2'),
+  );
+
+const catalogsSchema = z.strictObject({
+  allowedOrigins: section(z.array(origin), []),
+  settingsFrom: section(
+    z
+      .array(
+        z.strictObject({
+          tenant,
+          name: catalogName,
+          url: textSetting(
+            'an http or https URL, with no user name or password',
+            /^https?:\/\/[^\s/?#@]+(?:[/?]\S*)?$/i,
+          ),
+          headers: z.record(z.string(), textSetting('printable ASCII', /^[ -~]+$/)).optional(),
+          intervalSeconds: rateSetting
+            .refine((seconds) => seconds <= DAY_SECONDS, 'must be at most 86400')
+            .default(300),
+        }),
+      )
+      .refine(
+        (files) => new Set(files.map((file) => `${file.tenant} ${file.name}`)).size === files.length,
+        'must name each catalog once',
+      ),
+    [],
+  ),
 });
 
 export const configFileSchema = z.strictObject({
@@ -29,6 +73,7 @@ export const configFileSchema = z.strictObject({
   providers: section(z.record(z.string(), z.unknown())),
   apiKeys: section(z.array(apiKeySchema), []),
   webhooks: section(webhookSettingsSchema),
+  catalogs: section(catalogsSchema),
   jobs: section(
     z.strictObject({
       retentionSeconds: rateSetting.default(7 * DAY_SECONDS),

@@ -12,11 +12,21 @@ interface KnownKey extends ApiKey {
   limiter?: RateLimiterRedis;
 }
 
+export interface CatalogRead {
+  catalog: string;
+  /** EventSource cannot send a header. */
+  keyInQuery: boolean;
+}
+
 /** Who may call, as which tenant, and how often. */
 export class Access {
   private readonly keys: KnownKey[];
+  /** `*` among them stands for any. */
+  private readonly origins: readonly string[];
 
-  constructor(apiKeys: readonly ApiKey[], redis: Redis) {
+  constructor(apiKeys: readonly ApiKey[], redis: Redis, allowedOrigins: readonly string[] = []) {
+    // A browser never adds a key by itself, so where keys are asked for, a page gains nothing by its origin.
+    this.origins = apiKeys.length > 0 && allowedOrigins.length === 0 ? ['*'] : allowedOrigins;
     this.keys = apiKeys.map((apiKey) => ({
       ...apiKey,
       hashed: hashOf(apiKey.key),
@@ -28,18 +38,23 @@ export class Access {
    * Without keys, being on this machine is the only credential, and a browser lends it to any web page: through a
    * request from another origin, or through a foreign name that is made to resolve to loopback.
    */
-  checkOrigin({ headers: { host = '', origin } }: Request): void {
+  checkOrigin({ headers: { host = '', origin } }: Request, readsCatalog = false): void {
     if (this.keys.length > 0) return;
     const cure = 'A gateway without API keys answers only its own machine. Set TRANSPLICE_API_KEYS to serve others.';
     if (!isLoopback(host.replace(/:\d+$/, '')))
       throw new GatewayError('forbidden', `The Host is not a loopback name. ${cure}`, { field: 'Host' });
-    if (origin !== undefined && origin !== `http://${host}`) {
-      throw new GatewayError('forbidden', `The request comes from another site's page. ${cure}`, { field: 'Origin' });
-    }
+    if (origin === undefined || origin === `http://${host}` || (readsCatalog && this.readersOrigin(origin))) return;
+    const remedy = readsCatalog ? 'List its origin under "catalogs.allowedOrigins".' : cure;
+    throw new GatewayError('forbidden', `The request comes from another site's page. ${remedy}`, { field: 'Origin' });
   }
 
-  /** The tenant that a key belongs to. */
-  async tenantOf(key: string | undefined): Promise<string> {
+  /** The value of Access-Control-Allow-Origin for a page that reads a catalog, if it may. */
+  readersOrigin(origin: string): string | undefined {
+    return this.origins.includes('*') ? '*' : this.origins.find((allowed) => allowed === origin);
+  }
+
+  /** The tenant that a key belongs to. A read-only key is refused unless the call is a read of one of its catalogs. */
+  async tenantOf(key: string | undefined, read?: CatalogRead): Promise<string> {
     if (this.keys.length === 0) return DEFAULT_TENANT;
     const hashed = hashOf(key ?? '');
     // Every key is compared, so that the time taken says nothing of which one came close.
@@ -50,6 +65,7 @@ export class Access {
         field: 'Authorization',
       });
     }
+    checkScope(known, read);
     await known.limiter?.consume('requests').catch((refusal: unknown) => {
       if (!(refusal instanceof RateLimiterRes)) throw refusal;
       const retryAfterSeconds = Math.max(1, refusal.msBeforeNext / 1000);
@@ -59,6 +75,14 @@ export class Access {
     });
     return known.tenant;
   }
+}
+
+function checkScope({ readCatalogs }: ApiKey, read: CatalogRead | undefined): void {
+  if (readCatalogs ? read && readCatalogs.includes(read.catalog) : !read?.keyInQuery) return;
+  const message = readCatalogs
+    ? 'This key can only read the phrases of the catalogs under its "readCatalogs".'
+    : 'URLs end up in logs, so only a read-only key may be in one. Send this key as "Authorization: Bearer KEY".';
+  throw new GatewayError('forbidden', message, { field: 'Authorization' });
 }
 
 export function bearerKey(request: Request): string | undefined {

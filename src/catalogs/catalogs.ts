@@ -1,0 +1,230 @@
+import { GatewayError } from '../core/errors.js';
+import { parseLanguage } from '../core/languages.js';
+import { CATALOG_NAME } from '../messages/catalog-name.js';
+import { entriesOf, type Message } from '../messages/message.js';
+import { defaultId, keyTextOf } from '../messages/phrase-id.js';
+import { quoted } from '../messages/files/locale-file.js';
+import { SOURCE, type CollectionRef } from '../store/cell.js';
+import type { Filler } from '../store/filler/filler.js';
+import { noSuchCollection } from '../store/snapshot.js';
+import type { Store, WriteOptions, Written } from '../store/store.js';
+import { encode, noSuchPhrase, ownLocale, placeOf, type Settings } from './catalog.js';
+import { Editor } from './editor.js';
+import { Importer, type LocaleFile } from './import-files.js';
+import { addMissingKeys } from './missing-keys.js';
+import { readRecords, viewPhrase } from './phrase-record.js';
+import type { Replicas } from './replicas.js';
+import {
+  type ImportQuery,
+  type ImportResult,
+  type MessageInput,
+  type PhraseInput,
+  type PhraseView,
+  type SettingsInput,
+} from './schemas.js';
+
+const TRANSLATE_WAIT_MS = 60_000;
+
+export interface CatalogServices {
+  store: Store;
+  filler: Filler;
+  replicas: Replicas;
+  /** `choose` throws for a name that no provider has. */
+  providers: { choose(name: string): unknown };
+}
+
+export interface ImportOptions extends Omit<ImportQuery, 'locale'> {
+  /** The settings come from elsewhere, so the import may not add to them. */
+  fixedSettings: boolean;
+}
+
+/** Everything that changes a catalog. When a call returns, this process's reads show it. */
+export class Catalogs {
+  constructor(private readonly services: CatalogServices) {}
+
+  /** Makes the catalog if there is none. */
+  async configure(ref: CollectionRef, input: SettingsInput): Promise<void> {
+    await this.edit(ref, { create: true, note: 'settings' }, (editor) => this.applySettings(ref, editor, input));
+  }
+
+  async delete(ref: CollectionRef): Promise<void> {
+    if (!(await this.services.store.delete(ref))) throw noSuchCollection(ref);
+    await this.services.replicas.refresh(ref);
+  }
+
+  /** Adds or replaces, in one version. A retry changes nothing, and is given the version of the first try. */
+  async putPhrases(ref: CollectionRef, inputs: readonly PhraseInput[]): Promise<{ ids: string[]; version: number }> {
+    const { changed, version, result } = await this.edit(ref, { note: 'phrases' }, async (editor) => {
+      const ids: string[] = [];
+      const values = new Map<string, string>();
+      for (const input of inputs) {
+        await editor.breathe();
+        const source = { ...messageOf(input), context: input.context ?? undefined };
+        const id = input.id ?? defaultId(keyTextOf(source), source.context);
+        if ((values.get(id) ?? encode(source)) !== encode(source)) {
+          throw new GatewayError('invalid_request', `Two different phrases have the id ${quoted(id)}.`, {
+            field: 'id',
+          });
+        }
+        values.set(id, encode(source));
+        ids.push(id);
+        editor.setSource(id, source);
+      }
+      return ids;
+    });
+    if (changed) return { ids: result, version };
+    const cells = await (
+      await this.services.store.open(ref, version)
+    ).cells(result.map((id) => ({ ...placeOf(id), locale: SOURCE })));
+    return { ids: result, version: cells.reduce((newest, cell) => Math.max(newest, cell!.version), 0) || version };
+  }
+
+  async addMissing(ref: CollectionRef, texts: [key: string, text: string][]): Promise<number> {
+    return (await this.edit(ref, { note: 'missing' }, (editor) => addMissingKeys(editor, texts))).version;
+  }
+
+  deletePhrase(ref: CollectionRef, id: string): Promise<number> {
+    return this.editPhrase(ref, id, (editor) => editor.removeSource(id));
+  }
+
+  /** A person's text, which no machine replaces. The same text again confirms a stale one. */
+  async putTranslation(ref: CollectionRef, id: string, given: string, input: MessageInput): Promise<PhraseView> {
+    const version = await this.editPhrase(ref, id, (editor) =>
+      editor.setTranslation(id, targetOf(editor, given), messageOf(input)),
+    );
+    return this.view(ref, id, parseLanguage(given, 'locale'), version);
+  }
+
+  /** Leaves the phrase to the machine again. */
+  deleteTranslation(ref: CollectionRef, id: string, locale: string): Promise<number> {
+    return this.editPhrase(ref, id, (editor) =>
+      editor.draft.removeTranslation({ ...placeOf(id), locale: targetOf(editor, locale) }),
+    );
+  }
+
+  async translateNow(
+    ref: CollectionRef,
+    id: string,
+    request: { from?: string; to: string; provider?: string },
+    signal: AbortSignal,
+  ): Promise<PhraseView> {
+    const { store, filler, replicas } = this.services;
+    const locale = parseLanguage(request.to, 'to');
+    const from = request.from === undefined ? undefined : parseLanguage(request.from, 'from');
+    if (locale !== (await store.open<Settings>(ref)).settings.sourceLocale) {
+      const options = { locale, from, provider: request.provider, waitMs: TRANSLATE_WAIT_MS, signal };
+      for (const { code, message } of await filler.fillNow(ref, [placeOf(id)], options)) {
+        throw new GatewayError(code === 'invalid_request' ? code : 'translation_failed', message);
+      }
+      await replicas.refresh(ref);
+    }
+    return this.view(ref, id, locale);
+  }
+
+  /** The catalog, its new locales and the files' texts all come in one version. */
+  async import(ref: CollectionRef, files: readonly LocaleFile[], options: ImportOptions): Promise<ImportResult> {
+    const { from, to = [], provider, format, prune = false, fixedSettings } = options;
+    const { version, tallies, result } = await this.edit(ref, { create: true, note: 'import' }, async (editor) => {
+      const { settings } = editor.draft;
+      const importer = new Importer(editor, files, format);
+      const sourceLocale = from ?? settings?.sourceLocale;
+      if (sourceLocale === undefined) {
+        const message = `${noSuchCollection(ref).message} To make it, name its source locale with "from".`;
+        throw new GatewayError('not_found', message, { field: 'from' });
+      }
+      if (!fixedSettings) {
+        this.applySettings(ref, editor, {
+          sourceLocale,
+          targetLocales: [...(settings?.targetLocales ?? []), ...to, ...importer.locales],
+          provider: provider ?? settings?.provider,
+          syntax: settings?.syntax ?? importer.syntax,
+        });
+      } else if (!settings) throw noSuchCollection(ref);
+      await importer.run(prune);
+      return { skipped: importer.skipped, warnings: importer.warnings, sourceLocale: editor.settings.sourceLocale };
+    });
+    const { sourceLocale, ...skips } = result;
+    const changes = Object.entries(tallies).map(
+      ([locale, tally]) => [locale === SOURCE ? sourceLocale : locale, tally] as const,
+    );
+    return { version, changes: Object.fromEntries(changes), ...skips };
+  }
+
+  private applySettings(ref: CollectionRef, { draft }: Editor, input: SettingsInput): void {
+    if (!CATALOG_NAME.test(ref.name)) {
+      throw new GatewayError('invalid_request', 'A catalog\'s name is up to 64 letters, digits, ".", "-" and "_".', {
+        field: 'name',
+      });
+    }
+    const sourceLocale = parseLanguage(input.sourceLocale, 'sourceLocale');
+    const targets = new Set(input.targetLocales.map((locale) => parseLanguage(locale, 'targetLocales')));
+    const targetLocales = [...targets].filter((locale) => locale !== sourceLocale);
+    const provider = input.provider ?? undefined;
+    if (provider !== undefined) this.services.providers.choose(provider);
+    const settings: Settings = {
+      sourceLocale,
+      targetLocales,
+      provider,
+      syntax: input.syntax ?? draft.settings?.syntax ?? 'plain',
+    };
+    for (const field of ['sourceLocale', 'syntax'] as const) {
+      if (!draft.base?.head.sources || draft.settings![field] === settings[field]) continue;
+      const message = `The catalog's phrases were written with the ${field} "${draft.settings![field]}". For another, make a new catalog.`;
+      throw new GatewayError('catalog_conflict', message, { field });
+    }
+    draft.settings = settings;
+  }
+
+  private async view(ref: CollectionRef, id: string, locale: string, version?: number): Promise<PhraseView> {
+    const snapshot = await this.services.store.open<Settings>(ref, version);
+    const [record] = await readRecords(snapshot, [id], [locale]);
+    if (!record) throw noSuchPhrase(id);
+    return viewPhrase(record, [locale, snapshot.settings.sourceLocale], snapshot.settings);
+  }
+
+  private async editPhrase(ref: CollectionRef, id: string, change: (editor: Editor) => void): Promise<number> {
+    const { version } = await this.edit(ref, { note: 'phrase' }, async (editor) => {
+      await editor.load([id]);
+      if (!editor.source(id)) throw noSuchPhrase(id);
+      change(editor);
+    });
+    return version;
+  }
+
+  private async edit<Result>(
+    ref: CollectionRef,
+    options: WriteOptions,
+    change: (editor: Editor) => Result | Promise<Result>,
+  ): Promise<Written<Result>> {
+    const { store, replicas } = this.services;
+    const written = await store.write<Settings, Result>(
+      ref,
+      async (draft) => {
+        const editor = new Editor(draft);
+        const result = await change(editor);
+        await editor.checkKeys();
+        return result;
+      },
+      options,
+    );
+    await replicas.refresh(ref);
+    return written;
+  }
+}
+
+function targetOf({ settings }: Editor, given: string): string {
+  const locale = ownLocale(settings, given);
+  if (locale !== settings.sourceLocale) return locale;
+  throw new GatewayError('invalid_request', `"${locale}" is the source locale. Change the phrase itself instead.`, {
+    field: 'locale',
+  });
+}
+
+/** Where only one of `singular` and `plural` is given, `text` is the other. */
+function messageOf({ text, singular, plural, forms: given = {} }: MessageInput): Message {
+  const pair = (singular ?? plural) === undefined ? {} : { one: singular ?? text, other: plural ?? text };
+  const forms = entriesOf({ ...pair, ...given });
+  if (forms.length > 0) return { text, forms: Object.fromEntries(forms) };
+  if (text !== undefined) return { text };
+  throw new GatewayError('invalid_request', '"text" is missing: expected string.', { field: 'text' });
+}

@@ -1,0 +1,58 @@
+import { isDeepStrictEqual } from 'node:util';
+import { parseLanguage } from '../core/languages.js';
+import type { CatalogShape } from '../messages/bundle.js';
+import { fallbackChain } from '../messages/fallback.js';
+import type { Phrase } from '../messages/message.js';
+import { SOURCE } from '../store/cell.js';
+import type { Snapshot } from '../store/snapshot.js';
+import type { Store } from '../store/store.js';
+import type { Settings } from './catalog.js';
+import type { Changes } from './schemas.js';
+
+/**
+ * The phrases written or deleted after a cursor or a version's number, at a cost that follows their number.
+ * Undefined if the reader must load afresh: the cursor is another store's, or the catalog's locales have changed.
+ */
+export async function idsChangedSince(
+  store: Store,
+  head: Snapshot<Settings>,
+  since: string,
+  locales?: readonly string[],
+): Promise<string[] | undefined> {
+  if (since === head.cursor) return [];
+  const version = /^\d+$/.test(since) ? Number(since) : await head.versionOf(since);
+  if (!version || version > head.version) return undefined;
+  const then = await store.open<Settings>(head.ref, version);
+  if (!isDeepStrictEqual(shapeOf(then.settings), shapeOf(head.settings))) return undefined;
+  const ids = new Set<string>();
+  for await (const touches of head.touches(version)) {
+    for (const { unit, locale } of touches)
+      if (locale === SOURCE || !locales || locales.includes(locale)) ids.add(unit);
+  }
+  return [...ids];
+}
+
+/** The catalog's locales that readers of the given ones need; without any, all. */
+export function localesFor(settings: Settings, readers: readonly string[] | undefined): string[] {
+  if (!readers) return [settings.sourceLocale, ...settings.targetLocales];
+  return [...new Set(readers.flatMap((locale) => fallbackChain(parseLanguage(locale, 'locale'), settings)))].sort();
+}
+
+/** Without `deleted`, the phrases are all there are. */
+export function changesOf(
+  { version, cursor, settings }: Snapshot<Settings>,
+  locales: readonly string[],
+  written: readonly Phrase[],
+  deleted?: string[],
+): Changes {
+  const phrases = written.map(({ id, context, messages }) => ({
+    id,
+    context,
+    messages: Object.fromEntries(locales.map((locale) => [locale, messages[locale]])),
+  }));
+  return { version, cursor, full: !deleted, catalog: shapeOf(settings), phrases, deleted: deleted ?? [] };
+}
+
+export function shapeOf({ sourceLocale, targetLocales, syntax }: CatalogShape): Changes['catalog'] {
+  return { sourceLocale, targetLocales: [...targetLocales], syntax };
+}

@@ -1,0 +1,124 @@
+import { setImmediate as yieldToOthers } from 'node:timers/promises';
+import { GatewayError } from '../core/errors.js';
+import { splitFormKey } from '../messages/bundle.js';
+import { checkMessage, checkTranslation, textsOf } from '../messages/check.js';
+import { quoted } from '../messages/files/locale-file.js';
+import { entriesOf, generalForm, MessageError, PLURAL_CATEGORIES, type Message } from '../messages/message.js';
+import { categoriesOf } from '../messages/plurals.js';
+import { SOURCE } from '../store/cell.js';
+import type { Draft, TranslationOptions } from '../store/draft.js';
+import { decode, directionOf, encode, placeOf, type Settings, type Source } from './catalog.js';
+import { MAX_CONTEXT_LENGTH, MAX_ID_LENGTH, MAX_TEXT_LENGTH } from './schemas.js';
+
+const LONGEST_STRETCH_MS = 20;
+
+/** The phrases as one write leaves them. Everything that enters a catalog from a person is checked here. */
+export class Editor {
+  /** Undefined for an id that has no phrase. */
+  private readonly sources = new Map<string, Source | undefined>();
+  private readonly written = new Set<string>();
+  private busySince = performance.now();
+
+  constructor(readonly draft: Draft<Settings>) {}
+
+  get settings(): Settings {
+    return this.draft.settings!;
+  }
+
+  /** Must come before `source`. */
+  async load(ids: Iterable<string>): Promise<void> {
+    const unknown = [...new Set(ids)].filter((id) => !this.sources.has(id));
+    const cells = await this.draft.base?.cells(unknown.map((id) => ({ ...placeOf(id), locale: SOURCE })));
+    unknown.forEach((id, index) => {
+      const cell = cells?.[index];
+      this.sources.set(id, cell && decode(cell.value));
+    });
+  }
+
+  source(id: string): Source | undefined {
+    return this.sources.get(id);
+  }
+
+  setSource(id: string, source: Source): void {
+    refuseAs(`The phrase ${quoted(id)}`, () => {
+      // URLs resolve "." and "..", so no call could name them.
+      if (/^\.{0,2}$/.test(id) || id.length > MAX_ID_LENGTH)
+        throw new MessageError(`an id has 1 to ${MAX_ID_LENGTH} characters, and is not "." or ".."`);
+      if (source.context && source.context.length > MAX_CONTEXT_LENGTH)
+        throw new MessageError(`its context is over ${MAX_CONTEXT_LENGTH} characters`);
+      checkLength(source);
+      checkMessage(source, this.settings.syntax);
+    });
+    this.draft.setSource(placeOf(id), encode(source));
+    this.sources.set(id, source);
+    this.written.add(id);
+  }
+
+  removeSource(id: string): void {
+    this.draft.removeSource(placeOf(id));
+    this.sources.set(id, undefined);
+  }
+
+  setTranslation(id: string, locale: string, given: Message, options?: TranslationOptions): void {
+    const source = this.source(id)!;
+    const direction = directionOf(this.settings, id, locale);
+    const categories = categoriesOf(locale, direction.pluralType);
+    const message = fitted(source, given, categories);
+    refuseAs(`The "${locale}" translation of ${quoted(id)}`, () => {
+      checkLength(message);
+      checkTranslation(source, message, direction);
+    });
+    this.draft.setTranslation({ ...placeOf(id), locale }, encode(message), options);
+  }
+
+  /** In a long loop, lets other requests be answered. */
+  async breathe(): Promise<void> {
+    if (performance.now() - this.busySince < LONGEST_STRETCH_MS) return;
+    await yieldToOthers();
+    this.busySince = performance.now();
+  }
+
+  /** A bundle has one `nights_one`: it is either a phrase or a form of `nights`. */
+  async checkKeys(): Promise<void> {
+    const pairs = [...this.written].flatMap((id) => {
+      const base = splitFormKey(id)?.id;
+      const keys = this.source(id)?.forms ? PLURAL_CATEGORIES.map((category) => `${id}_${category}`) : [];
+      return [...keys.map((key) => [id, key] as const), ...(base === undefined ? [] : [[base, id] as const])];
+    });
+    await this.load(pairs.flat());
+    for (const [id, key] of pairs) {
+      if (!this.source(id)?.forms || !this.source(key)) continue;
+      const message = `${quoted(key)} would be both a phrase and a plural form of ${quoted(id)}. Delete or rename one of them.`;
+      throw new GatewayError('catalog_conflict', message, { field: 'id' });
+    }
+  }
+}
+
+/** Gives a translation the parts that its source has, where they follow from the parts given. */
+function fitted(source: Source, { text, forms }: Message, categories: readonly string[]): Message {
+  if (!source.forms) return { text, forms };
+  if (!forms)
+    return categories.length === 1 && text !== undefined
+      ? fitted(source, { text, forms: { other: text } }, categories)
+      : { text };
+  const used = entriesOf({ other: generalForm(forms), ...forms }).filter(
+    ([category]) => category === 'zero' || categories.includes(category),
+  );
+  const twin = entriesOf(source.forms).find(([, form]) => form === source.text)?.[0];
+  const standIn = twin && (forms[twin] ?? generalForm(forms));
+  return { text: source.text === undefined ? undefined : (text ?? standIn), forms: Object.fromEntries(used) };
+}
+
+function checkLength(message: Message): void {
+  if (textsOf(message).some(({ length }) => length > MAX_TEXT_LENGTH))
+    throw new MessageError(`it is over ${MAX_TEXT_LENGTH} characters`);
+}
+
+function refuseAs(subject: string, check: () => void): void {
+  try {
+    check();
+  } catch (error) {
+    if (!(error instanceof MessageError)) throw error;
+    throw new GatewayError('invalid_message', `${subject} is refused: ${error.message}.`, { field: 'text' });
+  }
+}

@@ -1,0 +1,116 @@
+import { hash } from 'node:crypto';
+import { parseLanguage } from '../core/languages.js';
+import { buildBundle } from '../messages/bundle.js';
+import { fallbackChain } from '../messages/fallback.js';
+import type { Snapshot } from '../store/snapshot.js';
+import type { Store } from '../store/store.js';
+import { noSuchPhrase, type Settings } from './catalog.js';
+import { changesOf, idsChangedSince } from './changes.js';
+import { readRecords, recordOf, viewPhrase, type PhraseRecord } from './phrase-record.js';
+
+const MAX_READERS = 1000;
+const MAX_BODIES = 64;
+
+/** JSON that is made once and sent many times. */
+export interface Body {
+  bytes: Buffer;
+  /** Of the bytes, so that a change in another locale costs no reader a download. */
+  etag: string;
+}
+
+/** What follows from the locale that a caller asks for. */
+interface Reader {
+  locale: string;
+  chain: string[];
+  /** Equal for readers who get the same bundle. */
+  bundleKey: string;
+}
+
+/** A whole catalog at one version, in memory. It moves to the next version in one step. */
+export class Replica {
+  private readonly readers = new Map<string, Reader>();
+  private readonly bodies = new Map<string, Body>();
+  private sortedIds: string[] | undefined;
+
+  private constructor(
+    public snapshot: Snapshot<Settings>,
+    readonly phrases: Map<string, PhraseRecord>,
+  ) {}
+
+  static async load(snapshot: Snapshot<Settings>): Promise<Replica> {
+    const phrases = new Map<string, PhraseRecord>();
+    for await (const entries of snapshot.scanEntries(snapshot.settings.targetLocales)) {
+      for (const entry of entries) phrases.set(entry.unit, recordOf(entry, snapshot.settings));
+    }
+    return new Replica(snapshot, phrases);
+  }
+
+  get settings(): Settings {
+    return this.snapshot.settings;
+  }
+
+  /** This replica brought up to `head`, or a new one if no delta leads there. */
+  async follow(store: Store, head: Snapshot<Settings>): Promise<Replica> {
+    const ids = await idsChangedSince(store, head, this.snapshot.cursor);
+    if (!ids) return Replica.load(head);
+    const records = await readRecords(head, ids);
+    for (const [index, id] of ids.entries()) {
+      const record = records[index];
+      if (!record || !this.phrases.has(id)) this.sortedIds = undefined;
+      if (record) this.phrases.set(id, record);
+      else this.phrases.delete(id);
+    }
+    this.snapshot = head;
+    this.bodies.clear();
+    return this;
+  }
+
+  get ids(): readonly string[] {
+    return (this.sortedIds ??= [...this.phrases.keys()].sort());
+  }
+
+  phrase(id: string, locale = this.settings.sourceLocale): ReturnType<typeof viewPhrase> {
+    const { chain } = this.reader(locale);
+    const record = this.phrases.get(id);
+    if (!record) throw noSuchPhrase(id);
+    return viewPhrase(record, chain, this.settings);
+  }
+
+  /** `locale` is the first of the chain: the one that serves unless a phrase lacks it. */
+  bundle(given: string): Body & { locale: string } {
+    const { locale, chain, bundleKey } = this.reader(given);
+    const { bytes, etag } = this.body(bundleKey, () => buildBundle(this.phrases, this.settings, locale, chain));
+    return { bytes, etag, locale: chain[0]! };
+  }
+
+  /** The answer of `changes` to a reader who has nothing. */
+  everything(locales: readonly string[]): Buffer {
+    return this.body(`all ${locales.join()}`, () => changesOf(this.snapshot, locales, [...this.phrases.values()]))
+      .bytes;
+  }
+
+  private reader(given: string): Reader {
+    return remember(this.readers, given, MAX_READERS, () => {
+      const locale = parseLanguage(given, 'locale');
+      const chain = fallbackChain(locale, this.settings);
+      return { locale, chain, bundleKey: `${chain.join()} ${new Intl.PluralRules(locale).resolvedOptions().locale}` };
+    });
+  }
+
+  private body(key: string, make: () => unknown): Body {
+    return remember(this.bodies, key, MAX_BODIES, () => {
+      const bytes = Buffer.from(JSON.stringify(make()));
+      return { bytes, etag: `"${hash('sha256', bytes, 'base64url').slice(0, 27)}"` };
+    });
+  }
+}
+
+/** Past `max` entries, the oldest goes. */
+function remember<Value>(memory: Map<string, Value>, key: string, max: number, make: () => Value): Value {
+  let value = memory.get(key);
+  if (value === undefined) {
+    memory.set(key, (value = make()));
+    if (memory.size > max) memory.delete(memory.keys().next().value!);
+  }
+  return value;
+}

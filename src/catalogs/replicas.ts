@@ -1,0 +1,117 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { GatewayError } from '../core/errors.js';
+import { isRedisUnavailable } from '../redis/connections.js';
+import type { Announcements } from '../store/announcements.js';
+import type { CollectionRef } from '../store/cell.js';
+import { noSuchCollection } from '../store/snapshot.js';
+import type { Store } from '../store/store.js';
+import { catalogKind, type Settings } from './catalog.js';
+import { Replica } from './replica.js';
+
+/** How long a read waits for a version that has been announced, before it takes the one that is here. */
+const PATIENCE_MS = 1000;
+
+/** Told of each new version, and of `undefined` when the catalog is deleted. */
+export type Watcher = (replica: Replica | undefined) => void;
+
+interface Slot {
+  ref: CollectionRef;
+  replica?: Replica;
+  watchers: Set<Watcher>;
+  /** The last look at the store that was asked for. Looks run in turn. */
+  last: Promise<unknown>;
+  /** A look that has not begun, and so will see every write made before now. */
+  next?: Promise<void>;
+  announced?: Promise<unknown>;
+}
+
+/**
+ * The catalogs that this process has been asked for. Announcements keep them current at once; `checkAll` keeps them
+ * right when one is lost. While Redis is away they stay as they are.
+ */
+export class Replicas {
+  private readonly slots = new Map<string, Slot>();
+
+  constructor(
+    private readonly store: Store,
+    announcements: Announcements,
+  ) {
+    announcements.on('version', ({ ref, head }) => {
+      const slot = ref.kind === catalogKind.name ? this.slots.get(keyOf(ref)) : undefined;
+      if (!slot || (head && head.cursor === slot.replica?.snapshot.cursor)) return;
+      // A look that fails is made good by the next check.
+      const looked = Promise.race([
+        this.look(slot).catch(() => undefined),
+        sleep(PATIENCE_MS, undefined, { ref: false }),
+      ]);
+      const announced: Promise<unknown> = looked.then(
+        () => slot.announced === announced && (slot.announced = undefined),
+      );
+      slot.announced = announced;
+    });
+  }
+
+  /** Without a call to Redis, once the catalog is here. */
+  async get(ref: CollectionRef): Promise<Replica> {
+    let slot = this.slots.get(keyOf(ref));
+    if (!slot) this.slots.set(keyOf(ref), (slot = { ref, watchers: new Set(), last: Promise.resolve() }));
+    if (!slot.replica) await this.look(slot);
+    else if (slot.announced) await slot.announced;
+    if (!slot.replica) throw noSuchCollection(ref);
+    return slot.replica;
+  }
+
+  /** Takes in every write made so far, if the catalog is here and Redis answers. */
+  async refresh(ref: CollectionRef): Promise<void> {
+    const slot = this.slots.get(keyOf(ref));
+    if (!slot) return;
+    await this.look(slot).catch((error: unknown) => {
+      if (!isRedisUnavailable(error)) throw error;
+    });
+  }
+
+  async checkAll(): Promise<void> {
+    await Promise.all([...this.slots.values()].map((slot) => this.look(slot)));
+  }
+
+  /** Tells `watcher` of the present version, and of later ones until `signal` aborts. */
+  async watch(ref: CollectionRef, signal: AbortSignal, watcher: Watcher): Promise<void> {
+    await this.get(ref);
+    if (signal.aborted) return;
+    const slot = this.slots.get(keyOf(ref));
+    slot?.watchers.add(watcher);
+    signal.addEventListener('abort', () => slot?.watchers.delete(watcher));
+    watcher(slot?.replica);
+  }
+
+  private look(slot: Slot): Promise<void> {
+    slot.next ??= slot.last.then(async () => {
+      slot.next = undefined;
+      try {
+        await this.update(slot);
+      } finally {
+        // A name that is no catalog's takes no room.
+        if (!slot.replica && !slot.next) this.slots.delete(keyOf(slot.ref));
+      }
+    });
+    slot.last = slot.next.catch(() => undefined);
+    return slot.next;
+  }
+
+  private async update(slot: Slot): Promise<void> {
+    const head = await this.store.find<Settings>(slot.ref);
+    if (head?.cursor === slot.replica?.snapshot.cursor) return;
+    try {
+      slot.replica = head && (await (slot.replica?.follow(this.store, head) ?? Replica.load(head)));
+    } catch (error) {
+      // Deleted while it was being read.
+      if (error instanceof GatewayError && error.code === 'not_found') return this.update(slot);
+      throw error;
+    }
+    for (const watcher of slot.watchers) watcher(slot.replica);
+  }
+}
+
+function keyOf({ tenant, name }: CollectionRef): string {
+  return `${tenant}:${name}`;
+}

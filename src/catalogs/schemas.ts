@@ -1,0 +1,194 @@
+import { z } from 'zod';
+import { FILE_FORMATS } from '../messages/files/locale-file.js';
+import { PLURAL_CATEGORIES, SYNTAXES } from '../messages/message.js';
+
+export const MAX_TEXT_LENGTH = 50_000;
+export const MAX_ID_LENGTH = 2000;
+export const MAX_CONTEXT_LENGTH = 4000;
+const MAX_LOCALES = 200;
+
+export const localeSchema = z.string().max(64);
+const count = z.int().min(0);
+const text = z.string().min(1).max(MAX_TEXT_LENGTH);
+const forms = z.partialRecord(z.enum(PLURAL_CATEGORIES), z.string()).describe('By CLDR plural category.');
+const origin = z.enum(['person', 'machine']);
+
+export const settingsInputSchema = z.strictObject({
+  sourceLocale: localeSchema,
+  targetLocales: z.array(localeSchema).max(MAX_LOCALES),
+  provider: z.string().max(100).nullish().describe("Default: the gateway's."),
+  syntax: z.enum(SYNTAXES).optional().describe('Default: as it was, or plain for a new catalog.'),
+});
+
+const shapeSchema = z.object({
+  sourceLocale: z.string(),
+  targetLocales: z.array(z.string()),
+  syntax: z.enum(SYNTAXES),
+});
+
+export const messageInputSchema = z.strictObject({
+  text: z.string().max(MAX_TEXT_LENGTH).optional(),
+  singular: text.optional().describe('The form `one`.'),
+  plural: text.optional().describe('The form `other`.'),
+  forms: forms.optional(),
+});
+
+export const phraseEditSchema = messageInputSchema.extend({
+  context: z.string().max(MAX_CONTEXT_LENGTH).nullish().describe('What the phrase means, for translators and engines.'),
+});
+
+export const phraseInputSchema = phraseEditSchema.extend({
+  id: z.string().min(1).max(MAX_ID_LENGTH).optional().describe('Default: made from the text and the context.'),
+});
+
+const messageViewSchema = z.object({
+  text: z.string(),
+  singular: z.string().optional(),
+  plural: z.string().optional(),
+  forms: forms.optional(),
+});
+
+const translationViewSchema = messageViewSchema.extend({
+  origin,
+  stale: z.boolean().describe('The source has changed since this was written.'),
+  version: count.describe('The version in which this or its source last changed.'),
+});
+
+export const phraseViewSchema = translationViewSchema.extend({
+  id: z.string(),
+  locale: z.string().describe('The locale that answered.'),
+  context: z.string().optional(),
+});
+
+export const PHRASE_STATUSES = ['missing', 'stale', 'machine', 'person'] as const;
+
+export const phraseListSchema = z.object({
+  phrases: z.array(
+    messageViewSchema.extend({
+      id: z.string(),
+      context: z.string().optional(),
+      version: count,
+      translations: z.record(z.string(), translationViewSchema),
+    }),
+  ),
+  total: count.describe('Of all pages.'),
+  nextCursor: z.string().nullable(),
+  version: count,
+});
+
+export const historySchema = z.object({
+  revisions: z
+    .array(
+      messageViewSchema.partial().extend({
+        version: count,
+        createdAt: z.iso.datetime(),
+        deleted: z.boolean(),
+        origin: origin.optional(),
+        context: z.string().optional(),
+      }),
+    )
+    .describe('Newest first.'),
+});
+
+export const changesSchema = z.object({
+  version: count,
+  cursor: z.string().describe('The next `since`.'),
+  full: z.boolean().describe('`phrases` is the whole catalog: drop whatever else you hold.'),
+  catalog: shapeSchema,
+  phrases: z.array(
+    z.object({
+      id: z.string(),
+      context: z.string().optional(),
+      messages: z.record(z.string(), z.object({ text: z.string().optional(), forms: forms.optional() }).optional()),
+    }),
+  ),
+  deleted: z.array(z.string()),
+});
+
+const coverageSchema = z.object({
+  current: count,
+  stale: count,
+  missing: count,
+  person: count,
+  machine: count,
+  pending: count.describe('Waiting for a provider.'),
+  failed: count.describe('To be tried again.'),
+});
+
+export const catalogSummarySchema = shapeSchema.extend({
+  name: z.string(),
+  provider: z.string().nullable(),
+  version: count,
+  phrases: count,
+  translating: z.boolean().describe('Some phrases are still on their way through a provider.'),
+  coverage: z.record(z.string(), coverageSchema),
+});
+
+export const remoteStatusSchema = z.object({ checkedAt: z.iso.datetime().nullable(), error: z.string().nullable() });
+
+export const catalogSchema = catalogSummarySchema.extend({
+  failures: z
+    .array(
+      z.object({
+        id: z.string(),
+        locale: z.string(),
+        code: z.string(),
+        message: z.string(),
+        attempts: count,
+        failedAt: z.iso.datetime(),
+        retryAt: z.iso.datetime(),
+      }),
+    )
+    .describe('Up to 100.'),
+  remoteSettings: remoteStatusSchema.optional().describe('For a catalog whose settings come from a URL.'),
+});
+
+const format = z.enum(FILE_FORMATS).optional();
+
+export const importQuerySchema = z.strictObject({
+  locale: localeSchema.optional().describe("The file's, unless it is a PO file that says so or the catalog's first."),
+  format: format.describe('Default: told from the content. A new catalog takes its syntax from this.'),
+  from: localeSchema.optional().describe('The source locale, with which the catalog is made if there is none.'),
+  to: z.array(localeSchema).max(MAX_LOCALES).optional().describe("Target locales to add, beside the files' own."),
+  provider: z.string().max(100).optional(),
+  prune: z.boolean().optional().describe('Delete the phrases that the files do not have.'),
+});
+
+export const exportQuerySchema = z.strictObject({
+  locale: localeSchema.optional().describe('Default: the source locale.'),
+  format: format.describe("Default: JSON in the catalog's syntax."),
+  nested: z.boolean().optional().describe('JSON: make objects of dotted ids.'),
+  fallback: z.boolean().optional().describe('Fill the gaps from the fallback chain.'),
+});
+
+export const importResultSchema = z.object({
+  version: count,
+  changes: z.record(z.string(), z.object({ added: count, changed: count, removed: count })).describe('By locale.'),
+  skipped: count,
+  warnings: z.array(z.string()).describe('Why, for the first 100 that were skipped.'),
+});
+
+export type SettingsInput = z.infer<typeof settingsInputSchema>;
+export type MessageInput = z.infer<typeof messageInputSchema>;
+export type PhraseInput = z.infer<typeof phraseInputSchema>;
+export type MessageView = z.infer<typeof messageViewSchema>;
+export type TranslationView = z.infer<typeof translationViewSchema>;
+export type PhraseView = z.infer<typeof phraseViewSchema>;
+export type PhraseList = z.infer<typeof phraseListSchema>;
+export type PhraseHistory = z.infer<typeof historySchema>;
+export type Changes = z.infer<typeof changesSchema>;
+export type CatalogSummary = z.infer<typeof catalogSummarySchema>;
+export type CatalogStatus = z.infer<typeof catalogSchema>;
+export type RemoteStatus = z.infer<typeof remoteStatusSchema>;
+export type ImportQuery = z.infer<typeof importQuerySchema>;
+export type ExportQuery = z.infer<typeof exportQuerySchema>;
+export type ImportResult = z.infer<typeof importResultSchema>;
+
+export interface PhraseFilter {
+  /** Part of an id, a context or a text, in any case. */
+  q?: string;
+  locale?: string;
+  status?: (typeof PHRASE_STATUSES)[number];
+  limit?: number;
+  cursor?: string;
+}

@@ -1,0 +1,168 @@
+import type {
+  CatalogStatus,
+  Changes,
+  ExportQuery,
+  ImportQuery,
+  ImportResult,
+  MessageInput,
+  PhraseFilter,
+  PhraseHistory,
+  PhraseInput,
+  PhraseList,
+  PhraseView,
+  SettingsInput,
+} from '../../catalogs/schemas.js';
+import { pathStep, Transport, type Call, type CallOptions, type ClientOptions } from '../transport.js';
+import { Feed } from './feed.js';
+import { LocalCopy, type LocalCopyOptions } from './local-copy.js';
+
+export interface FileToImport {
+  /** Errors name it. */
+  name: string;
+  /** A PO file may say it by itself. */
+  locale?: string;
+  content: Blob | string;
+}
+
+/** One phrase catalog of a gateway. */
+export class Catalog {
+  private readonly transport: Transport;
+  private readonly path: string;
+
+  constructor(
+    private readonly options: ClientOptions,
+    readonly name: string,
+  ) {
+    this.transport = new Transport(options);
+    this.path = `v1/catalogs/${pathStep(name)}`;
+  }
+
+  /** Makes the catalog, or changes its locales or provider. */
+  configure(settings: SettingsInput, { signal }: CallOptions = {}): Promise<CatalogStatus> {
+    return this.write('PUT', this.path, settings, { signal });
+  }
+
+  /** Its settings, coverage and failures. */
+  status({ signal }: CallOptions = {}): Promise<CatalogStatus> {
+    return this.transport.json(this.path, { signal });
+  }
+
+  /** Tries the failed translations again now. */
+  retry({ signal }: CallOptions = {}): Promise<CatalogStatus> {
+    return this.transport.json(`${this.path}/retry`, { method: 'POST', signal });
+  }
+
+  async delete({ signal }: CallOptions = {}): Promise<void> {
+    await this.transport.send(this.path, { method: 'DELETE', signal });
+  }
+
+  /** Replaces the phrase if its id exists. */
+  addPhrase(phrase: PhraseInput | string, { signal }: CallOptions = {}): Promise<{ id: string; version: number }> {
+    return this.write('POST', `${this.path}/phrases`, typeof phrase === 'string' ? { text: phrase } : phrase, {
+      signal,
+    });
+  }
+
+  /** In one version, or not at all. */
+  addPhrases(phrases: PhraseInput[], { signal }: CallOptions = {}): Promise<{ ids: string[]; version: number }> {
+    return this.write('POST', `${this.path}/phrases`, { phrases }, { signal });
+  }
+
+  getPhrase(
+    id: string,
+    { signal, ...query }: { locale?: string; version?: number } & CallOptions = {},
+  ): Promise<PhraseView> {
+    return this.transport.json(this.phrasePath(id), { query, signal });
+  }
+
+  listPhrases({ signal, ...query }: PhraseFilter & CallOptions = {}): Promise<PhraseList> {
+    return this.transport.json(`${this.path}/phrases`, { query, signal });
+  }
+
+  history(
+    id: string,
+    { signal, ...query }: { locale?: string; before?: number; limit?: number } & CallOptions = {},
+  ): Promise<PhraseHistory> {
+    return this.transport.json(`${this.phrasePath(id)}/history`, { query, signal });
+  }
+
+  deletePhrase(id: string, { signal }: CallOptions = {}): Promise<{ version: number }> {
+    return this.transport.json(this.phrasePath(id), { method: 'DELETE', signal });
+  }
+
+  /** Translates one phrase now. A person's text is returned as it is. */
+  translate(
+    id: string,
+    { signal, ...request }: { to: string; from?: string; provider?: string } & CallOptions,
+  ): Promise<PhraseView> {
+    // The gateway has already retried a provider that fails.
+    return this.write('POST', `${this.phrasePath(id)}/translate`, request, { signal, repeatable: false });
+  }
+
+  /** Writes a person's translation, which no machine replaces. */
+  setTranslation(
+    id: string,
+    locale: string,
+    message: MessageInput | string,
+    { signal }: CallOptions = {},
+  ): Promise<PhraseView> {
+    const body = typeof message === 'string' ? { text: message } : message;
+    return this.write('PUT', `${this.phrasePath(id)}/translations/${pathStep(locale)}`, body, { signal });
+  }
+
+  /** Leaves the phrase to the provider again. */
+  deleteTranslation(id: string, locale: string, { signal }: CallOptions = {}): Promise<{ version: number }> {
+    return this.transport.json(`${this.phrasePath(id)}/translations/${pathStep(locale)}`, { method: 'DELETE', signal });
+  }
+
+  bundle(locale: string, { signal }: CallOptions = {}): Promise<Record<string, string>> {
+    return this.transport.json(`${this.path}/bundles/${pathStep(locale)}`, { signal });
+  }
+
+  changes({
+    since,
+    locales,
+    signal,
+  }: { since?: string; locales?: readonly string[] } & CallOptions = {}): Promise<Changes> {
+    return this.transport.json(`${this.path}/changes`, { query: { since, locale: locales?.join() }, signal });
+  }
+
+  /** All the files in one version, or none. */
+  import(
+    files: FileToImport[],
+    { signal, to, ...query }: Omit<ImportQuery, 'locale'> & CallOptions = {},
+  ): Promise<ImportResult> {
+    const body = new FormData();
+    for (const { name, locale = 'file', content } of files) body.append(locale, new Blob([content]), name);
+    return this.transport.json(`${this.path}/import`, {
+      method: 'POST',
+      query: { ...query, to: to?.join() },
+      body,
+      signal,
+    });
+  }
+
+  async export({ signal, ...query }: ExportQuery & CallOptions = {}): Promise<string> {
+    return (await this.transport.send(`${this.path}/export`, { query, signal })).body.text();
+  }
+
+  /** A copy in memory that follows the catalog until it is closed. */
+  localCopy(options: LocalCopyOptions = {}): Promise<LocalCopy> {
+    // The copy has its own schedule for trying again.
+    const once = { ...this.options, retries: 0, maxRetryMs: 0, onRetry: undefined };
+    return LocalCopy.open(options, new Feed(new Catalog(once, this.name), once, `${this.path}/events`));
+  }
+
+  private phrasePath(id: string): string {
+    return `${this.path}/phrases/${pathStep(id)}`;
+  }
+
+  private write<Value>(method: Call['method'], path: string, body: unknown, call: Call): Promise<Value> {
+    return this.transport.json(path, {
+      ...call,
+      method,
+      headers: { 'content-type': 'application/json' },
+      body: JSON.stringify(body),
+    });
+  }
+}

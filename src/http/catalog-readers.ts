@@ -1,0 +1,38 @@
+import type { Request, RequestHandler, Response } from 'express';
+import { bearerKey, type Access } from './access.js';
+
+const PREFLIGHT_SECONDS = 7200;
+
+/** The tenant whose catalog `:name` this caller may read. The CORS headers come first, so that a page can read a refusal. */
+export function admitReader(access: Access, request: Request, response: Response): Promise<string> {
+  allowOrigin(access, request, response);
+  const header = bearerKey(request);
+  const { url } = request;
+  const inQuery =
+    header === undefined && url.includes('key=') ? new URLSearchParams(url.slice(url.indexOf('?'))).get('key') : null;
+  return access.tenantOf(inQuery ?? header, { catalog: request.params.name as string, keyInQuery: inQuery !== null });
+}
+
+/** A page may ask to GET, and for nothing else: some of these paths also take writes. */
+export function answerPreflight(access: Access): RequestHandler {
+  return (request, response, next) => {
+    if (!/^(?:GET|HEAD)$/.test(request.headers['access-control-request-method'] ?? '')) return next();
+    allowOrigin(access, request, response);
+    response.status(204).set({
+      'Access-Control-Allow-Methods': 'GET, HEAD',
+      'Access-Control-Allow-Headers': request.headers['access-control-request-headers'] ?? '',
+      'Access-Control-Max-Age': String(PREFLIGHT_SECONDS),
+    });
+    response.end();
+  };
+}
+
+function allowOrigin(access: Access, request: Request, response: Response): void {
+  access.checkOrigin(request, true);
+  response.setHeader('Vary', 'Origin');
+  const { origin } = request.headers;
+  const allowed = origin && access.readersOrigin(origin);
+  if (!allowed) return;
+  response.setHeader('Access-Control-Allow-Origin', allowed);
+  response.setHeader('Access-Control-Expose-Headers', 'ETag, Retry-After');
+}

@@ -1,0 +1,1 @@
+export const CATALOG_NAME = /^\w[\w.-]{0,63}$/;

@@ -1,0 +1,112 @@
+import type { Direction } from './expand.js';
+import { entriesOf, MessageError, type Message, type PluralType, type Syntax } from './message.js';
+import { descendants, isChoice, isCountOf, type Choice, type Node } from './nodes.js';
+import { numbersOf } from './plurals.js';
+import { parseForms, parseText } from './syntaxes.js';
+
+/** Throws `MessageError` unless every text of the message parses. */
+export function checkMessage(message: Message, syntax: Syntax): void {
+  for (const text of textsOf(message)) {
+    if (text === '') throw new MessageError('it is empty');
+    parseText(text, syntax);
+  }
+}
+
+/** Throws `MessageError` unless the translation parses and has the placeholders of its source. */
+export function checkTranslation(source: Message, translation: Message, direction: Direction): void {
+  const { syntax, from, to, pluralType } = direction;
+  const isBlank = (message: Message): boolean => textsOf(message).some((text) => text.trim() === '');
+  if (isBlank(translation) && !isBlank(source)) throw new MessageError('it is empty');
+  if (!source.forms !== !translation.forms) {
+    throw new MessageError(
+      source.forms ? 'the phrase has plural forms, and this has none' : 'the phrase has no plural forms',
+    );
+  }
+  if ((source.text === undefined) !== (translation.text === undefined)) {
+    throw new MessageError(
+      source.text === undefined ? 'the phrase has only plural forms' : 'it has no text beside its forms',
+    );
+  }
+  if (source.text !== undefined)
+    compare(parseText(source.text, syntax), parseText(translation.text!, syntax), direction);
+  if (source.forms) {
+    const original = parseForms(source.forms, syntax, from, pluralType);
+    compare([original], [parseForms(translation.forms!, syntax, to, pluralType, original.name)], direction);
+  }
+}
+
+export function textsOf({ text, forms = {} }: Message): string[] {
+  return [...(text === undefined ? [] : [text]), ...entriesOf(forms).map(([, form]) => form)];
+}
+
+function compare(source: Node[], translation: Node[], { from, to }: Direction): void {
+  const allowed = keysOf(source, () => true);
+  const present = keysOf(translation, () => true);
+  // A language without `one` loses what only that branch says, and forms have no place for the 0 of Latvian.
+  const needed = keysOf(
+    source,
+    ({ type, ofForms }, key) => type === 'select' || key === 'other' || (!ofForms && key.startsWith('=')),
+  );
+  const selectable = (key: string): boolean =>
+    key.includes(', select, ') && allowed.has(key.replace(/\S+\}$/, 'other}'));
+  const counted = descendants(source)
+    .filter(isChoice)
+    .map(({ name }) => `{${name}}`);
+  const lacking = [...needed].filter((key) => !present.has(key));
+  const extra = [...present].filter((key) => !allowed.has(key) && !selectable(key) && !counted.includes(key));
+  const unknown = descendants(translation)
+    .filter(isChoice)
+    .filter(({ name, ofForms }) => !ofForms && !counted.includes(`{${name}}`) && !allowed.has(`{${name}}`));
+  extra.push(...new Set(unknown.map(({ name }) => `a choice by {${name}}`)));
+  const faults = [
+    ...(lacking.length > 0 ? [`it lacks ${list(lacking)}`] : []),
+    ...(extra.length > 0 ? [`it has ${list(extra)}, which the source does not`] : []),
+  ];
+  if (faults.length > 0) throw new MessageError(faults.join(', and '));
+
+  const everywhere = keysInEveryBranch(translation, to);
+  const dropped = [...keysInEveryBranch(source, from)].filter((key) => needed.has(key) && !everywhere.has(key));
+  if (dropped.length > 0) throw new MessageError(`one of its forms or branches lacks ${list(dropped)}`);
+}
+
+function keysOf(nodes: readonly Node[], follows: (choice: Choice, key: string) => boolean): Set<string> {
+  const keys = nodes.flatMap((node): string[] => {
+    if (typeof node === 'string') return [];
+    if (!isChoice(node)) return [node.key, ...keysOf(node.holds ?? [], follows)].filter(Boolean);
+    return [...node.branches]
+      .filter(([key]) => follows(node, key))
+      .flatMap(([key, branch]) => [
+        ...(node.type === 'select' ? [`{${node.name}, select, ${key}}`] : []),
+        ...keysOf(branch, follows),
+      ]);
+  });
+  return new Set(keys);
+}
+
+/** What every reader sees, whichever branches are taken. A branch for one number shows it even in words. */
+function keysInEveryBranch(nodes: readonly Node[], locale: string): Set<string> {
+  const keys = nodes.flatMap((node): string[] => {
+    if (!isChoice(node)) return [...keysOf([node], () => true)];
+    const counts = descendants([node]).filter((inner) => isCountOf(node, inner));
+    const branches = [...node.branches].map(([key, branch]) => {
+      const implied = servesOneNumber(node, key, locale) ? counts.map((count) => count.key) : [];
+      return new Set([...keysInEveryBranch(branch, locale), ...implied]);
+    });
+    return [...branches[0]!].filter((key) => branches.every((branch) => branch.has(key)));
+  });
+  return new Set(keys);
+}
+
+/** French counts 0 with 1, and people write "une nuit" there all the same. */
+function servesOneNumber({ type, offset, branches }: Choice, key: string, locale: string): boolean {
+  if (type === 'select') return false;
+  const numbers = numbersOf(key, locale, type satisfies PluralType);
+  return numbers.filter((number) => number !== 0 && !branches.has(`=${number + offset}`)).length <= 1;
+}
+
+function list(keys: readonly string[]): string {
+  return keys
+    .slice(0, 5)
+    .map((key) => key.slice(0, 80))
+    .join(' and ');
+}

@@ -1,0 +1,100 @@
+import type { PluralType } from './message.js';
+import { descendants, isChoice, showsCount, type Choice, type Node } from './nodes.js';
+import { branchFor, categoriesOf, categoryOf, numbersOf } from './plurals.js';
+
+/** Engines spell out small numbers, and seldom one this large. */
+const LARGE = 21;
+
+export interface Locales {
+  from: string;
+  to: string;
+}
+
+/** One branch that a choice will have in the target, and how to get its sentence from the source. */
+export interface Decision {
+  choice: Choice;
+  key: string;
+  /** For a plural, numbers that take this branch in the target, and all take one branch in the source. */
+  samples: number[];
+  /** The same, for when the engine has lost the first sample. */
+  largerSamples: number[];
+  /** The branch serves one number only, so it may say that number in words: Arabic's dual has no digit. */
+  single: boolean;
+}
+
+/** The branches of `choice` in the target. Its twins elsewhere in `nodes` are decided with it. */
+export function decisionsFor(choice: Choice, nodes: readonly Node[], locales: Locales): Decision[] {
+  const twins = descendants(nodes).filter((node): node is Choice => isTwin(choice, node));
+  const keys = [...new Set(twins.flatMap(({ branches }) => [...branches.keys()]))];
+  if (choice.type === 'select')
+    return keys.map((key) => ({ choice, key, samples: [], largerSamples: [], single: true }));
+
+  const { from, to } = locales;
+  const { type, offset } = choice;
+  const exact = keys.filter((key) => key.startsWith('=')).map((key) => Number(key.slice(1)) - offset);
+  const shows = (number: number): boolean => showsCount(choice, decide(nodes, choice, number, from));
+  const byCategory = categoriesOf(to, type).map((key): Decision => {
+    const all = numbersOf(key, to, type);
+    const open = all.filter((number) => !exact.includes(number));
+    const ranked = (open.length > 0 ? open : all).toSorted((one, other) => rank(one, key) - rank(other, key));
+    // Russian's `one` also serves 21, for which "a night" would be false.
+    const servesMany = open.filter((number) => number !== 0).length > 1;
+    const groups = groupByCategory(ranked, from, type);
+    const samples = (servesMany ? groups.find(([number]) => shows(number!)) : undefined) ?? groups[0] ?? [LARGE];
+    const larger = ranked.filter((number) => number >= LARGE && number !== samples[0]);
+    const [largerSamples = []] = groupByCategory(larger, from, type);
+    return { choice, key, samples, largerSamples, single: open.length <= 1 };
+  });
+
+  // Where the two languages group 0 or 1 differently, and one wording has no number, that number gets its own branch.
+  for (const number of choice.ofForms ? [0] : [0, 1]) {
+    const shared = byCategory.find(({ key }) => key === categoryOf(number, to, type))!;
+    const canBeExact = !choice.ofForms || (type === 'cardinal' && !categoriesOf(to).includes('zero'));
+    if (canBeExact && !exact.includes(number) && shows(number) !== shows(shared.samples[0]!)) exact.push(number);
+  }
+  const byNumber = exact.map((number) => ({
+    choice,
+    key: `=${number + offset}`,
+    samples: [number],
+    largerSamples: [],
+    single: true,
+  }));
+  return [...byNumber, ...byCategory];
+}
+
+/** The nodes with `choice` and its twins replaced by the branch that a number, or a select's value, takes. */
+export function decide(nodes: readonly Node[], choice: Choice, value: number | string, locale: string): Node[] {
+  return nodes.flatMap((node) => {
+    if (!isChoice(node)) return node;
+    if (!isTwin(choice, node)) {
+      const branches = [...node.branches].map(([key, branch]) => [key, decide(branch, choice, value, locale)] as const);
+      return { ...node, branches: new Map(branches) };
+    }
+    const taken =
+      typeof value === 'number'
+        ? branchFor(node, value, locale)
+        : (node.branches.get(value) ?? node.branches.get('other')!);
+    return decide(taken, choice, value, locale);
+  });
+}
+
+function isTwin(choice: Choice, node: Node): boolean {
+  return (
+    isChoice(node) && (['name', 'type', 'offset', 'ofForms'] as const).every((field) => node[field] === choice[field])
+  );
+}
+
+/** The most ordinary number first. Engines turn 0 and 2 into "no" and "a couple", and 1 has a grammar of its own. */
+function rank(number: number, category: string): number {
+  if (number === 1 && category === 'one') return -1;
+  return number > 2 || !Number.isInteger(number) ? number : 1e9 - number;
+}
+
+function groupByCategory(numbers: readonly number[], locale: string, type: PluralType): number[][] {
+  const groups = new Map<string, number[]>();
+  for (const number of numbers) {
+    const category = categoryOf(number, locale, type);
+    if (!groups.get(category)?.push(number)) groups.set(category, [number]);
+  }
+  return [...groups.values()];
+}

@@ -1,0 +1,146 @@
+import { checkTranslation } from './check.js';
+import { decide, decisionsFor, type Decision, type Locales } from './decisions.js';
+import { MessageError, type Forms, type Message, type PluralType, type Syntax } from './message.js';
+import { descendants, isChoice, isCountOf, type Choice, type Node } from './nodes.js';
+import { findNumber } from './numerals.js';
+import { usesPrintf } from './plain.js';
+import { formatFor, Sentence, type ItemFormat, type Sample } from './sentence.js';
+import { parseForms, parseText, writeText } from './syntaxes.js';
+
+const MAX_SENTENCES = 500;
+const MAX_CHARACTERS = 500_000;
+
+export interface Direction extends Locales {
+  syntax: Syntax;
+  pluralType: PluralType;
+}
+
+export interface Expansion {
+  /** Whole sentences without syntax, for a job. */
+  items: string[];
+  format: ItemFormat;
+  /** The message in the target, from the translation of each item. Throws `MessageError` if they do not make one. */
+  rebuild(translations: readonly string[]): Message;
+}
+
+/** What stands in a sentence for a count: a usual number, a larger one, or a placeholder that the engine never sees. */
+type Wording = 'samples' | 'largerSamples' | 'hidden';
+
+/** Reads translations into nodes. */
+type Builder = (translationOf: (item: string | undefined) => string | undefined) => Node[];
+
+/**
+ * Turns a message into one whole sentence for each branch that it will have in the target. With `cautious`, each
+ * sentence with a number is also worded in ways that an engine cannot spell out, and the first that works is used.
+ */
+export function expandMessage(source: Message, direction: Direction, cautious = false): Expansion {
+  const { syntax, from, pluralType } = direction;
+  const text = source.text === undefined ? undefined : parseText(source.text, syntax);
+  const forms = source.forms && [parseForms(source.forms, syntax, from, pluralType)];
+  const format = formatFor(descendants([...(text ?? []), ...(forms ?? [])]));
+  const wordings: Wording[] = cautious ? ['samples', 'largerSamples', 'hidden'] : ['samples'];
+  const places = new Map<string, number>();
+  let [sentenceCount, characters] = [0, 0];
+
+  function plan(whole: Node[], nodes: Node[], decisions: Decision[]): Builder {
+    const choice = nodes.find(isChoice);
+    if (!choice) return planSentence(whole, decisions);
+    const branches = decisionsFor(choice, nodes, direction).map((decision) => {
+      const decided = decide(nodes, choice, decision.samples[0] ?? decision.key, from);
+      return [decision.key, plan(whole, decided, [...decisions, decision])] as const;
+    });
+    return (translationOf) => [
+      { ...choice, branches: new Map(branches.map(([key, build]) => [key, build(translationOf)])) },
+    ];
+  }
+
+  function planSentence(whole: Node[], decisions: Decision[]): Builder {
+    const sentences = wordings.flatMap((wording) => word(whole, decisions, wording, format, from) ?? []);
+    for (const { item } of sentences) {
+      if (item === undefined || places.has(item)) continue;
+      places.set(item, places.size);
+      characters += item.length;
+    }
+    if (++sentenceCount > MAX_SENTENCES || characters > MAX_CHARACTERS) {
+      throw new MessageError('its choices make too many sentences. Split it into several phrases');
+    }
+    return (translationOf) => {
+      for (const sentence of sentences) {
+        const nodes = sentence.read(translationOf(sentence.item));
+        if (nodes) return syntax === 'plain' && usesPrintf(descendants(whole)) ? nodes.map(doublePercent) : nodes;
+      }
+      throw new MessageError('the engine lost or changed a number or a placeholder');
+    };
+  }
+
+  const [buildText, buildForms] = [text, forms].map((nodes) => nodes && plan(nodes, nodes, []));
+  return {
+    items: [...places.keys()],
+    format,
+    rebuild(translations) {
+      const translationOf = (item: string | undefined): string | undefined => translations[places.get(item!)!];
+      const message = {
+        ...(buildText && { text: writeText(buildText(translationOf), syntax) }),
+        ...(buildForms && { forms: writeForms(buildForms(translationOf)[0] as Choice, direction) }),
+      };
+      checkTranslation(source, message, direction);
+      return message;
+    },
+  };
+}
+
+function word(
+  whole: Node[],
+  decisions: Decision[],
+  wording: Wording,
+  format: ItemFormat,
+  from: string,
+): Sentence | undefined {
+  const numbersOf = ({ samples, largerSamples }: Decision): number[] =>
+    wording === 'largerSamples' && largerSamples.length > 0 ? largerSamples : samples;
+  const nodes = decisions.reduce(
+    (rest, decision) => decide(rest, decision.choice, numbersOf(decision)[0] ?? decision.key, from),
+    whole,
+  );
+  // A larger number may lead to a branch with choices of its own.
+  if (nodes.some(isChoice)) return undefined;
+
+  const prose = nodes.filter((node) => typeof node === 'string').join('\n');
+  const samples: Sample[] = [];
+  for (const decision of decisions) {
+    const { choice, single } = decision;
+    // Without a number before it, an ordinal's "th" is no word.
+    if (wording === 'hidden' && choice.type !== 'ordinal') continue;
+    const counts = nodes
+      .filter((node) => isCountOf(choice, node))
+      .filter((node) => !samples.some((sample) => sample.counts.includes(node)));
+    const number = numbersOf(decision).find(
+      (candidate) =>
+        candidate >= 0 &&
+        !samples.some((sample) => sample.number === candidate) &&
+        findNumber(prose, candidate).length === 0,
+    );
+    // Beside a digit, a sample would become part of another number.
+    const isApart = counts.every((count) => !touchesNumber(nodes, nodes.indexOf(count)));
+    if (counts.length > 0 && number !== undefined && isApart) samples.push({ number, counts, optional: single });
+  }
+  return new Sentence(nodes, samples, format, from);
+}
+
+function touchesNumber(nodes: readonly Node[], index: number): boolean {
+  const [before = '', after = ''] = [nodes[index - 1], nodes[index + 1]];
+  const isDigit = (node: Node, pattern: RegExp): boolean =>
+    typeof node === 'string' ? pattern.test(node) : node.kind === 'value' && node.name !== undefined;
+  return isDigit(before, /\d[.,]?$/) || isDigit(after, /^[.,]?\d/);
+}
+
+function doublePercent(node: Node): Node {
+  return typeof node === 'string' ? node.replace(/(?<!:\/\/\S{0,300})%/g, '%%') : node;
+}
+
+/** Where the target has a `zero` category, it is the one place for the wording of 0. */
+function writeForms({ branches }: Choice, { syntax }: Direction): Forms {
+  return Object.fromEntries(
+    [...branches].map(([key, nodes]) => [key === '=0' ? 'zero' : key, writeText(nodes, syntax)]),
+  );
+}
