@@ -134,7 +134,7 @@ class Header {
       const cure = 'Give each row a cell for each named column, and quote any cell that holds the delimiter.';
       throw fault(
         where,
-        `This row has ${cells.length} cells, and the header names ${this.columns.length} columns. ${cure}`,
+        `This row has ${cells.length} cell${cells.length === 1 ? '' : 's'}, and the header names ${this.columns.length} columns. ${cure}`,
       );
     }
     for (const index of this.keyIndexes) {

@@ -58,10 +58,12 @@ export class FileMerge {
         if (survives && !context.marks.has(mark)) context.marks.set(mark, context.oldMarks.get(mark)!);
       }
     }
-    for await (const row of paced(stored)) if (!present.has(row)) this.append(row);
+    // One entity that shares its id needs the `is--` columns, and then an empty one would read as FALSE in any row.
+    const withSets = stored.some(({ shared }) => shared);
+    for await (const row of paced(stored)) if (!present.has(row)) this.append(row, withSets);
   }
 
-  private append(row: StoredRow): void {
+  private append(row: StoredRow, withSets: boolean): void {
     const texts = this.resource.columns.flatMap((column): [string, string][] => {
       const text = this.textOf(row, row.entries.get(column), { file: this.file });
       return text === '' ? [] : [[column, text]];
@@ -71,7 +73,7 @@ export class FileMerge {
     const key = new Map(row.key);
     for (const column of this.resource.key) this.put(cells, column, key.get(column)!);
     for (const [column, member] of row.sets) {
-      if (row.shared || this.indexes.has(column)) this.put(cells, column, writeBoolean(member === true));
+      if (withSets || this.indexes.has(column)) this.put(cells, column, writeBoolean(member === true));
     }
     for (const [column, text] of texts) this.put(cells, column, text);
     this.table.rows.push({ line: 0, cells });
