@@ -14,13 +14,17 @@ export class Components {
     return { $ref: SCHEMAS + this.registry.get(schema)!.id };
   }
 
-  /** As input, so that an answer's objects stay open and a client is not broken by a field that is added later. */
-  write(): Record<string, JsonSchema> {
+  /** Those that are referred to, in `users` or by one another. */
+  write(users: object): Record<string, JsonSchema> {
+    // As input, so that an answer's objects stay open and a client is not broken by a field that is added later.
     const { schemas } = z.toJSONSchema(this.registry, { io: 'input', uri: (id) => SCHEMAS + id });
     // Zod sets apart the schemas that refer to themselves or carry their own id.
     const { __shared: shared, ...named } = schemas;
     const text = JSON.stringify({ ...named, ...shared?.$defs }, tidy).replaceAll(`${SCHEMAS}__shared#/$defs/`, SCHEMAS);
-    const written = Object.entries(JSON.parse(text) as Record<string, JsonSchema>);
+    const references = JSON.stringify(users) + text;
+    const written = Object.entries(JSON.parse(text) as Record<string, JsonSchema>).filter(([name]) =>
+      references.includes(`"${SCHEMAS}${name}"`),
+    );
     return Object.fromEntries(written.sort(([one], [other]) => one.localeCompare(other)));
   }
 }

@@ -1,26 +1,12 @@
 import { createRequire } from 'node:module';
 import { z } from 'zod';
-import { jobRequestSchema } from '../../jobs/job-request.js';
-import { jobListSchema, jobSchema, planSchema, providerListSchema } from '../../jobs/job.js';
-import { webhookDeliverySchema } from '../../webhooks/delivery.js';
+import { jobSchema } from '../../jobs/job.js';
 import { problemSchema } from '../problems.js';
 import type { Answer, Dialect, Route } from '../route.js';
 import { Components, inline, type JsonSchema } from './components.js';
+import { capitalize, NAMED_SCHEMAS } from './schema-names.js';
 
 const PATH_PARAMETER = /[:*](\w+)/g;
-const NAMED_SCHEMAS = {
-  Job: jobSchema,
-  JobError: jobSchema.shape.error.unwrap(),
-  JobList: jobListSchema,
-  JobRequest: jobRequestSchema,
-  Limits: planSchema.shape.limits,
-  Plan: planSchema,
-  Problem: problemSchema,
-  ProviderList: providerListSchema,
-  Usage: jobSchema.shape.usage,
-  Warning: jobSchema.shape.warnings.element,
-  WebhookDelivery: webhookDeliverySchema,
-};
 
 const eventSchema = z.object({
   type: z.enum(['job.completed', 'job.failed', 'job.cancelled']),
@@ -70,7 +56,7 @@ export interface ApiDocument {
 /** The OpenAPI 3.1 document of these routes, from the schemas that validate their requests. */
 export function describeApi(routes: readonly Route[]): ApiDocument {
   const components = new Components();
-  for (const [name, schema] of Object.entries(NAMED_SCHEMAS)) components.refer(schema, name);
+  for (const [name, schema] of NAMED_SCHEMAS) components.refer(schema, name);
   const paths: ApiDocument['paths'] = {};
   for (const route of routes) {
     (paths[route.path.replace(PATH_PARAMETER, '{$1}')] ??= {})[route.method] = describeOperation(route, components);
@@ -85,10 +71,12 @@ export function describeApi(routes: readonly Route[]): ApiDocument {
     openapi: '3.1.0',
     info: { title: 'Transplice', version, description, license: { name: license, identifier: license } },
     servers: [{ url: '/' }],
-    tags: [...new Set(routes.map(tagOf))].map((name) => ({ name })),
+    tags: [...new Set(routes.toSorted((one, other) => rankOf(one) - rankOf(other)).map(tagOf))].map((name) => ({
+      name,
+    })),
     paths,
     webhooks,
-    components: { schemas: components.write(), securitySchemes: describeKeys(routes) },
+    components: { schemas: components.write({ paths, webhooks }), securitySchemes: describeKeys(routes) },
   };
 }
 
@@ -96,6 +84,8 @@ function describeOperation(route: Route, components: Components): Operation {
   const { operationId, summary, dialect } = route;
   const bodies = { ...(route.body && { 'application/json': route.body }), ...route.uploads };
   const bodyOf = (type: string, schema: z.ZodType): JsonSchema => {
+    // A file that is read as text may be any JSON, not just a JSON string.
+    if (schema instanceof z.ZodString && type === 'application/json') return { description: schema.description };
     if (schema instanceof z.ZodString || schema instanceof z.ZodFile) return inline(schema);
     return components.refer(schema, capitalize(operationId) + (type.startsWith('multipart/') ? 'Form' : 'Request'));
   };
@@ -200,6 +190,7 @@ function tagOf({ path, dialect }: Route): string {
   return dialect ? `${dialect.name} format` : capitalize(/^\/v1\/(\w+)/.exec(path)?.[1] ?? 'gateway');
 }
 
-function capitalize(word: string): string {
-  return word.charAt(0).toUpperCase() + word.slice(1);
+/** The gateway's own API, then other vendors', then what monitors call. */
+function rankOf({ path, dialect }: Route): number {
+  return path.startsWith('/v1/') ? 0 : dialect ? 1 : 2;
 }

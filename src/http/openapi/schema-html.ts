@@ -31,7 +31,7 @@ export function typeHtml(schema: JsonSchema): string {
   if (choices) return choices.map(typeHtml).join(' | ');
   const element = elementOf(schema);
   if (element)
-    return `${schema.type === 'array' ? 'array' : 'map'} of ${element.anyOf ? `(${typeHtml(element)})` : typeHtml(element)}`;
+    return `${schema.type === 'array' ? 'array' : 'map'} of ${element.anyOf || Array.isArray(element.type) ? `(${typeHtml(element)})` : typeHtml(element)}`;
   return escape(schema.format === 'binary' ? 'file' : (schema.format ?? [schema.type ?? 'any'].flat().join(' | ')));
 }
 
