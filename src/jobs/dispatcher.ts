@@ -38,7 +38,9 @@ export class Dispatcher {
   async assemble({ tenant, id }: JobRef, spec: JobSpec): Promise<void> {
     const { tasks, threads } = this.context;
     const job = { tenant, id };
-    const assembled = await (isSmallJob(spec) ? tasks.assemble(job) : threads.run('assemble', job));
+    const assembled = await (isSmallJob(spec)
+      ? tasks.assemble(job)
+      : threads.run('assemble', job, spec.sourceCharacters));
     if (!assembled) return;
     if ('next' in assembled) await this.dispatch(job, assembled.next, spec);
     else await this.end(job, { status: 'completed', completion: assembled.completion });

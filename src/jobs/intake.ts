@@ -4,6 +4,7 @@ import type { ProviderRegistry } from '../../providers/registry.js';
 import { GatewayError } from '../core/errors.js';
 import type { RedisRoom } from '../redis/room.js';
 import type { Webhooks } from '../webhooks/webhooks.js';
+import { isSmall } from './heavy-work.js';
 import { JobDraft } from './job-draft.js';
 import { idempotencyKey, scriptArguments } from './job-keys.js';
 import { JobMemory } from './job-memory.js';
@@ -14,7 +15,7 @@ import { readNext, type Next } from './job-store.js';
 import { describeLimits, type Plan, type PlannedPart } from './job.js';
 import type { Memory } from './memory.js';
 import { planJob, type JobPlan } from './plan-job.js';
-import { fingerprintOf, readSubmission, type Submission } from './read-submission.js';
+import { fingerprintOf, readSubmission, sizeOfSubmission, type Submission } from './read-submission.js';
 import { charactersIn } from './request-maker.js';
 import { settleRequest, type SettledJob } from './settle-request.js';
 
@@ -48,10 +49,12 @@ export class Intake {
     const job = { tenant, id: randomUUID() };
     const fingerprint = key === undefined ? '' : fingerprintOf(request);
     const admission = [idempotencyKey(tenant, key), this.settings.maxBacklog, fingerprint];
-    const early = await ADMIT.run(this.redis, scriptArguments(job), admission);
-    if (early[0] !== 'open') return this.earlierJob(early, fingerprint);
-    // If Redis is full already, planning would be wasted.
-    await this.room.require(0);
+    // Storing checks all this again. Asking first finds a repeated job, and spares a large one the wait for a refusal.
+    if (key !== undefined || !isSmall(sizeOfSubmission(submission))) {
+      const early = await ADMIT.run(this.redis, scriptArguments(job), admission);
+      if (early[0] !== 'open') return this.earlierJob(early, fingerprint);
+      await this.room.require(0);
+    }
 
     const [settled, plan] = await this.prepare(tenant, request);
     const draft = new JobDraft(settled, plan);

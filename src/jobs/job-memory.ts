@@ -30,7 +30,7 @@ export class JobMemory {
   }
 
   async recall(from: string, to: string, texts: readonly MarkedText[]): Promise<(Remembered | undefined)[]> {
-    const answers = await this.ask(texts.map((text) => this.question(from, to, text)));
+    const answers = await this.ask(this.preamble(`${from} ${to}`), texts);
     return answers.map((answer) =>
       answer === undefined ? undefined : { translation: answer.slice(1), damaged: answer[0] === '!' || undefined },
     );
@@ -39,7 +39,7 @@ export class JobMemory {
   remember(to: string, entries: readonly ({ from: string; text: MarkedText } & Remembered)[]): Promise<void> {
     return this.tell(
       entries.map(({ from, text, translation, damaged }) => ({
-        question: this.question(from, to, text),
+        question: this.preamble(`${from} ${to}`) + text,
         answer: (damaged ? '!' : '=') + translation,
       })),
     );
@@ -48,7 +48,7 @@ export class JobMemory {
   /** The language that was detected before for each item, or for an item that had most of its prose. */
   async recallLanguages(items: readonly (readonly MarkedText[])[]): Promise<(string | undefined)[]> {
     const samples = items.map(samplesOf);
-    const answers = await this.ask(samples.flat().map((sample) => this.languageQuestion(sample)));
+    const answers = await this.ask(this.preamble('language'), samples.flat());
     let position = 0;
     return samples.map((own) => {
       const [whole, ...languages] = answers.slice(position, (position += own.length));
@@ -62,25 +62,21 @@ export class JobMemory {
   rememberLanguages(items: readonly { segments: readonly MarkedText[]; language: string }[]): Promise<void> {
     return this.tell(
       items.flatMap(({ segments, language }) =>
-        samplesOf(segments).map((sample) => ({ question: this.languageQuestion(sample), answer: language })),
+        samplesOf(segments).map((sample) => ({ question: this.preamble('language') + sample, answer: language })),
       ),
     );
   }
 
-  private ask(questions: readonly string[]): Promise<(string | undefined)[]> {
-    return this.spec.memory ? this.memory.recall(this.tenant, questions) : Promise.resolve([]);
+  private ask(preamble: string, texts: readonly string[]): Promise<(string | undefined)[]> {
+    return this.spec.memory ? this.memory.recall(this.tenant, preamble, texts) : Promise.resolve([]);
   }
 
   private async tell(entries: readonly MemoryEntry[]): Promise<void> {
     if (this.spec.memory) await this.memory.remember(this.tenant, entries);
   }
 
-  private question(from: string, to: string, text: MarkedText): string {
-    return `${this.scope} ${from} ${to}\n${text}`;
-  }
-
-  private languageQuestion(sample: string): string {
-    return `${this.scope} language\n${sample}`;
+  private preamble(subject: string): string {
+    return `${this.scope} ${subject}\n`;
   }
 }
 

@@ -21,10 +21,10 @@ export class JobTexts {
   constructor(private readonly redis: Redis) {}
 
   async source(job: JobRef, record: JobRecord): Promise<JobSource> {
-    const chunks: string[] = [];
+    const chunks: Buffer[] = [];
     for await (const chunk of this.read(jobKey(job, 'work'), 'source', record.sourceChunks, 4))
       chunks.push(expand(chunk));
-    const text = chunks.join('');
+    const text = Buffer.concat(chunks.splice(0)).toString();
     let position = text.indexOf('\n') + 1;
     const { lengths, ...options } = JSON.parse(text.slice(0, position)) as Omit<JobSource, 'items'> & {
       lengths: number[];
@@ -69,7 +69,7 @@ export class JobTexts {
 
   /** One item as it is, or an array as JSON. */
   async *output(job: JobRef, to: string, chunks: number): AsyncGenerator<string> {
-    for await (const chunk of this.read(jobKey(job, 'output'), to, chunks, 1)) yield expand(chunk);
+    for await (const chunk of this.read(jobKey(job, 'output'), to, chunks, 1)) yield expand(chunk).toString();
   }
 
   private async *read(key: string, name: string, count: number, perRead: number): AsyncGenerator<Buffer> {

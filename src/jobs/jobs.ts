@@ -25,9 +25,10 @@ export class Jobs {
   async submit(application: Application): Promise<JobRef> {
     const { tasks, threads, dispatcher, metrics, logger } = this.services;
     const { tenant, submission } = application;
-    const { id, created } = await (isSmall(sizeOfSubmission(submission))
+    const size = sizeOfSubmission(submission);
+    const { id, created } = await (isSmall(size)
       ? tasks.accept(application)
-      : threads.run('accept', application, bytesOf(application)));
+      : threads.run('accept', application, size, bytesOf(application)));
     const job = { tenant, id };
     if (created) {
       metrics.jobAccepted();
@@ -43,8 +44,8 @@ export class Jobs {
 
   plan(application: Application): Promise<Plan> {
     const { tasks, threads } = this.services;
-    const small = isSmall(sizeOfSubmission(application.submission));
-    return small ? tasks.plan(application) : threads.run('plan', application, bytesOf(application));
+    const size = sizeOfSubmission(application.submission);
+    return isSmall(size) ? tasks.plan(application) : threads.run('plan', application, size, bytesOf(application));
   }
 
   async find(job: JobRef): Promise<JobRecord> {

@@ -85,10 +85,11 @@ export class Memory {
     private readonly settings: MemorySettings,
   ) {}
 
-  async recall(tenant: string, questions: readonly string[]): Promise<(string | undefined)[]> {
+  /** Each question is `preamble` and one of `texts`. */
+  async recall(tenant: string, preamble: string, texts: readonly string[]): Promise<(string | undefined)[]> {
     const answers: (string | undefined)[] = [];
-    for (let start = 0; start < questions.length; start += ENTRIES_PER_CALL) {
-      const secrets = questions.slice(start, start + ENTRIES_PER_CALL).map(secretOf);
+    for (let start = 0; start < texts.length; start += ENTRIES_PER_CALL) {
+      const secrets = texts.slice(start, start + ENTRIES_PER_CALL).map((text) => secretOf(preamble + text));
       const values = await RECALL.runForBytes(this.redis, this.arguments(tenant), secrets.map(nameOf));
       values.forEach((value, index) => {
         const opened = value && crypt(secrets[index]!, value.subarray(0, NONCE_BYTES), value.subarray(NONCE_BYTES));

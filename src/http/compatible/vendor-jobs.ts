@@ -72,7 +72,12 @@ export class VendorJobs {
 
   private async convert<Name extends Converter>(name: Name, request: VendorRequest): Promise<ConvertedBy<Name>> {
     if (isSmall(request.bytes.length)) return (await CONVERTERS[name](request)) as ConvertedBy<Name>;
-    return this.threads.runIn<ConvertedBy<Name>>(CONVERT_MODULE, { name, request }, request.bytes);
+    return this.threads.runIn<ConvertedBy<Name>>(
+      CONVERT_MODULE,
+      { name, request },
+      request.bytes.length,
+      request.bytes,
+    );
   }
 }
 
