@@ -86,8 +86,11 @@ export class Store {
   }
 
   /** Frees what a writer that died has staged, unless another is at work. */
-  tidy(ref: CollectionRef): Promise<void> {
-    return Turn.ifFree(this.redis, `${collectionKey(ref)}:writers`, async (turn) => {
+  async tidy(ref: CollectionRef): Promise<void> {
+    const key = collectionKey(ref);
+    const [logged, logEnd] = await Promise.all([this.redis.llen(`${key}:log`), this.redis.hget(key, 'logEnd')]);
+    if (logged <= Number(logEnd)) return;
+    await Turn.ifFree(this.redis, `${key}:writers`, async (turn) => {
       await new Writer(this.redis, this.room, ref, turn, await this.find(ref)).unstage();
     });
   }

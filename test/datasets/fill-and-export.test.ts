@@ -123,6 +123,14 @@ test("an export keeps people's rows, columns and later edits, and turns semicolo
   expect(warnings.first).toMatchObject([{ line: 2, message: expect.stringContaining('edited since the last import') }]);
 });
 
+test("a machine's row leaves the folder with its base row, and a person's stays", async () => {
+  const name = await harness.create();
+  await fill(name, 'de');
+  const { files } = await exported(name);
+  await harness.put(name, { 'fruit.csv': 'fruit,name\nfig,Fig\n' });
+  expect((await exported(name, files)).files['lang/de/fruit.csv']).toBe('fruit,name,is--tree\npear,Birne,\n');
+});
+
 test('an old version can be exported over a newer one', async () => {
   const name = await harness.create();
   await fill(name, 'de');

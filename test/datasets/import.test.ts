@@ -121,6 +121,8 @@ describe('CSV as people save it', () => {
     ['no last line end', (text) => text.trimEnd()],
     ['semicolons', semicolons],
     ["Excel's sep= line", (text) => `sep=;\n${semicolons(text)}`],
+    ['a space after each comma', (text) => text.replace(/("[^"]*")|,/g, (_, quoted) => quoted ?? ', ')],
+    ['years with a decimal point', (text) => text.replaceAll(',2020,', ',2020.0,')],
     ['blank rows', (text) => `\n,,\n${text}\n,,,\n \n`],
     ['lower-case booleans', (text) => text.replaceAll('TRUE', 'true').replaceAll('FALSE', 'False')],
     [

@@ -26,17 +26,13 @@ export interface Table {
 export class CsvReader {
   private cells = 0;
 
-  /** Keys are trimmed and line breaks in a cell become LF; other text is kept as it is. */
+  /** Keys are trimmed and line breaks in a cell become LF. Other spaces are text, unless the header is padded too. */
   async read(file: string, bytes: Buffer, resource: Resource): Promise<Table> {
     requireUtf8(file, bytes);
     const start = bytes.subarray(0, SLICE_BYTES).toString();
-    const table: Table = {
-      columns: [],
-      rows: [],
-      // A column's name holds none of them, so the first one that follows a name is the delimiter.
-      delimiter: /\w[^,;\t\r\n]*([,;\t])/.exec(/.*\w.*/.exec(start)?.[0] ?? '')?.[1] ?? ',',
-      lineEnd: /^[^\n]*\r\n/.test(start) ? '\r\n' : '\n',
-    };
+    // A column's name holds no delimiter, so the header shows which one the file uses, and whether it is padded.
+    const [, delimiter = ',', padding] = /\w[^,;\t]*([,;\t])( )?/.exec(/\w.*/.exec(start)?.[0] ?? '') ?? [];
+    const table: Table = { columns: [], rows: [], delimiter, lineEnd: /^[^\n]*\r\n/.test(start) ? '\r\n' : '\n' };
     let header: Header | undefined;
     let line = 1;
     const take = (record: string[]): null => {
@@ -54,7 +50,8 @@ export class CsvReader {
 
     const parser = parse({
       bom: true,
-      delimiter: table.delimiter,
+      delimiter,
+      trim: padding !== undefined && delimiter !== '\t',
       record_delimiter: ['\r\n', '\n', '\r'],
       relax_column_count: true,
       max_record_size: 8 * MAX_VALUE_LENGTH,

@@ -41,8 +41,9 @@ export function requireUtf8(file: string, bytes: Buffer): void {
   const isText = (part: Buffer): boolean => isUtf8(part) && !part.includes(0);
   if (isText(bytes)) return;
   for (const [line, part] of linesOf(bytes)) {
-    if (!isText(part))
-      throw fault({ file, line }, 'This is not UTF-8 text. Save the file as UTF-8 ("CSV UTF-8" in Excel).');
+    if (isText(part)) continue;
+    const cause = part.includes(0) ? 'This holds a NUL character, as UTF-16 does' : 'This is not UTF-8 text';
+    throw fault({ file, line }, `${cause}. Save the file as UTF-8 ("CSV UTF-8" in Excel).`);
   }
 }
 

@@ -18,7 +18,8 @@ export interface Row extends Position {
   cells: Map<string, string>;
 }
 
-const NO_SETS: Row['sets'] = [];
+/** As data frames write a year once their column has had a gap. */
+const YEAR_WITH_POINT = /^(\d{4})\.0+$/;
 
 export function isSetColumn(column: string): boolean {
   return column.startsWith('is--');
@@ -37,19 +38,21 @@ export function rowOf(
   values: Iterable<[string, string]>,
   where: Position,
 ): Row {
-  const row: Row = { file: where.file, line: where.line, path, kind, key: [], sets: NO_SETS, cells: new Map() };
+  const row: Row = { file: where.file, line: where.line, path, kind, key: [], sets: [], cells: new Map() };
   for (const [column, value] of values) {
     if (keyColumns.includes(column)) {
-      if (!isBlank(value)) row.key.push([column, value.trim()]);
+      const id = kind === 'datapoints' ? value.trim().replace(YEAR_WITH_POINT, '$1') : value.trim();
+      if (id !== '') row.key.push([column, id]);
     } else if (kind === 'entities' && isSetColumn(column)) {
       const member = isBlank(value) ? null : readBoolean(value);
       if (member === undefined) throw fault(where, `${quoted(column)} is ${quoted(value)}. Write TRUE or FALSE.`);
-      row.sets = [...row.sets, [column, member] as Row['sets'][number]].sort(byName);
+      row.sets.push([column, member]);
     } else if (!isBlank(value)) row.cells.set(column, value);
   }
   const missing = keyColumns.find((column) => !row.key.some(([name]) => name === column));
   if (missing !== undefined) throw fault(where, `The row has no value for ${quoted(missing)}, a key of ${path}.`);
   row.key.sort(byName);
+  row.sets.sort(byName);
   return row;
 }
 
@@ -76,8 +79,8 @@ export function targetsAmong<Target extends Pick<Row, 'sets'>>(
 ): Target[] {
   const agreeing = (sets: Row['sets']): Target[] =>
     candidates.filter((candidate) => {
-      const memberships = membershipsOf(candidate);
-      return sets.every(([column, member]) => memberships.includes(column) === (member ?? false));
+      const memberships = new Set(membershipsOf(candidate));
+      return sets.every(([column, member]) => memberships.has(column) === (member ?? false));
     });
   const exact = agreeing(row.sets);
   return exact.length > 0 ? exact : agreeing(row.sets.filter(([, member]) => member !== null));

@@ -21,7 +21,7 @@ export interface LanguageExport {
   notices: Notices;
 }
 
-/** Writes a resource's translations into its table. Rows and columns are only ever added. */
+/** Writes a resource's translations into its table. No column is taken away, and no row that a person wrote. */
 export class FileMerge {
   changed = false;
   private readonly indexes: Map<string, number>;
@@ -40,12 +40,19 @@ export class FileMerge {
     const present = new Set<StoredRow>();
     // Columns may be added on the way, and are not to be read.
     const found = rowsOf(resource, file, { ...table, columns: [...table.columns] });
+    const obsolete = new Set<string[]>();
     let index = 0;
     for await (const row of found) {
       const { cells } = table.rows[index++]!;
       const targets = targetsAmong(row, context.byIdentity.get(identityOf(row)));
       const target =
         targets.length === 1 ? targets[0] : targets.find(({ path, shared }) => path === resource.path && !shared);
+      const marked = ([column, text]: [string, string]): boolean => context.oldMarks.has(markOf(row.key, column, text));
+      // DDF readers would show a row whose base row has gone as data.
+      if (targets.length === 0 && row.cells.size > 0 && [...row.cells].every(marked)) {
+        obsolete.add(cells);
+        continue;
+      }
       if (target) {
         present.add(target);
         for (const column of new Set([...row.cells.keys(), ...target.entries.keys()])) {
@@ -58,6 +65,8 @@ export class FileMerge {
         if (survives && !context.marks.has(mark)) context.marks.set(mark, context.oldMarks.get(mark)!);
       }
     }
+    table.rows = table.rows.filter(({ cells }) => !obsolete.has(cells));
+    this.changed ||= obsolete.size > 0;
     // One entity that shares its id needs the `is--` columns, and then an empty one would read as FALSE in any row.
     const withSets = stored.some(({ shared }) => shared);
     for await (const row of paced(stored)) if (!present.has(row)) this.append(row, withSets);
@@ -84,12 +93,15 @@ export class FileMerge {
     const found = cells[this.indexes.get(column) ?? -1] ?? '';
     const text = this.textOf(row, row.entries.get(column), where);
     if (found === text || (text === '' && isBlank(found))) return;
-    const isMachines = text !== '' && oldMarks.has(markOf(row.key, column, found));
+    const marked = oldMarks.has(markOf(row.key, column, found));
+    const isMachines = marked && text !== '';
     if (
       isBlank(found) ||
       isMachines ||
       (await this.hasHeld({ unit: row.unit, field: column, locale: language }, found))
     ) {
+      if (text === '' && !marked)
+        notices.add(where, `${quoted(column)} is emptied: only other versions have its text.`);
       this.put(cells, column, text);
     } else if (text !== '') {
       notices.add(

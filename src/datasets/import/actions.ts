@@ -4,7 +4,7 @@ import type { DatasetSettings, Resource } from '../dataset.js';
 import { languageIdSchema } from '../ddf/data-package.js';
 import { fault, quoted, type Notices, type Position } from '../ddf/faults.js';
 import { linesOf, PACKAGE_FILE, pathWithin, readJson, requireUtf8 } from '../ddf/folder.js';
-import { membershipsOf, rowOf, type Row } from '../ddf/rows.js';
+import { rowOf, type Row } from '../ddf/rows.js';
 import { paced } from '../paced.js';
 import { undeclaredLanguage, type TranslationRows } from './translation-rows.js';
 
@@ -121,10 +121,8 @@ function rowReader(resources: Resource[], source: string): (row: NonNullable<Act
   };
 }
 
+/** A column that only one of them has tells nothing. */
 function mayBeSame(one: Row, other: Row): boolean {
-  const memberships = membershipsOf(other);
-  const stated = new Set(other.sets.map(([column]) => column));
-  return one.sets.every(
-    ([column, member]) => !stated.has(column) || memberships.includes(column) === (member ?? false),
-  );
+  const stated = new Map(other.sets);
+  return one.sets.every(([column, member]) => !stated.has(column) || !stated.get(column) === !member);
 }

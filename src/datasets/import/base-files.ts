@@ -5,6 +5,9 @@ import { PACKAGE_FILE, type Folder } from '../ddf/folder.js';
 import { identityOf, membershipsOf, rowsOf, type Row } from '../ddf/rows.js';
 import { addTo } from '../paced.js';
 
+/** Each is compared with each. */
+const MAX_NAMESAKES = 100;
+
 /** A base row, and the translations that found it: by column, then by language. */
 export interface Target extends Row {
   /** Whether another entity in its file has the same id. */
@@ -55,6 +58,7 @@ export class BaseFiles {
       const target = Object.assign(row, { shared: false });
       const identity = identityOf(row);
       const namesakes = this.byIdentity.get(identity) ?? [];
+      if (namesakes.length >= MAX_NAMESAKES) throw fault(row, `More than ${MAX_NAMESAKES} rows have this id.`);
       for (const other of namesakes.filter(({ path }) => path === file)) {
         if (membershipsOf(other).join() !== membershipsOf(row).join()) target.shared = other.shared = true;
         else {

@@ -63,9 +63,9 @@ export async function readTranslationFiles(
   const rows = new TranslationRows();
   for (const [language, resource] of translationFiles(folder, dataPackage, notices)) {
     const file = translationPath(language, resource.path);
-    for await (const row of rowsOf(resource, file, await csv.read(file, folder.get(file)!, resource))) {
-      rows.add(language, row);
-    }
+    const table = await csv.read(file, folder.get(file)!, resource);
+    if (table.columns.length === 0) notices.add({ file }, 'The file is empty, and counts as having no translations.');
+    for await (const row of rowsOf(resource, file, table)) rows.add(language, row);
   }
   return rows;
 }

@@ -1,5 +1,6 @@
 import type { Redis } from 'ioredis';
 import type { Logger } from 'pino';
+import { GatewayError } from '../../core/errors.js';
 import type { Plan } from '../../jobs/job.js';
 import { isRedisUnavailable } from '../../redis/connections.js';
 import { repeat } from '../../redis/repeat.js';
@@ -126,6 +127,8 @@ export class Filler {
           .catch(unlessGone)
           .catch((error: unknown) => {
             if (error instanceof TurnLost || isRedisUnavailable(error) || stopping.aborted) return;
+            // The results stay in their job until Redis has room for them.
+            if (error instanceof GatewayError && error.code === 'overloaded') return;
             logger.error({ err: error }, 'Filling a collection failed');
           })
           .finally(() => visits.delete(visit));
