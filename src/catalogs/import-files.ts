@@ -1,13 +1,22 @@
 import { GatewayError } from '../core/errors.js';
 import { parseLanguage } from '../core/languages.js';
-import { readBundle, splitFormKey } from '../messages/bundle.js';
+import { formsFor, readBundle, splitFormKey } from '../messages/bundle.js';
 import { checkFormat, fileError, quoted, type FileFormat } from '../messages/files/locale-file.js';
+import { pluralFormsOf } from '../messages/files/plural-forms.js';
 import { readJson } from '../messages/files/read-json.js';
 import { readPo, type PoFile, type PoPhrase } from '../messages/files/read-po.js';
-import { entriesOf, generalForm, type Message, type Syntax } from '../messages/message.js';
+import {
+  entriesOf,
+  generalForm,
+  PLURAL_CATEGORIES,
+  pluralTypeOf,
+  type PluralCategory,
+  type Message,
+  type Syntax,
+} from '../messages/message.js';
 import { defaultId, keyTextOf } from '../messages/phrase-id.js';
 import { SOURCE } from '../store/cell.js';
-import { encode, ownLocale, type Source } from './catalog.js';
+import { decode, encode, ownLocale, placeOf, type Source } from './catalog.js';
 import type { Editor } from './editor.js';
 
 const MAX_WARNINGS = 100;
@@ -114,12 +123,14 @@ export class Importer {
     });
     const isPlural = (id: string): boolean | undefined =>
       editor.source(id)?.forms ? true : isSource && !editor.source(`${id}_other`) ? undefined : false;
-    for (const [id, message] of readBundle(filled, locale, isPlural)) {
+    const messages = readBundle(filled, locale, isPlural);
+    const unchanged = await this.unchangedForms(messages, locale, PLURAL_CATEGORIES);
+    for (const [id, message] of messages) {
       await editor.breathe();
       const { line, context } = texts.get(message.forms ? `${id}_${entriesOf(message.forms)[0]![0]}` : id)!;
       if (isSource) this.define(line, id, { ...message, context: context ?? editor.source(id)?.context });
-      else if (editor.source(id)) this.translate(line, id, locale, message);
-      else this.skip(line, `${quoted(id)} is not a phrase of the catalog`);
+      else if (!editor.source(id)) this.skip(line, `${quoted(id)} is not a phrase of the catalog`);
+      else if (!unchanged.has(id)) this.translate(line, id, locale, message);
     }
   }
 
@@ -149,6 +160,8 @@ export class Importer {
       merged.set(id, { ...phrase, ...both });
     }
 
+    const translations = new Map([...merged].map(([id, { translation = {} }]) => [id, translation]));
+    const unchanged = await this.unchangedForms(translations, locale, pluralFormsOf(locale).categories);
     for (const [id, { line, context, msgid, source, translation, fuzzy, id: named }] of merged) {
       await editor.breathe();
       const present = editor.source(id);
@@ -164,8 +177,31 @@ export class Importer {
       if (!present || differs) this.define(line, id, { ...wording, context: own });
       if (isSource || !translation) continue;
       if (fuzzy) this.skip(line, `the translation of ${quoted(msgid)} is marked fuzzy`);
-      else this.translate(line, id, locale, translation);
+      else if (!unchanged.has(id)) this.translate(line, id, locale, translation);
     }
+  }
+
+  /**
+   * The plurals that a file gives as an export would. PO has no place for some forms, and an export fills in others,
+   * so these differ from what is stored although nobody has touched them.
+   */
+  private async unchangedForms(
+    messages: Map<string, Message>,
+    locale: string,
+    compared: readonly PluralCategory[],
+  ): Promise<Set<string>> {
+    const { draft, settings } = this.editor;
+    const plurals = [...messages].filter(([, { forms }]) => forms);
+    const cells = await draft.base?.cells(plurals.map(([id]) => ({ ...placeOf(id), locale })));
+    const unchanged = plurals.filter(([id, { text, forms }], index) => {
+      const stored = cells?.[index] && decode(cells[index].value);
+      if (!stored?.forms || (text !== undefined && text !== stored.text)) return false;
+      const [given, held] = [forms!, stored.forms].map((own) =>
+        formsFor(own, locale, locale, settings.syntax, pluralTypeOf(id)),
+      );
+      return compared.every((category) => given![category] === held![category]);
+    });
+    return new Set(unchanged.map(([id]) => id));
   }
 
   private define(line: number, id: string, source: Source): void {

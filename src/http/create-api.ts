@@ -1,11 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import express, {
-  type ErrorRequestHandler,
-  type Express,
-  type Request,
-  type RequestHandler,
-  type Response,
-} from 'express';
+import type { IncomingMessage, RequestListener } from 'node:http';
+import express, { Router, type ErrorRequestHandler, type Request, type RequestHandler, type Response } from 'express';
 import type { Logger } from 'pino';
 import { z } from 'zod';
 import { GatewayError } from '../core/errors.js';
@@ -15,7 +10,7 @@ import type { Bodies } from './bodies.js';
 import { admitReader, answerPreflight } from './catalog-readers.js';
 import { refusalFor, sendProblem } from './problems.js';
 import { queryReader } from './read-query.js';
-import type { Route } from './route.js';
+import { sendJson, type Route } from './route.js';
 
 export interface ApiContext {
   access: Access;
@@ -24,12 +19,12 @@ export interface ApiContext {
   stopping: AbortSignal;
 }
 
-export function createApi(routes: readonly Route[], context: ApiContext): Express {
+export function createApi(routes: readonly Route[], context: ApiContext): RequestListener {
   const app = express().disable('x-powered-by').disable('etag').set('query parser', false);
-  app.use(greet(context));
-  // Catalog reads come first: they are the most frequent, and the only calls that another site's page may make.
   const reads = routes.filter(({ access }) => access === 'catalog');
-  for (const route of reads) app.get(route.path, serve(route, context));
+  const readErrors = new WeakMap<IncomingMessage, unknown>();
+  app.use((request, _response, next) => next(readErrors.get(request)));
+  // Catalog reads are the only calls that another site's page may make.
   for (const route of reads) app.options(route.path, answerPreflight(context.access));
   app.use((request, _response, next) => {
     context.access.checkOrigin(request);
@@ -47,32 +42,42 @@ export function createApi(routes: readonly Route[], context: ApiContext): Expres
     throw new GatewayError('not_found', 'There is no such path. /openapi.json lists them all.');
   });
   app.use(answerError(routes, context.logger));
-  return app;
+
+  // The application gives each request and response a new prototype, which doubles the cost of a cached read.
+  // A bare router does not, so catalog reads go through one, and reach the application only to be refused.
+  const readRouter = Router();
+  for (const route of reads) readRouter.get(route.path, serve(route, context));
+  return (request, bare) => {
+    const response = Object.assign(bare, { locals: {} }) as Response;
+    greet(request, response, context.logger);
+    if (request.method !== 'GET' && request.method !== 'HEAD') return void app(request, response);
+    readRouter(request as Request, response, (error?: unknown) => {
+      if (error) readErrors.set(request, error);
+      app(request, response);
+    });
+  };
 }
 
-function greet({ logger }: ApiContext): RequestHandler {
-  return (request, response, next) => {
-    const startedAt = performance.now();
-    const given = request.headers['x-request-id'];
-    const requestId = typeof given === 'string' && /^[\w.:-]{1,128}$/.test(given) ? given : randomUUID();
-    response.setHeader('X-Request-Id', requestId);
-    response.setHeader('X-Content-Type-Options', 'nosniff');
-    // A result is a user's own page: opened in a browser, it must run no script and load nothing.
-    response.setHeader(
-      'Content-Security-Policy',
-      "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:",
-    );
-    response.setHeader('Cache-Control', 'no-store');
-    response.on('finish', () => {
-      const { method } = request;
-      const { statusCode: status, locals } = response;
-      const level = method === 'GET' && status < 400 ? 'debug' : 'info';
-      if (!logger.isLevelEnabled(level)) return;
-      // The route's pattern, not the URL: a query or a path may hold a user's text.
-      logger[level]({ requestId, method, status, ms: Math.round(performance.now() - startedAt), ...locals }, 'Request');
-    });
-    next();
-  };
+function greet(request: IncomingMessage, response: Response, logger: Logger): void {
+  const startedAt = performance.now();
+  const given = request.headers['x-request-id'];
+  const requestId = typeof given === 'string' && /^[\w.:-]{1,128}$/.test(given) ? given : randomUUID();
+  response.setHeader('X-Request-Id', requestId);
+  response.setHeader('X-Content-Type-Options', 'nosniff');
+  // A result is a user's own page: opened in a browser, it must run no script and load nothing.
+  response.setHeader(
+    'Content-Security-Policy',
+    "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:",
+  );
+  response.setHeader('Cache-Control', 'no-store');
+  response.on('finish', () => {
+    const { method } = request;
+    const { statusCode: status, locals } = response;
+    const level = method === 'GET' && status < 400 ? 'debug' : 'info';
+    if (!logger.isLevelEnabled(level)) return;
+    // The route's pattern, not the URL: a query or a path may hold a user's text.
+    logger[level]({ requestId, method, status, ms: Math.round(performance.now() - startedAt), ...locals }, 'Request');
+  });
 }
 
 function serve(route: Route, { access, bodies, stopping }: ApiContext): RequestHandler {
@@ -93,8 +98,9 @@ function serve(route: Route, { access, bodies, stopping }: ApiContext): RequestH
     const signal = (): AbortSignal => whenAbandoned(response, stopping);
     const answer = await route.handle({ tenant, params, query, body, request, response, signal });
     if (response.headersSent || response.destroyed) return;
-    if (answer === undefined) response.status(status).end();
-    else response.status(status).json(answer);
+    response.statusCode = status;
+    if (answer === undefined) response.end();
+    else sendJson(response, JSON.stringify(answer));
   };
 }
 

@@ -41,7 +41,8 @@ export interface Route<Query = unknown, Body = unknown> {
   summary: string;
   /**
    * Default `tenant`. `catalog` is for a GET of the catalog `:name`, which is also open to read-only keys, given as a
-   * header or as `key` in the query, and to other sites' pages.
+   * header or as `key` in the query, and to other sites' pages. Its `request` and `response` are Node's own,
+   * without the methods that Express adds.
    */
   access?: 'public' | 'tenant' | 'catalog';
   /** Without one: a bearer key, and problem documents. */
@@ -57,6 +58,12 @@ export interface Route<Query = unknown, Body = unknown> {
   answers: Record<number, Answer>;
   /** What it returns is sent as JSON with the first status of `answers`, unless it has answered by itself. */
   handle(call: Call<Query, Body>): unknown;
+}
+
+/** For a handler whose JSON is already written. */
+export function sendJson(response: Response, json: Buffer | string): void {
+  response.setHeader('Content-Type', 'application/json; charset=utf-8');
+  response.setHeader('Content-Length', Buffer.byteLength(json)).end(json);
 }
 
 export function route<Query = unknown, Body = unknown>(definition: Route<Query, Body>): Route {

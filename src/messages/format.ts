@@ -15,14 +15,15 @@ export type FindMessage = (id: string) => [locale: string, message: Message] | u
 
 type Compiled = (values: Record<string, unknown>) => string;
 
-const MAX_NESTING = 10;
+/** For one call. A limit on depth alone would let phrases that nest each other multiply. */
+const MAX_NESTED = 100;
 
 /** Fills phrases in. It never throws: an unknown phrase gives its id, and a missing value its placeholder. */
 export class Formatter {
   private readonly compiled = new WeakMap<Message, Map<string, Compiled>>();
   private interpolator: Interpolator | undefined;
 
-  format(id: string, syntax: Syntax, find: FindMessage, given: Values = {}, depth = 0): string {
+  format(id: string, syntax: Syntax, find: FindMessage, given: Values = {}, budget = { left: MAX_NESTED }): string {
     const values = given as Record<string, unknown>;
     const { count, context, ordinal } = values;
     const ids = typeof context === 'string' || typeof context === 'number' ? [`${id}_${context}`, id] : [id];
@@ -34,7 +35,7 @@ export class Formatter {
       if (syntax === 'icu') return this.formatIcu(message, text, locale, values);
       if (syntax === 'plain') return formatPlain(message, text, values);
       const nested = (key: string, options: Values): string =>
-        depth < MAX_NESTING ? this.format(key, syntax, find, options, depth + 1) : key;
+        budget.left-- > 0 ? this.format(key, syntax, find, options, budget) : key;
       return this.formatI18next(text, locale, values, nested);
     }
     return id;

@@ -31,6 +31,9 @@ export class Sentence {
   /** For each opening tag, by its place in `kept`, the closing tag. */
   private readonly closings = new Map<number, Placeholder>();
 
+  /** Each count with the tags that hold nothing else. They stay at home, or a job would hide the number with them. */
+  private readonly wrapped = new Map<Node, Node[]>();
+
   constructor(
     private readonly nodes: readonly Node[],
     private readonly samples: readonly Sample[],
@@ -40,21 +43,25 @@ export class Sentence {
     if (!nodes.some((node) => typeof node === 'string' && hasLetters(node))) return;
     const open: number[] = [];
     const keep = (node: Node): number => this.kept.push(node) - 1;
-    const written = (nodes as (string | Placeholder)[]).map((node) => {
-      if (typeof node === 'string') {
-        return (format === 'xml' ? escapeText(node) : node).replace(UNSENDABLE, (run) => `{${keep(run)}}`);
-      }
-      const sample = samples.find(({ counts }) => counts.includes(node));
-      if (sample) return writeNumber(sample.number, locale);
-      if (node.kind === 'close') {
-        this.closings.set(open.at(-1)!, node);
-        return `</t${open.pop()}>`;
-      }
-      const id = keep(node);
-      if (node.kind === 'value') return isLineBreak(node) ? `<br n="${id}"/>` : `{${node.ordered ? ':' : ''}${id}}`;
-      open.push(id);
-      return `<t${id}${CODE_TAG.test(node.key) ? ' translate="no"' : ''}>`;
-    });
+    for (const count of samples.flatMap(({ counts }) => counts)) this.wrapped.set(count, withTagsAround(nodes, count));
+    const atHome = [...this.wrapped.values()].flat().filter((node) => (node as Placeholder).kind !== 'value');
+    const written = (nodes as (string | Placeholder)[])
+      .filter((node) => !atHome.includes(node))
+      .map((node) => {
+        if (typeof node === 'string') {
+          return (format === 'xml' ? escapeText(node) : node).replace(UNSENDABLE, (run) => `{${keep(run)}}`);
+        }
+        const sample = samples.find(({ counts }) => counts.includes(node));
+        if (sample) return writeNumber(sample.number, locale);
+        if (node.kind === 'close') {
+          this.closings.set(open.at(-1)!, node);
+          return `</t${open.pop()}>`;
+        }
+        const id = keep(node);
+        if (node.kind === 'value') return isLineBreak(node) ? `<br n="${id}"/>` : `{${node.ordered ? ':' : ''}${id}}`;
+        open.push(id);
+        return `<t${id}${CODE_TAG.test(node.key) ? ' translate="no"' : ''}>`;
+      });
     this.item = format === 'xml' ? ROOT_OPEN + written.join('') + ROOT_CLOSE : written.join('');
   }
 
@@ -62,14 +69,17 @@ export class Sentence {
   read(translation: string | undefined): Node[] | undefined {
     if (this.item === undefined) return [...this.nodes];
     let nodes = translation === undefined ? undefined : this.restorePlaceholders(translation);
-    for (const sample of this.samples) nodes &&= restoreCounts(nodes, sample);
+    for (const sample of this.samples) {
+      const isBare = sample.counts.every((count) => this.wrapped.get(count)!.length === 1);
+      nodes &&= restoreCounts(nodes, { ...sample, optional: sample.optional && isBare });
+    }
     const order = (list: readonly Node[]): Node[] =>
       list.filter((node) => typeof node !== 'string' && 'ordered' in node && node.ordered);
     const expected = order(this.nodes);
     const found = order(nodes ?? []);
     // printf takes its values in order, so not even a number in words may take an unnumbered place away.
     if (found.some((node, index) => node !== expected[index])) return undefined;
-    return nodes;
+    return nodes?.flatMap((node) => this.wrapped.get(node) ?? node);
   }
 
   private restorePlaceholders(translation: string): Node[] | undefined {
@@ -91,6 +101,14 @@ export class Sentence {
 /** Tags need XML, which has pairs and line breaks. */
 export function formatFor(nodes: readonly Node[]): ItemFormat {
   return nodes.some((node) => typeof node !== 'string' && (node.kind === 'open' || isLineBreak(node))) ? 'xml' : 'text';
+}
+
+function withTagsAround(nodes: readonly Node[], count: Placeholder): Node[] {
+  const at = nodes.indexOf(count);
+  const kindAt = (index: number): unknown => (nodes[index] as Placeholder | undefined)?.kind;
+  let depth = 0;
+  while (kindAt(at - depth - 1) === 'open' && kindAt(at + depth + 1) === 'close') depth++;
+  return nodes.slice(at - depth, at + depth + 1);
 }
 
 function isLineBreak(node: Exclude<Node, string>): boolean {

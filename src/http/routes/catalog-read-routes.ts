@@ -1,4 +1,3 @@
-import type { Response } from 'express';
 import { z } from 'zod';
 import { catalogRef } from '../../catalogs/catalog.js';
 import type { CatalogParts } from '../../catalogs/open-catalogs.js';
@@ -11,7 +10,7 @@ import {
 } from '../../catalogs/schemas.js';
 import { searchPhrases } from '../../catalogs/search.js';
 import { VersionEvents } from '../catalog-events.js';
-import { route, type Route } from '../route.js';
+import { route, sendJson, type Route } from '../route.js';
 
 const key = z.string().optional().describe('A read-only key, where no header can be sent.');
 const locale = localeSchema.optional();
@@ -31,10 +30,10 @@ export function catalogReadRoutes({ reader }: CatalogParts): Route[] {
       answers: {
         200: { description: 'From the first locale of the fallback chain that has it.', schema: phraseViewSchema },
       },
-      async handle({ tenant, params, query: { locale, version }, response }) {
+      async handle({ tenant, params, query: { locale, version } }) {
         const ref = catalogRef(tenant, params.name!);
         if (version !== undefined) return reader.phraseAt(ref, params.id!, locale, version);
-        return sendJson(response, JSON.stringify((await replicas.get(ref)).phrase(params.id!, locale)));
+        return (await replicas.get(ref)).phrase(params.id!, locale);
       },
     }),
     route({
@@ -61,7 +60,7 @@ export function catalogReadRoutes({ reader }: CatalogParts): Route[] {
           .setHeader('Content-Language', locale);
         // Not `request.fresh`: fetch() sends "no-cache" with every If-None-Match. Proxies that compress put "W/" before it.
         const held = request.headers['if-none-match'];
-        if (held === '*' || held?.includes(etag)) response.status(304).end();
+        if (held === '*' || held?.includes(etag)) response.writeHead(304).end();
         else sendJson(response, bytes);
       },
     }),
@@ -122,8 +121,4 @@ export function catalogReadRoutes({ reader }: CatalogParts): Route[] {
         searchPhrases(await replicas.get(catalogRef(tenant, params.name!)), query),
     }),
   ];
-}
-
-function sendJson(response: Response, json: Buffer | string): void {
-  response.setHeader('Content-Type', 'application/json; charset=utf-8').end(json);
 }

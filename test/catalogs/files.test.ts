@@ -1,0 +1,170 @@
+import { readFileSync } from 'node:fs';
+import { TranspliceClient } from '../../src/client/index.js';
+import { createWorkspace } from '../cli/workspace.js';
+import { startGateway, type Gateway } from '../support/gateway.js';
+import { endedBy, eventually } from '../support/lifetime.js';
+import { newCatalog, refusal } from './setup.js';
+
+const keep = endedBy(afterAll);
+const fixture = (name: string) => readFileSync(new URL(`../fixtures/catalogs/${name}`, import.meta.url), 'utf8');
+const json = (locale: string, texts: object, name = `${locale}.json`) => ({
+  name,
+  locale,
+  content: JSON.stringify(texts, null, 2),
+});
+let gateway: Gateway;
+
+beforeAll(async () => {
+  gateway = await keep(startGateway({ config: { defaultProvider: 'pseudo' } }));
+});
+
+describe('import and export', () => {
+  test('nested i18next JSON comes back as it went in, with its plurals as one phrase', async () => {
+    const catalog = await newCatalog(gateway, { targetLocales: [], syntax: 'i18next' });
+    await gateway.call('POST', `${catalog.base}/import`, { body: fixture('en.json') });
+    expect(await catalog.getPhrase('night')).toMatchObject({ singular: '{{count}} night', plural: '{{count}} nights' });
+    expect(JSON.parse(await catalog.export({ nested: true }))).toEqual(JSON.parse(fixture('en.json')));
+  });
+
+  test('a fault in the last file leaves nothing of the others, and is named by file, line and key', async () => {
+    const catalog = new TranspliceClient(gateway).catalog('atomic');
+    const files = [json('es', { a: 'Uno', b: 'Hola {nombre}' }), json('en', { a: 'One', b: 'Hi {name}' })];
+    const reason = 'es.json: Line 3: The "es" translation of "b" is refused: it lacks {name}';
+    await expect(catalog.import(files, { from: 'en', format: 'icu' })).rejects.toMatchObject(
+      refusal('invalid_message', reason),
+    );
+    await expect(catalog.status()).rejects.toMatchObject({ code: 'not_found' });
+    files[0] = json('es', { a: '', b: 'Hola {name}', orphan: 'x' });
+    expect(await catalog.import(files, { from: 'en', format: 'icu' })).toMatchObject({
+      version: 1,
+      changes: { en: { added: 2 }, es: { added: 1 } },
+      skipped: 2,
+    });
+  });
+
+  test("a PO file's forms go to their categories; its fuzzy, empty and obsolete entries are no translations", async () => {
+    const catalog = await newCatalog(gateway, { targetLocales: [] });
+    await catalog.import([{ name: 'ru.po', content: fixture('ru.po') }]);
+    const { phrases } = await catalog.listPhrases({ status: 'person' });
+    expect(phrases.sort((one, other) => one.text.length - other.text.length)).toMatchObject([
+      { text: 'Book', context: 'A verb', translations: { ru: { text: 'Забронировать' } } },
+      {
+        singular: '%d night in %s',
+        translations: { ru: { forms: { one: '%d ночь в %s', few: '%d ночи в %s', many: '%d ночей в %s' } } },
+      },
+    ]);
+    expect((await catalog.status()).phrases).toBe(4);
+    expect((await catalog.addPhrase({ text: 'Book', context: 'A verb' })).id).toBe(phrases[0].id);
+  });
+
+  test('a PO file is read in the charset that it declares', async () => {
+    const catalog = await newCatalog(gateway);
+    const body = Buffer.from(
+      'msgid ""\nmsgstr "Language: es\\nContent-Type: text/plain; charset=ISO-8859-1\\n"\n\nmsgid "Year"\nmsgstr "Año"\n',
+      'latin1',
+    );
+    await gateway.call('POST', `${catalog.base}/import`, { body });
+    expect(Object.values(await catalog.bundle('es'))).toEqual(['Año']);
+  });
+
+  test.each(['po', 'i18next'] as const)(
+    "an export as %s that is imported again changes nothing, and only a translator's edits become a person's",
+    async (format) => {
+      const catalog = await newCatalog(gateway, { targetLocales: ['ru', 'es'], syntax: 'i18next' });
+      await catalog.addPhrases([
+        { id: 'a', text: 'Open' },
+        { id: 'b', text: 'Open' },
+        { text: 'Shut', context: 'A door' },
+        { id: 'cat', text: 'Cats', forms: { zero: 'No cats', one: '{{count}} cat', other: '{{count}} cats' } },
+      ]);
+      const { version } = await catalog.settled();
+      const files = await Promise.all(
+        ['en', 'ru', 'es'].map(async (locale) => ({
+          name: locale,
+          locale,
+          content: await catalog.export({ locale, format }),
+        })),
+      );
+      expect(await catalog.import(files, { prune: true })).toMatchObject({ version, changes: {} });
+      const content = files[1].content.replace((await catalog.bundle('ru')).a, 'Открыть');
+      await catalog.import([{ ...files[1], content }]);
+      expect((await catalog.listPhrases({ status: 'person' })).phrases).toMatchObject([{ id: 'a' }]);
+    },
+  );
+
+  test('a translation of a source that has changed since its PO file was made is skipped', async () => {
+    const catalog = await newCatalog(gateway);
+    await catalog.addPhrase({ id: 'a', text: 'New' });
+    const content = '#. transplice-id: "a"\nmsgid "Old"\nmsgstr "Viejo"\n';
+    expect((await catalog.import([{ name: 'es.po', locale: 'es', content }])).warnings).toEqual([
+      expect.stringContaining('has changed'),
+    ]);
+    expect(await catalog.getPhrase('a')).toMatchObject({ text: 'New' });
+  });
+
+  test('prune deletes the phrases that the source file lacks', async () => {
+    const catalog = await newCatalog(gateway);
+    await catalog.import([json('en', { a: 'A', b: 'B' })]);
+    await expect(catalog.import([json('es', { a: 'Á' })], { prune: true })).rejects.toMatchObject(
+      refusal('invalid_request', 'every phrase'),
+    );
+    await catalog.import([json('en', { a: 'A' })], { prune: true });
+    expect(await catalog.bundle('en')).toEqual({ a: 'A' });
+  });
+
+  test('a file of unknown locale never replaces the source, and two namespaces are never merged', async () => {
+    const catalog = await newCatalog(gateway);
+    await catalog.addPhrase({ id: 'a', text: 'One' });
+    await expect(catalog.import([{ name: 'spanish.json', content: '{"a": "Uno"}' }])).rejects.toMatchObject(
+      refusal('invalid_request', 'which locale'),
+    );
+    const namespaces = [json('en', { title: 'Home' }, 'home.json'), json('en', { title: 'Cart' }, 'cart.json')];
+    await expect(catalog.import(namespaces)).rejects.toMatchObject(
+      refusal('malformed_document', 'another text in home.json'),
+    );
+  });
+});
+
+describe('the catalog command', () => {
+  test('imports files by the locales in their paths, and exports a file for each', async () => {
+    const work = await keep(
+      createWorkspace({ 'en/app.json': fixture('en.json'), 'de/app.json': '{"title": "Café Eule"}' }),
+    );
+    const run = (...args: string[]) => work.run(['catalog', ...args, '--url', gateway.url]);
+    expect(
+      await run('import', 'owl', 'de/app.json', 'en/app.json', '--from', 'en', '--format', 'i18next'),
+    ).toMatchObject({ code: 0, stdout: expect.stringContaining('de: 1 added') });
+    await run('export', 'owl', '--out', 'out', '--nested');
+    expect(JSON.parse(work.read('out')['en.json'])).toEqual(JSON.parse(fixture('en.json')));
+    expect((await run('export', 'owl', '--locale', 'de', '--format', 'po')).stdout).toContain(
+      'msgid "Café Owl"\nmsgstr "Café Eule"',
+    );
+    expect(await run('export', 'nothing', '--locale', 'de')).toMatchObject({
+      code: 1,
+      stderr: 'There is no catalog "nothing".\n',
+    });
+  });
+
+  test('sync keeps locale files current until it is stopped', async () => {
+    const catalog = await newCatalog(gateway, { targetLocales: ['es', 'de'] });
+    await catalog.addPhrases([
+      { id: 'a', text: 'One' },
+      { id: 'b', text: 'Two' },
+    ]);
+    const work = await keep(createWorkspace());
+    const agent = work.start(['catalog', 'sync', catalog.name, '--out', 'out', '--url', gateway.url]);
+    await eventually(() => expect(JSON.parse(work.read('out')['en.json'])).toEqual({ a: 'One', b: 'Two' }));
+    await catalog.setTranslation('a', 'es', 'Uno');
+    await catalog.deletePhrase('b');
+    await catalog.configure({ sourceLocale: 'en', targetLocales: ['es'] });
+    await eventually(() => {
+      const files = work.read('out');
+      expect([JSON.parse(files['es.json']), files['de.json']]).toEqual([{ a: 'Uno' }, undefined]);
+    });
+    agent.pressCtrlC();
+    expect(await agent.ended).toMatchObject({ code: 0, stderr: '' });
+    await catalog.setTranslation('a', 'es', 'Una');
+    await work.run(['catalog', 'sync', catalog.name, '--out', 'out', '--once', '--url', gateway.url]);
+    expect(JSON.parse(work.read('out')['es.json'])).toEqual({ a: 'Una' });
+  });
+});

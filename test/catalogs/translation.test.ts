@@ -1,0 +1,182 @@
+import { catalogKind } from '../../src/catalogs/catalog.js';
+import { startEngine } from '../support/engine.js';
+import { startGateway } from '../support/gateway.js';
+import { endedBy, eventually } from '../support/lifetime.js';
+import { startRedis } from '../support/redis.js';
+import { sharedGateway } from '../support/shared-gateway.js';
+import { newCatalog, refusal } from './setup.js';
+
+const shared = sharedGateway({
+  engine: { limits: { maxArrayLength: 100 } },
+  other: { translate: (text) => `${text}!` },
+});
+const keep = endedBy(afterEach);
+const NIGHTS = '{n, plural, =0{No nights} one{# night} other{# nights}}';
+
+test('1,000 phrases added one by one make tens of requests, also with contexts that the provider cannot use', async () => {
+  const catalog = await newCatalog(shared.gateway);
+  for (let n = 0; n < 1000; n++) await catalog.addPhrase({ text: `Phrase number ${n}`, context: `Screen ${n}` });
+  expect((await catalog.settled()).coverage.es).toMatchObject({ current: 1000, missing: 0 });
+  expect(shared.engine.requests.length).toBeLessThan(100);
+});
+
+test("a phrase's context goes to the job, for a provider that can use it", () => {
+  const [value, settings] = [
+    JSON.stringify({ text: 'Book', context: 'A verb' }),
+    { sourceLocale: 'en', targetLocales: [], syntax: 'plain' as const },
+  ];
+  const cell = { unit: 'a', field: '', value, sourceValue: value, from: 'en', to: 'es', settings, refusals: 0 };
+  expect(catalogKind.expand(cell)).toMatchObject({ items: ['Book'], context: 'A verb' });
+});
+
+test('a new locale is translated by itself, with its own plural categories', async () => {
+  const catalog = await newCatalog(shared.gateway, { targetLocales: [], syntax: 'icu' });
+  await catalog.addPhrase({ id: 'n', text: NIGHTS });
+  await catalog.configure({ sourceLocale: 'en', targetLocales: ['ru', 'ar', 'ja'] });
+  await catalog.settled();
+  expect(await Promise.all(['ru', 'ar', 'ja'].map(async (locale) => (await catalog.bundle(locale)).n))).toEqual([
+    '{n, plural, =0 {NO NIGHTS} one {# NIGHT} few {# NIGHTS} many {# NIGHTS} other {# NIGHTS}}',
+    '{n, plural, =0 {NO NIGHTS} zero {NO NIGHTS} one {# NIGHT} two {# NIGHTS} few {# NIGHTS} many {# NIGHTS} other {# NIGHTS}}',
+    '{n, plural, =0 {NO NIGHTS} other {# NIGHTS}}',
+  ]);
+});
+
+test('a sample number that the engine spells out is asked for again another way, and nothing is paid for twice', async () => {
+  const catalog = await newCatalog(shared.gateway, { targetLocales: ['ru'], syntax: 'icu' });
+  shared.engine.translate = (text) => ({ '3 nights': 'три ночи', '22 nights': '22 ночи' })[text] ?? text;
+  await catalog.addPhrase({ id: 'n', text: NIGHTS });
+  await catalog.settled();
+  expect((await catalog.bundle('ru')).n).toContain('few {# ночи}');
+  expect(new Set(shared.engine.paidTexts()).size).toBe(shared.engine.paidTexts().length);
+});
+
+test('"Hi {a}" and "Hi {b}" are paid for once, and each gets its own placeholder back', async () => {
+  const catalog = await newCatalog(shared.gateway, { syntax: 'icu' });
+  for (const id of ['a', 'b']) {
+    await catalog.addPhrase({ id, text: `Hi {${id}}` });
+    await catalog.settled();
+  }
+  expect(await catalog.bundle('es')).toEqual({ a: 'HI {a}', b: 'HI {b}' });
+  expect(shared.engine.paidTexts()).toHaveLength(1);
+});
+
+test('tags move with their words, and code, line breaks and URLs stay as they are', async () => {
+  const catalog = await newCatalog(shared.gateway, { syntax: 'i18next' });
+  const text = 'Run <code>make</code> & see <1>the {{kind}} page</1><br/>at https://a.example/{{id}}/edit\n  now';
+  await catalog.addPhrase({ id: 'a', text });
+  await catalog.settled();
+  expect((await catalog.bundle('es')).a).toBe(
+    'RUN <code>make</code> & SEE <1>THE {{kind}} PAGE</1><br/>AT https://a.example/{{id}}/edit\n  NOW',
+  );
+});
+
+test("a person's correction stays when it is made while the machine's translation is in flight", async () => {
+  const catalog = await newCatalog(shared.gateway);
+  const release = shared.engine.hold();
+  await catalog.addPhrases([
+    { id: 'a', text: 'Hello' },
+    { id: 'b', text: 'Bye' },
+  ]);
+  await shared.engine.waitForRequests(1);
+  await catalog.setTranslation('a', 'es', 'Buenas');
+  release();
+  await catalog.settled();
+  expect(await catalog.bundle('es')).toEqual({ a: 'Buenas', b: 'BYE' });
+  expect(await catalog.translate('a', { to: 'es' })).toMatchObject({ text: 'Buenas', origin: 'person' });
+});
+
+test.each([
+  ['text', { text: 'Hello again' }],
+  ['context', { text: 'Hello', context: 'On the phone' }],
+])(
+  "when the source's %s changes, machine text is redone, and a person's is kept and flagged stale",
+  async (_, change) => {
+    const catalog = await newCatalog(shared.gateway, { targetLocales: ['es', 'de'] });
+    await catalog.addPhrase({ id: 'a', text: 'Hello' });
+    await catalog.setTranslation('a', 'de', 'Hallo');
+    await catalog.settled();
+    const { version } = await catalog.addPhrase({ id: 'a', ...change });
+    await catalog.settled();
+    const spanish = await catalog.getPhrase('a', { locale: 'es' });
+    expect(spanish).toMatchObject({ text: change.text.toUpperCase(), stale: false });
+    expect(spanish.version).toBeGreaterThan(version);
+    expect(await catalog.getPhrase('a', { locale: 'de' })).toMatchObject({
+      text: 'Hallo',
+      origin: 'person',
+      stale: true,
+    });
+    expect(await catalog.bundle('de')).toEqual({ a: 'Hallo' });
+    expect(await catalog.setTranslation('a', 'de', 'Hallo')).toMatchObject({ stale: false });
+  },
+);
+
+test('a stale text whose placeholders no longer fit is kept, but not given to programs', async () => {
+  const catalog = await newCatalog(shared.gateway);
+  await catalog.addPhrase({ id: 'a', text: 'Hi {name}' });
+  await catalog.setTranslation('a', 'es', 'Hola {name}');
+  await catalog.addPhrase({ id: 'a', text: 'Hi {user}' });
+  expect(await catalog.bundle('es')).toEqual({ a: 'Hi {user}' });
+  expect(await catalog.getPhrase('a', { locale: 'es' })).toMatchObject({ text: 'Hola {name}', stale: true });
+  await catalog.deleteTranslation('a', 'es');
+  await catalog.settled();
+  expect(await catalog.bundle('es')).toEqual({ a: 'HI {user}' });
+});
+
+test("a machine's translation with a placeholder of its own is refused with the reason, holds back no other, and is tried again", async () => {
+  const catalog = await newCatalog(shared.gateway, { syntax: 'i18next' });
+  shared.engine.translate = (text) => (text === 'Bad' ? 'Malo {{x}}' : 'Bueno');
+  await catalog.addPhrases([
+    { id: 'bad', text: 'Bad' },
+    { id: 'good', text: 'Good' },
+  ]);
+  await eventually(async () =>
+    expect((await catalog.status()).failures).toMatchObject([
+      { id: 'bad', locale: 'es', message: expect.stringContaining('it has {{x}}') },
+    ]),
+  );
+  expect(await catalog.bundle('es')).toEqual({ bad: 'Bad', good: 'Bueno' });
+  await catalog.configure({ sourceLocale: 'en', targetLocales: ['es'], provider: 'other' });
+  await eventually(async () => expect((await catalog.bundle('es')).bad).toBe('Bad!'));
+});
+
+test("a provider's failure shows on the catalog, and is tried again", async () => {
+  const catalog = await newCatalog(shared.gateway);
+  shared.engine.replyAlways(401);
+  await catalog.addPhrase({ id: 'a', text: 'Hello' });
+  await eventually(async () =>
+    expect(await catalog.status()).toMatchObject({
+      coverage: { es: { missing: 1, failed: 1 } },
+      failures: [{ id: 'a' }],
+    }),
+  );
+  await expect(catalog.translate('a', { to: 'es' })).rejects.toMatchObject({ code: 'translation_failed' });
+  shared.engine.replyAlways(undefined);
+  await eventually(async () =>
+    expect(await catalog.status()).toMatchObject({ coverage: { es: { current: 1, failed: 0 } }, failures: [] }),
+  );
+});
+
+test('one phrase is translated on demand, by any provider and from any of its locales', async () => {
+  const catalog = await newCatalog(shared.gateway, { targetLocales: ['es', 'de'] });
+  await catalog.addPhrase({ id: 'a', text: 'Hello' });
+  await catalog.setTranslation('a', 'de', 'Hallo');
+  await catalog.settled();
+  expect(await catalog.translate('a', { to: 'es', from: 'de', provider: 'other' })).toMatchObject({
+    locale: 'es',
+    text: 'Hallo!',
+    origin: 'machine',
+  });
+  expect(await catalog.bundle('es')).toEqual({ a: 'Hallo!' });
+  expect(await catalog.translate('a', { to: 'fr' })).toMatchObject({ locale: 'fr', text: 'HELLO' });
+  await expect(catalog.translate('none', { to: 'es' })).rejects.toMatchObject(refusal('not_found', '"none"'));
+});
+
+test('a phrase that was accepted is translated even if the gateway is killed at once', async () => {
+  const [redis, engine] = await Promise.all([keep(startRedis()), keep(startEngine())]);
+  const options = { redisUrl: redis.url, config: { providers: { engine: engine.provider() } } };
+  const first = await keep(startGateway(options));
+  await (await newCatalog(first, { name: 'app' })).addPhrase({ id: 'a', text: 'Hello' });
+  await first.kill();
+  const catalog = await newCatalog(await keep(startGateway(options)), { name: 'app' });
+  await eventually(async () => expect(await catalog.bundle('es')).toEqual({ a: 'HELLO' }));
+});
