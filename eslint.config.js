@@ -44,7 +44,7 @@ export default defineConfig(
   { ignores: ['dist', 'coverage'] },
   js.configs.recommended,
   {
-    files: ['src/**/*.ts', 'providers/**/*.ts'],
+    files: ['src/**/*.{ts,tsx}', 'providers/**/*.ts'],
     extends: [tseslint.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {

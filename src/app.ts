@@ -17,6 +17,7 @@ import { createApi } from './http/create-api.js';
 import { listen } from './http/listen.js';
 import { catalogRoutes } from './http/routes/catalog-routes.js';
 import { openApiRoutes } from './http/openapi/openapi-routes.js';
+import { consoleRoutes } from './http/routes/console-routes.js';
 import { datasetRoutes } from './http/routes/dataset-routes.js';
 import { healthRoutes } from './http/routes/health-routes.js';
 import { jobRoutes } from './http/routes/job-routes.js';
@@ -24,12 +25,12 @@ import { providerRoutes } from './http/routes/provider-routes.js';
 import { webhookRoutes } from './http/routes/webhook-routes.js';
 import { Agenda } from './jobs/agenda.js';
 import { Endings } from './jobs/endings.js';
-import { Threads } from './jobs/heavy-work.js';
 import { openJobServices } from './jobs/job-services.js';
 import { startJobWorkers } from './jobs/job-workers.js';
 import { Jobs } from './jobs/jobs.js';
 import { JobMetrics } from './jobs/metrics.js';
 import { readBacklog } from './jobs/read-backlog.js';
+import { Threads } from './jobs/threads.js';
 import { checkRedis } from './redis/check-redis.js';
 import { RedisConnections, whenReady, type RedisAddress } from './redis/connections.js';
 import { startPrivateRedis } from './redis/private-redis.js';
@@ -135,7 +136,7 @@ async function build(given: Config, stopping: AbortSignal, onClose: (closer: Clo
   const routes = healthRoutes(redis, stopping, readMetrics);
   if (config.role !== 'worker') {
     routes.push(...jobRoutes(jobs, bodies), ...providerRoutes(providers), ...webhookRoutes(services.webhooks, jobs));
-    routes.push(...compatibleRoutes(jobs, bodies, services), ...openApiRoutes(routes));
+    routes.push(...compatibleRoutes(jobs, bodies, services), ...openApiRoutes(routes), ...consoleRoutes());
   }
   if (config.role !== 'worker') routes.push(...catalogRoutes(catalogs, bodies));
   if (config.role !== 'worker') routes.push(...datasetRoutes(new Datasets(store, filler), bodies));

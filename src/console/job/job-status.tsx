@@ -1,0 +1,45 @@
+import type { VNode } from 'preact';
+import type { Job, JobStatus } from 'transplice/client';
+import { useClient } from '../session.js';
+import { Badge, type Tone } from '../ui/feedback.js';
+import type { Action } from '../ui/requests.js';
+import { capitalized, countOf, nameOf, namesOf, number } from '../ui/wording.js';
+
+export const STATUS_TONES: Record<JobStatus, Tone> = {
+  queued: 'plain',
+  running: 'busy',
+  completed: 'good',
+  failed: 'bad',
+  cancelled: 'warn',
+};
+
+export const isUnderWay = ({ status }: Job): boolean => status === 'queued' || status === 'running';
+
+export function titleOf({ from, to }: Job): string {
+  return from ? `${nameOf(from)} to ${namesOf(to)}` : `Into ${namesOf(to)}`;
+}
+
+export function progressOf({ progress: { done, total } }: Job): string {
+  return done === total ? countOf(total, 'part') : `${number(done)} of ${countOf(total, 'part')}`;
+}
+
+export function StatusBadge({ job: { status } }: { job: Job }): VNode {
+  return <Badge tone={STATUS_TONES[status]}>{capitalized(status)}</Badge>;
+}
+
+/** Cancel and Retry are one button, which keeps the keyboard's focus as one becomes the other. */
+export function JobButton({ job, action, onDone }: { job: Job; action: Action; onDone: () => void }): VNode | null {
+  const { jobs } = useClient();
+  if (job.status === 'completed') return null;
+  const verb = isUnderWay(job) ? 'cancel' : 'retry';
+  return (
+    <button
+      type="button"
+      aria-disabled={action.busy}
+      // The second click of a double click would undo the first.
+      onClick={({ detail }) => detail < 2 && action.run(() => jobs[verb](job.id).finally(onDone))}
+    >
+      {capitalized(verb)}
+    </button>
+  );
+}

@@ -1,0 +1,72 @@
+import type { VNode } from 'preact';
+import { useEffect, useMemo, useState } from 'preact/hooks';
+import type { Job } from 'transplice/client';
+import { Preview } from '../preview/preview.js';
+import { useClient } from '../session.js';
+import type { Source } from '../translate/draft.js';
+import { Choice, Select } from '../ui/controls.js';
+import { Loaded } from '../ui/feedback.js';
+import { useResource } from '../ui/requests.js';
+import { nameOf } from '../ui/wording.js';
+
+const EXTENSIONS = { text: '.txt', html: '.html', xml: '.xml' };
+const VIEWS = [
+  [true, 'Page'],
+  [false, 'Markup'],
+] as const;
+
+export function Result({ job, source }: { job: Job; source: Source | undefined }): VNode {
+  const { jobs } = useClient();
+  const [to, setTo] = useState(job.to[0]!);
+  const [wantsPage, setWantsPage] = useState(true);
+  const result = useResource(async (signal) => ({ to, bytes: await jobs.result(job.id, { to, signal }) }), [to]);
+  const isArray = result.value?.bytes.type.includes('json') ?? false;
+  const isPage = job.format === 'html' && !isArray;
+  const asPage = isPage && wantsPage;
+  const [, stem, extension] = /^(.+?)(\.\w+)?$/s.exec(source?.name ?? 'translation')!;
+  const ending = extension ?? (isArray ? '.json' : EXTENSIONS[job.format]);
+
+  return (
+    <>
+      <div class="toolbar">
+        {job.to.length > 1 && (
+          <Select label="Language" value={to} options={job.to.map((tag) => [tag, nameOf(tag)])} onChange={setTo} />
+        )}
+        {isPage && <Choice label="Show as" value={wantsPage} options={VIEWS} onChange={setWantsPage} />}
+        {result.value && <Download bytes={result.value.bytes} name={`${stem}.${result.value.to}${ending}`} />}
+      </div>
+      <div class={source && 'columns'}>
+        {source && (
+          <div class="pane">
+            <h3>Source</h3>
+            <Preview title="Source" content={source} language={job.from} asPage={asPage} />
+          </div>
+        )}
+        <div class="pane">
+          <h3>Translation</h3>
+          <Loaded from={result}>
+            {({ bytes, to: language }) => (
+              <Preview
+                title="Translation"
+                content={{ bytes, format: job.format, charset: 'utf-8' }}
+                language={language}
+                asPage={asPage}
+              />
+            )}
+          </Loaded>
+        </div>
+      </div>
+    </>
+  );
+}
+
+function Download({ bytes, name }: { bytes: Blob; name: string }): VNode {
+  // With its own type, a page opened from this link would be shown under the console's origin.
+  const url = useMemo(() => URL.createObjectURL(bytes.slice(0, bytes.size, 'application/octet-stream')), [bytes]);
+  useEffect(() => () => URL.revokeObjectURL(url), [url]);
+  return (
+    <a class="button aside" href={url} download={name}>
+      Download
+    </a>
+  );
+}

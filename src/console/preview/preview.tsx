@@ -1,0 +1,51 @@
+import type { VNode } from 'preact';
+import { Loaded } from '../ui/feedback.js';
+import { useResource } from '../ui/requests.js';
+import { size, writtenIn } from '../ui/wording.js';
+import { inertPage } from './inert-page.js';
+import { readOpening, type Content } from './read-opening.js';
+
+// Laying out more than this would hold up the page. Most of a page's bytes are never drawn.
+const MAX_PAGE_BYTES = 500_000;
+const MAX_TEXT_BYTES = 100_000;
+
+interface PreviewProps {
+  title: string;
+  content: Content;
+  language: string | null;
+  asPage: boolean;
+}
+
+export function Preview({ title, content, language, asPage }: PreviewProps): VNode {
+  const { bytes, format } = content;
+  const view = useResource(async () => {
+    const maxBytes = asPage ? MAX_PAGE_BYTES : MAX_TEXT_BYTES;
+    const text = await readOpening(content, maxBytes);
+    const isProse = format === 'text' && !bytes.type.includes('json');
+    return (
+      <>
+        {asPage ? (
+          // A frame of its own for each page: changing `srcdoc` would add to the tab's history.
+          <iframe key={Symbol()} class="sheet" title={title} sandbox="" srcdoc={inertPage(text, language)} />
+        ) : (
+          <pre
+            class={isProse ? 'sheet prose' : 'sheet'}
+            role="region"
+            aria-label={title}
+            tabIndex={0}
+            translate={false}
+            {...(isProse && writtenIn(language))}
+          >
+            {text}
+          </pre>
+        )}
+        {bytes.size > maxBytes && (
+          <p class="muted">
+            Showing the first {size(maxBytes)} of {size(bytes.size)}.
+          </p>
+        )}
+      </>
+    );
+  }, [bytes, asPage, language]);
+  return <Loaded from={view}>{(shown) => shown}</Loaded>;
+}

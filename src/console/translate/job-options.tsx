@@ -1,0 +1,123 @@
+import type { VNode } from 'preact';
+import { useMemo, useRef } from 'preact/hooks';
+import type { Format } from 'transplice/client';
+import { Select, type Option } from '../ui/controls.js';
+import { FORMAT_NAMES, nameOf } from '../ui/wording.js';
+import { suggestTarget, type Choices, type Draft, type Provider } from './draft.js';
+
+const CHARSETS: Option<string>[] = [
+  ['', 'As the file says'],
+  ['utf-8', 'UTF-8'],
+  ['utf-16le', 'UTF-16LE'],
+  ['utf-16be', 'UTF-16BE'],
+  ['windows-1252', 'Western (Windows-1252)'],
+  ['iso-8859-15', 'Western (ISO-8859-15)'],
+  ['macintosh', 'Western (Mac)'],
+  ['windows-1250', 'Central European (Windows-1250)'],
+  ['iso-8859-2', 'Central European (ISO-8859-2)'],
+  ['windows-1251', 'Cyrillic (Windows-1251)'],
+  ['koi8-r', 'Cyrillic (KOI8-R)'],
+  ['windows-1253', 'Greek (Windows-1253)'],
+  ['windows-1254', 'Turkish (Windows-1254)'],
+  ['windows-1255', 'Hebrew (Windows-1255)'],
+  ['windows-1256', 'Arabic (Windows-1256)'],
+  ['windows-1257', 'Baltic (Windows-1257)'],
+  ['windows-1258', 'Vietnamese (Windows-1258)'],
+  ['windows-874', 'Thai (Windows-874)'],
+  ['shift_jis', 'Japanese (Shift JIS)'],
+  ['euc-jp', 'Japanese (EUC-JP)'],
+  ['euc-kr', 'Korean (EUC-KR)'],
+  ['gb18030', 'Simplified Chinese (GB 18030)'],
+  ['big5', 'Traditional Chinese (Big5)'],
+];
+
+interface JobOptionsProps {
+  draft: Draft;
+  choices: Choices;
+  providers: Provider[];
+  errors: Record<string, string | undefined>;
+  onChange: (change: Partial<Draft>) => void;
+}
+
+export function JobOptions({ draft, choices, providers, errors, onChange }: JobOptionsProps): VNode {
+  const { provider, format, from, to } = choices;
+  const sources = useMemo(() => byName(choices.sources), [provider]);
+  const targets = useMemo(() => byName(choices.targets), [provider, from]);
+  const another = suggestTarget(choices.targets, [from || 'en', ...to]);
+  const addButton = useRef<HTMLButtonElement>(null);
+
+  return (
+    <div class="options">
+      <Select
+        label="From"
+        value={from}
+        options={provider.features.detection ? [['', 'Detect language'], ...sources] : sources}
+        error={errors.from}
+        onChange={(tag) => onChange({ from: tag })}
+      />
+      <div class="targets">
+        {to.map((target, index) => (
+          <div class="cornered">
+            <Select
+              label={index === 0 ? 'To' : `Language ${index + 1}`}
+              value={target}
+              options={targets.filter(([tag]) => tag === target || !to.includes(tag))}
+              error={index === to.length - 1 ? errors.to : undefined}
+              onChange={(tag) => onChange({ to: to.with(index, tag) })}
+            />
+            {index === 0 ? (
+              <button
+                type="button"
+                class="quiet corner"
+                ref={addButton}
+                aria-disabled={!another}
+                onClick={() => another && onChange({ to: [...to, another] })}
+              >
+                Add language
+              </button>
+            ) : (
+              <button
+                type="button"
+                class="quiet corner"
+                aria-label={`Remove ${nameOf(target)}`}
+                onClick={() => {
+                  onChange({ to: to.toSpliced(index, 1) });
+                  addButton.current!.focus();
+                }}
+              >
+                Remove
+              </button>
+            )}
+          </div>
+        ))}
+      </div>
+      <Select
+        label="Provider"
+        value={provider.name}
+        options={providers.map(({ name, type }) => [name, name === type ? name : `${name} (${type})`])}
+        error={errors.provider}
+        onChange={(name) => onChange({ provider: name })}
+      />
+      <Select
+        label="Format"
+        value={format}
+        options={Object.entries(FORMAT_NAMES) as [Format, string][]}
+        error={errors.format}
+        onChange={(chosen) => onChange({ format: chosen })}
+      />
+      {draft.file && (
+        <Select
+          label="Encoding"
+          value={draft.charset ?? ''}
+          options={CHARSETS}
+          error={errors.charset}
+          onChange={(charset) => onChange({ charset: charset || undefined })}
+        />
+      )}
+    </div>
+  );
+}
+
+function byName(languages: string[]): Option<string>[] {
+  return languages.map((tag) => [tag, nameOf(tag)] as const).sort(([, one], [, other]) => one.localeCompare(other));
+}

@@ -1,0 +1,93 @@
+import type { VNode } from 'preact';
+import { useMemo, useState } from 'preact/hooks';
+import { ApiError } from 'transplice/client';
+import { JobView } from '../job/job-view.js';
+import { useClient } from '../session.js';
+import { Form } from '../ui/controls.js';
+import { Empty, Failure, Loaded } from '../ui/feedback.js';
+import { useAction, useResource, useSettled } from '../ui/requests.js';
+import { choicesOf, sourceOf, submissionOf, type Draft, type Provider, type Source } from './draft.js';
+import { JobOptions } from './job-options.js';
+import { PlanView } from './plan-view.js';
+import { SourceInput } from './source-input.js';
+
+export function TranslatePage({ shown }: { shown: boolean }): VNode {
+  const client = useClient();
+  const providers = useResource((signal) => client.providers({ signal }), []);
+  return (
+    <div class="stack">
+      <h1>Translate</h1>
+      <Loaded from={providers}>
+        {(list) =>
+          list.length > 0 ? (
+            <Workbench providers={list} shown={shown} />
+          ) : (
+            <Empty title="No provider is set up">
+              Set a vendor’s key, such as <code>DEEPL_API_KEY</code>, or install Apertium. Then restart the gateway.
+            </Empty>
+          )
+        }
+      </Loaded>
+    </div>
+  );
+}
+
+function Workbench({ providers, shown }: { providers: Provider[]; shown: boolean }): VNode {
+  const client = useClient();
+  const [draft, setDraft] = useState<Draft>({ text: '', to: [] });
+  const [started, setStarted] = useState<{ id: string; source: Source }>();
+  const choices = useMemo(() => choicesOf(draft, providers), [draft]);
+  const submission = useMemo(() => submissionOf(draft, choices), [draft]);
+  const settled = useSettled(submission);
+  const plan = useResource(async (signal) => settled && client.jobs.plan(settled, { signal }), [settled]);
+  const planning = submission !== undefined && (plan.loading || settled !== submission);
+  const start = useAction();
+
+  function change(next: Partial<Draft>): void {
+    setDraft((last) => ({ ...last, ...next }));
+    start.clear();
+  }
+
+  async function translate(): Promise<void> {
+    if (!submission) throw new ApiError({ status: 400, code: 'invalid_request', field: 'text', detail: NOTHING_GIVEN });
+    const { id } = await client.jobs.create(submission, { translations: false });
+    setStarted({ id, source: sourceOf(draft, choices) });
+  }
+
+  const error = start.error ?? (submission && !planning ? plan.error : undefined);
+  const errors = errorsByField(error, draft);
+  const unplaced = Object.keys(errors).length === 0 ? error : undefined;
+
+  return (
+    <>
+      <div class="columns">
+        <Form class="card stack" onSubmit={() => start.run(translate)}>
+          <SourceInput draft={draft} error={errors.text} takesDrops={shown} onChange={change} />
+          <JobOptions draft={draft} choices={choices} providers={providers} errors={errors} onChange={change} />
+          <Failure error={unplaced} onRetry={start.error ? undefined : plan.reload} />
+          <button class="primary" aria-disabled={start.busy}>
+            {start.busy ? 'Sending…' : 'Translate'}
+          </button>
+        </Form>
+        <PlanView plan={submission && plan.value} planning={planning} refused={Boolean(submission && plan.error)} />
+      </div>
+      {started && <JobView key={started.id} {...started} />}
+    </>
+  );
+}
+
+const NOTHING_GIVEN = 'Enter some text or choose a file.';
+const OPTION_FIELDS = ['from', 'to', 'provider', 'format'];
+
+function errorsByField(error: Error | undefined, { file }: Draft): Record<string, string> {
+  if (!(error instanceof ApiError)) return {};
+  const { code, detail, field = '' } = error.problem;
+  // The gateway's cure for this is a header, and here it is a menu.
+  if (code === 'invalid_encoding' && file) {
+    return { charset: `${detail.replace(/ Name its encoding .*/, '')} Choose the encoding that it was saved in.` };
+  }
+  const name = field.replace(/\[.*/, '');
+  if (OPTION_FIELDS.includes(name)) return { [name]: detail };
+  if (code === 'unsupported_language_pair') return { to: detail };
+  return name === 'text' || /document|body_too_large/.test(code) ? { text: detail } : {};
+}

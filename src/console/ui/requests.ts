@@ -1,0 +1,95 @@
+import { useEffect, useRef, useState } from 'preact/hooks';
+import { ApiError, ConnectionError } from 'transplice/client';
+
+const RECONNECT_MS = 5000;
+const TYPING_PAUSE_MS = 350;
+
+export interface Resource<Value> {
+  /** The last answer, which stays in view while the next is fetched. */
+  value?: Value;
+  error?: Error;
+  /** Whether `value` and `error` are still those of earlier inputs. */
+  loading: boolean;
+  reload: () => void;
+}
+
+/** Loads whenever `inputs` change, and again after `refreshMs`. An answer to earlier inputs is dropped. */
+export function useResource<Value>(
+  load: (signal: AbortSignal) => Promise<Value>,
+  inputs: unknown[],
+  refreshMs?: (value: Value) => number | undefined,
+): Resource<Value> {
+  const [round, setRound] = useState(0);
+  const [state, setState] = useState<{ value?: Value; error?: Error; inputs?: unknown[] }>({});
+
+  useEffect(() => {
+    const stop = new AbortController();
+    let timer: number | undefined;
+    const again = (ms: number | undefined): void => {
+      if (ms !== undefined) timer = window.setTimeout(() => (document.hidden ? again(ms) : void attempt()), ms);
+    };
+    async function attempt(): Promise<void> {
+      try {
+        const value = await load(stop.signal);
+        if (stop.signal.aborted) return;
+        setState({ value, inputs });
+        again(refreshMs?.(value));
+      } catch (error) {
+        if (stop.signal.aborted) return;
+        const sameInputs = (before?: unknown[]): boolean => before === inputs && mayPass(error);
+        setState((last) => ({
+          value: sameInputs(last.inputs) ? last.value : undefined,
+          error: error as Error,
+          inputs,
+        }));
+        if (refreshMs && mayPass(error)) again(RECONNECT_MS);
+      }
+    }
+    void attempt();
+    return () => {
+      stop.abort();
+      clearTimeout(timer);
+    };
+  }, [...inputs, round]);
+
+  const loading = !state.inputs?.every((input, index) => input === inputs[index]);
+  return { value: state.value, error: state.error, loading, reload: () => setRound((last) => last + 1) };
+}
+
+function mayPass(error: unknown): boolean {
+  return error instanceof ConnectionError || (error instanceof ApiError && error.status >= 429);
+}
+
+export interface Action {
+  /** Does nothing while an earlier run is under way, so a double click acts once. */
+  run: (work: () => Promise<unknown>) => void;
+  busy: boolean;
+  error?: Error;
+  clear: () => void;
+}
+
+export function useAction(): Action {
+  const [state, setState] = useState<Pick<Action, 'busy' | 'error'>>({ busy: false });
+  const running = useRef(false);
+  const run: Action['run'] = (work) => {
+    if (running.current) return;
+    running.current = true;
+    setState({ busy: true });
+    const finish = (error?: Error): void => {
+      running.current = false;
+      setState({ busy: false, error });
+    };
+    work().then(() => finish(), finish);
+  };
+  return { ...state, run, clear: () => setState({ busy: running.current }) };
+}
+
+/** The value, once the user has paused. */
+export function useSettled<Value>(value: Value): Value {
+  const [settled, setSettled] = useState(value);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(value), TYPING_PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [value]);
+  return settled;
+}
