@@ -3,13 +3,16 @@ import { pino } from 'pino';
 import { ProviderRegistry } from '../providers/registry.js';
 import type { Config } from './config/config.js';
 import { answerCall, type HeavyCall } from './jobs/heavy-work.js';
-import { openJobBasics } from './jobs/job-services.js';
+import { openJobBasics } from './jobs/job-basics.js';
 import { RedisConnections, whenReady, type RedisAddress } from './redis/connections.js';
 
 // A worker thread shares no objects with its process, so it builds the few that it needs from the same settings.
 const config = workerData as Config & { redis: RedisAddress };
 const redis = new RedisConnections(config.redis, pino({ enabled: false })).prompt();
 const { tasks } = openJobBasics(redis, await ProviderRegistry.create(config.providers, config.defaultProvider), config);
+
+/** Loading this module is all there is to do. */
+export function warmUp(): void {}
 
 export default async function run(call: HeavyCall): ReturnType<typeof answerCall> {
   await whenReady(redis, 4000);

@@ -6,11 +6,13 @@ export const UNDETERMINED = 'und';
 const NAMES = new Intl.DisplayNames('en', { type: 'language', fallback: 'none' });
 const RIGHT_TO_LEFT_SCRIPTS = new Set(['Adlm', 'Arab', 'Hebr', 'Mand', 'Nkoo', 'Rohg', 'Samr', 'Syrc', 'Thaa']);
 
+const maximize = remembering((tag) => new Intl.Locale(tag).maximize());
+
 /** The canonical spelling of a tag (`pt_BR` and `PT-br` give `pt-BR`), or undefined if it names no known language. */
-export function canonicalLanguage(tag: string): string | undefined {
+export const canonicalLanguage = remembering((tag): string | undefined => {
   const locale = readLocale(tag);
   return locale?.language && languageName(locale.language) !== undefined ? locale.baseName : undefined;
-}
+});
 
 /** As `canonicalLanguage`, for a caller's value: an unknown tag is refused under the name of its field. */
 export function parseLanguage(tag: string, field: string): string {
@@ -88,14 +90,14 @@ function readLocale(tag: string): Intl.Locale | undefined {
   }
 }
 
-const maximized = new Map<string, Intl.Locale>();
-
-// Matching one tag reads a vendor's whole list, and each maximize() is a call into ICU.
-function maximize(tag: string): Intl.Locale {
-  let locale = maximized.get(tag);
-  if (!locale) {
-    if (maximized.size >= 2000) maximized.clear();
-    maximized.set(tag, (locale = new Intl.Locale(tag).maximize()));
-  }
-  return locale;
+/** Each of these is a call into ICU, and the same few tags are asked about for every job and request. */
+function remembering<Value>(compute: (tag: string) => Value): (tag: string) => Value {
+  const known = new Map<string, Value>();
+  return (tag) => {
+    if (known.has(tag)) return known.get(tag) as Value;
+    const value = compute(tag);
+    if (known.size >= 2000) known.clear();
+    if (tag.length <= 64) known.set(tag, value);
+    return value;
+  };
 }

@@ -2,11 +2,12 @@ import type { ProviderRegistry } from '../../providers/registry.js';
 import { hasLetters, proseOf, type MarkedText } from '../core/marks.js';
 import type { Document } from '../documents/document.js';
 import { Glossary } from '../splitting/glossary.js';
+import { isSmall } from './heavy-work.js';
 import { JobMemory } from './job-memory.js';
 import type { Completion, JobRecord } from './job-record.js';
 import type { JobRef, JobSpec } from './job-spec.js';
 import type { JobStore, Next } from './job-store.js';
-import type { JobTexts } from './job-texts.js';
+import type { JobTexts, OutputChunk } from './job-texts.js';
 import { hasEnded, type JobWarning } from './job.js';
 import type { Memory } from './memory.js';
 import { unusedOptionWarnings } from './provider-options.js';
@@ -15,7 +16,7 @@ import { Resolver } from './resolver.js';
 import { Warnings } from './warnings.js';
 
 /** Undefined if the job has ended meanwhile; `next` if it turned out to need more parts. */
-export type Assembled = { completion: Completion } | { next: Next } | undefined;
+export type Assembled = { completion: Completion; output: OutputChunk[] } | { next: Next } | undefined;
 
 const DAMAGE_MESSAGE =
   "The provider damaged this segment's tags or placeholders, so it was translated again in a safer form. They are all there; check its wording.";
@@ -29,21 +30,21 @@ export class Assembler {
     private readonly memory: Memory,
   ) {}
 
-  async assemble(job: JobRef): Promise<Assembled> {
-    const record = await this.store.find(job);
+  async assemble({ spec, ...job }: JobRef & { spec: JobSpec }): Promise<Assembled> {
+    const small = isSmall(spec.sourceCharacters * spec.to.length);
+    const [record, texts] = await Promise.all([this.store.find(job), small ? this.texts.preloaded(job) : this.texts]);
     if (!record || hasEnded(record.status)) return undefined;
-    const { spec } = record;
-    const source = await this.texts.source(job, record);
+    const source = await texts.source(job, record);
     const items = readItems(source, spec);
-    const languages =
-      spec.from === undefined ? await this.texts.languages(job, [...items.documents.keys()]) : undefined;
+    const languages = spec.from === undefined ? await texts.languages(job, [...items.documents.keys()]) : undefined;
     const languageOf = (item: number): string | undefined => spec.from ?? (languages!.get(item) || undefined);
     const memory = this.memoryOf(job, record);
     const damage = new Warnings();
     const chunks: Completion['chunks'] = {};
+    const output: OutputChunk[] = [];
 
     for (const to of spec.to) {
-      const resolver = new Resolver(await this.texts.outcomes(job, record, to), spec);
+      const resolver = new Resolver(await texts.outcomes(job, record, to), spec);
       const glossary = new Glossary(source.glossary[to] ?? {});
       const translations = new Map<number, readonly MarkedText[]>();
       for (const [item, document] of items.documents) {
@@ -69,7 +70,7 @@ export class Assembler {
           }),
         };
       }
-      chunks[to] = await this.texts.writeOutput(job, to, outputOf(items, translations, to, spec));
+      chunks[to] = await texts.writeOutput(job, to, outputOf(items, translations, to, spec), output);
       const known = resolver.improvised.filter(({ item }) => languageOf(item) !== undefined);
       await memory?.remember(
         to,
@@ -83,7 +84,7 @@ export class Assembler {
     );
     const warnings = [...record.warnings, ...this.fallbackWarnings(record), ...damage.list()];
     const detectedLanguages = languages && items.firsts.map((item) => languageOf(item) ?? null);
-    return { completion: { warnings, detectedLanguages, chunks } };
+    return { completion: { warnings, detectedLanguages, chunks }, output };
   }
 
   /** What is joined from the work of several providers is no one provider's answer, and is not remembered whole. */

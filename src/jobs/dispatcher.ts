@@ -1,10 +1,11 @@
 import type { Logger } from 'pino';
-import { isSmall, type HeavyTasks, type Threads } from './heavy-work.js';
+import { isSmall, type HeavyTasks } from './heavy-work.js';
 import type { JobQueues } from './job-queues.js';
 import type { JobRef, JobSpec } from './job-spec.js';
 import type { Ending, JobStore, Next } from './job-store.js';
 import type { JobMetrics } from './metrics.js';
 import type { Outbox } from './outbox.js';
+import type { Threads } from './threads.js';
 
 export interface DispatcherContext {
   store: JobStore;
@@ -37,13 +38,13 @@ export class Dispatcher {
 
   async assemble({ tenant, id }: JobRef, spec: JobSpec): Promise<void> {
     const { tasks, threads } = this.context;
-    const job = { tenant, id };
+    const job = { tenant, id, spec };
     const assembled = await (isSmallJob(spec)
       ? tasks.assemble(job)
       : threads.run('assemble', job, spec.sourceCharacters));
     if (!assembled) return;
     if ('next' in assembled) await this.dispatch(job, assembled.next, spec);
-    else await this.end(job, { status: 'completed', completion: assembled.completion });
+    else await this.end(job, { status: 'completed', ...assembled });
   }
 
   /** Gives false if the job had already ended. */

@@ -3,7 +3,7 @@ import type { Redis } from 'ioredis';
 import type { ProviderRegistry } from '../../providers/registry.js';
 import { GatewayError } from '../core/errors.js';
 import type { RedisRoom } from '../redis/room.js';
-import type { Webhooks } from '../webhooks/webhooks.js';
+import type { Guard } from '../webhooks/guard.js';
 import { isSmall } from './heavy-work.js';
 import { JobDraft } from './job-draft.js';
 import { idempotencyKey, scriptArguments } from './job-keys.js';
@@ -40,7 +40,7 @@ export class Intake {
     private readonly room: RedisRoom,
     private readonly providers: ProviderRegistry,
     private readonly memory: Memory,
-    private readonly webhooks: Webhooks,
+    private readonly webhookGuard: Guard,
     private readonly settings: JobSettings,
   ) {}
 
@@ -104,7 +104,7 @@ export class Intake {
   private async prepare(tenant: string, request: JobRequest): Promise<[SettledJob, JobPlan]> {
     const settled = await settleRequest(request, this.providers, this.settings);
     const { spec, source, providers } = settled;
-    if (spec.webhookUrl !== undefined) await this.webhooks.checkTarget(spec.webhookUrl);
+    if (spec.webhookUrl !== undefined) await this.webhookGuard.checkTarget(spec.webhookUrl);
     return [settled, await planJob(source, spec, providers[0], new JobMemory(this.memory, tenant, spec, providers[0]))];
   }
 

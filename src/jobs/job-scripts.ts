@@ -202,12 +202,16 @@ export const WRITE_OUTPUT = jobScript<void>(`
 if isActive(field('status')) then redis.call('HSET', output, unpack(ARGV, 4)) end
 `);
 
-/** Arguments: the status, then fields and values. Gives nothing if the job had ended, else its event's id, if any. */
+/**
+ * Arguments: the status, how many fields and values of the record follow, those, then the same for the output hash.
+ * Gives nothing if the job had ended, else its event's id, if any.
+ */
 export const END = jobScript<string | null>(`
 if not isActive(field('status')) then return nil end
 redis.call('SREM', busyJobs(), job)
 local expiresAt = now() + number('retentionMs')
-redis.call('HSET', job, 'finishedAt', now(), 'expiresAt', expiresAt, unpack(ARGV, 5))
+redis.call('HSET', job, 'finishedAt', now(), 'expiresAt', expiresAt, unpack(ARGV, 6, 5 + ARGV[5]))
+if #ARGV > 5 + ARGV[5] then redis.call('HSET', output, unpack(ARGV, 6 + ARGV[5])) end
 setStatus(ARGV[4])
 local ending = redis.call('HINCRBY', job, 'endings', 1)
 if ARGV[4] == 'completed' then redis.call('UNLINK', work) else redis.call('UNLINK', output) end

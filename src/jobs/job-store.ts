@@ -5,6 +5,7 @@ import { indexKey, jobKey, scriptArguments } from './job-keys.js';
 import { JobRecord, usageCounters, type Completion, type Usage } from './job-record.js';
 import * as scripts from './job-scripts.js';
 import type { JobRef, JobSpec } from './job-spec.js';
+import { outputArguments, type OutputChunk } from './job-texts.js';
 import { JOB_STATUSES, type JobError, type JobStatus } from './job.js';
 import type { NewPart, Outcome, Part } from './part.js';
 
@@ -43,7 +44,9 @@ export interface Change {
 }
 
 export type Ending =
-  { status: 'completed'; completion: Completion } | { status: 'failed'; error: JobError } | { status: 'cancelled' };
+  | { status: 'completed'; completion: Completion; output: OutputChunk[] }
+  | { status: 'failed'; error: JobError }
+  | { status: 'cancelled' };
 
 export interface JobQuery {
   label?: string;
@@ -146,9 +149,17 @@ export class JobStore {
   }
 
   /** Undefined if the job had already ended. `event` names its entry in the outbox, if it has a webhook. */
-  async end(job: JobRef, { status, ...details }: Ending): Promise<{ event?: string } | undefined> {
+  async end(job: JobRef, ending: Ending): Promise<{ event?: string } | undefined> {
+    const { status, output, ...details } = { output: [], ...ending };
     const fields = Object.entries(details).flatMap(([name, value]) => [name, JSON.stringify(value)]);
-    const event = await scripts.END.run(this.redis, scriptArguments(job), status, fields);
+    const event = await scripts.END.run(
+      this.redis,
+      scriptArguments(job),
+      status,
+      fields.length,
+      fields,
+      outputArguments(output),
+    );
     return event === null ? undefined : { event: event || undefined };
   }
 

@@ -9,6 +9,14 @@ import type { Outcome } from './part.js';
 
 const FIELDS_PER_READ = 64;
 const LANGUAGES_PER_READ = 5000;
+const MAX_UNWRITTEN_BYTES = 128 * 1024;
+
+export type OutputChunk = [field: string, bytes: Uint8Array];
+
+/** A buffer that has come from a thread is only a Uint8Array, which ioredis would send as digits. */
+export function outputArguments(chunks: readonly OutputChunk[]): (string | Buffer)[] {
+  return chunks.flatMap(([field, bytes]) => [field, Buffer.from(bytes)]);
+}
 
 /** A line of JSON that describes the items, then the items one after another, so that no copy of them is made. */
 export function sourceChunks({ items, ...options }: JobSource): Iterable<Buffer> {
@@ -18,7 +26,16 @@ export function sourceChunks({ items, ...options }: JobSource): Iterable<Buffer>
 
 /** Reads and writes the large values of a job, a chunk at a time. */
 export class JobTexts {
-  constructor(private readonly redis: Redis) {}
+  constructor(
+    private readonly redis: Redis,
+    private readonly readFields = (key: string, fields: string[]) => redis.hmgetBuffer(key, ...fields),
+  ) {}
+
+  /** For a small job: all its work is fetched in one round trip, and read from that copy. */
+  async preloaded(job: JobRef): Promise<JobTexts> {
+    const work = await this.redis.hgetallBuffer(jobKey(job, 'work'));
+    return new JobTexts(this.redis, (_key, fields) => Promise.resolve(fields.map((field) => work[field] ?? null)));
+  }
 
   async source(job: JobRef, record: JobRecord): Promise<JobSource> {
     const chunks: Buffer[] = [];
@@ -52,17 +69,22 @@ export class JobTexts {
     const languages = new Map<number, string>();
     for (let start = 0; start < items.length; start += LANGUAGES_PER_READ) {
       const batch = items.slice(start, start + LANGUAGES_PER_READ);
-      const found = await this.redis.hmget(jobKey(job, 'work'), ...batch.map((item) => `language:${item}`));
-      found.forEach((language, index) => language !== null && languages.set(batch[index]!, language));
+      const found = await this.readFields(
+        jobKey(job, 'work'),
+        batch.map((item) => `language:${item}`),
+      );
+      found.forEach((language, index) => language !== null && languages.set(batch[index]!, language.toString()));
     }
     return languages;
   }
 
-  /** Gives the number of chunks. */
-  async writeOutput(job: JobRef, to: string, slices: Iterable<string>): Promise<number> {
+  /** Gives the number of chunks. The last few stay in `unwritten`, to be stored with the job's end. */
+  async writeOutput(job: JobRef, to: string, slices: Iterable<string>, unwritten: OutputChunk[]): Promise<number> {
     let count = 0;
     for (const chunk of compressInChunks(slices)) {
-      await WRITE_OUTPUT.run(this.redis, scriptArguments(job), `${to}:${count++}`, chunk);
+      unwritten.push([`${to}:${count++}`, chunk]);
+      if (unwritten.reduce((sum, [, bytes]) => sum + bytes.length, 0) < MAX_UNWRITTEN_BYTES) continue;
+      await WRITE_OUTPUT.run(this.redis, scriptArguments(job), outputArguments(unwritten.splice(0)));
     }
     return count;
   }
@@ -75,7 +97,7 @@ export class JobTexts {
   private async *read(key: string, name: string, count: number, perRead: number): AsyncGenerator<Buffer> {
     for (let start = 0; start < count; start += perRead) {
       const fields = Array.from({ length: Math.min(perRead, count - start) }, (_, index) => `${name}:${start + index}`);
-      for (const chunk of await this.redis.hmgetBuffer(key, ...fields)) {
+      for (const chunk of await this.readFields(key, fields)) {
         if (!chunk) throw new GatewayError('not_found', 'The job was erased while it was being read.');
         yield chunk;
       }

@@ -2,12 +2,12 @@ import { DelayedError, UnrecoverableError, type Job as QueueEntry, type Worker }
 import { messageOf } from '../core/errors.js';
 import { isRedisUnavailable } from '../redis/connections.js';
 import { openWorker } from '../redis/queues.js';
-import { THREAD_COUNT } from './heavy-work.js';
 import { ASSEMBLY_QUEUE, MAX_ATTEMPTS, partQueueName, type PartEntry } from './job-queues.js';
 import type { JobServices } from './job-services.js';
 import type { JobRef } from './job-spec.js';
 import { runPart, type Disposition } from './part-run.js';
 import { ProviderGate } from './provider-gate.js';
+import { THREAD_COUNT } from './threads.js';
 
 const LATER_MS = 500;
 

@@ -56,22 +56,14 @@ export class Jobs {
 
   /** The job once it has ended, or as it is when the time is up or `signal` aborts. */
   wait(job: JobRef, waitMs: number, signal: AbortSignal): Promise<JobRecord> {
-    if (waitMs === 0) return this.find(job);
-    return this.endings.watch(
-      job.id,
-      () => this.find(job),
-      ({ status }) => hasEnded(status),
-      waitMs,
-      signal,
-    );
+    return this.watch(job, () => this.find(job), waitMs, signal);
   }
 
   /** As `wait`, for the caller who has just submitted the job: told that Redis is away, they would send it again. */
-  async waitForNew(job: JobRef, waitMs: number, signal: AbortSignal): Promise<JobRecord> {
-    const record = await this.find(job);
-    if (waitMs === 0 || hasEnded(record.status)) return record;
-    return this.wait(job, waitMs, signal).catch((error: unknown) => {
-      if (isRedisUnavailable(error)) return record;
+  waitForNew(job: JobRef, waitMs: number, signal: AbortSignal): Promise<JobRecord> {
+    let seen: JobRecord | undefined;
+    return this.watch(job, async () => (seen = await this.find(job)), waitMs, signal).catch((error: unknown) => {
+      if (seen && isRedisUnavailable(error)) return seen;
       throw error;
     });
   }
@@ -158,6 +150,10 @@ export class Jobs {
 
   eraseMemory(tenant: string): Promise<void> {
     return this.services.memory.erase(tenant);
+  }
+
+  private watch(job: JobRef, look: () => Promise<JobRecord>, waitMs: number, signal: AbortSignal): Promise<JobRecord> {
+    return waitMs === 0 ? look() : this.endings.watch(job.id, look, ({ status }) => hasEnded(status), waitMs, signal);
   }
 
   private async resume(tenant: string, { id, spec }: JobRecord): Promise<boolean> {

@@ -1,4 +1,4 @@
-import { createCipheriv, hash, randomBytes } from 'node:crypto';
+import { createCipheriv, hash, randomUUID } from 'node:crypto';
 import type { Redis } from 'ioredis';
 import { tenantKey } from '../redis/keys.js';
 import { Script } from '../redis/script.js';
@@ -101,8 +101,13 @@ export class Memory {
 
   async remember(tenant: string, entries: readonly MemoryEntry[]): Promise<void> {
     for (let start = 0; start < entries.length; start += ENTRIES_PER_CALL) {
-      // Each entry has a key of its own, so they can share a nonce.
-      const nonce = randomBytes(NONCE_BYTES);
+      // Each entry has a key of its own, so they can share a nonce. UUIDs come from a pool, which is quicker.
+      const nonce = Buffer.from(
+        randomUUID()
+          .replaceAll('-', '')
+          .slice(-2 * NONCE_BYTES),
+        'hex',
+      );
       const answers = new Map(
         entries.slice(start, start + ENTRIES_PER_CALL).map(({ question, answer }) => [question, answer]),
       );

@@ -19,12 +19,14 @@ import type { Part } from './part.js';
 import type { ProviderGate } from './provider-gate.js';
 import { readReply, smaller } from './read-reply.js';
 import { charactersIn } from './request-maker.js';
+import type { Threads } from './threads.js';
 
 export interface PartContext {
   store: JobStore;
   texts: JobTexts;
   memory: Memory;
   dispatcher: Dispatcher;
+  threads: Threads;
   providers: ProviderRegistry;
   provider: ConfiguredProvider;
   gate: ProviderGate;
@@ -40,6 +42,7 @@ export type Disposition = 'done' | 'retry' | 'later' | 'failed';
 export async function runPart(context: PartContext, entry: PartEntry, attempt: number): Promise<Disposition> {
   const begun = await context.store.begin(entry, entry);
   if (!begun) return 'done';
+  context.threads.expect(begun.spec.sourceCharacters);
   if (begun.stored) return new PartRun(context, entry, attempt, begun, begun.stored).run();
   // An earlier run stored its work, and may have died before it queued what comes next.
   await context.dispatcher.dispatch(entry, await context.store.advance(entry), begun.spec);

@@ -27,6 +27,14 @@ export class Script<Reply> {
 
   private call(redis: Redis, command: string, args: ScriptArgument[]): Promise<Reply> {
     if (!(command in redis)) redis.defineCommand(this.name, { lua: this.lua, numberOfKeys: 0 });
+    sendTogether(redis);
     return (redis as unknown as Record<string, (args: ScriptArgument[]) => Promise<Reply>>)[command]!(args);
   }
+}
+
+/** Commands given in one turn leave in one write, so Redis also syncs them to disk together. */
+function sendTogether({ status, stream }: Redis): void {
+  if (status !== 'ready' || stream.writableCorked) return;
+  stream.cork();
+  process.nextTick(() => stream.uncork());
 }

@@ -2,9 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Redis } from 'ioredis';
 import { DeliveryStore, lineOf, type WebhookEvent } from './delivery-store.js';
 import type { WebhookDelivery } from './delivery.js';
-import { Guard } from './guard.js';
 import { rotateSecret, signingSecrets } from './secrets.js';
-import type { WebhookSettings } from './settings.js';
 import { WebhookQueue } from './webhook-queue.js';
 
 export type { WebhookEvent };
@@ -16,19 +14,10 @@ const RESEND_BACKSTOP_MS = 5000;
 export class Webhooks {
   private readonly store: DeliveryStore;
   private readonly queue: WebhookQueue;
-  private readonly guard: Guard;
 
-  constructor(
-    private readonly redis: Redis,
-    settings: WebhookSettings,
-  ) {
+  constructor(private readonly redis: Redis) {
     this.store = new DeliveryStore(redis);
     this.queue = new WebhookQueue(redis);
-    this.guard = new Guard(settings.allow);
-  }
-
-  checkTarget(url: string): Promise<void> {
-    return this.guard.checkTarget(url);
   }
 
   async secret(tenant: string): Promise<string> {

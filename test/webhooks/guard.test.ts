@@ -14,16 +14,16 @@ const answerNames = (answer) => jest.spyOn(dns.promises, 'lookup').mockImplement
 afterEach(() => jest.restoreAllMocks());
 
 test('a loopback target is refused at submission however it is spelt', async () => {
-  const { webhooks, receiver } = await setUp({ allow: [] });
+  const { guard, receiver } = await setUp({ allow: [] });
   for (const host of ['127.0.0.1', '127.1', '2130706433', '0x7f.0.0.1', '[::ffff:127.0.0.1]', 'localhost']) {
-    await expect(webhooks.checkTarget(`http://${host}:${receiver.port}/hook`)).rejects.toMatchObject(REFUSAL);
+    await expect(guard.checkTarget(`http://${host}:${receiver.port}/hook`)).rejects.toMatchObject(REFUSAL);
   }
 });
 
 test('what is not an http or https URL is refused as invalid', async () => {
-  const { webhooks } = await setUp();
+  const { guard } = await setUp();
   for (const url of ['', '/hook', 'localhost:3000/hook', 'ftp://127.0.0.1/', 'http://']) {
-    await expect(webhooks.checkTarget(url)).rejects.toMatchObject({
+    await expect(guard.checkTarget(url)).rejects.toMatchObject({
       code: 'invalid_request',
       details: { field: 'webhookUrl' },
     });
@@ -31,10 +31,10 @@ test('what is not an http or https URL is refused as invalid', async () => {
 });
 
 test.each(['127.0.0.0/8', 'hooks.test'])('a private name is called once %s is allowed', async (entry) => {
-  const { webhooks, receiver, event, startWorker, ended } = await setUp({ allow: [entry] });
+  const { guard, webhooks, receiver, event, startWorker, ended } = await setUp({ allow: [entry] });
   answerNames(async () => LOOPBACK);
   const url = `http://hooks.test:${receiver.port}/hook`;
-  await webhooks.checkTarget(url);
+  await guard.checkTarget(url);
   startWorker();
   await webhooks.send(event({ url }));
 
@@ -43,10 +43,10 @@ test.each(['127.0.0.0/8', 'hooks.test'])('a private name is called once %s is al
 });
 
 test('a name that passed at submission and then leads to loopback is never connected to', async () => {
-  const { webhooks, receiver, event, startWorker, ended } = await setUp({ allow: [] });
+  const { guard, webhooks, receiver, event, startWorker, ended } = await setUp({ allow: [] });
   const url = `http://hooks.test:${receiver.port}/hook`;
   answerNames(() => Promise.reject(Object.assign(new Error('No such name'), { code: 'ENOTFOUND' })));
-  await webhooks.checkTarget(url);
+  await guard.checkTarget(url);
 
   answerNames(async () => LOOPBACK);
   startWorker();
@@ -60,8 +60,8 @@ test('a name that passed at submission and then leads to loopback is never conne
 });
 
 test('an address that is no longer allowed is not called', async () => {
-  const { webhooks, receiver, event, startWorker, ended } = await setUp();
-  await webhooks.checkTarget(receiver.url);
+  const { guard, webhooks, receiver, event, startWorker, ended } = await setUp();
+  await guard.checkTarget(receiver.url);
   await webhooks.send(event());
   startWorker({ allow: [] });
 
@@ -70,10 +70,10 @@ test('an address that is no longer allowed is not called', async () => {
 });
 
 test('a look-up that never ends holds neither a submission nor an attempt, and is not piled up', async () => {
-  const { webhooks, event, startWorker, ended } = await setUp({ timeoutSeconds: 0.05 });
+  const { guard, webhooks, event, startWorker, ended } = await setUp({ timeoutSeconds: 0.05 });
   const lookup = answerNames(() => new Promise(() => undefined));
   const url = 'http://hooks.test/hook';
-  await Promise.all([webhooks.checkTarget(url), webhooks.checkTarget(url)]);
+  await Promise.all([guard.checkTarget(url), guard.checkTarget(url)]);
   expect(lookup).toHaveBeenCalledTimes(1);
 
   startWorker();

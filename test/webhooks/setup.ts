@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { pino } from 'pino';
 import { RedisConnections } from '../../src/redis/connections.js';
+import { Guard } from '../../src/webhooks/guard.js';
 import { webhookSettingsSchema } from '../../src/webhooks/settings.js';
 import { startWebhookWorker } from '../../src/webhooks/webhook-worker.js';
 import { Webhooks } from '../../src/webhooks/webhooks.js';
@@ -36,7 +37,7 @@ export async function setUp(overrides = {}) {
   const connections = await forTest(new RedisConnections({ url: redis.url }, logger));
   const prompt = connections.prompt();
   await once(prompt, 'ready');
-  const webhooks = new Webhooks(prompt, settingsWith());
+  const webhooks = new Webhooks(prompt);
   const receiver = await openReceiver();
   const delivery = async (id = 'msg_1') => (await webhooks.deliveries('shop', [id]))[0];
 
@@ -44,6 +45,7 @@ export async function setUp(overrides = {}) {
     redis,
     prompt,
     webhooks,
+    guard: new Guard(settingsWith().allow),
     receiver,
     logs,
     outcomes,

@@ -1,7 +1,8 @@
 import type { Request } from 'express';
 import type { ProviderRegistry } from '../../../providers/registry.js';
 import { GatewayError } from '../../core/errors.js';
-import { isSmall, type Threads } from '../../jobs/heavy-work.js';
+import { isSmall } from '../../jobs/heavy-work.js';
+import type { Threads } from '../../jobs/threads.js';
 import type { JobRecord } from '../../jobs/job-record.js';
 import type { JobRef } from '../../jobs/job-spec.js';
 import { hasEnded } from '../../jobs/job.js';

@@ -1,0 +1,66 @@
+import { availableParallelism } from 'node:os';
+import { Piscina } from 'piscina';
+import { GatewayError } from '../core/errors.js';
+import { isSmall, movable, type HeavyReply, type HeavyTasks, type Input, type Output } from './heavy-work.js';
+
+/** Past this, the garbage that a step leaves is worth more than the time it takes to start a thread. */
+const MAX_SHARED_THREAD_LENGTH = 16 * 1024 * 1024;
+export const THREAD_COUNT = Math.min(8, Math.max(2, availableParallelism()));
+
+/** Keeps large documents off the thread that answers HTTP and renews queue locks. */
+export class Threads {
+  private readonly lasting: Pool;
+  /** These end with their step, which returns its memory at once. They also keep huge jobs from holding up large ones. */
+  private readonly passing: Pool;
+
+  /** `entry` is a module that builds its own `HeavyTasks` from `workerData` and exports `answerCall` over them. */
+  constructor(entry: URL, workerData: unknown) {
+    this.lasting = openPool(entry, workerData, 60_000);
+    this.passing = openPool(entry, workerData, 0);
+  }
+
+  /** `length` is that of the text to work on. `bytes` move to the thread instead of being copied, and are empty afterwards. */
+  run<Name extends keyof HeavyTasks>(
+    name: Name,
+    input: Input<Name>,
+    length: number,
+    bytes?: Uint8Array,
+  ): Promise<Output<Name>> {
+    return this.runIn(undefined, { name, input }, length, bytes);
+  }
+
+  /** As `run`, for the default export of another module than the entry, which answers with `replyOf`. */
+  async runIn<Result>(module: URL | undefined, input: unknown, length: number, bytes?: Uint8Array): Promise<Result> {
+    const pool = length > MAX_SHARED_THREAD_LENGTH ? this.passing : this.lasting;
+    const reply = await pool.run(input, { filename: module?.href, transferList: movable(bytes) });
+    if ('refusal' in reply) throw new GatewayError(...reply.refusal);
+    return reply.output as Result;
+  }
+
+  /** A thread takes most of a second to start, which is better spent while the provider is working. */
+  expect(length: number): void {
+    if (isSmall(length) || length > MAX_SHARED_THREAD_LENGTH || this.lasting.threads.length > 0) return;
+    this.lasting.run(undefined, { name: 'warmUp' }).catch(() => undefined);
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.lasting.destroy(), this.passing.destroy()]);
+  }
+}
+
+type Pool = Piscina<unknown, HeavyReply>;
+
+function openPool(entry: URL, workerData: unknown, idleTimeout: number): Pool {
+  const pool: Pool = new Piscina({
+    filename: entry.href,
+    workerData,
+    minThreads: 0,
+    maxThreads: THREAD_COUNT,
+    idleTimeout,
+    // Waiting on atomics would freeze an idle thread's connection to Redis.
+    atomics: 'disabled',
+  });
+  // The task that was running is rejected with the same error.
+  pool.on('error', () => undefined);
+  return pool;
+}
