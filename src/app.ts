@@ -127,6 +127,7 @@ async function build(given: Config, stopping: AbortSignal, onClose: (closer: Clo
     filler,
     announcements,
     providers,
+    tenants,
     redis,
     logger,
     stopping,

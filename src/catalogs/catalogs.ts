@@ -10,7 +10,7 @@ import { noSuchCollection } from '../store/snapshot.js';
 import type { Store, WriteOptions, Written } from '../store/store.js';
 import { encode, noSuchPhrase, ownLocale, placeOf, type Settings } from './catalog.js';
 import { Editor } from './editor.js';
-import { Importer, type LocaleFile } from './import-files.js';
+import { Importer, type LocaleFile } from './importer.js';
 import { addMissingKeys } from './missing-keys.js';
 import { readRecords, viewPhrase } from './phrase-record.js';
 import type { Replicas } from './replicas.js';

@@ -66,6 +66,10 @@ export class Editor {
     const message = fitted(source, given, categories);
     refuseAs(`The "${locale}" translation of ${quoted(id)}`, () => {
       checkLength(message);
+      // PO has no form for Russian's fractions, so `many` or `few` may stand in. A singular may not.
+      if (given.forms && entriesOf(given.forms).every(([category]) => ['zero', 'one', 'two'].includes(category))) {
+        throw new MessageError('it lacks the form "other"');
+      }
       checkTranslation(source, message, direction);
     });
     this.draft.setTranslation({ ...placeOf(id), locale }, encode(message), options);

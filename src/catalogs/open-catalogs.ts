@@ -1,5 +1,6 @@
 import type { Redis } from 'ioredis';
 import type { Logger } from 'pino';
+import { StartupError } from '../core/errors.js';
 import type { Announcements } from '../store/announcements.js';
 import { Catalogs, type CatalogServices } from './catalogs.js';
 import { Overview } from './overview.js';
@@ -18,6 +19,7 @@ export interface CatalogParts {
 }
 
 interface Needs extends Omit<CatalogServices, 'replicas'> {
+  tenants: readonly string[];
   redis: Redis;
   announcements: Announcements;
   logger: Logger;
@@ -28,6 +30,12 @@ interface Needs extends Omit<CatalogServices, 'replicas'> {
 /** Builds the catalogs' objects and starts their chores. */
 export function openCatalogs(files: readonly RemoteFile[], needs: Needs): CatalogParts {
   const { store, filler, redis, announcements, logger, stopping, chore } = needs;
+  const stray = files.find(({ tenant }) => !needs.tenants.includes(tenant));
+  if (stray) {
+    throw new StartupError(
+      `In "catalogs.settingsFrom", no API key could reach "${stray.name}". Set its "tenant" to one of: ${needs.tenants.join(', ')}.`,
+    );
+  }
   const replicas = new Replicas(store, announcements);
   const catalogs = new Catalogs({ ...needs, replicas });
   const remote = new RemoteSettings(files, catalogs, redis, logger);

@@ -135,7 +135,7 @@ function touchesNumber(nodes: readonly Node[], index: number): boolean {
 }
 
 function doublePercent(node: Node): Node {
-  return typeof node === 'string' ? node.replace(/(?<!:\/\/\S{0,300})%/g, '%%') : node;
+  return typeof node === 'string' ? node.replaceAll('%', '%%') : node;
 }
 
 /** Where the target has a `zero` category, it is the one place for the wording of 0. */

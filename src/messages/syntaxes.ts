@@ -4,7 +4,7 @@ import { entriesOf, generalForm, MessageError, type Forms, type PluralType, type
 import { descendants, isPlaceholder, type Choice, type Node, type Placeholder } from './nodes.js';
 import { parsePlain } from './plain.js';
 import { categoriesOf } from './plurals.js';
-import { findTags, STAND_IN } from './tags.js';
+import { findTags, STAND_IN, withBracketedWords } from './tags.js';
 
 const ICU_CHOICE = /(?<!\{)\{\s*\w{1,100}\s*,\s*(?:plural|select|selectordinal)\s*,/;
 const COUNT_NAME = /^(?:count|n|num|number)$/i;
@@ -13,7 +13,7 @@ export function parseText(text: string, syntax: Syntax): Node[] {
   if (text.includes(STAND_IN) || !text.isWellFormed()) throw new MessageError('it holds a code that is no character');
   if (syntax === 'icu') return parseIcu(text);
   if (ICU_CHOICE.test(text)) throw new MessageError(`it is ICU MessageFormat, and the catalog's syntax is "${syntax}"`);
-  return findTags(syntax === 'i18next' ? parseI18next(text) : parsePlain(text), writeAsIs);
+  return withBracketedWords(findTags(syntax === 'i18next' ? parseI18next(text) : parsePlain(text), writeAsIs));
 }
 
 export function writeText(nodes: readonly Node[], syntax: Syntax): string {

@@ -1,9 +1,13 @@
-import { isPlaceholder, splitText, type Node, type Placeholder } from './nodes.js';
+import { isPlaceholder, joinTexts, splitText, type Node, type Placeholder } from './nodes.js';
 
 /** Stands for a node while the text around it is searched. A message that holds it is refused. */
 export const STAND_IN = '\uFFFF';
 
+const MAX_OPEN_TAGS = 50;
 const TAG = /<(\/?)([A-Za-z][\w.:-]{0,60}|\d{1,3})((?:\s+[\w:-]+=[^<>]{0,2000}?)?)\s*(\/?)>/g;
+
+/** The elements that HTML lets stand without an end tag, and those that must never pass for text. */
+const LONE_TAG = /^<(?:br|hr|wbr|img|p|li|script|style|iframe|textarea)\s*>$/i;
 
 export function tagPair(name: string): [Placeholder, Placeholder] {
   return [
@@ -32,7 +36,14 @@ export function findTags(nodes: readonly Node[], write: (nodes: Node[]) => strin
       Object.assign(open.splice(partner)[0]!.tag, { kind: opening.kind, key: opening.key });
       return { ...closing, raw: tag.raw };
     }
-    if (!closes && !isEmpty) open.push({ name, tag });
+    if (!closes && !isEmpty && open.push({ name, tag }) > MAX_OPEN_TAGS) open.shift();
     return tag;
   });
+}
+
+/** `<file>` and `<none>` with no end tag are words in brackets, to be translated like any others. */
+export function withBracketedWords(nodes: readonly Node[]): Node[] {
+  const isWord = ({ kind, raw }: Placeholder): boolean =>
+    kind === 'value' && /^<[A-Za-z][\w.:-]*\s*>$/.test(raw) && !LONE_TAG.test(raw);
+  return joinTexts(nodes.map((node) => (isPlaceholder(node) && isWord(node) ? node.raw : node)));
 }

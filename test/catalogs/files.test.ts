@@ -102,6 +102,18 @@ describe('import and export', () => {
     expect(await catalog.getPhrase('a')).toMatchObject({ text: 'New' });
   });
 
+  test('a plural with an empty form is left to the machine', async () => {
+    const catalog = await newCatalog(gateway, { syntax: 'i18next' });
+    await catalog.import([
+      json('en', { n_one: 'night', n_other: 'nights' }),
+      json('es', { n_one: '', n_other: 'noches' }),
+    ]);
+    expect((await catalog.listPhrases({ status: 'person' })).total).toBe(0);
+    await expect(catalog.setTranslation('n', 'es', { forms: { one: 'noche' } })).rejects.toMatchObject(
+      refusal('invalid_message', 'lacks the form "other"'),
+    );
+  });
+
   test('prune deletes the phrases that the source file lacks', async () => {
     const catalog = await newCatalog(gateway);
     await catalog.import([json('en', { a: 'A', b: 'B' })]);

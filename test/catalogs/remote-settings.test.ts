@@ -44,6 +44,14 @@ test('the file makes the catalog, and a locale added to it is translated', async
   });
 });
 
+test('a file for a tenant that has no key stops start-up', async () => {
+  const config = {
+    apiKeys: [{ tenant: 'shop', key: 'k' }],
+    catalogs: { settingsFrom: [{ name: 'app', url: `${gateway.url}/app.yaml` }] },
+  };
+  await expect(startGateway({ config })).rejects.toThrow('Set its "tenant" to one of: shop');
+});
+
 test.each([
   [404, 'status 404'],
   ['targetLocales: [es', 'not valid JSON or YAML'],

@@ -45,6 +45,8 @@ test.each<[Syntax, string | Message, string | Message, string]>([
   ['icu', 'Due {d, date, short}', 'Am {d, date, long}', 'de'],
   ['i18next', '{{a}} of {{ b, number }}', '{{b}} из {{ a }}', 'ru'],
   ['plain', '%s has %d', '%2$d у %1$s', 'ru'],
+  ['plain', 'Read <file> as %02X', '<Datei> als %02x lesen', 'de'],
+  ['plain', '%b %d, %I:%M %p', '%d. %b, %H:%M', 'de'],
   ['plain', '100% sure, 20%off, see https://a.example/a%20site', 'Sicher: https://b.example', 'de'],
   ['plain', FILES, { forms: { one: 'Un fichier', other: '%d fichiers' } }, 'fr'],
 ])('%s: a translation of %j as %j is accepted', (syntax, source, translation, to) => {

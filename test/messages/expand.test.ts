@@ -173,6 +173,13 @@ describe('placeholders', () => {
     expect(translate('%d percent', 'de', () => '{:0} %', { syntax: 'plain' }).text).toBe('%d %%');
   });
 
+  test.each(['Mode 0%o of %I64u', '%I:%M %p', '%s is 100% sure'])(
+    'the percent signs of "%s" come back as they are',
+    (text) => {
+      expect(translate(text, 'de', undefined, { syntax: 'plain' })).toEqual({ text });
+    },
+  );
+
   test.each(['Hola', 'Hola {0} {0}', 'Hola {0} {1}', 'Hola {0} {{evil}}'])('the answer "%s" is refused', (answer) => {
     expect(() => translate('Hi {{a}}', 'es', () => answer, { syntax: 'i18next' })).toThrow();
   });

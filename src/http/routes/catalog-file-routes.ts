@@ -1,7 +1,7 @@
 import type { Request } from 'express';
 import { z } from 'zod';
 import { catalogRef, ownLocale } from '../../catalogs/catalog.js';
-import type { LocaleFile } from '../../catalogs/import-files.js';
+import type { LocaleFile } from '../../catalogs/importer.js';
 import type { CatalogParts } from '../../catalogs/open-catalogs.js';
 import { exportQuerySchema, importQuerySchema, importResultSchema } from '../../catalogs/schemas.js';
 import { GatewayError } from '../../core/errors.js';

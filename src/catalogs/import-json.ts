@@ -1,0 +1,42 @@
+import { readBundle, splitFormKey } from '../messages/bundle.js';
+import { quoted } from '../messages/files/locale-file.js';
+import { readJson } from '../messages/files/read-json.js';
+import { entriesOf, PLURAL_CATEGORIES, type Message } from '../messages/message.js';
+import type { Importer } from './importer.js';
+
+/** The source locale's file defines phrases. Any other only translates them. */
+export async function importJson(importer: Importer, content: string, locale: string): Promise<void> {
+  const { editor } = importer;
+  const isSource = locale === editor.settings.sourceLocale;
+  const texts = readJson(content);
+  await editor.load([...texts.keys()].flatMap((key) => [key, splitFormKey(key)?.id ?? key]));
+  const filled = [...texts].flatMap(([key, { text, line }]) => {
+    importer.claim(line, locale, key, text);
+    // Extractors leave an empty text for whatever is still to be written.
+    if (text === '') importer.skip(line, `${quoted(key)} is empty`);
+    if (text === '' && isSource) importer.defined.add(key).add(splitFormKey(key)?.id ?? key);
+    return text === '' ? [] : [[key, text] as const];
+  });
+  const isPlural = (id: string): boolean | undefined =>
+    editor.source(id)?.forms ? true : isSource && !editor.source(`${id}_other`) ? undefined : false;
+  const messages = readBundle(filled, locale, isPlural);
+  const unfinished = new Set(
+    [...texts].flatMap(([key, { text }]) => (text === '' ? (splitFormKey(key)?.id ?? []) : [])),
+  );
+  const unchanged = await importer.unchangedForms(messages, locale, PLURAL_CATEGORIES);
+  for (const [id, message] of messages) {
+    await editor.breathe();
+    const { line, context } = texts.get(message.forms ? `${id}_${entriesOf(message.forms)[0]![0]}` : id)!;
+    if (isSource) importer.define(line, id, { ...message, context: context ?? editor.source(id)?.context });
+    else if (!editor.source(id)) importer.skip(line, `${quoted(id)} is not a phrase of the catalog`);
+    else if (isPartial(editor.source(id)!, message) || (message.forms && unfinished.has(id)))
+      importer.skip(line, `${quoted(id)} is only partly translated`);
+    else if (!unchanged.has(id)) importer.translate(line, id, locale, message);
+  }
+}
+
+function isPartial(source: Message, translation: Message): boolean {
+  return (
+    (source.forms !== undefined && !translation.forms) || (source.text !== undefined && translation.text === undefined)
+  );
+}
