@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import type { Job, JobStatus } from 'transplice/client';
+import { UNDETERMINED } from '../../core/languages.js';
 import { useClient } from '../session.js';
 import { Badge, type Tone } from '../ui/feedback.js';
 import type { Action } from '../ui/requests.js';
@@ -15,8 +16,11 @@ export const STATUS_TONES: Record<JobStatus, Tone> = {
 
 export const isUnderWay = ({ status }: Job): boolean => status === 'queued' || status === 'running';
 
-export function titleOf({ from, to }: Job): string {
-  return from ? `${nameOf(from)} to ${namesOf(to)}` : `Into ${namesOf(to)}`;
+export const sourceLanguageOf = ({ from }: Job): string | null => (from === UNDETERMINED ? null : from);
+
+export function titleOf(job: Job): string {
+  const [from, to] = [sourceLanguageOf(job), namesOf(job.to)];
+  return from ? `${nameOf(from)} to ${to}` : `Into ${to}`;
 }
 
 export function progressOf({ progress: { done, total } }: Job): string {

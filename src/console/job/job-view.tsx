@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { useEffect } from 'preact/hooks';
 import type { Job, JobError } from 'transplice/client';
 import { useClient } from '../session.js';
 import type { Source } from '../translate/draft.js';
@@ -24,6 +25,16 @@ export function JobView({ id, source }: { id: string; source?: Source }): VNode 
   const followed = useResource((signal) => jobs.get(id, { translations: false, signal }), [id], refreshMs);
   const action = useAction();
   const section = useFocusOnMount<HTMLElement>();
+
+  // Below the form, the result would arrive out of sight. Someone who has moved on is left where they are.
+  useEffect(() => {
+    const card = section.current!;
+    const growth = new ResizeObserver(
+      () => card === document.activeElement && card.scrollIntoView({ block: 'nearest' }),
+    );
+    if (source) growth.observe(card);
+    return () => growth.disconnect();
+  }, []);
 
   return (
     <section class="card stack" aria-label="Job" tabIndex={-1} ref={section}>

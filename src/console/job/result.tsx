@@ -8,6 +8,7 @@ import { Choice, Select } from '../ui/controls.js';
 import { Loaded } from '../ui/feedback.js';
 import { useResource } from '../ui/requests.js';
 import { nameOf } from '../ui/wording.js';
+import { sourceLanguageOf } from './job-status.js';
 
 const EXTENSIONS = { text: '.txt', html: '.html', xml: '.xml' };
 const VIEWS = [
@@ -39,7 +40,7 @@ export function Result({ job, source }: { job: Job; source: Source | undefined }
         {source && (
           <div class="pane">
             <h3>Source</h3>
-            <Preview title="Source" content={source} language={job.from} asPage={asPage} />
+            <Preview title="Source" content={source} language={sourceLanguageOf(job)} asPage={asPage} />
           </div>
         )}
         <div class="pane">

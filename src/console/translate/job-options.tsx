@@ -51,7 +51,7 @@ export function JobOptions({ draft, choices, providers, errors, onChange }: JobO
       <Select
         label="From"
         value={from}
-        options={provider.features.detection ? [['', 'Detect language'], ...sources] : sources}
+        options={provider.features.detection ? [['', 'Detect'], ...sources] : sources}
         error={errors.from}
         onChange={(tag) => onChange({ from: tag })}
       />

@@ -39,7 +39,10 @@ function Workbench({ providers, shown }: { providers: Provider[]; shown: boolean
   const choices = useMemo(() => choicesOf(draft, providers), [draft]);
   const submission = useMemo(() => submissionOf(draft, choices), [draft]);
   const settled = useSettled(submission);
-  const plan = useResource(async (signal) => settled && client.jobs.plan(settled, { signal }), [settled]);
+  const plan = useResource(
+    async (signal) => settled && client.jobs.plan(settled, { signal }).catch(blameFile),
+    [settled],
+  );
   const planning = submission !== undefined && (plan.loading || settled !== submission);
   const start = useAction();
 
@@ -48,9 +51,19 @@ function Workbench({ providers, shown }: { providers: Provider[]; shown: boolean
     start.clear();
   }
 
+  /** A browser reports the upload of a file that has been saved again as a network failure. */
+  async function blameFile(error: unknown): Promise<never> {
+    try {
+      await draft.file?.slice(0, 1).arrayBuffer();
+    } catch {
+      throw new SourceError('The file has changed or moved since it was chosen. Choose it again.');
+    }
+    throw error;
+  }
+
   async function translate(): Promise<void> {
-    if (!submission) throw new ApiError({ status: 400, code: 'invalid_request', field: 'text', detail: NOTHING_GIVEN });
-    const { id } = await client.jobs.create(submission, { translations: false });
+    if (!submission) throw new SourceError('Enter some text or choose a file.');
+    const { id } = await client.jobs.create(submission, { translations: false }).catch(blameFile);
     setStarted({ id, source: sourceOf(draft, choices) });
   }
 
@@ -76,10 +89,12 @@ function Workbench({ providers, shown }: { providers: Provider[]; shown: boolean
   );
 }
 
-const NOTHING_GIVEN = 'Enter some text or choose a file.';
+class SourceError extends Error {}
+
 const OPTION_FIELDS = ['from', 'to', 'provider', 'format'];
 
 function errorsByField(error: Error | undefined, { file }: Draft): Record<string, string> {
+  if (error instanceof SourceError) return { text: error.message };
   if (!(error instanceof ApiError)) return {};
   const { code, detail, field = '' } = error.problem;
   // The gateway's cure for this is a header, and here it is a menu.

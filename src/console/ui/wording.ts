@@ -1,16 +1,19 @@
 import { canonicalLanguage, isRightToLeft, languageName } from '../../core/languages.js';
 
 const NUMBERS = new Intl.NumberFormat('en');
-const SIZES = new Intl.NumberFormat('en', { notation: 'compact', style: 'unit', unit: 'byte', unitDisplay: 'narrow' });
 const TIMES = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
 
 export const FORMAT_NAMES = { text: 'Text', html: 'HTML', xml: 'XML' };
 
 export const number = (value: number): string => NUMBERS.format(value);
-export const size = (bytes: number): string => SIZES.format(bytes);
 export const time = (iso: string): string => TIMES.format(new Date(iso));
 export const capitalized = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
 export const countOf = (count: number, noun: string): string => `${number(count)} ${noun}${count === 1 ? '' : 's'}`;
+
+export function size(bytes: number): string {
+  if (bytes < 1000) return countOf(bytes, 'byte');
+  return bytes < 1e6 ? `${Math.round(bytes / 1000)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+}
 
 /** Rounded down, so that 100% means all. */
 export function percent(part: number, whole: number): string {
