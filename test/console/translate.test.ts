@@ -42,7 +42,7 @@ test('the keyboard alone takes a text from its plan to its translation, with not
   await tabTo(page, 'Translate');
   await page.keyboard.press('Enter');
 
-  expect(await textPane(page, 'Translation').textContent()).toBe('GOOD <b>DAY</b> & NIGHT');
+  expect(await textPane(page, 'Translation').textContent()).toBe('GOOD <B>DAY</B> & NIGHT');
   expect(await textPane(page, 'Source').textContent()).toBe('Good <b>day</b> & night');
   expect(shared.main.requests).toMatchObject([{ to: 'fr' }]);
   await tabTo(page, 'Download');

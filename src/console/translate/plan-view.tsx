@@ -50,7 +50,7 @@ function Savings({ plan: { usage, to, price } }: { plan: Plan }): VNode {
   const whole = usage.sourceCharacters * to.length;
   // Marks can make a short text longer than its source.
   const saved = Math.max(0, whole - usage.sentCharacters);
-  const memory = usage.memoryCharacters > 0 ? `, ${number(usage.memoryCharacters)} come from memory` : '';
+  const memory = usage.memoryCharacters > 0 ? `; memory supplies ${number(usage.memoryCharacters)}` : '';
   return (
     <>
       <Figures
