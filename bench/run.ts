@@ -1,6 +1,7 @@
 import { closeSync, fdatasyncSync, mkdtempSync, openSync, rmSync, writeSync } from 'node:fs';
 import { cpus, tmpdir, totalmem } from 'node:os';
 import { join } from 'node:path';
+import { catalogs } from './catalogs.js';
 import { cost } from './cost.js';
 import { documentWriter, readPages } from './documents.js';
 import { median, timeOf, type Row } from './figures.js';
@@ -9,7 +10,7 @@ import { growth, pauses, storage } from './size.js';
 import { splitting } from './splitting.js';
 
 const ON_PAGES = { cost, splitting };
-const ON_WRITTEN_DOCUMENTS = { providerBound, throughput, latency, growth, pauses, storage };
+const ON_WRITTEN_DOCUMENTS = { providerBound, throughput, latency, growth, pauses, storage, catalogs };
 const NAMES = Object.keys({ ...ON_PAGES, ...ON_WRITTEN_DOCUMENTS });
 
 /** In the folder where the benchmarks' Redis keeps its log. */

@@ -1,12 +1,10 @@
-import { setMaxListeners } from 'node:events';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Redis } from 'ioredis';
 import type { Logger } from 'pino';
 import { collectDefaultMetrics, Registry } from 'prom-client';
 import { checkProvider } from '../providers/check-provider.js';
 import { ProviderRegistry } from '../providers/registry.js';
 import { catalogKind } from './catalogs/catalog.js';
-import { openCatalogs } from './catalogs/open-catalogs.js';
+import { openCatalogs, type CatalogParts } from './catalogs/open-catalogs.js';
 import { tenantsOf, type Config } from './config/config.js';
 import { messageOf, StartupError } from './core/errors.js';
 import { datasetKind, Datasets } from './datasets/datasets.js';
@@ -25,16 +23,16 @@ import { providerRoutes } from './http/routes/provider-routes.js';
 import { webhookRoutes } from './http/routes/webhook-routes.js';
 import { Agenda } from './jobs/agenda.js';
 import { Endings } from './jobs/endings.js';
-import { openJobServices } from './jobs/job-services.js';
+import { openJobServices, type JobServices } from './jobs/job-services.js';
 import { startJobWorkers } from './jobs/job-workers.js';
 import { Jobs } from './jobs/jobs.js';
 import { JobMetrics } from './jobs/metrics.js';
 import { readBacklog } from './jobs/read-backlog.js';
 import { Threads } from './jobs/threads.js';
+import { Lifetime } from './lifetime.js';
 import { checkRedis } from './redis/check-redis.js';
 import { RedisConnections, whenReady, type RedisAddress } from './redis/connections.js';
 import { startPrivateRedis } from './redis/private-redis.js';
-import { repeat } from './redis/repeat.js';
 import { readRedisLimit } from './redis/room.js';
 import { Announcements } from './store/announcements.js';
 import { Filler } from './store/filler/filler.js';
@@ -45,7 +43,6 @@ import { startWebhookWorker } from './webhooks/webhook-worker.js';
 const REDIS_START_MS = 20_000;
 const AGENDA_INTERVAL_MS = 500;
 const MEMORY_SHARE_OF_REDIS = 0.25;
-const PATIENCE_WITHOUT_REDIS_SECONDS = 5;
 
 export interface Gateway {
   url: string;
@@ -53,156 +50,148 @@ export interface Gateway {
   close(): Promise<void>;
 }
 
-type Closer = () => unknown;
+/** The objects of one process, built once and handed down. */
+interface Parts {
+  config: Config;
+  connections: RedisConnections;
+  services: JobServices;
+  registry: Registry;
+  jobs: Jobs;
+  store: Store;
+  filler: Filler;
+  catalogs: CatalogParts;
+}
 
 export async function startGateway(config: Config): Promise<Gateway> {
-  const stop = new AbortController();
-  setMaxListeners(0, stop.signal);
-  const closers: Closer[] = [];
-  const close = async (): Promise<void> => {
-    stop.abort();
-    while (closers.length > 0) await closers.pop()!();
-  };
+  const logger = createLogger(config.logLevel);
+  const lifetime = new Lifetime(logger);
   try {
-    return { url: await build(config, stop.signal, (closer) => closers.push(closer)), close };
+    const parts = await build(config, lifetime, logger);
+    const url = await serve(parts, lifetime);
+    const { redis, store, dispatcher, outbox, providers } = parts.services;
+    const agenda = new Agenda(redis, store, dispatcher, outbox);
+    lifetime.chore('The agenda', AGENDA_INTERVAL_MS, () => agenda.sweep(lifetime.stopping));
+    if (config.role !== 'api') await work(parts, lifetime);
+    logger[providers.default ? 'info' : 'warn'](providers.describeDefault());
+    return { url, close: () => lifetime.end() };
   } catch (error) {
-    await close();
+    await lifetime.end();
     throw error;
   }
 }
 
-/** Builds the objects and hands them down. What is opened last is closed first. */
-async function build(given: Config, stopping: AbortSignal, onClose: (closer: Closer) => void): Promise<string> {
-  const logger = createLogger(given.logLevel);
+async function build(given: Config, lifetime: Lifetime, logger: Logger): Promise<Parts> {
   const providers = await ProviderRegistry.create(given.providers, given.defaultProvider);
-  onClose(providers.close);
-  const { address, connections, redis } = await connect(given, logger, onClose);
+  lifetime.onClose(providers.close);
+  const { address, connections, redis } = await connect(given, lifetime, logger);
+  const config = { ...given, redis: address, memory: await memoryOfEachTenant(given, redis) };
 
-  const tenants = tenantsOf(given);
-  const memoryBytes = Math.min(
-    given.memory.maxBytes,
-    MEMORY_SHARE_OF_REDIS * (await readRedisLimit(redis, given.maxRedisBytes)),
-  );
-  const config = {
-    ...given,
-    redis: address,
-    memory: { ...given.memory, maxBytes: Math.floor(memoryBytes / tenants.length) },
-  };
   const threads = new Threads(new URL('./thread.js', import.meta.url), config);
-  onClose(() => threads.close());
+  lifetime.onClose(() => threads.close());
   const registry = new Registry();
   collectDefaultMetrics({ register: registry });
-  const metrics = new JobMetrics(registry);
-  const shared = { providers, threads, metrics, logger };
-  const services = openJobServices(redis, config, shared);
-  const { room } = services;
+  const services = openJobServices(redis, config, { providers, threads, metrics: new JobMetrics(registry), logger });
   const jobs = new Jobs(services, await Endings.listen(connections.patient()));
-  const store = new Store(redis, room);
+
+  const store = new Store(redis, services.room);
   const takesContext = (name?: string): boolean =>
     (name === undefined ? providers.default : providers.find(name))?.options.includes('context') ?? false;
   const filler = new Filler(redis, { store, jobs, takesContext, retryDelayMs: config.jobs.retryDelayMs }, [
     catalogKind,
     datasetKind,
   ]);
+  const catalogs = openCatalogs(config.catalogs.settingsFrom, {
+    store,
+    filler,
+    announcements: await Announcements.listen(connections.patient()),
+    providers,
+    tenants: tenantsOf(config),
+    redis,
+    logger,
+    stopping: lifetime.stopping,
+    chore: lifetime.chore,
+  });
+  return { config, connections, services, registry, jobs, store, filler, catalogs };
+}
 
-  // Everything that works on its own is stopped together, not in turn.
-  const running: (() => Promise<void>)[] = [];
-  onClose(() => unlessRedisIsAway(redis, Promise.all(running.map((finish) => finish()))));
-  const chore = (name: string, pauseMs: number, work: () => Promise<void>): void => {
-    const ended = repeat(name, pauseMs, stopping, logger, work);
-    running.push(() => ended);
-  };
-
+/** A worker answers only for its health and metrics. Gives the URL. */
+async function serve(parts: Parts, lifetime: Lifetime): Promise<string> {
+  const { config, services, registry, jobs, store, filler, catalogs } = parts;
+  const { redis, providers, webhooks, metrics, logger } = services;
+  const { stopping } = lifetime;
   const readMetrics = async (): Promise<string> => {
     // While Redis is away the gauges keep their last values.
-    await readBacklog(services, tenants).then(
+    await readBacklog(services, tenantsOf(config)).then(
       (backlog) => metrics.show(backlog),
       () => undefined,
     );
     return registry.metrics();
   };
-  const announcements = await Announcements.listen(connections.patient());
-  const catalogs = openCatalogs(config.catalogs.settingsFrom, {
-    store,
-    filler,
-    announcements,
-    providers,
-    tenants,
-    redis,
-    logger,
-    stopping,
-    chore,
-  });
   const bodies = new Bodies(config.http);
   const routes = healthRoutes(redis, stopping, readMetrics);
   if (config.role !== 'worker') {
-    routes.push(...jobRoutes(jobs, bodies), ...providerRoutes(providers), ...webhookRoutes(services.webhooks, jobs));
-    routes.push(...compatibleRoutes(jobs, bodies, services), ...openApiRoutes(routes), ...consoleRoutes());
+    routes.push(
+      ...jobRoutes(jobs, bodies),
+      ...providerRoutes(providers),
+      ...webhookRoutes(webhooks, jobs),
+      ...catalogRoutes(catalogs, bodies),
+      ...datasetRoutes(new Datasets(store, filler), bodies),
+      ...compatibleRoutes(jobs, bodies, services),
+      ...consoleRoutes(),
+      ...openApiRoutes(routes),
+    );
   }
-  if (config.role !== 'worker') routes.push(...catalogRoutes(catalogs, bodies));
-  if (config.role !== 'worker') routes.push(...datasetRoutes(new Datasets(store, filler), bodies));
-  const listener = await listen(
-    createApi(routes, {
-      access: new Access(config.apiKeys, redis, config.catalogs.allowedOrigins),
-      bodies,
-      logger,
-      stopping,
-    }),
-    config.host,
-    config.port,
-  );
-  running.push(() => listener.close());
-
-  const agenda = new Agenda(redis, services.store, services.dispatcher, services.outbox);
-  chore('The agenda', AGENDA_INTERVAL_MS, () => agenda.sweep(stopping));
-  if (config.role !== 'api') {
-    const patient = connections.patient();
-    const onAttempt = (outcome: string): void => metrics.webhookAttempted(outcome);
-    const webhookWorker = startWebhookWorker({ redis: patient, settings: config.webhooks, logger, onAttempt });
-    running.push(() => webhookWorker.close());
-    const jobWorkers = await startJobWorkers(openJobServices(patient, config, shared), stopping);
-    running.push(() => jobWorkers.close());
-    const filling = filler.run(stopping, logger);
-    running.push(() => filling);
-  }
-  logger[providers.default ? 'info' : 'warn'](providers.describeDefault());
+  const access = new Access(config.apiKeys, redis, config.catalogs.allowedOrigins);
+  const listener = await listen(createApi(routes, { access, bodies, logger, stopping }), config.host, config.port);
+  lifetime.onStop(() => listener.close());
   return listener.url;
+}
+
+async function work({ config, connections, services, filler }: Parts, lifetime: Lifetime): Promise<void> {
+  const { providers, threads, metrics, logger } = services;
+  const redis = connections.patient();
+  const onAttempt = (outcome: string): void => metrics.webhookAttempted(outcome);
+  const webhookWorker = startWebhookWorker({ redis, settings: config.webhooks, logger, onAttempt });
+  lifetime.onStop(() => webhookWorker.close());
+  const jobWorkers = await startJobWorkers(
+    openJobServices(redis, config, { providers, threads, metrics, logger }),
+    lifetime.stopping,
+  );
+  lifetime.onStop(() => jobWorkers.close());
+  const filling = filler.run(lifetime.stopping, logger);
+  lifetime.onStop(() => filling);
+}
+
+async function memoryOfEachTenant(config: Config, redis: Redis): Promise<Config['memory']> {
+  const shareOfRedis = MEMORY_SHARE_OF_REDIS * (await readRedisLimit(redis, config.maxRedisBytes));
+  return {
+    ...config.memory,
+    maxBytes: Math.floor(Math.min(config.memory.maxBytes, shareOfRedis) / tenantsOf(config).length),
+  };
 }
 
 async function connect(
   config: Config,
+  lifetime: Lifetime,
   logger: Logger,
-  onClose: (closer: Closer) => void,
 ): Promise<{ address: RedisAddress; connections: RedisConnections; redis: Redis }> {
   let address = config.redis;
   if (!address) {
     const server = await startPrivateRedis(config.dataDir, logger);
-    onClose(() => server.stop());
+    lifetime.onClose(() => server.stop());
     address = { url: server.socketPath };
   }
   const connections = new RedisConnections(address, logger);
-  onClose(() => connections.close());
+  lifetime.onClose(() => connections.close());
   let redis: Redis;
   try {
     await whenReady((redis = connections.prompt()), REDIS_START_MS);
   } catch (error) {
     throw new StartupError(`Redis cannot be reached (${messageOf(error)}). Check REDIS_URL and the "redis" settings.`);
   }
+  lifetime.dependOn(redis);
   await checkRedis(redis, logger);
   return { address, connections, redis };
-}
-
-/** Workers cannot finish without Redis. What they leave is taken up like the work of a killed process. */
-async function unlessRedisIsAway(redis: Redis, finishing: Promise<unknown>): Promise<void> {
-  const finished = finishing.then(() => true);
-  for (let away = 0; away < PATIENCE_WITHOUT_REDIS_SECONDS; away++) {
-    // A frozen Redis keeps its connections open, so only an answer shows that it is there.
-    redis.ping().then(
-      () => (away = 0),
-      () => undefined,
-    );
-    if (await Promise.race([finished, sleep(1000, false, { ref: false })])) return;
-  }
 }
 
 export type ProviderCheck = { name: string; type: string } & Awaited<ReturnType<typeof checkProvider>>;
