@@ -6,17 +6,18 @@ import { isSmall } from './heavy-work.js';
 import { JobMemory } from './job-memory.js';
 import type { Completion, JobRecord } from './job-record.js';
 import type { JobRef, JobSpec } from './job-spec.js';
-import type { JobStore, Next } from './job-store.js';
+import type { Assembly, JobStore, Next } from './job-store.js';
 import type { JobTexts, OutputChunk } from './job-texts.js';
 import { hasEnded, type JobWarning } from './job.js';
 import type { Memory } from './memory.js';
+import { isInTarget } from './part.js';
 import { unusedOptionWarnings } from './provider-options.js';
 import { readItems, type ReadItems } from './read-items.js';
 import { Resolver } from './resolver.js';
 import { Warnings } from './warnings.js';
 
 /** Undefined if the job has ended meanwhile; `next` if it turned out to need more parts. */
-export type Assembled = { completion: Completion; output: OutputChunk[] } | { next: Next } | undefined;
+export type Assembled = Assembly | { next: Next } | undefined;
 
 const DAMAGE_MESSAGE =
   "The provider damaged this segment's tags or placeholders, so it was translated again in a safer form. They are all there; check its wording.";
@@ -56,7 +57,10 @@ export class Assembler {
             damage.add('marks_damaged', () => damageWarning(document, index, spec.array ? item : undefined, to));
           return fill(translation);
         };
-        translations.set(item, languageOf(item) === to ? document.segments : document.segments.map(translate));
+        translations.set(
+          item,
+          isInTarget(languageOf(item), to, spec) ? document.segments : document.segments.map(translate),
+        );
       }
       if (resolver.missing.length > 0) {
         const part = { pieces: resolver.missing, from: spec.from, to, markup: true };
@@ -84,7 +88,7 @@ export class Assembler {
     );
     const warnings = [...record.warnings, ...this.fallbackWarnings(record), ...damage.list()];
     const detectedLanguages = languages && items.firsts.map((item) => languageOf(item) ?? null);
-    return { completion: { warnings, detectedLanguages, chunks }, output };
+    return { completion: { warnings, detectedLanguages, chunks }, output, endings: record.endings };
   }
 
   /** What is joined from the work of several providers is no one provider's answer, and is not remembered whole. */

@@ -43,8 +43,9 @@ export class Dispatcher {
       ? tasks.assemble(job)
       : threads.run('assemble', job, spec.sourceCharacters));
     if (!assembled) return;
-    if ('next' in assembled) await this.dispatch(job, assembled.next, spec);
-    else await this.end(job, { status: 'completed', ...assembled });
+    if ('next' in assembled) return this.dispatch(job, assembled.next, spec);
+    // It may have been cancelled and resumed meanwhile.
+    if (!(await this.end(job, { status: 'completed', ...assembled }))) await this.assemble(job, spec);
   }
 
   /** Gives false if the job had already ended. */

@@ -6,7 +6,7 @@ import { pack, packForDetection, type Packed, type Piece } from '../splitting/pa
 import { Sentences } from '../splitting/sentences.js';
 import type { JobMemory } from './job-memory.js';
 import type { JobSpec } from './job-spec.js';
-import { LANGUAGE_NOT_REPORTED, pieceKey, type NewPart, type Outcome, type Part } from './part.js';
+import { isInTarget, LANGUAGE_NOT_REPORTED, pieceKey, type NewPart, type Outcome, type Part } from './part.js';
 import { RequestMaker } from './request-maker.js';
 
 export interface PackedPart extends NewPart {
@@ -40,7 +40,7 @@ export interface DivisionContext {
 export async function divide(work: Part, context: DivisionContext): Promise<Division> {
   const division: Division = { parts: [], outcomes: [], memoryCharacters: 0 };
   for (const [from, own] of groupByLanguage(work, context.languages)) {
-    if (from === work.to) continue;
+    if (isInTarget(from, work.to, context.spec)) continue;
     if (from === LANGUAGE_NOT_REPORTED) {
       throw new ProviderError('source_language_required', 'It did not say which language it detected. Give "from".');
     }
@@ -63,7 +63,7 @@ export async function divide(work: Part, context: DivisionContext): Promise<Divi
         division.outcomes.push({
           key: pieceKey(piece, context.spec),
           ...found,
-          damaged: work.damaged ?? found.damaged,
+          damaged: piece.damaged ?? found.damaged,
         });
         division.memoryCharacters += countCharacters(maker.gauge.form.encode(piece.text));
         return false;
@@ -80,7 +80,7 @@ export async function divide(work: Part, context: DivisionContext): Promise<Divi
   return division;
 }
 
-function groupByLanguage(
+export function groupByLanguage(
   { from, pieces }: Part,
   languages: ReadonlyMap<number, string>,
 ): Map<string | undefined, Piece[]> {
@@ -114,7 +114,7 @@ function cutToFit(
       continue;
     }
     const recipe = cut(piece.text, fits, (sentences ??= new Sentences(from)));
-    division.outcomes.push({ key, recipe });
+    division.outcomes.push({ key, recipe, damaged: piece.damaged });
     for (const { text } of recipe.slices) {
       const slice = { item: piece.item, text };
       if (seen.size < seen.add(pieceKey(slice, spec)).size) fitting.push(slice);

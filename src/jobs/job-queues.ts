@@ -37,12 +37,10 @@ export class JobQueues {
     );
   }
 
-  /** Entries that a worker has in hand stay. */
-  async removeParts({ id }: JobRef, parts: readonly PartRef[], spec: JobSpec): Promise<void> {
-    for (const { part, route } of parts) {
-      const queue = await this.open(partQueueName(spec.providers[route]!));
-      await queue.remove(`${id}-${part}`);
-    }
+  /** Gives false if a worker has the entry in hand, which then stays. */
+  async removePart({ id }: JobRef, { part, route }: PartRef, spec: JobSpec): Promise<boolean> {
+    const queue = await this.open(partQueueName(spec.providers[route]!));
+    return (await queue.remove(`${id}-${part}`)) === 1;
   }
 
   addAssembly({ tenant, id }: JobRef): Promise<void> {

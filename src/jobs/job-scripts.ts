@@ -203,15 +203,16 @@ if isActive(field('status')) then redis.call('HSET', output, unpack(ARGV, 4)) en
 `);
 
 /**
- * Arguments: the status, how many fields and values of the record follow, those, then the same for the output hash.
- * Gives nothing if the job had ended, else its event's id, if any.
+ * Arguments: the status, the number of earlier endings or '' for any, how many fields and values of the record follow,
+ * those, then the same for the output hash. Gives nothing if the job had ended, else its event's id, if any.
  */
 export const END = jobScript<string | null>(`
-if not isActive(field('status')) then return nil end
+local status, endings = unpack(redis.call('HMGET', job, 'status', 'endings'))
+if not isActive(status) or (ARGV[5] ~= '' and ARGV[5] ~= (endings or '0')) then return nil end
 redis.call('SREM', busyJobs(), job)
 local expiresAt = now() + number('retentionMs')
-redis.call('HSET', job, 'finishedAt', now(), 'expiresAt', expiresAt, unpack(ARGV, 6, 5 + ARGV[5]))
-if #ARGV > 5 + ARGV[5] then redis.call('HSET', output, unpack(ARGV, 6 + ARGV[5])) end
+redis.call('HSET', job, 'finishedAt', now(), 'expiresAt', expiresAt, unpack(ARGV, 7, 6 + ARGV[6]))
+if #ARGV > 6 + ARGV[6] then redis.call('HSET', output, unpack(ARGV, 7 + ARGV[6])) end
 setStatus(ARGV[4])
 local ending = redis.call('HINCRBY', job, 'endings', 1)
 if ARGV[4] == 'completed' then redis.call('UNLINK', work) else redis.call('UNLINK', output) end
@@ -225,12 +226,17 @@ for _, key in ipairs({ job, work, output }) do redis.call('PEXPIREAT', key, expi
 return event
 `);
 
-/** Gives nothing unless the job had failed or been cancelled. */
+/** Gives nothing unless the job had failed or been cancelled. Waiting parts go back to its first provider. */
 export const RESUME = jobScript<AdvanceReply | null>(`
 local status = field('status')
 if (status ~= 'failed' and status ~= 'cancelled') or redis.call('EXISTS', work) == 0 then return nil end
 for _, key in ipairs({ job, work }) do redis.call('PERSIST', key) end
 redis.call('HDEL', job, 'error', 'finishedAt', 'expiresAt', 'route')
+for _, list in ipairs({ pending, held }) do
+  for _ = 1, redis.call('LLEN', list) do
+    redis.call('RPUSH', list, string.match(redis.call('LPOP', list), '%d+') .. ':0')
+  end
+end
 setStatus('queued')
 schedule(1000)
 return advance(true)

@@ -43,10 +43,15 @@ export interface Change {
   usage: Usage;
 }
 
+export interface Assembly {
+  completion: Completion;
+  output: OutputChunk[];
+  /** How often the job had ended when assembly began. A further ending drops the output that was stored so far. */
+  endings: number;
+}
+
 export type Ending =
-  | { status: 'completed'; completion: Completion; output: OutputChunk[] }
-  | { status: 'failed'; error: JobError }
-  | { status: 'cancelled' };
+  ({ status: 'completed' } & Assembly) | { status: 'failed'; error: JobError } | { status: 'cancelled' };
 
 export interface JobQuery {
   label?: string;
@@ -150,12 +155,13 @@ export class JobStore {
 
   /** Undefined if the job had already ended. `event` names its entry in the outbox, if it has a webhook. */
   async end(job: JobRef, ending: Ending): Promise<{ event?: string } | undefined> {
-    const { status, output, ...details } = { output: [], ...ending };
+    const { status, output, endings, ...details } = { output: [], endings: '', ...ending };
     const fields = Object.entries(details).flatMap(([name, value]) => [name, JSON.stringify(value)]);
     const event = await scripts.END.run(
       this.redis,
       scriptArguments(job),
       status,
+      endings,
       fields.length,
       fields,
       outputArguments(output),

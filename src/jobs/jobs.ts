@@ -159,10 +159,14 @@ export class Jobs {
   private async resume(tenant: string, { id, spec }: JobRecord): Promise<boolean> {
     const { store, queues, dispatcher } = this.services;
     const job = { tenant, id };
-    const next = await store.resume(job);
-    if (!next) return false;
+    const resumed = await store.resume(job);
+    if (!resumed) return false;
+    let next = resumed;
     // An entry left from before has spent some of its attempts. One that is in flight stays, and is not sent twice.
-    await queues.removeParts(job, next.parts, spec);
+    for (const { part, route } of resumed.parts) {
+      const removed = await queues.removePart(job, { part, route }, spec);
+      if (removed && route > 0) next = await store.reroute(job, { part, route: 0 }, false);
+    }
     await dispatcher.dispatch(job, next, spec);
     return true;
   }

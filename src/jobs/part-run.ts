@@ -6,7 +6,7 @@ import type { ProviderRegistry } from '../../providers/registry.js';
 import { GatewayError } from '../core/errors.js';
 import { isRedisUnavailable } from '../redis/connections.js';
 import type { Dispatcher } from './dispatcher.js';
-import { divide, type Division, type PackedPart } from './divide.js';
+import { divide, groupByLanguage, type Division, type PackedPart } from './divide.js';
 import { JobMemory } from './job-memory.js';
 import { MAX_ATTEMPTS, type PartEntry } from './job-queues.js';
 import type { JobSpec } from './job-spec.js';
@@ -15,11 +15,15 @@ import type { JobTexts } from './job-texts.js';
 import { hasEnded } from './job.js';
 import type { Memory } from './memory.js';
 import type { JobMetrics } from './metrics.js';
-import type { Part } from './part.js';
+import { isInTarget, type Part } from './part.js';
 import type { ProviderGate } from './provider-gate.js';
 import { readReply, smaller } from './read-reply.js';
-import { charactersIn } from './request-maker.js';
+import { charactersIn, RequestMaker } from './request-maker.js';
 import type { Threads } from './threads.js';
+
+/** A text that is called too large is cut no further at these lengths. A fallback is better than half a sentence. */
+const SENTENCE_LENGTH = 200;
+const FEW_WORDS_LENGTH = 32;
 
 export interface PartContext {
   store: JobStore;
@@ -67,6 +71,11 @@ class PartRun {
 
   async run(): Promise<Disposition> {
     if (this.begun.jobRoute > this.entry.route && (await this.failOver(false))) return 'done';
+    // A job's parts follow a failover together, whatever their languages. From the start, this one finds its own way.
+    if (this.entry.route > 0 && !(await this.hasLanguages(this.context.provider))) {
+      await this.moveTo(0, false);
+      return 'done';
+    }
     try {
       const division = await this.divide();
       const [only, ...more] = division.parts;
@@ -76,20 +85,16 @@ class PartRun {
     } catch (error) {
       if (error instanceof ProviderError) return this.handleFailure(error);
       if (!(error instanceof GatewayError && error.code === 'limits_too_small')) throw error;
-      if (!this.stored.part.ceilings) return this.giveUp(error.code, error.message, false);
-      return this.giveUp('provider_request_too_large', 'It calls even a single character too large.', true);
+      return this.giveUp(error.code, error.message, true);
     }
   }
 
   private async divide(): Promise<Division> {
-    const { part } = this.stored;
-    const items = part.from === undefined ? [...new Set(part.pieces.map(({ item }) => item))] : [];
-    const languages = await this.context.texts.languages(this.entry, items);
-    const division = await divide(part, {
+    const division = await divide(this.stored.part, {
       spec: this.spec,
       provider: this.context.provider,
       memory: this.memory,
-      languages,
+      languages: await this.languages(),
     });
     for (const outcome of division.outcomes) if (outcome.recipe) outcome.improvised = true;
     return division;
@@ -117,7 +122,8 @@ class PartRun {
       if (!(answer instanceof ProviderError)) return this.keep(packedPart, division, request, answer);
       await store.count(this.entry, this.entry.route, { requests: 1 });
       // This is the one place where a failure's kind decides what follows.
-      if (answer.kind === 'too_large') return this.sendSmaller(packedPart, division);
+      if (answer.kind === 'too_large' && (await this.isWorthCutting(request, packedPart)))
+        return this.sendSmaller(packedPart, division);
       if (answer.kind === 'throttled') {
         await gate.pause(answer.retryAfterMs);
         continue;
@@ -156,7 +162,7 @@ class PartRun {
   ): Promise<Disposition> {
     const { part } = packedPart;
     const { verified, outcomes, followUps, unanswered, languages } = readReply(packedPart, translations, this.spec);
-    const known = verified.filter(({ from }) => from).map((entry) => ({ ...entry, damaged: part.damaged }));
+    const known = verified.filter(({ from }) => from);
     await Promise.all([
       // The memory is a saving, not a promise: a Redis too full for it must not cost the job its reply.
       this.memory.remember(part.to, known).catch(() => undefined),
@@ -172,6 +178,14 @@ class PartRun {
     if (unanswered.length === 0) return 'done';
     const reason = `It answered ${unanswered.length} of ${part.pieces.length} texts with nothing.`;
     return this.handleFailure(new ProviderError('provider_bad_reply', reason));
+  }
+
+  /** Size is not why a short text was refused, and cutting it would end in single letters. */
+  private async isWorthCutting({ texts }: TranslationRequest, { part }: PackedPart): Promise<boolean> {
+    if (part.pieces.length > 1) return true;
+    const { maxItemLength, maxTotalLength } = this.context.provider.limits;
+    const short = (await this.nextRoute()) === undefined ? FEW_WORDS_LENGTH : SENTENCE_LENGTH;
+    return texts[0]!.length > Math.min(short, maxItemLength.max / 2, maxTotalLength.max / 2);
   }
 
   private async sendSmaller(packedPart: PackedPart, division: Division): Promise<Disposition> {
@@ -224,25 +238,36 @@ class PartRun {
 
   private async failOver(wholeJob: boolean): Promise<boolean> {
     const route = await this.nextRoute();
-    if (route === undefined) return false;
+    if (route !== undefined) await this.moveTo(route, wholeJob);
+    return route !== undefined;
+  }
+
+  private async moveTo(route: number, wholeJob: boolean): Promise<void> {
     const next = await this.context.store.reroute(this.entry, { part: this.entry.part, route }, wholeJob);
     await this.context.dispatcher.dispatch(this.entry, next, this.spec);
-    return true;
   }
 
   /** The first later provider of the job that can take this part. */
   private async nextRoute(): Promise<number | undefined> {
-    const { from, to } = this.stored.part;
     for (let route = this.entry.route + 1; route < this.spec.providers.length; route++) {
       const provider = this.context.providers.find(this.spec.providers[route]!);
-      const language = from ?? (await this.detectedLanguage());
-      if (provider && (language ?? provider.detects) && (await provider.matchPair(language, to))) return route;
+      if (provider && (await this.hasLanguages(provider))) return route;
     }
     return undefined;
   }
 
-  private async detectedLanguage(): Promise<string | undefined> {
-    const { item } = this.stored.part.pieces[0]!;
-    return (await this.context.texts.languages(this.entry, [item])).get(item) || undefined;
+  private async hasLanguages(provider: ConfiguredProvider): Promise<boolean> {
+    const { part } = this.stored;
+    const sources = [...groupByLanguage(part, await this.languages()).keys()];
+    const makers = sources
+      .filter((from) => !isInTarget(from, part.to, this.spec))
+      .map((from) => RequestMaker.for({ ...part, from: from || undefined }, provider, this.spec));
+    return (await Promise.allSettled(makers)).every(({ status }) => status === 'fulfilled');
+  }
+
+  private languages(): Promise<Map<number, string>> {
+    const { from, pieces } = this.stored.part;
+    const items = from === undefined ? [...new Set(pieces.map(({ item }) => item))] : [];
+    return this.context.texts.languages(this.entry, items);
   }
 }

@@ -20,8 +20,8 @@ export interface Part {
   damaged?: boolean;
   /** Pieces that shared an array element did not come back apart, so each now gets its own. */
   singly?: boolean;
-  /** Set when the provider called a request too large. */
-  ceilings?: LimitOverrides;
+  /** Set when a provider called a request too large. They bind no other provider. */
+  ceilings?: { provider: string; limits: LimitOverrides };
 }
 
 export interface NewPart {
@@ -42,6 +42,11 @@ export interface Outcome {
 
 /** Recorded for an item when the provider translated it without saying from what. */
 export const LANGUAGE_NOT_REPORTED = '';
+
+/** Whether text in `from` needs no translating. A detector that says `zh` has not told the two scripts apart. */
+export function isInTarget(from: string | undefined, to: string, spec: Pick<JobSpec, 'from'>): boolean {
+  return from === to && (spec.from !== undefined || from !== 'zh');
+}
 
 /** Pieces with equal keys are translated once. Without `from`, equal text in two items may be in two languages. */
 export function pieceKey({ item, text }: Piece, spec: Pick<JobSpec, 'from'>): string {

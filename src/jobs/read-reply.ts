@@ -38,14 +38,14 @@ export function readReply(
     const answers = pieces.length === 1 || blank ? pieces.map(() => text) : FORMS[maker.form].unbundle(text);
     pieces.forEach((piece, position) => {
       if (answers.length !== pieces.length) return unseparated.push(piece);
-      let verdict = verify(piece.text, answers[position]!, maker.form);
+      const verdict = verify(piece.text, answers[position]!, maker.form);
       // Cut out of its sentence, a word such as "the" may have no translation at all.
       if (verdict === 'empty' && part.damaged && /^\p{L}{1,4}$/u.test(piece.text))
-        verdict = { translation: piece.text };
+        return reply.outcomes.push({ key: pieceKey(piece, spec), translation: piece.text, damaged: true });
       if (verdict === 'empty') return reply.unanswered.push(piece);
       if (verdict === 'damaged') return damaged.push(piece);
       reply.verified.push({ ...piece, ...verdict, from });
-      reply.outcomes.push({ key: pieceKey(piece, spec), ...verdict, damaged: part.damaged });
+      reply.outcomes.push({ key: pieceKey(piece, spec), ...verdict, damaged: piece.damaged });
     });
   });
 
@@ -55,7 +55,7 @@ export function readReply(
     const pieces = damaged.flatMap((piece) => {
       // First each sentence alone, with its marks as numbers in braces; if that fails too, each run of words.
       const bySentence = part.damaged ? undefined : cutAtSentences(piece.text, sentences);
-      if (bySentence?.slices.length === 1 && maker.form === 'markup') return [piece];
+      if (bySentence?.slices.length === 1 && maker.form === 'markup') return [{ ...piece, damaged: true }];
       const recipe = bySentence && bySentence.slices.length > 1 ? bySentence : cutAtMarks(piece.text);
       reply.outcomes.push({ key: pieceKey(piece, spec), recipe, damaged: true, improvised: true });
       return recipe.slices.map(({ text }) => ({ item: piece.item, text }));
@@ -75,8 +75,11 @@ export function smaller({ part, packed, maker }: PackedPart): Part {
     ...part,
     singly: part.singly ?? (sizes.length === packed.length || undefined),
     ceilings: {
-      maxTotalLength: Math.max(largest, Math.floor(0.6 * maxTotalLength)),
-      maxArrayLength: Math.ceil(maxArrayLength / 2),
+      provider: maker.provider.name,
+      limits: {
+        maxTotalLength: Math.max(largest, Math.floor(0.6 * maxTotalLength)),
+        maxArrayLength: Math.ceil(maxArrayLength / 2),
+      },
     },
   };
 }

@@ -14,7 +14,7 @@ export class RequestMaker {
   readonly gauge: Gauge;
 
   private constructor(
-    private readonly provider: ConfiguredProvider,
+    readonly provider: ConfiguredProvider,
     readonly form: FormName,
     private readonly template: Omit<TranslationRequest, 'texts'>,
     ceilings: LimitOverrides,
@@ -43,7 +43,8 @@ export class RequestMaker {
       );
     const markup = part.markup && provider.markup;
     const template = { ...pair, markup, options: optionsFor(provider, spec) };
-    return new RequestMaker(provider, markup ? 'markup' : 'plain', template, part.ceilings ?? {});
+    const ceilings = part.ceilings?.provider === provider.name ? part.ceilings.limits : {};
+    return new RequestMaker(provider, markup ? 'markup' : 'plain', template, ceilings);
   }
 
   request(packed: Packed): TranslationRequest {

@@ -81,6 +81,13 @@ function refuseFallback(name: string, registry: ProviderRegistry): never {
   });
 }
 
+/** One country's terms are wrong for another. */
+function covers(tag: string, target: string): boolean {
+  const { region } = new Intl.Locale(tag);
+  const wanted = new Intl.Locale(target).maximize().region;
+  return region === undefined || region === wanted || (region === '419' && wanted !== 'ES');
+}
+
 function settleGlossary(glossary: JobSource['glossary'], targets: string[]): JobSource['glossary'] {
   const given = new Map(Object.entries(glossary).map(([tag, terms]) => [parseLanguage(tag, 'glossary'), terms]));
   for (const [tag, terms] of given) {
@@ -92,7 +99,10 @@ function settleGlossary(glossary: JobSource['glossary'], targets: string[]): Job
   }
   // One glossary may serve many jobs, so it can name languages that this job lacks. Terms for "es" hold for "es-MX".
   const applying = targets.flatMap((to) => {
-    const tag = matchLanguage(to, [...given.keys()]);
+    const tag = matchLanguage(
+      to,
+      [...given.keys()].filter((each) => covers(each, to)),
+    );
     return tag === undefined ? [] : [[to, given.get(tag)!] as const];
   });
   return Object.fromEntries(applying);

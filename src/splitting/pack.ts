@@ -6,6 +6,8 @@ export interface Piece {
   /** The index of the first item that has it. */
   item: number;
   text: MarkedText;
+  /** It came back damaged, and goes again whole in a safer form. */
+  damaged?: boolean;
 }
 
 /** The pieces of one request, grouped by the array element that carries them. */

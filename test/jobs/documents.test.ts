@@ -132,6 +132,19 @@ describe('an engine that damages markup', () => {
     });
   });
 
+  test('does not taint the undamaged sentences and words of that segment for later jobs', async () => {
+    await run((text) => text.replace(/<x3\/>|\{3\}/, ''));
+    const job = await shared.gateway.translate({ text: ['It rains.', 'start'] });
+    expect(job).toMatchObject({ usage: { requests: 0 }, warnings: [] });
+  });
+
+  test('and has no word for a lone article does not teach the memory that it stays as it is', async () => {
+    shared.generous.translate = (text) => (text === 'The' ? '' : text.replace(/<g1>|\{1\}/, ''));
+    await shared.gateway.translate({ text: '<p>The <b>red</b> car</p>', format: 'html' });
+    shared.generous.translate = () => 'El';
+    expect((await shared.gateway.translate({ text: 'The' })).translations).toEqual({ es: 'El' });
+  });
+
   test('by appending tags never gets one into the output', async () => {
     const result = (await run((text) => `${text}</p><script>`)).translations!.es as string;
     expect(outlineOf(result, 'html').shape).toEqual(outlineOf(source, 'html').shape);

@@ -1,3 +1,5 @@
+import { randomBytes } from 'node:crypto';
+import { eventually } from '../support/lifetime.js';
 import { inCapitals, sentences, sharedGateway } from '../support/shared-gateway.js';
 
 const QUOTA = { status: 403, body: JSON.stringify({ error: { code: 403001, message: 'The free quota is used up.' } }) };
@@ -8,6 +10,7 @@ const shared = sharedGateway({
   },
   second: { limits: { maxItemLength: 200, maxArrayLength: 2, maxTotalLength: 200 }, settings: { markup: false } },
   single: { limits: { maxArrayLength: 1 }, settings: { concurrency: 2 } },
+  narrow: { languages: ['en', 'es'] },
 });
 
 describe('failover', () => {
@@ -56,6 +59,31 @@ describe('failover', () => {
     expect([single.paidTexts(), second.requests]).toEqual([['Tea'], []]);
   });
 
+  test('each target goes to the first fallback that has its languages', async () => {
+    const { gateway, single, narrow, second } = shared;
+    single.replyAlways(QUOTA);
+    const text = sentences(6);
+    const job = await gateway.translate({ text, to: ['es', 'fr'], provider: 'single', fallback: ['narrow', 'second'] });
+    expect(job.translations).toEqual({ es: inCapitals(text), fr: inCapitals(text) });
+    expect([narrow.paidTexts().sort(), second.paidTexts().sort()]).toEqual([text, text]);
+  });
+
+  test('a target that no fallback has stays with the first provider', async () => {
+    const { gateway, single } = shared;
+    single.replyAlways(({ to }) => (to === 'es' ? QUOTA : undefined));
+    const text = sentences(6);
+    const job = await gateway.translate({ text, to: ['es', 'fr'], provider: 'single', fallback: ['narrow'] });
+    expect(job.translations).toEqual({ es: inCapitals(text), fr: inCapitals(text) });
+  });
+
+  test('when a provider calls everything too large, its fallback gets whole sentences', async () => {
+    const { gateway, first, second } = shared;
+    first.replyAlways(413);
+    const text = sentences(30).join(' ');
+    expect((await gateway.translate({ text })).translations).toEqual({ es: text.toUpperCase() });
+    expect(second.paidTexts().filter((sent) => !/^This .*\.$/.test(sent))).toEqual([]);
+  });
+
   test('when the fallback fails too, the job fails with its reason', async () => {
     shared.first.replyAlways(500);
     shared.second.replyAlways(502);
@@ -85,6 +113,42 @@ describe('resume', () => {
     });
     expect(single.paidTexts().sort()).toEqual(text.sort());
     expect(await retry(failed.id)).toMatchObject({ status: 409, code: 'wrong_job_status' });
+  });
+
+  test('a job that failed at its fallback starts again with its first provider', async () => {
+    const { gateway, first, second } = shared;
+    first.replyAlways(QUOTA);
+    second.replyAlways(401);
+    const text = sentences(100);
+    const failed = await gateway.translate({ text });
+    expect(failed.error).toMatchObject({ provider: 'second' });
+    await eventually(async () => expect(await gateway.redis.client.keys('transplice:queue:*:active')).toEqual([]));
+
+    first.replyAlways(undefined);
+    expect((await retry(failed.id)).translations).toEqual({ es: inCapitals(text) });
+  });
+
+  test('a job that was refused as too large is finished in words, not letters', async () => {
+    const { gateway, single } = shared;
+    single.replyAlways(413);
+    const failed = await gateway.translate({ text: 'Bring a warm coat', provider: 'single' });
+    single.replyAlways(undefined);
+    expect((await retry(failed.id)).status).toBe('completed');
+    expect(single.paidTexts()).toEqual(['Bring a warm coat']);
+  });
+
+  test('a job that is cancelled and resumed while its result is being stored has all of it', async () => {
+    const { gateway } = shared;
+    // Random digits compress badly, so the result is stored in several steps.
+    const text = `<p>Tea</p><!--${[...randomBytes(600_000)].join('')}-->`;
+    const to = ['es', 'de', 'fr', 'it', 'nl', 'pl', 'pt', 'ru', 'uk', 'sv', 'tr', 'cs'];
+    const { id } = await gateway.submit({ text, format: 'html', to });
+    const key = `transplice:tenant:default:job:${id}`;
+    while (!(await gateway.redis.client.exists(`${key}:output`)));
+    await gateway.call('POST', `/v1/jobs/${id}/cancel`);
+    await gateway.call('POST', `/v1/jobs/${id}/retry`);
+    const result = await gateway.call('GET', `/v1/jobs/${id}/result?to=es&wait=100`);
+    expect(result.text === text.replace('Tea', 'TEA')).toBe(true);
   });
 
   test('a resumed part has its three retries again', async () => {

@@ -22,6 +22,20 @@ describe('a glossary', () => {
     },
   );
 
+  test("for one country is not forced on another's variant", async () => {
+    const job = await shared.gateway.translate({
+      text: 'Your bus',
+      to: ['pt', 'pt-PT', 'es-MX', 'es-ES'],
+      glossary: { 'pt-BR': { bus: 'ônibus' }, 'es-419': { bus: 'camión' } },
+    });
+    expect(job.translations).toEqual({
+      pt: 'YOUR ônibus',
+      'pt-PT': 'YOUR BUS',
+      'es-MX': 'YOUR camión',
+      'es-ES': 'YOUR BUS',
+    });
+  });
+
   test('that changes is not answered with the old terms from the memory', async () => {
     const results = [];
     for (const glossary of [undefined, { es: { cart: 'cesta' } }, { es: { cart: 'carro' } }]) {

@@ -33,6 +33,8 @@ export interface EngineOptions {
   limits?: EngineLimits;
   translate?: (text: string, request: EngineRequest) => string;
   detect?: (text: string) => string;
+  /** The codes that it lists, in place of the usual ones. */
+  languages?: string[];
   latencyMs?: number;
   /** False for runs too long to keep every request. */
   record?: boolean;
@@ -90,7 +92,7 @@ export async function startEngine(options: EngineOptions = {}) {
     const json = (status: number, body: unknown) =>
       response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
     if (url.pathname === '/languages')
-      return json(200, { translation: Object.fromEntries(LANGUAGES.map((code) => [code, {}])) });
+      return json(200, { translation: Object.fromEntries((options.languages ?? LANGUAGES).map((code) => [code, {}])) });
     const body = await buffer(incoming).catch(() => undefined);
     if (!body) return;
     const request: EngineRequest = {
