@@ -89,9 +89,10 @@ export class Catalogs {
 
   /** A person's text, which no machine replaces. The same text again confirms a stale one. */
   async putTranslation(ref: CollectionRef, id: string, given: string, input: MessageInput): Promise<PhraseView> {
-    const version = await this.editPhrase(ref, id, (editor) =>
-      editor.setTranslation(id, targetOf(editor, given), messageOf(input)),
-    );
+    const version = await this.editPhrase(ref, id, async (editor) => {
+      const locale = targetOf(editor, given);
+      editor.setTranslation(id, locale, await editor.withPresentForms(id, locale, messageOf(input)));
+    });
     return this.view(ref, id, parseLanguage(given, 'locale'), version);
   }
 
@@ -182,11 +183,15 @@ export class Catalogs {
     return viewPhrase(record, [locale, snapshot.settings.sourceLocale], snapshot.settings);
   }
 
-  private async editPhrase(ref: CollectionRef, id: string, change: (editor: Editor) => void): Promise<number> {
+  private async editPhrase(
+    ref: CollectionRef,
+    id: string,
+    change: (editor: Editor) => void | Promise<void>,
+  ): Promise<number> {
     const { version } = await this.edit(ref, { note: 'phrase' }, async (editor) => {
       await editor.load([id]);
       if (!editor.source(id)) throw noSuchPhrase(id);
-      change(editor);
+      await change(editor);
     });
     return version;
   }

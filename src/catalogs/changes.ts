@@ -9,9 +9,12 @@ import type { Store } from '../store/store.js';
 import type { Settings } from './catalog.js';
 import type { Changes } from './schemas.js';
 
+const MAX_DELTA_PHRASES = 20_000;
+
 /**
  * The phrases written or deleted after a cursor or a version's number, at a cost that follows their number.
- * Undefined if the reader must load afresh: the cursor is another store's, or the catalog's locales have changed.
+ * Undefined if the reader must load afresh: the cursor is another store's, the catalog's locales have changed,
+ * or so much has that the whole catalog, which is cached, costs less.
  */
 export async function idsChangedSince(
   store: Store,
@@ -28,6 +31,7 @@ export async function idsChangedSince(
   for await (const touches of head.touches(version)) {
     for (const { unit, locale } of touches)
       if (locale === SOURCE || !locales || locales.includes(locale)) ids.add(unit);
+    if (ids.size > MAX_DELTA_PHRASES) return undefined;
   }
   return [...ids];
 }
@@ -45,12 +49,12 @@ export function changesOf(
   written: readonly Phrase[],
   deleted?: string[],
 ): Changes {
-  const phrases = written.map(({ id, context, messages }) => ({
-    id,
-    context,
-    messages: Object.fromEntries(locales.map((locale) => [locale, messages[locale]])),
-  }));
+  const phrases = written.map((phrase) => phraseIn(locales, phrase));
   return { version, cursor, full: !deleted, catalog: shapeOf(settings), phrases, deleted: deleted ?? [] };
+}
+
+export function phraseIn(locales: readonly string[], { id, context, messages }: Phrase): Changes['phrases'][number] {
+  return { id, context, messages: Object.fromEntries(locales.map((locale) => [locale, messages[locale]])) };
 }
 
 export function shapeOf({ sourceLocale, targetLocales, syntax }: CatalogShape): Changes['catalog'] {

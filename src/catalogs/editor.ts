@@ -3,10 +3,20 @@ import { GatewayError } from '../core/errors.js';
 import { splitFormKey } from '../messages/bundle.js';
 import { checkMessage, checkTranslation, textsOf } from '../messages/check.js';
 import { quoted } from '../messages/files/locale-file.js';
-import { entriesOf, generalForm, MessageError, PLURAL_CATEGORIES, type Message } from '../messages/message.js';
+import {
+  entriesOf,
+  generalForm,
+  MessageError,
+  PLURAL_CATEGORIES,
+  pluralTypeOf,
+  type Message,
+  type PluralCategory,
+} from '../messages/message.js';
 import { categoriesOf } from '../messages/plurals.js';
-import { SOURCE } from '../store/cell.js';
+import { isStale, SOURCE } from '../store/cell.js';
 import type { Draft, TranslationOptions } from '../store/draft.js';
+import { inPages } from '../store/pages.js';
+import { PAGE } from '../store/snapshot.js';
 import { decode, directionOf, encode, placeOf, type Settings, type Source } from './catalog.js';
 import { MAX_CONTEXT_LENGTH, MAX_ID_LENGTH, MAX_TEXT_LENGTH } from './schemas.js';
 
@@ -27,12 +37,12 @@ export class Editor {
 
   /** Must come before `source`. */
   async load(ids: Iterable<string>): Promise<void> {
-    const unknown = [...new Set(ids)].filter((id) => !this.sources.has(id));
-    const cells = await this.draft.base?.cells(unknown.map((id) => ({ ...placeOf(id), locale: SOURCE })));
-    unknown.forEach((id, index) => {
-      const cell = cells?.[index];
-      this.sources.set(id, cell && decode(cell.value));
-    });
+    for (const page of inPages(ids, PAGE)) {
+      const unknown = page.filter((id) => !this.sources.has(id));
+      const cells = await this.draft.base?.cells(unknown.map((id) => ({ ...placeOf(id), locale: SOURCE })));
+      for (const [index, id] of unknown.entries()) this.sources.set(id, cells?.[index] && decode(cells[index].value));
+      await this.breathe();
+    }
   }
 
   source(id: string): Source | undefined {
@@ -59,6 +69,28 @@ export class Editor {
     this.sources.set(id, undefined);
   }
 
+  /** A text alone corrects a plural phrase's text, and the forms that stand for it. Its other forms stay. */
+  async withPresentForms(id: string, locale: string, given: Message): Promise<Message> {
+    const source = this.source(id)!;
+    if (
+      given.forms ||
+      !source.forms ||
+      source.text === undefined ||
+      categoriesOf(locale, pluralTypeOf(id)).length === 1
+    )
+      return given;
+    const [entry] = await this.draft.base!.entries([placeOf(id)], [locale]);
+    const cell = entry?.translations.get(locale);
+    const forms = cell && !isStale(cell, entry!.source) ? decode(cell.value).forms : undefined;
+    if (!forms) return given;
+    const twin = twinOf(source);
+    const corrected = entriesOf(forms).map(
+      ([key, form]) =>
+        [key, twin && form === forms[twin] && (key === twin || twin === 'other') ? given.text! : form] as const,
+    );
+    return { ...given, forms: Object.fromEntries(corrected) };
+  }
+
   setTranslation(id: string, locale: string, given: Message, options?: TranslationOptions): void {
     const source = this.source(id)!;
     const direction = directionOf(this.settings, id, locale);
@@ -70,6 +102,8 @@ export class Editor {
       if (given.forms && entriesOf(given.forms).every(([category]) => ['zero', 'one', 'two'].includes(category))) {
         throw new MessageError('it lacks the form "other"');
       }
+      if (source.forms && !message.forms)
+        throw new MessageError('the phrase has plural forms. Give "singular" and "plural", or "forms"');
       checkTranslation(source, message, direction);
     });
     this.draft.setTranslation({ ...placeOf(id), locale }, encode(message), options);
@@ -108,9 +142,14 @@ function fitted(source: Source, { text, forms }: Message, categories: readonly s
   const used = entriesOf({ other: generalForm(forms), ...forms }).filter(
     ([category]) => category === 'zero' || categories.includes(category),
   );
-  const twin = entriesOf(source.forms).find(([, form]) => form === source.text)?.[0];
+  const twin = twinOf(source);
   const standIn = twin && (forms[twin] ?? generalForm(forms));
   return { text: source.text === undefined ? undefined : (text ?? standIn), forms: Object.fromEntries(used) };
+}
+
+/** The form that says the same as the text. */
+function twinOf({ text, forms = {} }: Message): PluralCategory | undefined {
+  return entriesOf(forms).find(([, form]) => form === text)?.[0];
 }
 
 function checkLength(message: Message): void {

@@ -9,21 +9,28 @@ export async function importJson(importer: Importer, content: string, locale: st
   const { editor } = importer;
   const isSource = locale === editor.settings.sourceLocale;
   const texts = readJson(content);
-  await editor.load([...texts.keys()].flatMap((key) => [key, splitFormKey(key)?.id ?? key]));
-  const filled = [...texts].flatMap(([key, { text, line }]) => {
+  const ids = new Set<string>();
+  const unfinished = new Set<string>();
+  const filled: [key: string, text: string][] = [];
+  for (const [key, { text, line }] of texts) {
+    await editor.breathe();
+    const base = splitFormKey(key)?.id;
+    ids.add(key).add(base ?? key);
     importer.claim(line, locale, key, text);
+    if (text !== '') {
+      filled.push([key, text]);
+      continue;
+    }
     // Extractors leave an empty text for whatever is still to be written.
-    if (text === '') importer.skip(line, `${quoted(key)} is empty`);
-    if (text === '' && isSource) importer.defined.add(key).add(splitFormKey(key)?.id ?? key);
-    return text === '' ? [] : [[key, text] as const];
-  });
+    importer.skip(line, `${quoted(key)} is empty`);
+    if (isSource) importer.defined.add(key).add(base ?? key);
+    if (base !== undefined) unfinished.add(base);
+  }
+  await editor.load(ids);
   const isPlural = (id: string): boolean | undefined =>
     editor.source(id)?.forms ? true : isSource && !editor.source(`${id}_other`) ? undefined : false;
   const messages = readBundle(filled, locale, isPlural);
-  const unfinished = new Set(
-    [...texts].flatMap(([key, { text }]) => (text === '' ? (splitFormKey(key)?.id ?? []) : [])),
-  );
-  const unchanged = await importer.unchangedForms(messages, locale, PLURAL_CATEGORIES);
+  const untouched = await importer.untouched(messages, locale, PLURAL_CATEGORIES);
   for (const [id, message] of messages) {
     await editor.breathe();
     const { line, context } = texts.get(message.forms ? `${id}_${entriesOf(message.forms)[0]![0]}` : id)!;
@@ -31,7 +38,7 @@ export async function importJson(importer: Importer, content: string, locale: st
     else if (!editor.source(id)) importer.skip(line, `${quoted(id)} is not a phrase of the catalog`);
     else if (isPartial(editor.source(id)!, message) || (message.forms && unfinished.has(id)))
       importer.skip(line, `${quoted(id)} is only partly translated`);
-    else if (!unchanged.has(id)) importer.translate(line, id, locale, message);
+    else importer.translate(line, id, locale, message, untouched.get(id));
   }
 }
 

@@ -10,9 +10,12 @@ import type { Importer } from './importer.js';
 export async function importPo(importer: Importer, phrases: PoPhrase[], locale: string): Promise<void> {
   const { editor } = importer;
   const isSource = locale === editor.settings.sourceLocale;
-  await editor.load(
-    phrases.flatMap(({ id, msgid, context }) => (id === undefined ? [defaultId(msgid, context), msgid] : [id])),
-  );
+  const ids: string[] = [];
+  for (const { id, msgid, context } of phrases) {
+    await editor.breathe();
+    ids.push(...(id === undefined ? [defaultId(msgid, context), msgid] : [id]));
+  }
+  await editor.load(ids);
   // A phrase with a text beside its forms is exported as two entries with one id.
   const merged = new Map<string, PoPhrase>();
   for (const phrase of phrases) {
@@ -33,7 +36,7 @@ export async function importPo(importer: Importer, phrases: PoPhrase[], locale: 
   }
 
   const translations = new Map([...merged].map(([id, { translation = {} }]) => [id, translation]));
-  const unchanged = await importer.unchangedForms(translations, locale, pluralFormsOf(locale).categories);
+  const untouched = await importer.untouched(translations, locale, pluralFormsOf(locale).categories);
   for (const [id, { line, context, msgid, source, translation, fuzzy, id: named }] of merged) {
     await editor.breathe();
     const present = editor.source(id);
@@ -49,7 +52,7 @@ export async function importPo(importer: Importer, phrases: PoPhrase[], locale: 
     if (!present || differs) importer.define(line, id, { ...wording, context: own });
     if (isSource || !translation) continue;
     if (fuzzy) importer.skip(line, `the translation of ${quoted(msgid)} is marked fuzzy`);
-    else if (!unchanged.has(id)) importer.translate(line, id, locale, translation);
+    else importer.translate(line, id, locale, translation, untouched.get(id));
   }
 }
 

@@ -4,7 +4,9 @@ import { formsFor } from '../messages/bundle.js';
 import { checkFormat, fileError, quoted, type FileFormat } from '../messages/files/locale-file.js';
 import { readPo, type PoFile } from '../messages/files/read-po.js';
 import { pluralTypeOf, type Message, type PluralCategory, type Syntax } from '../messages/message.js';
-import { SOURCE } from '../store/cell.js';
+import { SOURCE, type Cell } from '../store/cell.js';
+import { inPages } from '../store/pages.js';
+import { PAGE } from '../store/snapshot.js';
 import { decode, ownLocale, placeOf, type Source } from './catalog.js';
 import type { Editor } from './editor.js';
 import { importJson } from './import-json.js';
@@ -19,6 +21,8 @@ export interface LocaleFile {
   locale?: string;
   content: string;
 }
+
+type Untouched = 'same' | 'superseded';
 
 interface OpenFile extends LocaleFile {
   po?: PoFile;
@@ -95,26 +99,40 @@ export class Importer {
   }
 
   /**
-   * The plurals that a file gives as an export would. PO has no place for some forms, and an export fills in others,
-   * so these differ from what is stored although nobody has touched them.
+   * Finds the translations that nobody has touched since an export. They are `same` as what is stored, or `superseded`:
+   * a machine's, and replaced since. Only the `compared` forms count, as PO has no place for some and an export fills in others.
    */
-  async unchangedForms(
+  async untouched(
     messages: Map<string, Message>,
     locale: string,
     compared: readonly PluralCategory[],
-  ): Promise<Set<string>> {
+  ): Promise<Map<string, Untouched>> {
     const { draft, settings } = this.editor;
-    const plurals = [...messages].filter(([, { forms }]) => forms);
-    const cells = await draft.base?.cells(plurals.map(([id]) => ({ ...placeOf(id), locale })));
-    const unchanged = plurals.filter(([id, { text, forms }], index) => {
-      const stored = cells?.[index] && decode(cells[index].value);
-      if (!stored?.forms || (text !== undefined && text !== stored.text)) return false;
-      const [given, held] = [forms!, stored.forms].map((own) =>
+    const { base } = draft;
+    const found = new Map<string, Untouched>();
+    if (!base?.locales.includes(locale)) return found;
+    const isExportOf = (id: string, cell: Cell): boolean => {
+      const [{ text, forms }, stored] = [messages.get(id)!, decode(cell.value)];
+      if (!forms || !stored.forms) return !forms && !stored.forms && text === stored.text;
+      const [given, held] = [forms, stored.forms].map((own) =>
         formsFor(own, locale, locale, settings.syntax, pluralTypeOf(id)),
       );
-      return compared.every((category) => given![category] === held![category]);
-    });
-    return new Set(unchanged.map(([id]) => id));
+      return (
+        (text ?? stored.text) === stored.text && compared.every((category) => given![category] === held![category])
+      );
+    };
+    for (const ids of inPages(messages.keys(), PAGE)) {
+      const cells = await base.cells(ids.map((id) => ({ ...placeOf(id), locale })));
+      const looks = cells.map(async (cell) => {
+        if (!cell) return;
+        if (isExportOf(cell.unit, cell)) return void found.set(cell.unit, 'same');
+        const past = await base.history(cell);
+        if (past.some(({ cell: old }) => old?.origin === 'machine' && isExportOf(cell.unit, old)))
+          found.set(cell.unit, 'superseded');
+      });
+      await Promise.all(looks);
+    }
+    return found;
   }
 
   /** Files of one locale are namespaces, whose keys may clash. */
@@ -132,8 +150,9 @@ export class Importer {
     atLine(line, () => this.editor.setSource(id, source));
   }
 
-  translate(line: number, id: string, locale: string, message: Message): void {
-    atLine(line, () => this.editor.setTranslation(id, locale, message, { keepIfSame: true }));
+  translate(line: number, id: string, locale: string, message: Message, untouched?: Untouched): void {
+    if (untouched === 'superseded') this.skip(line, `${quoted(id)} has a machine's text that was replaced since`);
+    if (!untouched) atLine(line, () => this.editor.setTranslation(id, locale, message, { keepIfSame: true }));
   }
 
   skip(line: number, reason: string): void {

@@ -1,11 +1,12 @@
 import { hash } from 'node:crypto';
 import { parseLanguage } from '../core/languages.js';
-import { buildBundle } from '../messages/bundle.js';
+import { bundleEntries } from '../messages/bundle.js';
 import { fallbackChain } from '../messages/fallback.js';
+import { pacedBytes } from '../store/paced.js';
 import type { Snapshot } from '../store/snapshot.js';
 import type { Store } from '../store/store.js';
 import { noSuchPhrase, type Settings } from './catalog.js';
-import { changesOf, idsChangedSince } from './changes.js';
+import { changesOf, idsChangedSince, phraseIn } from './changes.js';
 import { readRecords, recordOf, viewPhrase, type PhraseRecord } from './phrase-record.js';
 
 const MAX_READERS = 1000;
@@ -29,12 +30,13 @@ interface Reader {
 /** A whole catalog at one version, in memory. It moves to the next version in one step. */
 export class Replica {
   private readonly readers = new Map<string, Reader>();
-  private readonly bodies = new Map<string, Body>();
+  private readonly bodies = new Map<string, Promise<Body>>();
   private sortedIds: string[] | undefined;
+  private isLent = false;
 
   private constructor(
     public snapshot: Snapshot<Settings>,
-    readonly phrases: Map<string, PhraseRecord>,
+    private phrases: Map<string, PhraseRecord>,
   ) {}
 
   static async load(snapshot: Snapshot<Settings>): Promise<Replica> {
@@ -54,6 +56,7 @@ export class Replica {
     const ids = await idsChangedSince(store, head, this.snapshot.cursor);
     if (!ids) return Replica.load(head);
     const records = await readRecords(head, ids);
+    if (this.isLent) [this.phrases, this.isLent] = [new Map(this.phrases), false];
     for (const [index, id] of ids.entries()) {
       const record = records[index];
       if (!record || !this.phrases.has(id)) this.sortedIds = undefined;
@@ -76,17 +79,30 @@ export class Replica {
     return viewPhrase(record, chain, this.settings);
   }
 
+  /** The phrases of this version, for work that takes breaks: later versions go into a copy. */
+  lend(): ReadonlyMap<string, PhraseRecord> {
+    this.isLent = true;
+    return this.phrases;
+  }
+
   /** `locale` is the first of the chain: the one that serves unless a phrase lacks it. */
-  bundle(given: string): Body & { locale: string } {
+  async bundle(given: string): Promise<Body & { locale: string }> {
     const { locale, chain, bundleKey } = this.reader(given);
-    const { bytes, etag } = this.body(bundleKey, () => buildBundle(this.phrases, this.settings, locale, chain));
+    const { bytes, etag } = await this.body(bundleKey, () => {
+      const entries = bundleEntries(this.lend(), this.settings, locale, chain);
+      return listed('{', entries, ([key, text]) => `${JSON.stringify(key)}:${JSON.stringify(text)}`, '}');
+    });
     return { bytes, etag, locale: chain[0]! };
   }
 
   /** The answer of `changes` to a reader who has nothing. */
-  everything(locales: readonly string[]): Buffer {
-    return this.body(`all ${locales.join()}`, () => changesOf(this.snapshot, locales, [...this.phrases.values()]))
-      .bytes;
+  async everything(locales: readonly string[]): Promise<Buffer> {
+    const { bytes } = await this.body(`all ${locales.join()}`, () => {
+      const rest = JSON.stringify({ ...changesOf(this.snapshot, locales, []), phrases: undefined });
+      const write = (phrase: PhraseRecord): string => JSON.stringify(phraseIn(locales, phrase));
+      return listed(`${rest.slice(0, -1)},"phrases":[`, this.lend().values(), write, ']}');
+    });
+    return bytes;
   }
 
   private reader(given: string): Reader {
@@ -97,12 +113,27 @@ export class Replica {
     });
   }
 
-  private body(key: string, make: () => unknown): Body {
-    return remember(this.bodies, key, MAX_BODIES, () => {
-      const bytes = Buffer.from(JSON.stringify(make()));
+  private body(key: string, make: () => Iterable<string>): Promise<Body> {
+    return remember(this.bodies, key, MAX_BODIES, async () => {
+      const bytes = await pacedBytes(make());
       return { bytes, etag: `"${hash('sha256', bytes, 'base64url').slice(0, 27)}"` };
     });
   }
+}
+
+function* listed<Item>(
+  start: string,
+  items: Iterable<Item>,
+  write: (item: Item) => string,
+  end: string,
+): Generator<string> {
+  let comma = '';
+  yield start;
+  for (const item of items) {
+    yield comma + write(item);
+    comma = ',';
+  }
+  yield end;
 }
 
 /** Past `max` entries, the oldest goes. */

@@ -1,12 +1,17 @@
 import { entriesOf } from '../messages/message.js';
+import { paced } from '../store/paced.js';
 import { ownLocale } from './catalog.js';
 import { viewMessage, viewWording, type PhraseRecord, type Wording } from './phrase-record.js';
 import type { Replica } from './replica.js';
 import type { PhraseFilter, PhraseList } from './schemas.js';
 
 /** A page of phrases in order of id. Without `locale`, a status or a text in any target counts. */
-export function searchPhrases(replica: Replica, { q, locale, status, limit = 100, cursor }: PhraseFilter): PhraseList {
-  const { settings, phrases, snapshot } = replica;
+export async function searchPhrases(
+  replica: Replica,
+  { q, locale, status, limit = 100, cursor }: PhraseFilter,
+): Promise<PhraseList> {
+  const { settings, ids, snapshot } = replica;
+  const phrases = replica.lend();
   const { sourceLocale, targetLocales } = settings;
   const only = locale === undefined ? undefined : ownLocale(settings, locale);
   const targets = targetLocales.filter((target) => only === undefined || target === only);
@@ -20,7 +25,8 @@ export function searchPhrases(replica: Replica, { q, locale, status, limit = 100
     (!status || targets.some((target) => hasStatus(wordings[target]))) &&
     (!sought || holds(id) || holds(context) || [sourceLocale, ...targets].some((own) => says(wordings[own])));
 
-  const found = replica.ids.filter((id) => matches(phrases.get(id)!));
+  const found: string[] = [];
+  for await (const id of paced(ids)) if (matches(phrases.get(id)!)) found.push(id);
   const rest = cursor === undefined ? found : found.filter((id) => id > cursor);
   const page = rest.slice(0, limit).map((id) => {
     const record = phrases.get(id)!;

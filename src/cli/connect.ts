@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { Option } from 'commander';
 import { ApiError, TranspliceClient, type ConnectionError } from '../client/index.js';
+import type { ApiKey } from '../config/config.js';
 import { messageOf } from '../core/errors.js';
 import { UsageError } from './errors.js';
 import { useLocalGateway } from './on-demand.js';
@@ -51,8 +52,9 @@ export async function withGateway<Result>(
 }
 
 /** Among several tenants, a guess would put the work in another's jobs and memory. */
-function keyOfOnlyTenant(keys: readonly { tenant: string; key: string }[]): string | undefined {
-  return new Set(keys.map(({ tenant }) => tenant)).size === 1 ? keys[0]!.key : undefined;
+function keyOfOnlyTenant(keys: readonly ApiKey[]): string | undefined {
+  const full = keys.filter(({ readCatalogs }) => !readCatalogs);
+  return new Set(keys.map(({ tenant }) => tenant)).size === 1 ? (full[0] ?? keys[0])!.key : undefined;
 }
 
 function createClient(url: string, apiKey: string | undefined): TranspliceClient {

@@ -1,5 +1,6 @@
 import { decisionsFor } from './decisions.js';
 import { fallbackChain, type CatalogLocales } from './fallback.js';
+import { icuFor } from './icu-fallback.js';
 import {
   entriesOf,
   generalForm,
@@ -39,29 +40,27 @@ export function firstMessage<Found>(
 }
 
 /** Every phrase as a reader of `locale` gets it, with a text for each plural category of that locale, in order of id. */
-export function buildBundle(
+export function* bundleEntries(
   phrases: ReadonlyMap<string, Phrase>,
   catalog: CatalogShape,
   locale: string,
   chain = fallbackChain(locale, catalog),
-): Bundle {
-  // Without a prototype, `__proto__` is a key like any other.
-  const bundle = Object.create(null) as Bundle;
+): Generator<[key: string, text: string]> {
   for (const id of [...phrases.keys()].sort()) {
     const { messages } = phrases.get(id)!;
     const [served, { text, forms } = {}] = firstMessage(messages, chain) ?? [];
-    if (text !== undefined) bundle[id] = text;
+    if (text !== undefined) yield [id, catalog.syntax === 'icu' ? icuFor(text, served!, locale) : text];
     if (forms) {
       const complete = formsFor(forms, served!, locale, catalog.syntax, pluralTypeOf(id));
-      for (const [category, form] of entriesOf(complete)) bundle[`${id}_${category}`] = form;
+      for (const [category, form] of entriesOf(complete)) yield [`${id}_${category}`, form];
     }
     // Forms that were added as phrases of their own have only the categories of the source.
     const base = id.endsWith('_other') ? id.slice(0, -'_other'.length) : undefined;
     if (base !== undefined && text !== undefined && phrases.has(`${base}_one`)) {
-      for (const category of categoriesOf(locale, pluralTypeOf(base))) bundle[`${base}_${category}`] ??= text;
+      const keys = categoriesOf(locale, pluralTypeOf(base)).map((category) => `${base}_${category}`);
+      for (const key of keys) if (!phrases.has(key)) yield [key, text];
     }
   }
-  return bundle;
 }
 
 /** Forms written in one locale, for a program that chooses among them by the rules of another, or of the same. */

@@ -1,5 +1,5 @@
 import { GatewayError } from '../core/errors.js';
-import { hashOf, SOURCE, type Address, type Cell, type Entry, type Origin, type Place } from './cell.js';
+import { hashOf, isStale, SOURCE, type Address, type Cell, type Entry, type Origin, type Place } from './cell.js';
 import { encodePlace } from './encoding.js';
 import type { Snapshot } from './snapshot.js';
 
@@ -11,6 +11,8 @@ export interface TranslationOptions {
   origin?: Origin;
   /** Drop the text unless the source, as this write leaves it, has this hash. */
   ifSourceHash?: string;
+  /** Drop the text if the cell has one that is current. */
+  onlyIfNeeded?: boolean;
   /** If the cell already has this text, leave it as it is: its origin stays, and so does its being stale. */
   keepIfSame?: boolean;
   /** For text with a known past: the hash of the source it was made from. It is written whoever has the cell. */
@@ -88,9 +90,10 @@ export function applyEdit(before: Entry | undefined, edit: Edit, version: number
       translations.delete(locale);
       continue;
     }
-    const { value, origin = 'person', ifSourceHash = source.sourceHash, keepIfSame, madeFrom } = wanted;
+    const { value, origin = 'person', ifSourceHash = source.sourceHash, onlyIfNeeded, keepIfSame, madeFrom } = wanted;
     const old = translations.get(locale);
     if (ifSourceHash !== source.sourceHash) continue;
+    if (onlyIfNeeded && old && !isStale(old, source)) continue;
     if (origin === 'machine' && old?.origin === 'person' && madeFrom === undefined) continue;
     const sourceHash = madeFrom ?? source.sourceHash;
     if (old?.value === value && (keepIfSame || (old.origin === origin && old.sourceHash === sourceHash))) continue;

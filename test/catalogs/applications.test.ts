@@ -148,3 +148,13 @@ test('a snapshot that was made for fewer locales is loaded afresh', async () => 
   await copy.sync();
   expect(copy.t('a')).toBe('El perro');
 });
+
+test('a copy reads a plural whose forms were added as phrases of their own', async () => {
+  const catalog = await newCatalog(gateway, { syntax: 'i18next', targetLocales: [] });
+  await catalog.addPhrases([
+    { id: 'cat_one', text: 'One cat' },
+    { id: 'cat_other', text: '{{count}} cats' },
+  ]);
+  const { t } = await keep(catalog.localCopy());
+  expect([t('cat', { count: 1 }), t('cat', { count: 2 })]).toEqual(['One cat', '2 cats']);
+});

@@ -1,9 +1,12 @@
-import { catalogKind } from '../../src/catalogs/catalog.js';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { BUFFER_MS } from '../../src/store/filler/ledger-scripts.js';
 import { startEngine } from '../support/engine.js';
 import { startGateway } from '../support/gateway.js';
 import { endedBy, eventually } from '../support/lifetime.js';
 import { startRedis } from '../support/redis.js';
 import { sharedGateway } from '../support/shared-gateway.js';
+import { deepl } from '../support/vendors/deepl.js';
+import { startVendor } from '../support/vendors/vendor.js';
 import { newCatalog, refusal } from './setup.js';
 
 const shared = sharedGateway({
@@ -20,13 +23,18 @@ test('1,000 phrases added one by one make tens of requests, also with contexts t
   expect(shared.engine.requests.length).toBeLessThan(100);
 });
 
-test("a phrase's context goes to the job, for a provider that can use it", () => {
-  const [value, settings] = [
-    JSON.stringify({ text: 'Book', context: 'A verb' }),
-    { sourceLocale: 'en', targetLocales: [], syntax: 'plain' as const },
-  ];
-  const cell = { unit: 'a', field: '', value, sourceValue: value, from: 'en', to: 'es', settings, refusals: 0 };
-  expect(catalogKind.expand(cell)).toMatchObject({ items: ['Book'], context: 'A verb' });
+test("a phrase's context reaches a provider that takes it, and the memory tells two meanings apart", async () => {
+  const vendor = await keep(startVendor(deepl));
+  const catalog = await newCatalog(await keep(startGateway({ config: { providers: { main: vendor.entry } } })));
+  for (const context of ['A verb', 'A noun', undefined]) {
+    await catalog.addPhrase({ text: 'Book', context });
+    await catalog.settled();
+  }
+  expect(vendor.requests.map(({ body }) => JSON.parse(body)).map(({ text, context }) => [text, context])).toEqual([
+    [['Book'], 'A verb'],
+    [['Book'], 'A noun'],
+    [['Book'], undefined],
+  ]);
 });
 
 test('a new locale is translated by itself, with its own plural categories', async () => {
@@ -171,12 +179,83 @@ test('one phrase is translated on demand, by any provider and from any of its lo
   await expect(catalog.translate('none', { to: 'es' })).rejects.toMatchObject(refusal('not_found', '"none"'));
 });
 
-test('a phrase that was accepted is translated even if the gateway is killed at once', async () => {
-  const [redis, engine] = await Promise.all([keep(startRedis()), keep(startEngine())]);
-  const options = { redisUrl: redis.url, config: { providers: { engine: engine.provider() } } };
+test('a phrase that is translated on demand as soon as it is added is paid for once', async () => {
+  const catalog = await newCatalog(shared.gateway);
+  // A provider slower than the buffer.
+  shared.engine.replyAlways(() => sleep(2 * BUFFER_MS));
+  await catalog.addPhrase({ id: 'a', text: 'Hello' });
+  expect(await catalog.translate('a', { to: 'es' })).toMatchObject({ text: 'HELLO' });
+  await catalog.addPhrase({ id: 'b', text: 'Bye' });
+  await shared.engine.waitForRequests(1, ({ texts }) => texts.includes('Bye'));
+  expect(await catalog.translate('b', { to: 'es' })).toMatchObject({ text: 'BYE' });
+  await catalog.settled();
+  expect(shared.engine.requests.flatMap(({ texts }) => texts)).toEqual(['Hello', 'Bye']);
+});
+
+test('a batch that lands later does not replace what was asked of another provider', async () => {
+  const catalog = await newCatalog(shared.gateway);
+  const release = shared.engine.hold();
+  await catalog.addPhrase({ id: 'a', text: 'Hello' });
+  await shared.engine.waitForRequests(1);
+  await catalog.translate('a', { to: 'es', provider: 'other' });
+  release();
+  await catalog.settled();
+  expect(await catalog.bundle('es')).toEqual({ a: 'Hello!' });
+});
+
+test("a text alone corrects a plural phrase's text and the form that says the same", async () => {
+  const catalog = await newCatalog(shared.gateway);
+  const release = shared.engine.hold();
+  await catalog.addPhrase({ id: 'a', text: 'File', singular: 'File', plural: 'Files' });
+  await expect(catalog.setTranslation('a', 'es', 'Archivo')).rejects.toThrow('Give "singular" and "plural"');
+  release();
+  await catalog.settled();
+  expect(await catalog.setTranslation('a', 'es', 'Archivo')).toMatchObject({
+    text: 'Archivo',
+    singular: 'Archivo',
+    plural: 'FILES',
+    origin: 'person',
+  });
+});
+
+test("an older export's machine text replaces neither a person's correction nor a newer translation", async () => {
+  for (const format of ['i18next', 'po'] as const) {
+    const catalog = await newCatalog(shared.gateway, { syntax: 'i18next' });
+    await catalog.addPhrases([
+      { id: 'a', text: 'Hello' },
+      { id: 'b', singular: 'A cat', plural: 'Cats' },
+      { id: 'c', text: 'Old' },
+      { id: 'd', text: 'Dog' },
+    ]);
+    await catalog.settled();
+    const content = (await catalog.export({ locale: 'es', format })).replace('DOG', 'Perro');
+    await catalog.setTranslation('a', 'es', 'Buenas');
+    await catalog.setTranslation('b', 'es', { singular: 'Un gato', plural: 'Gatos' });
+    await catalog.addPhrase({ id: 'c', text: 'New' });
+    await catalog.settled();
+    expect(await catalog.import([{ name: 'old', locale: 'es', content }])).toMatchObject({ skipped: 3 });
+    expect(await catalog.bundle('es')).toMatchObject({ a: 'Buenas', b_one: 'Un gato', c: 'NEW', d: 'Perro' });
+  }
+});
+
+test('a killed gateway loses neither buffered phrases nor a batch in flight, and only the unanswered request is sent again', async () => {
+  const [redis, engine] = await Promise.all([keep(startRedis()), keep(startEngine({ limits: { maxArrayLength: 2 } }))]);
+  const config = { providers: { engine: engine.provider({ concurrency: 1 }) } };
+  const options = { redisUrl: redis.url, config };
+  const phrases = ['ant', 'bee', 'cat', 'dog', 'eel'].map((text) => ({ id: text, text }));
   const first = await keep(startGateway(options));
-  await (await newCatalog(first, { name: 'app' })).addPhrase({ id: 'a', text: 'Hello' });
+  const doomed = await newCatalog(first, { name: 'app' });
+  const release = engine.hold(1);
+  await doomed.addPhrases(phrases.slice(0, 4));
+  await engine.waitForRequests(2);
+  await doomed.addPhrase(phrases[4]);
   await first.kill();
+  release();
+  const unanswered = engine.requests[1].texts;
+  engine.reset();
+
   const catalog = await newCatalog(await keep(startGateway(options)), { name: 'app' });
-  await eventually(async () => expect(await catalog.bundle('es')).toEqual({ a: 'HELLO' }));
+  await catalog.settled();
+  expect(await catalog.bundle('es')).toEqual({ ant: 'ANT', bee: 'BEE', cat: 'CAT', dog: 'DOG', eel: 'EEL' });
+  expect(engine.requests.flatMap(({ texts }) => texts).sort()).toEqual([...unanswered, 'eel'].sort());
 });

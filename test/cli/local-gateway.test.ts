@@ -48,8 +48,13 @@ describe('without --url', () => {
     expect(redisRuns()).toBe(false);
   });
 
-  test('the memory lasts from one run to the next, and the only configured key is used', async () => {
-    const { engine, translate } = await setUp({ apiKeys: [{ tenant: 'me', key: KEY }] });
+  test('the memory lasts from one run to the next, and the only configured key that may write is used', async () => {
+    const { engine, translate } = await setUp({
+      apiKeys: [
+        { tenant: 'me', key: `${KEY}-public`, readCatalogs: ['app'] },
+        { tenant: 'me', key: KEY },
+      ],
+    });
 
     expect((await translate('a.txt').ended).stdout).toBe('FIRST');
     expect((await translate('a.txt').ended).stdout).toBe('FIRST');

@@ -172,3 +172,25 @@ test('the command names the cells that failed', async () => {
     expect.stringContaining('fruit.csv: name of pear'),
   ]);
 });
+
+test("an export never puts a machine's text over a person's, even one that the last import lacked", async () => {
+  const name = await harness.create();
+  await harness.put(name, { 'lang/fr/fruit.csv': undefined });
+  await fill(name, 'fr');
+  const { files, warnings } = await exported(name);
+  expect(files['lang/fr/fruit.csv']).toContain('Pomme');
+  expect(warnings.first[0].message).toContain("is a person's");
+});
+
+test.each([
+  [
+    '{\r\n\t"version": 1.0, "title": "Caf\\u00e9",\r\n\t"resources": []\r\n}',
+    ',\r\n\t"translations": [\r\n\t\t{\r\n\t\t\t"id": "fr"',
+  ],
+  ['{"version":1.0,"title":"Caf\\u00e9","translations":null,"resources":[]}', '"translations":[{"id":"fr"'],
+])('declaring a language changes nothing else in datapackage.json (%#)', async (text, declared) => {
+  const written = (await exported(await harness.create(), { 'datapackage.json': text })).files['datapackage.json'];
+  expect(written.slice(0, 35)).toBe(text.slice(0, 35));
+  expect(written).toContain(declared);
+  expect(JSON.parse(written)).toMatchObject({ resources: [], translations: [{ id: 'fr' }, { id: 'de' }] });
+});

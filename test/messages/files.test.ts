@@ -6,6 +6,7 @@ import { readPo } from '../../src/messages/files/read-po.js';
 import { writeJson } from '../../src/messages/files/write-json.js';
 
 const flat = (content: string) => Object.fromEntries([...readJson(content)].map(([key, { text }]) => [key, text]));
+const nested = (bundle: Record<string, string>) => [...writeJson(Object.entries(bundle), true)].join('');
 
 describe('JSON', () => {
   test('nested objects and arrays come back as they went in', () => {
@@ -17,14 +18,12 @@ describe('JSON', () => {
       'It ends. Here.': 'y',
       '__proto__.z': 'w',
     });
-    expect(JSON.stringify(JSON.parse(writeJson(Object.assign(Object.create(null), flat(content)), true)))).toBe(
-      JSON.stringify(JSON.parse(content)),
-    );
+    expect(JSON.stringify(JSON.parse(nested(flat(content))))).toBe(JSON.stringify(JSON.parse(content)));
   });
 
   test('an id that is the start of another loses neither text when nested', () => {
     const bundle = Object.assign(Object.create(null), { 'a.b': 'x', 'a.b.c': 'y' });
-    expect(flat(writeJson(bundle, true))).toEqual({ ...bundle });
+    expect(flat(nested(bundle))).toEqual({ ...bundle });
   });
 
   test("FormatJS's extracted messages give their descriptions as context", () => {

@@ -1,5 +1,6 @@
 import { createInstance } from 'i18next';
-import { buildBundle, readBundle } from '../../src/messages/bundle.js';
+import { IntlMessageFormat } from 'intl-messageformat';
+import { bundleEntries, readBundle } from '../../src/messages/bundle.js';
 import { fallbackChain } from '../../src/messages/fallback.js';
 import { Formatter, type Values } from '../../src/messages/format.js';
 import type { Message, Syntax } from '../../src/messages/message.js';
@@ -21,7 +22,9 @@ test.each([
 describe('a bundle', () => {
   const catalog = { sourceLocale: 'en', targetLocales: ['ru'], syntax: 'i18next' as const };
   const bundleOf = (sources: Record<string, Message>) => ({
-    ...buildBundle(new Map(Object.entries(sources).map(([id, en]) => [id, { id, messages: { en } }])), catalog, 'ru'),
+    ...Object.fromEntries(
+      bundleEntries(new Map(Object.entries(sources).map(([id, en]) => [id, { id, messages: { en } }])), catalog, 'ru'),
+    ),
   });
 
   test('that falls back to English never says "One cat" for 21', () => {
@@ -112,5 +115,29 @@ describe('t', () => {
 
   test("gives a gettext plural's number from `count`", () => {
     expect(format('plain', { f_one: '%d file', f_other: '%d files' }, 'f', { count: 3 })).toBe('3 files');
+  });
+});
+
+describe('an ICU message that falls back to English', () => {
+  const text = "It's {n, plural, one{a night} other{<b>#</b> nights}} on day {n, selectordinal, one{#st} other{#th}}";
+  const served = (source: string, locale: string) => {
+    const phrases = new Map([['a', { id: 'a', messages: { en: { text: source } } }]]);
+    return [...bundleEntries(phrases, { sourceLocale: 'en', targetLocales: [], syntax: 'icu' }, locale)][0][1];
+  };
+
+  test.each(['ru', 'ja', 'fr', 'ar', 'lv'])('counts as English does in a program set to %s', (locale) => {
+    const format = new IntlMessageFormat(served(text, locale), locale);
+    const said = (n: number) => String(format.format({ n, b: () => 'N' })).replace(/\p{Nd}/gu, '');
+    expect([0, 1, 2].map(said)).toEqual([
+      "It's N nights on day th",
+      "It's a night on day st",
+      "It's N nights on day th",
+    ]);
+    expect(said(21)).toContain('N nights');
+  });
+
+  test('is served as it was written where the rules agree', () => {
+    const nights = '{n, plural, =0{No nights} one{# night} other{# nights}}';
+    expect(served(nights, 'es')).toBe(nights);
   });
 });

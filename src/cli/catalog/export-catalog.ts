@@ -17,7 +17,7 @@ export async function exportCatalog(name: string, flags: FileFlags & { fallback?
       await writeLocaleFiles({ phrases, catalog }, locales, { ...flags, out });
       return print(`${counted(locales.length, 'file')} in ${out}, from version ${version} of ${name}.`);
     }
-    const file = writeLocaleFile(phrases, catalog, { ...flags, locale: locales[0]! });
+    const file = [...writeLocaleFile(phrases, catalog, { ...flags, locale: locales[0]! })].join('');
     process.stdout.write(process.stdout.isTTY ? printable(file) : file);
   });
 }

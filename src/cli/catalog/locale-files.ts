@@ -1,12 +1,13 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { LocalCopy } from '../../client/index.js';
+import { writeAtomically } from '../../client/write-atomically.js';
 import { parseLanguage } from '../../core/languages.js';
 import type { CatalogShape } from '../../messages/bundle.js';
 import { writeLocaleFile, type FileOptions } from '../../messages/files/write-file.js';
 import type { GatewayFlags } from '../connect.js';
 import { UsageError } from '../errors.js';
-import { writeAtomically } from '../files.js';
+import { realLocation } from '../files.js';
 
 export interface FileFlags extends GatewayFlags, Pick<FileOptions, 'format' | 'nested'> {
   locale?: string[];
@@ -41,13 +42,13 @@ export async function writeLocaleFiles(
   // All are made before the first wait, so that they are of one version.
   const files = locales.map((locale) => ({
     locale,
-    content: writeLocaleFile(phrases, catalog, { ...destination, locale }),
+    content: [...writeLocaleFile(phrases, catalog, { ...destination, locale })].join(''),
   }));
   const written: string[] = [];
   for (const { locale, content } of files) {
     const path = pathOf(locale, destination);
     if (content === (await readFile(path, 'utf8').catch(() => undefined))) continue;
-    await writeAtomically(path, content);
+    await writeAtomically(await realLocation(path), content);
     written.push(locale);
   }
   return written;

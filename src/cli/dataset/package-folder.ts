@@ -1,7 +1,8 @@
 import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { join, posix, resolve } from 'node:path';
+import { writeAtomically } from '../../client/write-atomically.js';
 import { reasonOf, UsageError } from '../errors.js';
-import { isWithin, realLocation, writeAtomically } from '../files.js';
+import { isWithin, realLocation } from '../files.js';
 
 export const PACKAGE_FILE = 'datapackage.json';
 

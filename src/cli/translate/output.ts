@@ -1,7 +1,8 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import { writeAtomically } from '../../client/write-atomically.js';
 import { reasonOf, UsageError } from '../errors.js';
-import { realLocation, writeAtomically } from '../files.js';
+import { realLocation } from '../files.js';
 import { CLEAR_LINE, printable } from '../terminal.js';
 import type { Document, Found } from './find-documents.js';
 

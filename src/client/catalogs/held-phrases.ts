@@ -3,7 +3,7 @@ import { canonicalLanguage, parseLanguage } from '../../core/languages.js';
 import { firstMessage, readBundle, type Bundle, type CatalogShape } from '../../messages/bundle.js';
 import { fallbackChain } from '../../messages/fallback.js';
 import type { FindMessage } from '../../messages/format.js';
-import type { Message, Phrase, Syntax } from '../../messages/message.js';
+import { PLURAL_CATEGORIES, type Message, type Phrase, type Syntax } from '../../messages/message.js';
 
 const MAX_CHAINS = 1000;
 
@@ -49,7 +49,17 @@ export class HeldPhrases {
       this.chains.set(locale, fallbackChain(canonicalLanguage(locale) ?? this.catalog.sourceLocale, this.catalog));
     }
     const chain = this.chains.get(locale)!;
-    return (id) => firstMessage<Message>(this.phrases.get(id)?.messages ?? {}, chain);
+    return (id) => firstMessage<Message>(this.phrases.get(id)?.messages ?? {}, chain) ?? this.looseForms(id, chain);
+  }
+
+  /** A plural whose forms were added as phrases of their own, which i18next reads from a bundle like any other. */
+  private looseForms(id: string, chain: string[]): ReturnType<FindMessage> {
+    const [locale] = firstMessage(this.phrases.get(`${id}_other`)?.messages ?? {}, chain) ?? [];
+    if (locale === undefined) return undefined;
+    const forms = PLURAL_CATEGORIES.map(
+      (key) => [key, this.phrases.get(`${id}_${key}`)?.messages[locale]?.text] as const,
+    );
+    return forms.at(-1)![1] === undefined ? undefined : [locale, { forms: Object.fromEntries(forms) }];
   }
 
   toJSON(): Omit<Changes, 'catalog' | 'cursor'> & { catalog: CatalogShape; cursor?: string } {

@@ -1,3 +1,4 @@
+import { parseTree } from 'jsonc-parser';
 import { z } from 'zod';
 import type { DatasetSettings, Resource } from '../dataset.js';
 import { fault, quoted } from './faults.js';
@@ -48,13 +49,23 @@ export function readPackage(folder: Folder): DatasetSettings {
   };
 }
 
-/** The file with more languages declared, and its layout kept. */
+/** The file with more languages declared. Only `translations` is written anew, so the rest keeps its spelling. */
 export function withTranslations(folder: Folder, added: DatasetSettings['translations']): string {
-  const json = readPackageJson(folder)[1] as { translations?: unknown[] };
-  json.translations = [...(json.translations ?? []), ...added];
-  const text = folder.get(PACKAGE_FILE)!.toString();
-  const written = JSON.stringify(json, null, /^[ \t]+(?=")/m.exec(text)?.[0]) + (text.endsWith('\n') ? '\n' : '');
-  return text.includes('\r\n') ? written.replaceAll('\n', '\r\n') : written;
+  const { translations } = readPackageJson(folder)[1] as { translations?: unknown[] | null };
+  const text = folder
+    .get(PACKAGE_FILE)!
+    .toString()
+    .replace(/^\uFEFF/, '');
+  const indent = /^[ \t]+(?=")/m.exec(text)?.[0];
+  const lineStart = indent === undefined ? '' : (text.includes('\r\n') ? '\r\n' : '\n') + indent;
+  const list = JSON.stringify([...(translations ?? []), ...added], null, indent).replaceAll('\n', lineStart);
+  const members = parseTree(text)!.children!;
+  const old = members.findLast(({ children }) => children![0]!.value === 'translations')?.children![1];
+  const { offset, length } = old ?? members.at(-1)!;
+  const start = old
+    ? text.slice(0, offset)
+    : `${text.slice(0, offset + length)},${lineStart}"translations":${indent ? ' ' : ''}`;
+  return start + list + text.slice(offset + length);
 }
 
 export function sameKey(one: readonly string[], other: readonly string[]): boolean {

@@ -1,5 +1,5 @@
+import { paced } from '../../store/paced.js';
 import type { Resource } from '../dataset.js';
-import { paced } from '../paced.js';
 import { isBlank, type Table } from './csv.js';
 import { fault, quoted, type Position } from './faults.js';
 

@@ -1,10 +1,10 @@
-import { isStale, type Address, type Cell, type Entry } from '../../store/cell.js';
+import { isStale, type Address, type Cell, type Entry, type Origin } from '../../store/cell.js';
+import { paced } from '../../store/paced.js';
 import type { Resource } from '../dataset.js';
 import { isBlank, type Table } from '../ddf/csv.js';
 import { quoted, type Notices, type Position } from '../ddf/faults.js';
 import { identityOf, rowsOf, targetsAmong, writeBoolean } from '../ddf/rows.js';
 import { markOf, type MachineMarks } from '../machine-marks.js';
-import { paced } from '../paced.js';
 import type { DatasetSnapshot, StoredRow } from '../units.js';
 
 const FORMULA_START = /^\s*([=+@-])/;
@@ -95,11 +95,13 @@ export class FileMerge {
     if (found === text || (text === '' && isBlank(found))) return;
     const marked = oldMarks.has(markOf(row.key, column, found));
     const isMachines = marked && text !== '';
-    if (
-      isBlank(found) ||
-      isMachines ||
-      (await this.hasHeld({ unit: row.unit, field: column, locale: language }, found))
-    ) {
+    const held =
+      isBlank(found) || isMachines
+        ? undefined
+        : await this.writerOf({ unit: row.unit, field: column, locale: language }, found);
+    if (held === 'person' && row.entries.get(column)?.translations.get(language)?.origin === 'machine') {
+      notices.add(where, `${quoted(column)} is a person's, and is left as it is. Import the folder.`);
+    } else if (isBlank(found) || isMachines || held) {
       if (text === '' && !marked)
         notices.add(where, `${quoted(column)} is emptied: only other versions have its text.`);
       this.put(cells, column, text);
@@ -111,9 +113,9 @@ export class FileMerge {
     }
   }
 
-  /** Only text that some version holds can be replaced without loss. */
-  private async hasHeld(address: Address, text: string): Promise<boolean> {
-    return (await this.context.head.history(address)).some(({ cell }) => cell?.value === text);
+  /** Who wrote a text, if some version holds it. Only then can it be replaced without loss. */
+  private async writerOf(address: Address, text: string): Promise<Origin | undefined> {
+    return (await this.context.head.history(address)).find(({ cell }) => cell?.value === text)?.cell!.origin;
   }
 
   private textOf({ key }: StoredRow, entry: Entry | undefined, where: Position): string {

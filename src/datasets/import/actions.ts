@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { MAX_VALUE_LENGTH } from '../../store/draft.js';
+import { paced } from '../../store/paced.js';
 import type { DatasetSettings, Resource } from '../dataset.js';
 import { languageIdSchema } from '../ddf/data-package.js';
 import { fault, quoted, type Notices, type Position } from '../ddf/faults.js';
 import { linesOf, PACKAGE_FILE, pathWithin, readJson, requireUtf8 } from '../ddf/folder.js';
 import { rowOf, type Row } from '../ddf/rows.js';
-import { paced } from '../paced.js';
 import { undeclaredLanguage, type TranslationRows } from './translation-rows.js';
 
 export interface ActionsFile {

@@ -1,8 +1,8 @@
+import { paced } from '../../store/paced.js';
 import type { ImportReport } from '../dataset.js';
 import { quoted, type Notices } from '../ddf/faults.js';
 import { targetsAmong, type Row } from '../ddf/rows.js';
 import { isNumeric } from '../ddf/text-columns.js';
-import { paced } from '../paced.js';
 import type { BaseFiles, Target } from './base-files.js';
 import { orphanUnit, type TranslationRows } from './translation-rows.js';
 

@@ -3,7 +3,7 @@ import type { CsvReader } from '../ddf/csv.js';
 import { fault, type Notices } from '../ddf/faults.js';
 import { PACKAGE_FILE, type Folder } from '../ddf/folder.js';
 import { identityOf, membershipsOf, rowsOf, type Row } from '../ddf/rows.js';
-import { addTo } from '../paced.js';
+import { addTo } from '../groups.js';
 
 /** Each is compared with each. */
 const MAX_NAMESAKES = 100;

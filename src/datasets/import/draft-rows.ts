@@ -1,10 +1,10 @@
 import { hashOf, type Cell, type Entry, type Place } from '../../store/cell.js';
 import type { Draft } from '../../store/draft.js';
+import { paced } from '../../store/paced.js';
 import type { DatasetSettings, Resource } from '../dataset.js';
 import { membershipsOf, readBoolean, writeBoolean, type Row } from '../ddf/rows.js';
 import { isNumeric, isProse } from '../ddf/text-columns.js';
 import { markOf, type MachineMarks } from '../machine-marks.js';
-import { paced } from '../paced.js';
 import { unitOf, type StoredRow } from '../units.js';
 import type { BaseFile, BaseFiles, Target } from './base-files.js';
 

@@ -1,13 +1,13 @@
 import { SOURCE } from '../../store/cell.js';
 import type { Draft } from '../../store/draft.js';
 import type { Range } from '../../store/snapshot.js';
+import { paced } from '../../store/paced.js';
 import type { DatasetSettings, ImportReport, Resource } from '../dataset.js';
 import { CsvReader } from '../ddf/csv.js';
 import { readPackage } from '../ddf/data-package.js';
 import { Notices } from '../ddf/faults.js';
 import type { Folder } from '../ddf/folder.js';
 import { readMarks } from '../machine-marks.js';
-import { paced } from '../paced.js';
 import { ORPHANS, storedRows, UNSTORED, type DatasetSnapshot, type StoredRow } from '../units.js';
 import { applyActions, readActions, type Action, type ActionsFile } from './actions.js';
 import { attach } from './attach.js';

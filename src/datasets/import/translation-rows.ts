@@ -1,10 +1,11 @@
 import { SOURCE } from '../../store/cell.js';
+import { paced } from '../../store/paced.js';
 import type { DatasetSettings } from '../dataset.js';
 import type { CsvReader } from '../ddf/csv.js';
 import type { Notices } from '../ddf/faults.js';
 import { PACKAGE_FILE, translationPath, type Folder } from '../ddf/folder.js';
 import { identityOf, rowsOf, type Row } from '../ddf/rows.js';
-import { addTo, paced } from '../paced.js';
+import { addTo } from '../groups.js';
 import { ORPHANS, type DatasetSnapshot, type StoredRow } from '../units.js';
 
 /** What the translation files say, or would say after some actions: by language, the rows of each identity. */

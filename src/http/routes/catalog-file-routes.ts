@@ -8,6 +8,7 @@ import { GatewayError } from '../../core/errors.js';
 import { decodeDocument } from '../../documents/decode-document.js';
 import { declaredPoCharset } from '../../messages/files/read-po.js';
 import { writeLocaleFile } from '../../messages/files/write-file.js';
+import { pacedBytes } from '../../store/paced.js';
 import { contentTypeOf, type Bodies } from '../bodies.js';
 import { readMultipart } from '../multipart.js';
 import { route, type Route } from '../route.js';
@@ -50,9 +51,10 @@ export function catalogFileRoutes({ catalogs, reader, remote }: CatalogParts, bo
       async handle({ tenant, params, query, response }) {
         const ref = catalogRef(tenant, params.name!);
         await reader.replicas.refresh(ref);
-        const { phrases, settings } = await reader.replicas.get(ref);
+        const replica = await reader.replicas.get(ref);
+        const { settings } = replica;
         const locale = ownLocale(settings, query.locale ?? settings.sourceLocale);
-        const file = writeLocaleFile(phrases, settings, { ...query, locale });
+        const file = await pacedBytes(writeLocaleFile(replica.lend(), settings, { ...query, locale }));
         response
           .type(`${query.format === 'po' ? 'text/x-gettext-translation' : 'application/json'}; charset=utf-8`)
           .end(file);

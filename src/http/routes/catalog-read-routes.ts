@@ -53,7 +53,8 @@ export function catalogReadRoutes({ reader }: CatalogParts): Route[] {
         304: { description: 'It has not changed.' },
       },
       async handle({ tenant, params, request, response }) {
-        const { bytes, etag, locale } = (await replicas.get(catalogRef(tenant, params.name!))).bundle(params.locale!);
+        const replica = await replicas.get(catalogRef(tenant, params.name!));
+        const { bytes, etag, locale } = await replica.bundle(params.locale!);
         response
           .setHeader('ETag', etag)
           .setHeader('Cache-Control', 'private, no-cache')

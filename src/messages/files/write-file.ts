@@ -1,4 +1,4 @@
-import { buildBundle, type CatalogShape } from '../bundle.js';
+import { bundleEntries, type CatalogShape } from '../bundle.js';
 import { fallbackChain } from '../fallback.js';
 import type { Phrase } from '../message.js';
 import { checkFormat, type FileFormat } from './locale-file.js';
@@ -14,14 +14,15 @@ export interface FileOptions {
   fallback?: boolean;
 }
 
+/** In slices, each made when it is asked for. */
 export function writeLocaleFile(
   phrases: ReadonlyMap<string, Phrase>,
   catalog: CatalogShape,
   options: FileOptions,
-): string {
+): Iterable<string> {
   const { locale, format, nested = false, fallback } = options;
   checkFormat(format, catalog.syntax);
   const chain = fallback ? fallbackChain(locale, catalog) : [locale];
   if (format === 'po') return writePo(phrases, catalog, locale, chain);
-  return writeJson(buildBundle(phrases, catalog, locale, chain), nested);
+  return writeJson(bundleEntries(phrases, catalog, locale, chain), nested);
 }

@@ -2,12 +2,21 @@ import type { Bundle } from '../bundle.js';
 
 type Tree = { [step: string]: Tree | string };
 
-export function writeJson(bundle: Bundle, nested: boolean): string {
-  return `${JSON.stringify(nested ? nest(bundle) : bundle, nested ? asArray : undefined, 2)}\n`;
+/** The file in slices, so that a caller can take breaks. Some are empty. */
+export function* writeJson(entries: Iterable<readonly [string, string]>, nested: boolean): Generator<string> {
+  // Without a prototype, `__proto__` is a key like any other.
+  const bundle = Object.create(null) as Bundle;
+  let start = '{';
+  for (const [key, text] of entries) {
+    if (nested) bundle[key] = text;
+    yield nested ? '' : `${start}\n  ${JSON.stringify(key)}: ${JSON.stringify(text)}`;
+    start = ',';
+  }
+  yield nested || start === '{' ? `${JSON.stringify(yield* nest(bundle), asArray, 2)}\n` : '\n}\n';
 }
 
 /** A key that is a sentence, or that runs through another's text, stays whole: i18next finds it either way. */
-function nest(bundle: Bundle): Tree {
+function* nest(bundle: Bundle): Generator<'', Tree> {
   const root = Object.create(null) as Tree;
   for (const [key, text] of Object.entries(bundle)) {
     const steps = /^[^\s.]+(?:\.[^\s.]+){1,31}$/.test(key) ? key.split('.') : [key];
@@ -16,6 +25,7 @@ function nest(bundle: Bundle): Tree {
       tree = (tree[steps[depth++]!] ??= Object.create(null) as Tree) as Tree;
     }
     tree[steps.slice(depth).join('.')] = text;
+    yield '';
   }
   return root;
 }

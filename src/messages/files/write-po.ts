@@ -5,12 +5,12 @@ import { pluralFormsOf } from './plural-forms.js';
 import { writePoEntry, type PoEntry } from './po-syntax.js';
 
 /** A phrase that no locale of `chain` has gets an empty msgstr, for which gettext shows the source. */
-export function writePo(
+export function* writePo(
   phrases: ReadonlyMap<string, Phrase>,
   catalog: CatalogShape,
   locale: string,
   chain: readonly string[],
-): string {
+): Generator<string> {
   const { header, categories } = pluralFormsOf(locale);
   const headers = [
     `Language: ${locale.replaceAll('-', '_')}`,
@@ -19,7 +19,7 @@ export function writePo(
     'Content-Transfer-Encoding: 8bit',
     `Plural-Forms: ${header}`,
   ];
-  const written = [writePoEntry({ msgid: '', texts: [`${headers.join('\n')}\n`] })];
+  yield writePoEntry({ msgid: '', texts: [`${headers.join('\n')}\n`] });
   const keys = new Set<string>();
 
   for (const id of [...phrases.keys()].sort()) {
@@ -38,8 +38,7 @@ export function writePo(
       // gettext refuses a file with two entries of one text and context, so the id tells the second apart.
       const isTaken = keys.size === keys.add(JSON.stringify([context, entry.msgid])).size;
       const isDerived = !isTaken && id === defaultId(entry.msgid, context);
-      written.push(writePoEntry({ ...entry, id: isDerived ? undefined : id, context: isTaken ? id : context }));
+      yield `\n${writePoEntry({ ...entry, id: isDerived ? undefined : id, context: isTaken ? id : context })}`;
     }
   }
-  return written.join('\n');
 }

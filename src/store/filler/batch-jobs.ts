@@ -2,6 +2,7 @@ import { GatewayError } from '../../core/errors.js';
 import type { JobRecord } from '../../jobs/job-record.js';
 import type { Jobs } from '../../jobs/jobs.js';
 import type { CollectionRef } from '../cell.js';
+import type { TranslationOptions } from '../draft.js';
 import type { Store, Written } from '../store.js';
 import type { Translated } from './batch.js';
 import type { FillError } from './kind.js';
@@ -19,13 +20,18 @@ export function writeTranslations(
   ref: CollectionRef,
   locale: string,
   translated: readonly Translated[],
+  { onlyIfNeeded }: Pick<TranslationOptions, 'onlyIfNeeded'>,
 ): Promise<Written<void>> {
   return store.write(
     ref,
     (draft) => {
       for (const { entry, value } of translated) {
         const { unit, field, source } = entry;
-        draft.setTranslation({ unit, field, locale }, value, { origin: 'machine', ifSourceHash: source.sourceHash });
+        draft.setTranslation({ unit, field, locale }, value, {
+          origin: 'machine',
+          ifSourceHash: source.sourceHash,
+          onlyIfNeeded,
+        });
       }
     },
     { note: 'fill' },

@@ -16,7 +16,7 @@ export interface FillNowOptions {
   signal: AbortSignal;
 }
 
-/** Translates cells for a caller who waits, outside the ledger. Gives the cells that failed, and why. */
+/** Translates cells for a caller who waits. Gives the cells that failed, and why. */
 export async function fillNow(
   services: FillServices,
   kind: FillKind<unknown>,
@@ -72,6 +72,6 @@ export async function fillNow(
   const order = { ...usual, from: via ?? usual.from, via };
   const refused = (await round(order, entries)).map(({ entry }) => entry);
   failed.push(...(await round({ ...order, refusals: 1 }, refused)));
-  if (translated.length > 0) await writeTranslations(store, ref, locale, translated);
+  if (translated.length > 0) await writeTranslations(store, ref, locale, translated, { onlyIfNeeded: false });
   return failed.map(({ entry: { unit, field }, error }) => ({ unit, field, ...error }));
 }

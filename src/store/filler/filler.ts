@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Redis } from 'ioredis';
 import type { Logger } from 'pino';
 import { GatewayError } from '../../core/errors.js';
@@ -17,6 +18,7 @@ import { Ledger, steps, type Failure, type FillStatus } from './ledger.js';
 import { Visit, type FillServices } from './visit.js';
 
 const AGENDA_INTERVAL_MS = 100;
+const BATCH_PATIENCE_MS = 10_000;
 const MAX_VISITS = 16;
 const CELLS_PER_PLAN = 1000;
 
@@ -94,7 +96,30 @@ export class Filler {
    * Gives those that failed; a refusal of the job itself, such as an unknown provider, is thrown.
    */
   async fillNow(ref: CollectionRef, places: readonly Place[], options: FillNowOptions): Promise<(Place & FillError)[]> {
-    return fillNow(this.services, this.kindOf(ref), await this.services.store.open(ref), places, options);
+    const { locale, waitMs, signal } = options;
+    const kind = this.kindOf(ref);
+    const snapshot = await this.services.store.open(ref);
+    const fill = (): Promise<(Place & FillError)[]> => fillNow(this.services, kind, snapshot, places, options);
+    if (places.length === 0 || !kind.targets?.(snapshot.settings).includes(locale)) return fill();
+
+    // The background wants these cells too, and two requests in flight would both be paid for.
+    const ledger = new Ledger(this.redis, ref);
+    const cells = places.map((place) => ({ ...place, locale }));
+    await ledger.apply(cells.map((cell) => steps.hold(cell, BATCH_PATIENCE_MS + waitMs)));
+    try {
+      // What a batch brings is in the memory afterwards.
+      const deadline = performance.now() + BATCH_PATIENCE_MS;
+      const usual = kind.route(snapshot.settings);
+      const isAlike =
+        (options.provider ?? usual.provider) === usual.provider && (options.from ?? usual.from) === usual.from;
+      while (isAlike && !signal.aborted && performance.now() < deadline && (await ledger.isAnyInBatch(cells))) {
+        await sleep(AGENDA_INTERVAL_MS);
+      }
+      return await fill();
+    } finally {
+      // If Redis is away, the hold runs out instead.
+      await ledger.apply(cells.map((cell) => steps.hold(cell, 0))).catch(() => undefined);
+    }
   }
 
   status(ref: CollectionRef): Promise<FillStatus> {

@@ -38,6 +38,7 @@ local steps = {
   drop = function(cell) forgive(cell) count('wanted:', cell, -redis.call('ZREM', wanted, cell)) end,
   fail = function(cell, failure) count('failed:', cell, redis.call('HSET', failures, cell, failure)) end,
   delay = function(cell, ms) schedule(cell, time + ms) end,
+  hold = function(cell, ms) if not isSent(cell) then schedule(cell, time + ms) end end,
   batch = function(id, record) redis.call('HSET', key .. ':batches', id, record) end,
   cells = function(id, places) redis.call('HSET', key .. ':batch-cells', id, places) end,
   close = function(id) redis.call('HDEL', key .. ':batches', id) redis.call('HDEL', key .. ':batch-cells', id) end,

@@ -47,6 +47,8 @@ export const steps = {
     ['fail', encodeAddress(address), JSON.stringify(failure)],
     ['delay', encodeAddress(address), delayMs],
   ],
+  /** Makes a cell due after so long, unless it is in a batch. */
+  hold: (address: Address, delayMs: number): Step => ['hold', encodeAddress(address), delayMs],
   save: (batch: BatchRecord): Step => ['batch', batch.id, JSON.stringify(batch)],
   open: (batch: BatchRecord, places: readonly Place[]): Step[] => [
     steps.save(batch),
@@ -83,6 +85,10 @@ export class Ledger {
 
   async due(count: number): Promise<Address[]> {
     return (await READ_DUE.run(this.redis, this.key, '', count)).map(decodeAddress);
+  }
+
+  async isAnyInBatch(addresses: readonly Address[]): Promise<boolean> {
+    return (await this.redis.zmscore(`${this.key}:wanted`, addresses.map(encodeAddress))).includes('inf');
   }
 
   async batches(): Promise<BatchRecord[]> {

@@ -147,7 +147,7 @@ export class Visit {
     const [batch, snapshot, places] = await this.load(record);
     const sent = entriesOf(batch);
     const { translated, refused } = Array.isArray(outcome) ? rebuild(batch, outcome) : { translated: [], refused: [] };
-    if (translated.length > 0) await writeTranslations(store, snapshot.ref, locale, translated);
+    if (translated.length > 0) await writeTranslations(store, snapshot.ref, locale, translated, { onlyIfNeeded: true });
 
     // Whatever is not dealt with below is looked at afresh: its source changed while it was away.
     const present = await (await store.open(snapshot.ref)).entries(places, [locale]);

@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { inPages } from './pages.js';
 
 const ITEMS_PER_TURN = 1000;
 
@@ -11,8 +12,12 @@ export async function* paced<Item>(items: Iterable<Item>): AsyncGenerator<Item> 
   }
 }
 
-export function addTo<Key, Value>(groups: Map<Key, Value[]>, key: Key, value: Value): void {
-  const group = groups.get(key);
-  if (group) group.push(value);
-  else groups.set(key, [value]);
+/** A long text as bytes, with the same breaks. */
+export async function pacedBytes(slices: Iterable<string>): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  for (const page of inPages(slices, ITEMS_PER_TURN)) {
+    if (chunks.length > 0) await nextTurn();
+    chunks.push(Buffer.from(page.join('')));
+  }
+  return Buffer.concat(chunks);
 }

@@ -1,0 +1,20 @@
+/**
+ * A reader sees the old file or the new one, never a part, also after a crash. The file keeps its permissions.
+ * Node's modules are asked for here, not imported, so that a browser's bundler never meets them.
+ */
+export async function writeAtomically(path: string, content: Uint8Array | string): Promise<void> {
+  const { chmod, mkdir, rename, rm, stat, writeFile } = process.getBuiltinModule('node:fs/promises');
+  const folder = process.getBuiltinModule('node:path').dirname(path);
+  const draft = `${folder}/.transplice-${crypto.randomUUID()}`;
+  await mkdir(folder, { recursive: true });
+  const { mode } = (await stat(path).catch(() => undefined)) ?? {};
+  try {
+    await writeFile(draft, content, { flush: true, mode });
+    // The umask narrows the mode of a new file.
+    if (mode !== undefined) await chmod(draft, mode);
+    await rename(draft, path);
+  } catch (error) {
+    await rm(draft, { force: true });
+    throw error;
+  }
+}
