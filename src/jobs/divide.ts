@@ -6,7 +6,7 @@ import { pack, packForDetection, type Packed, type Piece } from '../splitting/pa
 import { Sentences } from '../splitting/sentences.js';
 import type { JobMemory } from './job-memory.js';
 import type { JobSpec } from './job-spec.js';
-import { isInTarget, LANGUAGE_NOT_REPORTED, pieceKey, type NewPart, type Outcome, type Part } from './part.js';
+import { isInTarget, LANGUAGE_NOT_REPORTED, pieceKey, textKey, type NewPart, type Outcome, type Part } from './part.js';
 import { RequestMaker } from './request-maker.js';
 
 export interface PackedPart extends NewPart {
@@ -45,7 +45,8 @@ export async function divide(work: Part, context: DivisionContext): Promise<Divi
       throw new ProviderError('source_language_required', 'It did not say which language it detected. Give "from".');
     }
     const maker = await RequestMaker.for({ ...work, from }, context.provider, context.spec);
-    const fitting = cutToFit(own, from, maker, context.spec, division);
+    const distinct = from === context.spec.from ? own : withoutTwins(own, context.spec, division);
+    const fitting = cutToFit(distinct, maker, context.spec, division);
     const add = (requests: Packed[], held: boolean): void => {
       for (const packed of requests)
         division.parts.push({ part: { ...work, from, pieces: packed.flat() }, held, packed, maker });
@@ -93,14 +94,20 @@ export function groupByLanguage(
   return groups;
 }
 
+/** Items that turn out to share a language share their equal pieces. */
+function withoutTwins(pieces: Piece[], spec: JobSpec, division: Division): Piece[] {
+  const firstItems = new Map<string, number>();
+  return pieces.filter((piece) => {
+    const key = textKey(piece.text);
+    const first = firstItems.get(key) ?? Infinity;
+    if (first < piece.item) division.outcomes.push({ key: pieceKey(piece, spec), twin: first });
+    else firstItems.set(key, piece.item);
+    return first >= piece.item;
+  });
+}
+
 /** The distinct pieces, each small enough for a request. */
-function cutToFit(
-  pieces: Piece[],
-  from: string | undefined,
-  { gauge }: RequestMaker,
-  spec: JobSpec,
-  division: Division,
-): Piece[] {
+function cutToFit(pieces: Piece[], { gauge }: RequestMaker, spec: JobSpec, division: Division): Piece[] {
   const fits = (text: string): boolean => gauge.fitsAlone(gauge.sizeOf(text));
   const seen = new Set<string>();
   const fitting: Piece[] = [];
@@ -113,7 +120,8 @@ function cutToFit(
       fitting.push(piece);
       continue;
     }
-    const recipe = cut(piece.text, fits, (sentences ??= new Sentences(from)));
+    // Not by the detected language: the next job would know it sooner, cut elsewhere, and miss the memory.
+    const recipe = cut(piece.text, fits, (sentences ??= new Sentences(spec.from)));
     division.outcomes.push({ key, recipe, damaged: piece.damaged });
     for (const { text } of recipe.slices) {
       const slice = { item: piece.item, text };

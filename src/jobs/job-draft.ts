@@ -113,7 +113,7 @@ function* inChunks(outcomes: readonly Outcome[]): Generator<Outcome[]> {
   let start = 0;
   let length = 0;
   for (const [index, { key, translation, recipe }] of outcomes.entries()) {
-    length += key.length + (translation?.length ?? recipe!.slices.reduce((sum, { text }) => sum + text.length, 0));
+    length += key.length + (translation?.length ?? recipe?.slices.reduce((sum, { text }) => sum + text.length, 0) ?? 0);
     if (length < CHUNK_LENGTH && index < outcomes.length - 1) continue;
     yield outcomes.slice(start, (start = index + 1));
     length = 0;

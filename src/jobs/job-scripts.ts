@@ -140,13 +140,14 @@ export const UNSTAGE = jobScript<void>(`if redis.call('EXISTS', job) == 0 then r
 export const ADVANCE = jobScript<AdvanceReply>('return advance(true)');
 
 /** Arguments: the part, its route. Gives nothing for a job that has ended, and no part if this entry is spent. */
-export const BEGIN = jobScript<null | [spec: Buffer, route: number, part?: Buffer, revision?: number]>(`
+export const BEGIN = jobScript<null | [spec: Buffer, route: number, part?: Buffer, revision?: number, stuck?: number]>(`
 local status = field('status')
 if not isActive(status) then return nil end
 if status == 'queued' then setStatus('running') end
 if redis.call('HGET', queued, ARGV[4]) ~= ARGV[5] then return { field('spec'), number('route') } end
 local part, revision = unpack(redis.call('HMGET', work, 'part:' .. ARGV[4], 'revision:' .. ARGV[4]))
-return { field('spec'), number('route'), part, tonumber(revision or 0) }
+local spec, route, stuck = unpack(redis.call('HMGET', job, 'spec', 'route', 'stuck:' .. ARGV[5]))
+return { spec, tonumber(route or 0), part, tonumber(revision or 0), tonumber(stuck or 0) }
 `);
 
 /**

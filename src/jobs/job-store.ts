@@ -25,6 +25,8 @@ export interface BegunPart {
   spec: JobSpec;
   /** The first of the job's providers that is not spent. */
   jobRoute: number;
+  /** The sum of `Change.stuck` at this part's provider. */
+  stuck: number;
   /** Absent if the part is done, or has moved to another provider. */
   stored?: { part: Part; revision: number };
 }
@@ -40,6 +42,8 @@ export interface Change {
   /** What the part must try again. */
   remainder?: Part;
   languages?: Record<number, string>;
+  /** Shared elements that did not come apart, less those that did. */
+  stuck?: number;
   usage: Usage;
 }
 
@@ -118,21 +122,24 @@ export class JobStore {
   async begin(job: JobRef, { part, route }: PartRef): Promise<BegunPart | undefined> {
     const reply = await scripts.BEGIN.runForBytes(this.redis, scriptArguments(job), part, route);
     if (!reply) return undefined;
-    const [spec, jobRoute, stored, revision = 0] = reply;
+    const [spec, jobRoute, stored, revision = 0, stuck = 0] = reply;
     return {
       spec: JSON.parse(spec.toString()) as JobSpec,
       jobRoute,
+      stuck,
       stored: stored && { part: expandJson<Part>(stored), revision },
     };
   }
 
   async commit(job: JobRef, change: Change): Promise<Next> {
-    const { of, route, to, outcomes, followUps, remainder, languages = {}, usage } = change;
+    const { of, route, to, outcomes, followUps, remainder, languages = {}, stuck, usage } = change;
+    const counters = usageCounters(route, usage);
+    if (stuck) counters[`stuck:${route}`] = stuck;
     const held = followUps.map((followUp) => followUp.held);
     const reply = await scripts.COMMIT.run(
       this.redis,
       scriptArguments(job),
-      JSON.stringify({ ...of, route, to, held, languages, counters: usageCounters(route, usage) }),
+      JSON.stringify({ ...of, route, to, held, languages, counters }),
       outcomes.length > 0 ? compressJson(outcomes) : '',
       remainder ? compressJson(remainder) : '',
       followUps.map(({ part }) => compressJson(part)),

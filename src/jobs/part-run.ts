@@ -24,6 +24,8 @@ import type { Threads } from './threads.js';
 /** A text that is called too large is cut no further at these lengths. A fallback is better than half a sentence. */
 const SENTENCE_LENGTH = 200;
 const FEW_WORDS_LENGTH = 32;
+/** A shared element that does not come apart is paid for twice, so an engine with that habit gets no more. */
+const MAX_STUCK = 2;
 
 export interface PartContext {
   store: JobStore;
@@ -90,7 +92,8 @@ class PartRun {
   }
 
   private async divide(): Promise<Division> {
-    const division = await divide(this.stored.part, {
+    const { part } = this.stored;
+    const division = await divide(this.begun.stuck < MAX_STUCK ? part : { ...part, singly: true }, {
       spec: this.spec,
       provider: this.context.provider,
       memory: this.memory,
@@ -161,7 +164,11 @@ class PartRun {
     translations: Translation[],
   ): Promise<Disposition> {
     const { part } = packedPart;
-    const { verified, outcomes, followUps, unanswered, languages } = readReply(packedPart, translations, this.spec);
+    const { verified, outcomes, followUps, unanswered, languages, stuck } = readReply(
+      packedPart,
+      translations,
+      this.spec,
+    );
     const known = verified.filter(({ from }) => from);
     await Promise.all([
       // The memory is a saving, not a promise: a Redis too full for it must not cost the job its reply.
@@ -172,6 +179,7 @@ class PartRun {
         followUps: followUps.map((followUp) => ({ part: followUp, held: false })),
         remainder: unanswered.length > 0 ? { ...part, pieces: unanswered } : undefined,
         languages,
+        stuck,
         usage: { requests: 1, sentCharacters: charactersIn(request) },
       }),
     ]);

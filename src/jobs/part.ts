@@ -30,11 +30,13 @@ export interface NewPart {
   held: boolean;
 }
 
-/** What became of one piece for one target: a translation, or a recipe that names smaller pieces. */
+/** What became of one piece for one target: a translation, a recipe that names smaller pieces, or a twin. */
 export interface Outcome {
   key: string;
   translation?: MarkedText;
   recipe?: Recipe;
+  /** An earlier item in the same language, whose piece of the same text stands for this one. */
+  twin?: number;
   damaged?: boolean;
   /** The recipe is not one that planning would make again, so its result is worth remembering whole. */
   improvised?: boolean;

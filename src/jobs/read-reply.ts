@@ -18,6 +18,8 @@ export interface Reply {
   /** Pieces that were answered with nothing. */
   unanswered: Piece[];
   languages: Record<number, string>;
+  /** Shared elements that did not come apart, less those that did. */
+  stuck: number;
 }
 
 /** Sorts a provider's answer piece by piece, so that whatever is good in it is kept and never paid for again. */
@@ -26,7 +28,7 @@ export function readReply(
   translations: readonly Translation[],
   spec: JobSpec,
 ): Reply {
-  const reply: Reply = { verified: [], outcomes: [], followUps: [], unanswered: [], languages: {} };
+  const reply: Reply = { verified: [], outcomes: [], followUps: [], unanswered: [], languages: {}, stuck: 0 };
   const unseparated: Piece[] = [];
   const damaged: Piece[] = [];
 
@@ -36,6 +38,7 @@ export function readReply(
     const from = part.from ?? detected;
     if (part.from === undefined && !blank) reply.languages[pieces[0]!.item] = detected;
     const answers = pieces.length === 1 || blank ? pieces.map(() => text) : FORMS[maker.form].unbundle(text);
+    if (pieces.length > 1) reply.stuck += answers.length === pieces.length ? -1 : 1;
     pieces.forEach((piece, position) => {
       if (answers.length !== pieces.length) return unseparated.push(piece);
       const verdict = verify(piece.text, answers[position]!, maker.form);

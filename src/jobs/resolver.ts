@@ -23,6 +23,7 @@ export class Resolver {
       this.missing.push(piece);
       return { translation: piece.text };
     }
+    if (outcome.twin !== undefined) return this.resolve({ item: outcome.twin, text: piece.text });
     if (outcome.recipe) {
       const slices = outcome.recipe.slices.map(({ text }) => this.resolve({ item: piece.item, text }));
       const translations: MarkedText[] = slices.map(({ translation }) => translation);

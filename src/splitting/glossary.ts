@@ -54,8 +54,10 @@ export class Glossary {
   private markTerms(prose: string, markFor: (term: string) => MarkedText): MarkedText {
     let marked = '';
     let copied = 0;
+    // A no-break space between a term's words is a space like any other.
+    const searched = prose.replace(/[^\S ]/g, ' ');
     for (let start = 0; start < prose.length; start++) {
-      const term = this.termAt(prose, start);
+      const term = this.termAt(searched, start);
       if (term === undefined) continue;
       marked += escapeText(prose.slice(copied, start)) + markFor(term);
       copied = start + term.length;

@@ -36,6 +36,15 @@ describe('a glossary', () => {
     });
   });
 
+  test('finds a term whose words a no-break space parts', async () => {
+    const job = await shared.gateway.translate({
+      text: '<p>To New&nbsp;York</p>',
+      format: 'html',
+      glossary: { es: { 'New York': 'Nueva York' } },
+    });
+    expect(job.translations!.es).toBe('<p>TO Nueva York</p>');
+  });
+
   test('that changes is not answered with the old terms from the memory', async () => {
     const results = [];
     for (const glossary of [undefined, { es: { cart: 'cesta' } }, { es: { cart: 'carro' } }]) {

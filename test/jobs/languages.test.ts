@@ -38,6 +38,14 @@ test('equal segments in items of different languages are each translated from th
   expect(job).toMatchObject({ detectedLanguages: ['de', 'en'], translations: { es: expected, it: expected } });
 });
 
+test('items that turn out to share a language pay once for an equal segment from then on', async () => {
+  const text = ['Der Zug\n\nGift', 'Good day\n\nGift', 'Ein Satz\n\nGift', 'Bad day\n\nGift'];
+  shared.engine.translate = (sent, { from, to }) => (to === 'pl' ? sent.replace('Gift', from!) : sent);
+  const job = await shared.gateway.translate({ text, from: null, to: ['es', 'pl'], memory: false });
+  expect(job.translations!.pl).toEqual(['Der Zug\n\nde', 'Good day\n\nen', 'Ein Satz\n\nde', 'Bad day\n\nen']);
+  expect(shared.engine.paidTexts().filter((sent) => sent === 'Gift')).toHaveLength(2);
+});
+
 test('once a document turns out to be in the target language, the rest of it is not sent', async () => {
   const text = sentences(40, 'Satz').join('\n\n');
   const job = await shared.gateway.translate({ text, from: undefined, to: 'de', provider: 'small' });

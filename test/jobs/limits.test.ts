@@ -42,6 +42,22 @@ describe('stated limits', () => {
     expect(plainString.paidTexts().sort()).toEqual(['Bread', 'Milk', 'Milk\n\nBread']);
   });
 
+  test('an engine that keeps running segments together soon gets no more that share an element', async () => {
+    const { gateway, plainString } = shared;
+    plainString.translate = (text) => text.replace(/\s+/g, ' ').toUpperCase();
+    const text = sentences(500).join('\n\n');
+    expect((await gateway.translate({ text, provider: 'plainString' })).translations!.es).toBe(text.toUpperCase());
+    // Of 30 parts: the one that is forgiven, and a full window in flight.
+    expect(plainString.paidTexts().filter((sent) => sent.includes('\n')).length).toBeLessThanOrEqual(1 + 8);
+  });
+
+  test('without from, a long paragraph that is posted again is cut as before, and so is all remembered', async () => {
+    const text = sentences(60, 'on the art. It is').join(' ');
+    const again = () => shared.gateway.translate({ text, from: null, provider: 'oneString' });
+    await again();
+    expect((await again()).usage.sentCharacters).toBe(0);
+  });
+
   test('two sentences cut apart are spaced as the target language is', async () => {
     const { gateway, short } = shared;
     const dictionary = {
