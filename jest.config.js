@@ -2,6 +2,7 @@ export default {
   roots: ['test'],
   testMatch: ['**/*.test.ts'],
   testEnvironment: './test/support/environment.js',
+  setupFiles: ['./test/support/load-sniffer.ts'],
   extensionsToTreatAsEsm: ['.ts'],
   moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': '$1' },
   transform: { '\\.ts$': ['@swc/jest', { jsc: { target: 'es2022', parser: { syntax: 'typescript' } } }] },

@@ -1,10 +1,5 @@
-import * as mockEncodings from '@exodus/bytes/encoding-lite.js';
-import { jest } from '@jest/globals';
+import { decodeDocument } from '../../src/documents/decode-document.js';
 import { isPlainlyHtml } from '../../src/documents/plainly-html.js';
-
-// The sniffer require()s this ES module, which Node allows and Jest does not. It is handed the real one.
-jest.doMock('@exodus/bytes/encoding-lite.js', () => mockEncodings);
-const { decodeDocument } = await import('../../src/documents/decode-document.js');
 
 const bytes = (text: string) => Buffer.from(text, 'latin1');
 const utf16 = (text: string) => Buffer.from(text, 'utf16le');
