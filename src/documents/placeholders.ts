@@ -36,9 +36,15 @@ const HOST_LABEL = String.raw`[A-Za-z\d\-\xC0-\u024F]{1,63}`;
 const VALUES = [
   String.raw`[$#%]\{[^{}]{1,200}\}`,
   String.raw`\{(?:${NAME}(?:[:!][^{}\s]{1,30}|${ICU_FORMAT})?| ${NAME} )\}`,
-  String.raw`\$t\([^()]{1,200}\)`,
+  String.raw`\{\d{1,2},-?\d{1,3}:[^{}\s]{1,30}\}`,
+  // JSX: a call, a comment or a space.
+  String.raw`\{(?:${NAME}\([^{}]{0,200}\)|/\*[^{}]{0,1000}\*/|' '|" ")\}`,
+  String.raw`\$t\([^()]{1,200}\)|\$\([A-Za-z_]\w{1,60}\)`,
+  // TeX, as pages hold it for MathJax and KaTeX.
+  String.raw`\\\((?:(?!\\\()[^]){1,1000}?\\\)|\\\[(?:(?!\\\[)[^]){1,1000}?\\\]|\$\$(?=[^$]{0,200}[\\^_=])[^$]{1,1000}\$\$`,
   String.raw`\*\|[\w:]{1,60}\|\*`,
-  String.raw`%[A-Z][A-Z\d_]{2,60}%`,
+  String.raw`%[A-Z][A-Z\d_]{2,60}%|(?<!\d)%%?[A-Za-z][\w.]{2,60}%%?(?![\w@])`,
+  String.raw`%(?:\d{1,2}\$)?#@\w{1,60}@`,
   String.raw`%(?:\d{1,2}\$|\(\w{1,60}\))${PRINTF_SIZE}[a-zA-Z@]`,
   '%%',
   // A bare query string, as in the citation data that wikis keep in `title`.
@@ -57,7 +63,7 @@ const PLACEHOLDER = new RegExp(
   'g',
 );
 /** Most prose has none of these, and is spared the full search. */
-const MAY_HOLD_PLACEHOLDER = /[{%@$|=]|:\/\/|www\./;
+const MAY_HOLD_PLACEHOLDER = /[{%@$|=\\]|:\/\/|www\./;
 
 // Engines drop or refuse control characters, such as those that colour a terminal.
 const ALWAYS_KEPT = new RegExp(`\\x1B\\[[\\d;]{0,20}m|[\\0-\\x08\\x0E-\\x1F${KEPT_WORD}${KEPT_CONTROL}]`, 'g');

@@ -2,6 +2,7 @@ import { checkDepth } from './limits.js';
 import { ASIDE, CONTROL, WORD } from './placeholders.js';
 import type { Draft } from './segments/draft-segment.js';
 import { type PairKind, type Reading, Segmenter } from './segments/segmenter.js';
+import { LONGEST_STRETCH } from './segments/wrapping.js';
 import { dropForbidden, firstMatch, HARD_BREAKS, type Syntax } from './syntax.js';
 
 /**
@@ -132,7 +133,11 @@ export class Walker {
     if (!this.frame.translated) return;
     const { segmenter } = this;
     const [from, to] = [start + CDATA_OPEN.length, end - CDATA_CLOSE.length];
-    const mayBreak = apart || this.frame.preserveSpace || HARD_BREAK.test(this.reading.source.slice(from, to));
+    const mayBreak =
+      apart ||
+      to - from > LONGEST_STRETCH ||
+      this.frame.preserveSpace ||
+      HARD_BREAK.test(this.reading.source.slice(from, to));
     segmenter.syntax = inner;
     if (mayBreak) segmenter.boundary();
     else segmenter.open(start, from, 'inline');

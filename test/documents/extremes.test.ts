@@ -17,6 +17,20 @@ test.each(['text', 'html'] as const)('a word of 1 MB is one segment of %s', (for
   expect(segmentsOf('a'.repeat(1e6), format).map(({ length }) => length)).toEqual([1e6]);
 });
 
+test.each([
+  ['text', '', ''],
+  ['html', '<p>A <b>', '</b></p>'],
+  ['xml', '<P>A <![CDATA[', ']]> B</P>'],
+] as const)('a huge wrapped paragraph of %s is divided between sentences', (format, before, after) => {
+  const prose =
+    'the road goes on over the hills and far away and\nthen it comes down through the woods to the sea & ends.\n';
+  const paragraph = (format === 'html' ? prose.replace('&', 'or') : prose).repeat(6000);
+  const source = before + paragraph + after;
+  const long = segmentsOf(source, format).filter(({ length }) => length > 1000);
+  expect(long.map((segment) => segment.slice(-5))).toEqual(['ends.', 'ends.', 'ends.']);
+  expect(translate(source, format) === before + paragraph.toUpperCase() + after).toBe(true);
+});
+
 test('rows keep their order, in slices that divide no character', () => {
   const rows = (name: string) =>
     `<r>${Array.from({ length: 20_000 }, (_, row) => `<row><name>${name} ${row}</name><note>😀</note></row>`).join('')}</r>`;

@@ -41,6 +41,9 @@ describe('what the engine sees', () => {
     ['<p>Hello <b>world</p>', ['Hello <o1/>world']],
     ['<!doctype html><!--[if mso]><table><tr><td><![endif]--><p>Sale</p>', ['Sale']],
     ['<p>Hello <a href="', ['Hello']],
+    ['<i class="material-icons md-18">home</i> Go home', ['<x1/> Go home']],
+    ["<xml><w:View>Normal</w:View></xml><p><span style='mso-list:Ignore'>o</span><p>Tea", ['Tea']],
+    [String.raw`So \(x^2 + \alpha\) is $$\frac{a}{b}$$`, ['So <x1/> is <x2/>']],
   ])('%s', (source, segments) => {
     expect(segmentsOf(source, 'html')).toEqual(segments);
   });
@@ -114,6 +117,32 @@ describe('what comes back', () => {
     const document = readDocument('<html>Tea</html>', 'html', {});
     expect([...document.assemble(['Té'], 'es')].join('')).toBe('<html lang="es">Té</html>');
     expect([...document.assemble(['Thé'], 'fr')].join('')).toBe('<html lang="fr">Thé</html>');
+  });
+});
+
+describe("a template's code is never changed", () => {
+  // In each, the words in capitals are the prose.
+  test.each([
+    `{# show <b>{{ total }}</b> #}{% set a = '<a href="/">more</a>' %}TEA {{ _('the <b>terms</b>')|safe }}`,
+    '{% comment %}<p>A note</p>{% endcomment %}TEA{% schema %}{"name": "Hero"}{% endschema %}',
+    '{{!-- a <b>note</b> --}}TEA{{! a <i>note</i> }}',
+    "@extends('app')\n{{-- a <b>note</b> --}}\n@if ($a->b() && count($c) > 0)\nTEA {!! $d !!}\n@elseif($a <$b) MILK @else @lang('a.b') @endif",
+    `<li @class(['a' => $b]) title="TIP">@csrf TEA</li>@php $a = '<b>c</b>'; @endphp`,
+    '@if (user.known) { <p>TEA</p> } @else { MILK }',
+    '{#if user}TEA{:else}MILK {@html more}{/if}',
+    '@model Shop.Order\n@{ ViewData["Title"] = "Order"; }\n<p>HELLO @Model.Name, PAY @(Model.Total * 2) @Html.Raw("<b>a</b>")</p>',
+    `<a onClick={() => open(1)} title={t('a')} hidden={a > b}>{/* note */}PAY {format(total)}</a>`,
+    '<img @error="hide = true" alt="OWL">',
+  ])('%s', (expected) => {
+    const source = expected.replace(/\b[A-Z]{3,}\b/g, (word) => word.toLowerCase());
+    expect(translate(source, 'html')).toBe(expected);
+  });
+
+  test('but handles, addresses and pages about templates are prose', () => {
+    expect(segmentsOf('<p>Ask @mia or a@else.example<p>Type <b>{{</b> and then <b>}}</b>', 'html')).toEqual([
+      'Ask @mia or <x1/>',
+      'Type <x1/> and then',
+    ]);
   });
 });
 

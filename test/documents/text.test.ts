@@ -20,6 +20,11 @@ test.each([
     'We have sent the parcel to {name}\nand it arrives today.',
     'WE HAVE SENT THE PARCEL TO {name}\nAND IT ARRIVES TODAY.',
   ],
+  [
+    'the cue settings and tags of subtitles',
+    'WEBVTT\n\n00:01.000 --> 00:04.000 align:start\n<v Mia>{\\an8}So <font color="red">late</font>',
+    'WEBVTT\n\n00:01.000 --> 00:04.000 align:start\n<v Mia>{\\an8}SO <font color="red">LATE</font>',
+  ],
   ['terminal colours', '\x1B[31mFailed\x1B[0m twice', '\x1B[31mFAILED\x1B[0m TWICE'],
 ])('%s come back exactly', (_, source, expected) => {
   expect(translate(source, 'text')).toBe(expected);

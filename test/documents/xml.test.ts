@@ -30,6 +30,28 @@ test.each([
     ['Up <g1>here</g1>'],
   ],
   ['  \n', []],
+  ['<rss><title>It&amp;#8217;s</title><title><![CDATA[Caf&eacute;]]></title></rss>', ['It’s', 'Café']],
+  [
+    '<r><a>true</a><a>2024-01-01T10:00:00Z</a><a>img/mug.png</a><a>#fa0</a><a>and/or</a><a>So <b>true</b></a></r>',
+    ['and/or', 'So <g1>true</g1>'],
+  ],
+  [
+    '<plist><dict><key>one</key><string>A file</string><key>NSStringFormatValueTypeKey</key> <string>d</string></dict></plist>',
+    ['A file'],
+  ],
+  [
+    `<root><resheader name="reader"><value>System.Reader</value></resheader><data name="a"><value>Hello</value><comment>Note</comment></data>
+    <data name="b" type="Color"><value>Red</value></data><data name="&gt;&gt;c.Name"><value>button</value></data></root>`,
+    ['Hello'],
+  ],
+  [
+    '<xliff><source>Click <bpt>&lt;b></bpt>here<ept>&lt;/b></ept> now</source><note>A label</note></xliff>',
+    ['Click <x1/>here<x2/> now'],
+  ],
+  [
+    '<svg><text><tspan sodipodi:role="line">Fresh</tspan><tspan sodipodi:role="line">bread</tspan></text></svg>',
+    ['Fresh', 'bread'],
+  ],
 ])('the engine sees %s as %j', (source, segments) => {
   expect(segmentsOf(source, 'xml')).toEqual(segments);
 });

@@ -1,8 +1,13 @@
-import { BRACE_TAG, isControlTag, SERVER_TAG } from '../templates.js';
+import { balanced, BRACE_TAG, isControlTag, SERVER_TAG } from '../templates.js';
 
-const TEMPLATE_TAG = new RegExp(`${SERVER_TAG}|${BRACE_TAG}`, 'g');
+/** An attribute's value in JSX or Svelte: `onClick={() => open(1)}`. */
+const EXPRESSION = String.raw`(?=\{)(?<=\s[\w:|-]{1,40}=)${balanced('{', '}')}`;
+const TEMPLATE_TAG = new RegExp(`${SERVER_TAG}|${BRACE_TAG}|${EXPRESSION}`, 'g');
 /** Braces around real markup are a coincidence, as in a page about templates or a script's object literal. */
 const SPANS_MARKUP = /<\/[a-z]|<[a-z][^<>]*>|<(?:script|style|template|noscript)\b|["']\/?>/i;
+/** But a template's comments and strings may hold markup. */
+const COMMENT = /^(?:\{\{(?:!|--)|\{#\s|\{%-? ?comment|@php\s|@model )(?!<\/)/;
+const STRING = /(?<=[\s(,=:[{])(?:"[^"]*"|'[^']*')/g;
 
 /**
  * A copy of the same length with template tags blanked out. A template engine removes them before a browser sees the
@@ -10,7 +15,7 @@ const SPANS_MARKUP = /<\/[a-z]|<[a-z][^<>]*>|<(?:script|style|template|noscript)
  */
 export function maskTemplates(source: string): string {
   return source.replace(TEMPLATE_TAG, (tag) => {
-    if (tag.startsWith('{') && SPANS_MARKUP.test(tag)) return tag;
+    if (!tag.startsWith('<') && !COMMENT.test(tag) && SPANS_MARKUP.test(tag.replace(STRING, ''))) return tag;
     // PHP that runs to the end of the file.
     if (tag.startsWith('<?') && !tag.endsWith('?>')) return '<!--'.padEnd(tag.length).slice(0, tag.length);
     // A value may be an attribute's whole value; a control tag may stand between attributes.

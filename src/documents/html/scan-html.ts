@@ -221,6 +221,8 @@ class Scanner implements TokenHandler {
     const quote = html[first]!;
     const syntax = attributeSyntaxAfter(quote);
     if (quote === '"' || quote === "'") return { start: first + 1, end: html.indexOf(quote, first + 1), syntax };
+    // Masked from end to end, the value is a template's expression.
+    if (/^_+$/.test(html.slice(first, location.endOffset))) return undefined;
     return first < location.endOffset ? { start: first, end: location.endOffset, syntax } : undefined;
   }
 }

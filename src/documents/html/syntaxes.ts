@@ -12,7 +12,7 @@ function htmlSyntax(decodeReference: (reference: string) => string, special: Reg
   return {
     escapes: ESCAPES,
     unescape(escape) {
-      if (escape.startsWith('<')) return escape === '</>' || isControlTag(escape) ? KEPT_CONTROL : KEPT_WORD;
+      if (!escape.startsWith('&')) return escape === '</>' || isControlTag(escape) ? KEPT_CONTROL : KEPT_WORD;
       const characters = decodeReference(escape);
       // A name that HTML lacks may be an entity of an XHTML document's own.
       return characters === escape && escape.endsWith(';') ? KEPT_WORD : characters;

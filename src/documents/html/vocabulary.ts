@@ -19,18 +19,22 @@ export const BLOCKS = wordSet(`address article aside blockquote body caption cen
   ul xmp`);
 const ASIDES = wordSet('audio canvas iframe map object rt rtc select svg textarea video');
 const LABELS = wordSet('a button label');
-const SVG_INLINE = wordSet('tspan textpath a');
+const SVG_INLINE = wordSet('tspan textpath flowspan a');
 
 const READABLE_ATTRIBUTES = wordSet(`alt title placeholder aria-label aria-description aria-placeholder
   aria-roledescription aria-valuetext aria-braillelabel aria-brailleroledescription`);
 const BUTTON_TYPES = wordSet('button submit reset');
+/** An icon font draws the word `home` as a picture, and would show its translation as text. */
+const KEPT_CLASS = /(?:^|\s)(?:notranslate|material-(?:icons|symbols)[\w-]*)(?!\S)/;
+/** The letters that Word writes for bullets and smileys. */
+const SYMBOL_STYLE = /mso-list:\s?Ignore|font-family:\s?["']?W(?:ing|eb)dings/i;
 const DESCRIPTIONS = wordSet('description og:description twitter:description');
 
 /** `name` is the element's local name in lower case. */
 export function treatmentOf(name: string, tag: StartTag, namespace: Namespace): Treatment {
-  const skipped = SKIP_LIST.has(name) || (namespace === 'svg' && name === 'metadata');
+  const skipped = SKIP_LIST.has(name) || name === (namespace === 'svg' ? 'metadata' : 'xml');
   return {
-    layout: skipped ? 'aside' : layoutOf(name, namespace),
+    layout: skipped ? 'aside' : layoutOf(name, tag, namespace),
     content: skipped ? 'skipped' : CODE.has(name) ? 'code' : undefined,
     translate: translateFlagOf(tag),
     preserveSpace: PRESERVES_SPACE.has(name) || preservesSpaceByStyle(tag) || undefined,
@@ -45,9 +49,11 @@ export function holdsRawText(name: string): boolean {
   return RAW.has(name);
 }
 
-function layoutOf(name: string, namespace: Namespace): Layout {
+function layoutOf(name: string, tag: StartTag, namespace: Namespace): Layout {
   if (ASIDES.has(name)) return 'aside';
-  if (namespace === 'svg') return SVG_INLINE.has(name) ? 'inline' : 'block';
+  // Inkscape puts nothing between the lines of a text, so their words would run together.
+  if (namespace === 'svg')
+    return SVG_INLINE.has(name) && attributeOf(tag, 'sodipodi:role') !== 'line' ? 'inline' : 'block';
   if (BLOCKS.has(name)) return 'block';
   if (name === 'br') return 'lineBreak';
   if (name === 'sup') return 'footnote';
@@ -57,7 +63,8 @@ function layoutOf(name: string, namespace: Namespace): Layout {
 export function translateFlagOf(tag: StartTag): boolean | undefined {
   let flag: boolean | undefined;
   for (const { name, value } of tag.attributes) {
-    if (name === 'class' && value.includes('notranslate') && value.split(/\s+/).includes('notranslate')) return false;
+    if (name === 'class' && KEPT_CLASS.test(value)) return false;
+    if (name === 'style' && SYMBOL_STYLE.test(value)) return false;
     if (name === 'translatable' && value === 'false') return false;
     if (name !== 'translate' && name !== 'its:translate') continue;
     const answer = value.trim().toLowerCase();

@@ -5,7 +5,7 @@ import { decode, type Decoded, firstMatch, HARD_BREAKS, type Syntax } from '../s
 import { type Draft, draftSegment } from './draft-segment.js';
 import { findSegments } from './find-segments.js';
 import { nextSibling, type Step } from './run.js';
-import { joinsWithoutSpace } from './wrapping.js';
+import { endOfStretch, joinsWithoutSpace } from './wrapping.js';
 
 /** What a reader reads, and where its findings go. */
 export interface Reading {
@@ -134,6 +134,16 @@ export class Segmenter {
   }
 
   private line(decoded: Decoded, from: number, text: string): void {
+    for (let end = endOfStretch(text); end > 0; end = endOfStretch(text)) {
+      this.stretch(decoded, from, text.slice(0, end));
+      this.boundary();
+      from += end;
+      text = text.slice(end);
+    }
+    this.stretch(decoded, from, text);
+  }
+
+  private stretch(decoded: Decoded, from: number, text: string): void {
     const words = text.trim();
     const leading = words ? text.length - text.trimStart().length : text.length;
     if (leading > 0 && this.steps.length > 0) this.characters('space', decoded, from, text.slice(0, leading));

@@ -1,6 +1,18 @@
 const CJK = /[\u2E80-\u312F\u3190-\u9FFF\uF900-\uFAFF\uFF00-\uFF9F]/;
 const NEVER_STARTS_LINE = /[\u3099-\u309A、。，．：；！？）」』】〉》ー々]/;
 
+/** Folding and rewrapping take many times a text's size, so a longer paragraph is read in stretches. */
+export const LONGEST_STRETCH = 250_000;
+const WRAP_AFTER_SENTENCE = /(?<=[.!?。！？]["'”’)」]?)[\r\n]/;
+
+/** The line wrap at which a huge paragraph is divided, if possible one that ends a sentence. Else 0. */
+export function endOfStretch(text: string): number {
+  if (text.length <= LONGEST_STRETCH) return 0;
+  const rest = text.slice(LONGEST_STRETCH);
+  const wrap = WRAP_AFTER_SENTENCE.exec(rest.slice(0, LONGEST_STRETCH)) ?? /[\r\n]/.exec(rest);
+  return wrap ? LONGEST_STRETCH + wrap.index : 0;
+}
+
 /** Chinese and Japanese wrap anywhere, and the wrap stands for nothing. Korean uses spaces. */
 export function joinsWithoutSpace(before = '', after = ''): boolean {
   return CJK.test(before) && CJK.test(after);

@@ -1,5 +1,5 @@
 import { type Reading, Segmenter } from '../segments/segmenter.js';
-import { firstMatch, type Syntax } from '../syntax.js';
+import { firstMatch, KEPT_CONTROL, type Syntax } from '../syntax.js';
 import { findSoftWraps, type Line } from './soft-wraps.js';
 
 const PLAIN_TEXT: Syntax = {
@@ -10,6 +10,14 @@ const PLAIN_TEXT: Syntax = {
   plain: true,
 };
 
+const CUE_TIMES = /\d\d:\d\d[.,]\d{3} --> \d[^\r\n]*/;
+/** SubRip and WebVTT, whose cues have settings and tags. */
+const SUBTITLES: Syntax = {
+  ...PLAIN_TEXT,
+  escapes: new RegExp(String.raw`^WEBVTT\b|${CUE_TIMES.source}|</?[a-z][^<>\r\n]{0,200}>|\{\\[^{}]{1,200}\}`, 'g'),
+  unescape: () => KEPT_CONTROL,
+};
+
 const LINE_END = /\r\n?|\n/g;
 const LEAD = /^([ \t]*(?:>+[ \t]+|>+$){0,20})([-*+•◦▪‣][ \t]+(?:\[[ xX]\] )?|#{1,6} )?/;
 /** A paragraph longer than this is judged in stretches, so that a list of millions is never held line by line. */
@@ -17,7 +25,7 @@ const LINES_JUDGED_TOGETHER = 1000;
 
 export function readText(reading: Reading): void {
   const { source } = reading;
-  const segmenter = new Segmenter(reading, PLAIN_TEXT);
+  const segmenter = new Segmenter(reading, CUE_TIMES.test(source.slice(0, 1024)) ? SUBTITLES : PLAIN_TEXT);
   let lines: Line[] = [];
   let segmentStart = -1;
 

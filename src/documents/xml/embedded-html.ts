@@ -2,13 +2,17 @@ import { walkHtml } from '../html/read-html.js';
 import type { Draft } from '../segments/draft-segment.js';
 import type { SplicedDocument } from '../spliced-document.js';
 import { decode, type Decoded, nest, type Syntax } from '../syntax.js';
+import type { Spelling } from './syntaxes.js';
 
 /** An end tag or a tag that needs none. Prose that only mentions `<b>` has neither. */
 const SIGN_OF_HTML =
   /(?:<|&lt;|&#60;|&#x3c;)(?:\/[a-z][a-z\d]{0,20}(?:>|&gt;|&#)|(?:br|hr|p|li)\s?\/?(?:>|&gt;|&#)|img\s)/i;
 
-export function looksLikeHtml(characterData: string): boolean {
-  return SIGN_OF_HTML.test(characterData);
+/** Feeds hold HTML that has references and no tags: `It&#8217;s`. */
+const REFERENCE = { text: /&amp;#?\w{2,31};/, cdata: /&#?\w{2,31};/ };
+
+export function looksLikeHtml(characterData: string, kind: keyof Spelling): boolean {
+  return SIGN_OF_HTML.test(characterData) || (REFERENCE[kind].test(characterData) && !/<|&lt;/.test(characterData));
 }
 
 /** Reads HTML that is escaped or in CDATA as a page of its own, and places its segments in the document around it. */

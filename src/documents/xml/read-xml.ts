@@ -4,6 +4,7 @@ import { translateFlagOf, treatmentOf } from '../html/vocabulary.js';
 import type { SplicedDocument } from '../spliced-document.js';
 import { attributeOf, jobNames, type StartTag } from '../tags.js';
 import { CDATA_CLOSE, CDATA_OPEN, type Layout, type Treatment, Walker } from '../walker.js';
+import { isDataValue } from './data-values.js';
 import { looksLikeHtml, readEmbeddedHtml } from './embedded-html.js';
 import { scanXml, type XmlListener } from './scan-xml.js';
 import { type Spelling, XML } from './syntaxes.js';
@@ -11,8 +12,6 @@ import { ANDROID_RESOURCES, type Vocabulary, vocabularyOfNamespace, vocabularyOf
 
 const HAS_TEXT = 1;
 const HAS_ELEMENTS = 2;
-/** `@string/name` and `?attr/name` point at other resources. */
-const ANDROID_REFERENCE = /^\s*[@?][\w.:+/]+\s*$/;
 
 interface Element {
   vocabulary: Vocabulary;
@@ -56,6 +55,7 @@ class XmlReader implements XmlListener {
   /** The prefixes declared so far for namespaces that have a vocabulary. */
   private readonly prefixes = new Map<string, Vocabulary | undefined>();
   private count = 0;
+  private lastStartTagEnd = 0;
 
   constructor(
     private readonly document: SplicedDocument,
@@ -73,6 +73,7 @@ class XmlReader implements XmlListener {
     const treatment = this.treatmentOf(tag, name, vocabulary, content, parent);
     this.walker.use(vocabulary.spelling.text);
     const translated = enterElement(this.walker, tag, treatment, options, vocabulary.namespace && name);
+    this.lastStartTagEnd = tag.end;
     this.open.push({ vocabulary, content, inline: !['block', 'aside'].includes(treatment.layout) });
 
     const isPage = vocabulary.namespace === 'html';
@@ -88,12 +89,13 @@ class XmlReader implements XmlListener {
   }
 
   text(start: number, end: number): void {
-    const { vocabulary, content } = this.open.at(-1)!;
-    if (vocabulary === ANDROID_RESOURCES && !(content & HAS_ELEMENTS)) {
+    const { vocabulary, content, inline } = this.open.at(-1)!;
+    if (!vocabulary.namespace && !(content & HAS_ELEMENTS)) {
       const text = this.document.source.slice(start, end);
-      if (ANDROID_REFERENCE.test(text)) return this.walker.boundary();
+      const fillsElement = !inline && this.document.source.startsWith('</', end) && start === this.lastStartTagEnd;
+      if ((fillsElement && isDataValue(text)) || vocabulary.reference?.test(text)) return this.walker.boundary();
       // Quotes around the whole string keep its white space, and are no part of it.
-      if (/^"[^]*[^\\]"$/.test(text)) {
+      if (vocabulary === ANDROID_RESOURCES && /^"[^]*[^\\]"$/.test(text)) {
         if (!this.readAsHtml(start + 1, end - 1, 'text')) this.walker.text(start, end, vocabulary.spelling.text, true);
         return;
       }
@@ -121,7 +123,7 @@ class XmlReader implements XmlListener {
   private readAsHtml(start: number, end: number, kind: keyof Spelling): boolean {
     const { vocabulary, content } = this.open.at(-1)!;
     if (!vocabulary.aroundHtml || !this.walker.translating || (kind === 'text' && content & HAS_ELEMENTS)) return false;
-    if (!looksLikeHtml(this.document.source.slice(start, end))) return false;
+    if (!looksLikeHtml(this.document.source.slice(start, end), kind)) return false;
     this.walker.boundary();
     readEmbeddedHtml(this.document, start, end, vocabulary.aroundHtml[kind]);
     return true;
@@ -155,10 +157,7 @@ class XmlReader implements XmlListener {
         };
     const space = attributeOf(tag, 'xml:space');
     if (space) treatment.preserveSpace = space === 'preserve';
-    // Colours, sizes and ids may also be written as `<item type="color">`.
-    if (vocabulary === ANDROID_RESOURCES && name === 'item' && (attributeOf(tag, 'type') ?? 'string') !== 'string') {
-      treatment.content = 'skipped';
-    }
+    if (vocabulary.holdsData?.(name, tag, this.document.source)) treatment.content = 'skipped';
 
     const { skipElements, inlineElements, blockElements } = jobNames(this.document.options);
     const isIn = (names: ReadonlySet<string>): boolean =>

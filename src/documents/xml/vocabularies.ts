@@ -1,4 +1,4 @@
-import { type StartTag, wordSet } from '../tags.js';
+import { attributeOf, type StartTag, wordSet } from '../tags.js';
 import { ANDROID, ANDROID_AROUND_HTML, AROUND_HTML, type Spelling, XHTML, XML } from './syntaxes.js';
 
 /** What is known about the elements of one kind of XML. All names are local and in lower case. */
@@ -11,6 +11,10 @@ export interface Vocabulary {
   skipped?: ReadonlySet<string>;
   /** Code, and data for programs: left alone unless the document opts it in. */
   code?: ReadonlySet<string>;
+  /** Whether its attributes or its place show an element to be no prose. */
+  holdsData?(name: string, tag: StartTag, source: string): boolean;
+  /** A whole text that points at another. */
+  reference?: RegExp;
   blocks?: ReadonlySet<string>;
   /** They stand inside a sentence without being part of it. */
   asides?: ReadonlySet<string>;
@@ -52,6 +56,36 @@ export const ANDROID_RESOURCES: Vocabulary = {
   skipped: wordSet('attr bool color declare-styleable dimen drawable fraction integer integer-array script style'),
   // `xliff:g` marks what translators must leave.
   code: wordSet('g'),
+  // Colours, sizes and ids may also be written as `<item type="color">`.
+  holdsData: (name, tag) => name === 'item' && (attributeOf(tag, 'type') ?? 'string') !== 'string',
+  reference: /^\s*[@?][\w.:+/]+\s*$/,
+};
+
+const RESX: Vocabulary = {
+  ...GENERIC,
+  skipped: wordSet('assembly comment metadata resheader schema'),
+  // Only strings have no type. The forms designer keeps its own records under names that start with `>>`.
+  holdsData: (name, tag) =>
+    name === 'data' &&
+    tag.attributes.some(({ name, value }) => name === 'type' || name === 'mimetype' || value.startsWith('>>')),
+};
+
+/** The keys whose values name a plural rule, a bundle or a file. */
+const AFTER_SETTING_KEY =
+  /<key>(?:NSStringFormat\w+TypeKey|CFBundle(?!DisplayName|Name|SpokenName|TypeName)\w+)<\/key>\s*$/;
+
+const PLIST: Vocabulary = {
+  ...GENERIC,
+  skipped: wordSet('data date key'),
+  holdsData: (name, { start }, source) =>
+    name === 'string' && AFTER_SETTING_KEY.test(source.slice(Math.max(start - 200, 0), start)),
+};
+
+/** XLIFF and TMX keep the original file's own codes in elements. */
+const BILINGUAL: Vocabulary = {
+  ...GENERIC,
+  skipped: wordSet('context-group header metadata note notes originaldata prop'),
+  code: wordSet('bpt ept it ph ut'),
 };
 
 const HTML: Vocabulary = { namespace: 'html', spelling: XHTML };
@@ -75,6 +109,9 @@ export function vocabularyOfRoot(source: string, root: StartTag): Vocabulary {
   if (root.name === 'html') return HTML;
   if (root.name === 'svg') return SVG;
   if (root.name === 'rss') return FEED;
+  if (root.name === 'plist') return PLIST;
+  if (root.name === 'xliff' || root.name === 'tmx') return BILINGUAL;
+  if (root.name === 'root' && source.includes('<resheader ')) return RESX;
   if (root.name === 'resources' && /<(?:string|string-array|plurals)\s/.test(source)) return ANDROID_RESOURCES;
   if (/\/\/DTD DITA|DITAArchVersion/.test(prolog)) return DITA;
   return prolog.includes('//DTD DocBook') ? DOCBOOK : GENERIC;
