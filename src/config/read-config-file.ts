@@ -6,13 +6,16 @@ import { messageOf, StartupError } from '../core/errors.js';
 /** The file's YAML, with each `${NAME}` replaced. Replacing after parsing keeps a value from being read as YAML. */
 export function readConfigFile(path: string, env: NodeJS.ProcessEnv): Record<string, unknown> {
   const lineCounter = new LineCounter();
+  const text = readText(path);
   // A pretty error quotes the line, which may hold a key.
-  const document = parseDocument(readText(path), { lineCounter, prettyErrors: false, merge: true });
+  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
   const fail = (offset: number, message: string): never => {
     throw new StartupError(`${path}, line ${lineCounter.linePos(offset).line}: ${message}`);
   };
-  for (const { pos, message } of document.errors)
-    fail(pos[0], `${message}. Inside [ ] or { }, put "\${NAME}" in quotes.`);
+  for (const { pos, message } of document.errors) {
+    const atVariable = text.split('\n')[lineCounter.linePos(pos[0]).line - 1]!.includes('${');
+    fail(pos[0], `${message}.${atVariable ? ' Inside [ ] or { }, put "${NAME}" in quotes.' : ''}`);
+  }
 
   visit(document, (key, node) => {
     if (key === 'key' || !isScalar(node)) return;

@@ -52,6 +52,8 @@ test.each([
   ['providers: { main: { type: azure, apiKey: k, limit: 5 } }', /providers.main.limit/],
   ['redis: { url: "localhost:6379" }', /redis:\/\/HOST:PORT/],
   ['- a', /expected settings/],
+  ['apiKeys: [{ key: ${KEY} }]', /line 1: .* in quotes/],
+  ['jobs:\n\tmaxBacklog: 5', /line 2: Tabs are not allowed as indentation\.$/],
 ])('%j stops start-up', (yaml, message) => {
   expect(() => load(yaml)).toThrow(
     expect.objectContaining({ name: 'StartupError', message: expect.stringMatching(message) }),
