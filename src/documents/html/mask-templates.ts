@@ -1,8 +1,11 @@
+import { firstMatch } from '../syntax.js';
 import { balanced, BRACE_TAG, isControlTag, SERVER_TAG } from '../templates.js';
 
 /** An attribute's value in JSX or Svelte: `onClick={() => open(1)}`. */
-const EXPRESSION = String.raw`(?=\{)(?<=\s[\w:|-]{1,40}=)${balanced('{', '}')}`;
-const TEMPLATE_TAG = new RegExp(`${SERVER_TAG}|${BRACE_TAG}|${EXPRESSION}`, 'g');
+const EXPRESSION = String.raw`(?<=\s[\w:|-]{1,40}=)${balanced('{', '}')}`;
+const TEMPLATE_TAG = new RegExp(`${SERVER_TAG}|${BRACE_TAG}|${EXPRESSION}`, 'y');
+/** Where one may start. Trying the whole pattern at every character takes several times as long. */
+const OPENING = /[{}@]|<[%?]/g;
 /** Braces around real markup are a coincidence, as in a page about templates or a script's object literal. */
 const SPANS_MARKUP = /<\/[a-z]|<[a-z][^<>]*>|<(?:script|style|template|noscript)\b|["']\/?>/i;
 /** But a template's comments and strings may hold markup. */
@@ -14,11 +17,24 @@ const STRING = /(?<=[\s(,=:[{])(?:"[^"]*"|'[^']*')/g;
  * page, so the quotes and angle brackets in them must not end an attribute or start a tag.
  */
 export function maskTemplates(source: string): string {
-  return source.replace(TEMPLATE_TAG, (tag) => {
-    if (!tag.startsWith('<') && !COMMENT.test(tag) && SPANS_MARKUP.test(tag.replace(STRING, ''))) return tag;
-    // PHP that runs to the end of the file.
-    if (tag.startsWith('<?') && !tag.endsWith('?>')) return '<!--'.padEnd(tag.length).slice(0, tag.length);
-    // A value may be an attribute's whole value; a control tag may stand between attributes.
-    return (isControlTag(tag) ? ' ' : '_').repeat(tag.length);
-  });
+  const pieces: string[] = [];
+  let position = 0;
+  for (let opening = firstMatch(OPENING, source); opening; opening = OPENING.exec(source)) {
+    const tag = firstMatch(TEMPLATE_TAG, source, opening.index)?.[0];
+    if (!tag) continue;
+    const masked = mask(tag);
+    OPENING.lastIndex = opening.index + tag.length;
+    if (masked === tag) continue;
+    pieces.push(source.slice(position, opening.index), masked);
+    position = OPENING.lastIndex;
+  }
+  return position === 0 ? source : [...pieces, source.slice(position)].join('');
+}
+
+function mask(tag: string): string {
+  if (!tag.startsWith('<') && !COMMENT.test(tag) && SPANS_MARKUP.test(tag.replace(STRING, ''))) return tag;
+  // PHP that runs to the end of the file.
+  if (tag.startsWith('<?') && !tag.endsWith('?>')) return '<!--'.padEnd(tag.length).slice(0, tag.length);
+  // A value may be an attribute's whole value; a control tag may stand between attributes.
+  return (isControlTag(tag) ? ' ' : '_').repeat(tag.length);
 }

@@ -25,7 +25,7 @@ const READABLE_ATTRIBUTES = wordSet(`alt title placeholder aria-label aria-descr
   aria-roledescription aria-valuetext aria-braillelabel aria-brailleroledescription`);
 const BUTTON_TYPES = wordSet('button submit reset');
 /** An icon font draws the word `home` as a picture, and would show its translation as text. */
-const KEPT_CLASS = /(?:^|\s)(?:notranslate|material-(?:icons|symbols)[\w-]*)(?!\S)/;
+const KEPT_CLASS = /(?<!\S)(?:notranslate|material-(?:icons|symbols)[\w-]*)(?!\S)/;
 /** The letters that Word writes for bullets and smileys. */
 const SYMBOL_STYLE = /mso-list:\s?Ignore|font-family:\s?["']?W(?:ing|eb)dings/i;
 const DESCRIPTIONS = wordSet('description og:description twitter:description');
@@ -63,7 +63,8 @@ function layoutOf(name: string, tag: StartTag, namespace: Namespace): Layout {
 export function translateFlagOf(tag: StartTag): boolean | undefined {
   let flag: boolean | undefined;
   for (const { name, value } of tag.attributes) {
-    if (name === 'class' && KEPT_CLASS.test(value)) return false;
+    if (name === 'class' && (value.includes('notranslate') || value.includes('material-')) && KEPT_CLASS.test(value))
+      return false;
     if (name === 'style' && SYMBOL_STYLE.test(value)) return false;
     if (name === 'translatable' && value === 'false') return false;
     if (name !== 'translate' && name !== 'its:translate') continue;
