@@ -127,7 +127,7 @@ export class Catalogs {
     const { from, to = [], provider, format, prune = false, fixedSettings } = options;
     const { version, tallies, result } = await this.edit(ref, { create: true, note: 'import' }, async (editor) => {
       const { settings } = editor.draft;
-      const importer = new Importer(editor, files, format);
+      const importer = await Importer.open(editor, files, format);
       const sourceLocale = from ?? settings?.sourceLocale;
       if (sourceLocale === undefined) {
         const message = `${noSuchCollection(ref).message} To make it, name its source locale with "from".`;

@@ -7,12 +7,15 @@ import { encode, type Source } from './catalog.js';
 import type { Importer } from './importer.js';
 
 /** Every PO file holds the source texts, so it defines phrases as well as translating them. */
-export async function importPo(importer: Importer, phrases: PoPhrase[], locale: string): Promise<void> {
+export async function importPo(importer: Importer, entries: Iterable<PoPhrase>, locale: string): Promise<void> {
   const { editor } = importer;
   const isSource = locale === editor.settings.sourceLocale;
   const ids: string[] = [];
-  for (const { id, msgid, context } of phrases) {
+  const phrases: PoPhrase[] = [];
+  for (const phrase of entries) {
     await editor.breathe();
+    const { id, msgid, context } = phrase;
+    phrases.push(phrase);
     ids.push(...(id === undefined ? [defaultId(msgid, context), msgid] : [id]));
   }
   await editor.load(ids);

@@ -1,10 +1,13 @@
 import { GatewayError } from '../core/errors.js';
 import { parseLanguage } from '../core/languages.js';
 import { formsFor } from '../messages/bundle.js';
+import { textsOf } from '../messages/check.js';
 import { checkFormat, fileError, quoted, type FileFormat } from '../messages/files/locale-file.js';
+import { parsePo, type PoEntry } from '../messages/files/po-syntax.js';
 import { readPo, type PoFile } from '../messages/files/read-po.js';
 import { pluralTypeOf, type Message, type PluralCategory, type Syntax } from '../messages/message.js';
 import { SOURCE, type Cell } from '../store/cell.js';
+import { paced } from '../store/paced.js';
 import { inPages } from '../store/pages.js';
 import { PAGE } from '../store/snapshot.js';
 import { decode, ownLocale, placeOf, type Source } from './catalog.js';
@@ -13,6 +16,10 @@ import { importJson } from './import-json.js';
 import { importPo } from './import-po.js';
 
 const MAX_WARNINGS = 100;
+const REASONS = {
+  superseded: "has a machine's text that was replaced since",
+  fallback: "has the source's text, and would replace a person's translation",
+};
 
 export interface LocaleFile {
   /** For messages. */
@@ -22,7 +29,7 @@ export interface LocaleFile {
   content: string;
 }
 
-type Untouched = 'same' | 'superseded';
+type Untouched = 'same' | keyof typeof REASONS;
 
 interface OpenFile extends LocaleFile {
   po?: PoFile;
@@ -32,26 +39,29 @@ interface OpenFile extends LocaleFile {
 export class Importer {
   skipped = 0;
   readonly warnings: string[] = [];
-  private readonly files: OpenFile[];
+  private readonly files: OpenFile[] = [];
   /** The ids that the files define, as against merely translate. */
   readonly defined = new Set<string>();
   /** Which file gave each locale's key its text. */
   private readonly givers = new Map<string, { text: string; name?: string }>();
   private name: string | undefined;
 
-  /** Without a format, it is told from each file's content. */
-  constructor(
+  private constructor(
     readonly editor: Editor,
-    files: readonly LocaleFile[],
     private readonly format?: FileFormat,
-  ) {
-    this.files = files.map((file) => {
+  ) {}
+
+  /** Without a format, it is told from each file's content. */
+  static async open(editor: Editor, files: readonly LocaleFile[], format?: FileFormat): Promise<Importer> {
+    const importer = new Importer(editor, format);
+    for (const file of files) {
       try {
-        return this.open(file);
+        importer.files.push(await importer.openFile(file));
       } catch (error) {
         throw inFile(file, error);
       }
-    });
+    }
+    return importer;
   }
 
   get locales(): string[] {
@@ -84,10 +94,12 @@ export class Importer {
     if (prune) await this.prune();
   }
 
-  private open(file: LocaleFile): OpenFile {
+  private async openFile(file: LocaleFile): Promise<OpenFile> {
     if (!/\S/.test(file.content)) throw fileError(1, 'the file is empty');
     const isPo = this.format ? this.format === 'po' : /^\s*(?:#|msg)/.test(file.content);
-    const po = isPo ? readPo(file.content) : undefined;
+    const entries: PoEntry[] = [];
+    if (isPo) for await (const entry of paced(parsePo(file.content))) entries.push(entry);
+    const po = isPo ? readPo(entries) : undefined;
     const locale = file.locale === undefined ? po?.locale : parseLanguage(file.locale, 'locale');
     // A translation that was taken for the source would replace it.
     if (locale === undefined && (po ? po.isTranslated : this.editor.draft.base?.head.sources)) {
@@ -99,8 +111,9 @@ export class Importer {
   }
 
   /**
-   * Finds the translations that nobody has touched since an export. They are `same` as what is stored, or `superseded`:
-   * a machine's, and replaced since. Only the `compared` forms count, as PO has no place for some and an export fills in others.
+   * Finds the translations that nobody has touched since an export. They are the `same` as what is stored, or are
+   * older: a machine's text, or the source's as a fallback. Only the `compared` forms count, as PO has no place for
+   * some and an export fills in others.
    */
   async untouched(
     messages: Map<string, Message>,
@@ -126,6 +139,9 @@ export class Importer {
       const looks = cells.map(async (cell) => {
         if (!cell) return;
         if (isExportOf(cell.unit, cell)) return void found.set(cell.unit, 'same');
+        const source = this.editor.source(cell.unit);
+        if (cell.origin === 'person' && source && isCopyOf(source, messages.get(cell.unit)!))
+          return void found.set(cell.unit, 'fallback');
         const past = await base.history(cell);
         if (past.some(({ cell: old }) => old?.origin === 'machine' && isExportOf(cell.unit, old)))
           found.set(cell.unit, 'superseded');
@@ -151,8 +167,8 @@ export class Importer {
   }
 
   translate(line: number, id: string, locale: string, message: Message, untouched?: Untouched): void {
-    if (untouched === 'superseded') this.skip(line, `${quoted(id)} has a machine's text that was replaced since`);
     if (!untouched) atLine(line, () => this.editor.setTranslation(id, locale, message, { keepIfSame: true }));
+    else if (untouched !== 'same') this.skip(line, `${quoted(id)} ${REASONS[untouched]}`);
   }
 
   skip(line: number, reason: string): void {
@@ -172,6 +188,11 @@ export class Importer {
       for (const { unit } of cells) if (!this.defined.has(unit)) this.editor.removeSource(unit);
     }
   }
+}
+
+function isCopyOf(source: Message, translation: Message): boolean {
+  const [own, given] = [textsOf(source), textsOf(translation)];
+  return given.length > 0 && given.every((text) => own.includes(text));
 }
 
 function atLine(line: number, work: () => void): void {

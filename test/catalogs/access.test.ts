@@ -69,10 +69,11 @@ describe('with keys', () => {
       const call = (path, key, init) => fetch(url + path, { ...init, headers: { authorization: 'Bearer ' + key } });
       const bundle = await call('/bundles/en?v=3', 'public');
       const events = new EventSource(url + '/events?key=public');
+      const heard = new Promise((resolve) => events.addEventListener('version', ({ data }) => resolve(JSON.parse(data).version)));
       return {
         bundle: await bundle.json(),
         etag: bundle.headers.has('etag'),
-        event: await new Promise((resolve) => events.addEventListener('version', ({ data }) => resolve(JSON.parse(data).version))),
+        event: await heard,
         refusal: (await (await call('/bundles/en', 'wrong')).json()).code,
         write: await call('/phrases/a', 'full', { method: 'DELETE' }).catch(() => 'blocked'),
       };

@@ -259,3 +259,16 @@ test('a killed gateway loses neither buffered phrases nor a batch in flight, and
   expect(await catalog.bundle('es')).toEqual({ ant: 'ANT', bee: 'BEE', cat: 'CAT', dog: 'DOG', eel: 'EEL' });
   expect(engine.requests.flatMap(({ texts }) => texts).sort()).toEqual([...unanswered, 'eel'].sort());
 });
+
+test("a file's fallback to the source does not replace a person's translation", async () => {
+  const catalog = await newCatalog(shared.gateway);
+  await catalog.addPhrases([
+    { id: 'a', text: 'Hello' },
+    { id: 'b', text: 'Email' },
+  ]);
+  await catalog.setTranslation('a', 'es', 'Buenas');
+  await catalog.settled();
+  const content = JSON.stringify({ a: 'Hello', b: 'Email' });
+  expect(await catalog.import([{ name: 'es.json', locale: 'es', content }])).toMatchObject({ skipped: 1 });
+  expect(await catalog.bundle('es')).toEqual({ a: 'Buenas', b: 'Email' });
+});

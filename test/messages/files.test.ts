@@ -1,11 +1,16 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { formReader, pluralFormsOf } from '../../src/messages/files/plural-forms.js';
-import { parsePo, writePoEntry } from '../../src/messages/files/po-syntax.js';
+import { parsePo as eachEntry, writePoEntry } from '../../src/messages/files/po-syntax.js';
 import { readJson } from '../../src/messages/files/read-json.js';
-import { readPo } from '../../src/messages/files/read-po.js';
+import { readPo as readEntries } from '../../src/messages/files/read-po.js';
 import { writeJson } from '../../src/messages/files/write-json.js';
 
 const flat = (content: string) => Object.fromEntries([...readJson(content)].map(([key, { text }]) => [key, text]));
+const parsePo = (content: string) => [...eachEntry(content)];
+const readPo = (content: string) => {
+  const file = readEntries(parsePo(content));
+  return { ...file, phrases: (locale: string) => [...file.phrases(locale)] };
+};
 const nested = (bundle: Record<string, string>) => [...writeJson(Object.entries(bundle), true)].join('');
 
 describe('JSON', () => {

@@ -4,9 +4,10 @@ import { readProviderConfigs } from '../../providers/provider-config.js';
 import { ProviderRegistry } from '../../providers/registry.js';
 import { configFileSchema } from '../../src/config/config.js';
 import { Endings } from '../../src/jobs/endings.js';
-import type { Jobs } from '../../src/jobs/jobs.js';
+import { openJobServices } from '../../src/jobs/job-services.js';
+import { startJobWorkers } from '../../src/jobs/job-workers.js';
+import { Jobs } from '../../src/jobs/jobs.js';
 import { JobMetrics } from '../../src/jobs/metrics.js';
-import { RedisRoom } from '../../src/redis/room.js';
 import type { CollectionRef } from '../../src/store/cell.js';
 import { Filler } from '../../src/store/filler/filler.js';
 import type { FillKind } from '../../src/store/filler/kind.js';
@@ -16,12 +17,6 @@ import { startEngine, type Engine } from '../support/engine.js';
 import { endedBy, eventually } from '../support/lifetime.js';
 import { startRedis } from '../support/redis.js';
 import { at, logger, newRef, numbered, openStore, putSources, valuesOf } from './setup.js';
-
-// Jest on Node 20 cannot load this package, which only raw uploads use.
-jest.unstable_mockModule('html-encoding-sniffer', () => ({ default: undefined }));
-const { openJobServices } = await import('../../src/jobs/job-services.js');
-const { startJobWorkers } = await import('../../src/jobs/job-workers.js');
-const jobsModule = await import('../../src/jobs/jobs.js');
 
 const notes: FillKind<{ to: string[]; provider?: string }> = {
   name: 'notes',
@@ -55,9 +50,11 @@ beforeAll(async () => {
   const settings = { main: engine.provider({ pricePerMillionCharacters: 1e6 }), spare: spare.provider() };
   const providers = await keep(ProviderRegistry.create(readProviderConfigs(settings, {}, '.'), 'main'));
   const config = configFileSchema.parse({ jobs: { retryDelayMs: 10 } });
-  const shared = { providers, threads: undefined as never, metrics: new JobMetrics(new Registry()), logger };
+  // These jobs are too small to need a thread.
+  const threads = { expect() {} } as never;
+  const shared = { providers, threads, metrics: new JobMetrics(new Registry()), logger };
   const services = openJobServices(redis, config, shared);
-  jobs = new jobsModule.Jobs(services, await Endings.listen(connections.patient()), new RedisRoom(redis, undefined));
+  jobs = new Jobs(services, await Endings.listen(connections.patient()));
   const stop = new AbortController();
   await keep(startJobWorkers(openJobServices(connections.patient(), config, shared), stop.signal));
   filler = new Filler(redis, { store, jobs, takesContext: () => false, retryDelayMs: 300 }, [notes, onRequest]);

@@ -1,4 +1,4 @@
-import { fileError } from './locale-file.js';
+import { fileError, quoted } from './locale-file.js';
 
 export interface PoEntry {
   line: number;
@@ -21,14 +21,18 @@ const ID_COMMENT = '#. transplice-id: ';
  * The entries of a PO file, without the obsolete ones. The PO parsers on npm give an entry no line, read `\033` as
  * digits, and take a file that was cut short, which an import cannot afford.
  */
-export function parsePo(content: string): PoEntry[] {
-  const entries: PoEntry[] = [];
+export function* parsePo(content: string): Generator<PoEntry> {
+  const seen = new Map<string, number>();
   let notes: Pick<PoEntry, 'fuzzy' | 'id'> = {};
   let entry: (Omit<PoEntry, 'msgid'> & { msgid?: string }) | undefined;
   let append: ((text: string) => void) | undefined;
-  const finish = (): void => {
-    if (entry && entry.texts.length === 0) throw fileError(entry.line, 'the entry has no msgstr');
-    if (entry) entries.push(entry as PoEntry);
+  const finished = (): PoEntry => {
+    const { line, context = '', msgid, texts } = entry as PoEntry;
+    if (texts.length === 0) throw fileError(line, 'the entry has no msgstr');
+    const key = JSON.stringify([context, msgid]);
+    if (seen.has(key)) throw fileError(line, `${quoted(msgid)} is already on line ${seen.get(key)}`);
+    seen.set(key, line);
+    return entry as PoEntry;
   };
 
   for (const [index, raw] of content.split(/\r\n?|\n/).entries()) {
@@ -42,14 +46,13 @@ export function parsePo(content: string): PoEntry[] {
     if (body === undefined || !(keyword ?? append))
       throw fileError(line, 'expected msgid, msgstr or a text in double quotes');
     if (keyword === 'msgctxt' || (keyword === 'msgid' && !(entry && entry.msgid === undefined))) {
-      finish();
+      if (entry) yield finished();
       [entry, notes] = [{ line, texts: [], ...notes }, {}];
     }
     if (keyword) append = fieldOf(entry, keyword, form, line);
     append!(unescape(body, line));
   }
-  finish();
-  return entries;
+  if (entry) yield finished();
 }
 
 function fieldOf(

@@ -1,8 +1,8 @@
 import { canonicalLanguage } from '../../core/languages.js';
 import type { Message } from '../message.js';
 import { fileError, quoted } from './locale-file.js';
-import { formReader, pluralFormsOf } from './plural-forms.js';
-import { parsePo, type PoEntry } from './po-syntax.js';
+import { formReader, pluralFormsOf, type FormReader } from './plural-forms.js';
+import type { PoEntry } from './po-syntax.js';
 
 const SCRIPT_OF_MODIFIER: Record<string, string> = { latin: 'Latn', cyrillic: 'Cyrl' };
 
@@ -17,7 +17,7 @@ export interface PoFile {
   locale: string | undefined;
   /** Whether any entry has a msgstr. A template has none. */
   isTranslated: boolean;
-  phrases(locale: string): PoPhrase[];
+  phrases(locale: string): Iterable<PoPhrase>;
 }
 
 /** The charset that a PO file declares, from its first bytes read as Latin-1. A template says `CHARSET`. */
@@ -26,39 +26,34 @@ export function declaredPoCharset(start: string): string | undefined {
   return charset === 'CHARSET' ? undefined : charset;
 }
 
-export function readPo(content: string): PoFile {
-  const all = parsePo(content);
-  const seen = new Map<string, number>();
-  for (const { context = '', msgid, line } of all) {
-    const key = JSON.stringify([context, msgid]);
-    if (seen.has(key)) throw fileError(line, `${quoted(msgid)} is already on line ${seen.get(key)}`);
-    seen.set(key, line);
-  }
+export function readPo(all: readonly PoEntry[]): PoFile {
   const head = all.find(({ msgid, context }) => msgid === '' && context === undefined);
   const entries = all.filter((entry) => entry !== head);
   const header = (name: string): string | undefined =>
     new RegExp(`^${name}:(.*)$`, 'im').exec(head?.texts[0] ?? '')?.[1]!.trim() || undefined;
 
-  function phrases(locale: string): PoPhrase[] {
+  function* phrases(locale: string): Generator<PoPhrase> {
     const rule = header('Plural-Forms');
     const forms = formReader(rule && !rule.includes('INTEGER') ? rule : pluralFormsOf(locale).header, locale);
-    return entries.map(({ plural, texts, ...entry }) => {
-      const isDone = !texts.includes('');
-      if (plural === undefined)
-        return { ...entry, source: { text: entry.msgid }, translation: isDone ? { text: texts[0] } : undefined };
-      if (isDone && !forms) throw fileError(head!.line, 'the Plural-Forms header is not a valid rule');
-      if (isDone && texts.length !== forms!.count) {
-        throw fileError(
-          entry.line,
-          `${quoted(entry.msgid)} has ${texts.length} forms, and the plural rule has ${forms!.count}`,
-        );
-      }
-      return {
-        ...entry,
-        source: { forms: { one: entry.msgid, other: plural } },
-        translation: isDone ? { forms: forms!.read(texts) } : undefined,
-      };
-    });
+    for (const entry of entries) yield phraseOf(entry, forms);
+  }
+
+  function phraseOf({ plural, texts, ...entry }: PoEntry, forms: FormReader | undefined): PoPhrase {
+    const isDone = !texts.includes('');
+    if (plural === undefined)
+      return { ...entry, source: { text: entry.msgid }, translation: isDone ? { text: texts[0] } : undefined };
+    if (isDone && !forms) throw fileError(head!.line, 'the Plural-Forms header is not a valid rule');
+    if (isDone && texts.length !== forms!.count) {
+      throw fileError(
+        entry.line,
+        `${quoted(entry.msgid)} has ${texts.length} forms, and the plural rule has ${forms!.count}`,
+      );
+    }
+    return {
+      ...entry,
+      source: { forms: { one: entry.msgid, other: plural } },
+      translation: isDone ? { forms: forms!.read(texts) } : undefined,
+    };
   }
 
   return {
