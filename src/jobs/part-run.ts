@@ -1,25 +1,20 @@
 import pRetry from 'p-retry';
-import type { Logger } from 'pino';
 import type { ConfiguredProvider } from '../../providers/configured-provider.js';
 import { ProviderError, type Translation, type TranslationRequest } from '../../providers/provider.js';
-import type { ProviderRegistry } from '../../providers/registry.js';
 import { GatewayError } from '../core/errors.js';
 import { isRedisUnavailable } from '../redis/connections.js';
-import type { Dispatcher } from './dispatcher.js';
-import { divide, groupByLanguage, type Division, type PackedPart } from './divide.js';
+import { divide, type Division, type PackedPart } from './divide.js';
 import { JobMemory } from './job-memory.js';
 import { MAX_ATTEMPTS, type PartEntry } from './job-queues.js';
+import type { JobServices } from './job-services.js';
 import type { JobSpec } from './job-spec.js';
-import type { BegunPart, Change, JobStore } from './job-store.js';
-import type { JobTexts } from './job-texts.js';
+import type { BegunPart, Change } from './job-store.js';
 import { hasEnded } from './job.js';
-import type { Memory } from './memory.js';
-import type { JobMetrics } from './metrics.js';
-import { isInTarget, type Part } from './part.js';
+import { PartRouter } from './part-router.js';
+import type { Part } from './part.js';
 import type { ProviderGate } from './provider-gate.js';
 import { readReply, smaller } from './read-reply.js';
-import { charactersIn, RequestMaker } from './request-maker.js';
-import type { Threads } from './threads.js';
+import { charactersIn } from './request-maker.js';
 
 /** A text that is called too large is cut no further at these lengths. A fallback is better than half a sentence. */
 const SENTENCE_LENGTH = 200;
@@ -27,17 +22,9 @@ const FEW_WORDS_LENGTH = 32;
 /** A shared element that does not come apart is paid for twice, so an engine with that habit gets no more. */
 const MAX_STUCK = 2;
 
-export interface PartContext {
-  store: JobStore;
-  texts: JobTexts;
-  memory: Memory;
-  dispatcher: Dispatcher;
-  threads: Threads;
-  providers: ProviderRegistry;
+export interface PartContext extends JobServices {
   provider: ConfiguredProvider;
   gate: ProviderGate;
-  metrics: JobMetrics;
-  logger: Logger;
   /** Ends waiting, but no request in flight. */
   stopping: AbortSignal;
 }
@@ -59,6 +46,7 @@ export async function runPart(context: PartContext, entry: PartEntry, attempt: n
 class PartRun {
   private readonly spec: JobSpec;
   private readonly memory: JobMemory;
+  private readonly router: PartRouter;
 
   constructor(
     private readonly context: PartContext,
@@ -69,15 +57,11 @@ class PartRun {
   ) {
     this.spec = begun.spec;
     this.memory = new JobMemory(context.memory, entry.tenant, this.spec, context.provider);
+    this.router = new PartRouter(context, entry, this.spec, stored.part);
   }
 
   async run(): Promise<Disposition> {
-    if (this.begun.jobRoute > this.entry.route && (await this.failOver(false))) return 'done';
-    // A job's parts follow a failover together, whatever their languages. From the start, this one finds its own way.
-    if (this.entry.route > 0 && !(await this.hasLanguages(this.context.provider))) {
-      await this.moveTo(0, false);
-      return 'done';
-    }
+    if (await this.router.settle(this.context.provider, this.begun.jobRoute)) return 'done';
     try {
       const division = await this.divide();
       const [only, ...more] = division.parts;
@@ -97,7 +81,7 @@ class PartRun {
       spec: this.spec,
       provider: this.context.provider,
       memory: this.memory,
-      languages: await this.languages(),
+      languages: await this.router.languages(),
     });
     for (const outcome of division.outcomes) if (outcome.recipe) outcome.improvised = true;
     return division;
@@ -114,12 +98,12 @@ class PartRun {
       const admission = await gate.admit({
         characters: maker.cost(request),
         isRetry: this.attempt > 1,
-        hasFallback: async () => (await this.nextRoute()) !== undefined,
+        hasFallback: () => this.router.hasFallback(),
         isWanted: async () => !hasEnded((await store.status(this.entry)) ?? 'cancelled'),
         signal: stopping,
       });
       if (admission === 'unwanted') return 'done';
-      if (admission === 'down') return (await this.failOver(false)) ? 'done' : 'later';
+      if (admission === 'down') return (await this.router.failOver(false)) ? 'done' : 'later';
 
       const answer = await this.request(request);
       if (!(answer instanceof ProviderError)) return this.keep(packedPart, division, request, answer);
@@ -192,7 +176,7 @@ class PartRun {
   private async isWorthCutting({ texts }: TranslationRequest, { part }: PackedPart): Promise<boolean> {
     if (part.pieces.length > 1) return true;
     const { maxItemLength, maxTotalLength } = this.context.provider.limits;
-    const short = (await this.nextRoute()) === undefined ? FEW_WORDS_LENGTH : SENTENCE_LENGTH;
+    const short = (await this.router.hasFallback()) ? SENTENCE_LENGTH : FEW_WORDS_LENGTH;
     return texts[0]!.length > Math.min(short, maxItemLength.max / 2, maxTotalLength.max / 2);
   }
 
@@ -232,7 +216,7 @@ class PartRun {
   }
 
   private async giveUp(code: string, reason: string, mayFailOver: boolean, wholeJob = false): Promise<Disposition> {
-    if (mayFailOver && (await this.failOver(wholeJob))) return 'done';
+    if (mayFailOver && (await this.router.failOver(wholeJob))) return 'done';
     const { part } = this.entry;
     const provider = this.context.provider.name;
     const attempts = this.attempt;
@@ -242,40 +226,5 @@ class PartRun {
       error: { code, message, provider, part, attempts, reason },
     });
     return 'failed';
-  }
-
-  private async failOver(wholeJob: boolean): Promise<boolean> {
-    const route = await this.nextRoute();
-    if (route !== undefined) await this.moveTo(route, wholeJob);
-    return route !== undefined;
-  }
-
-  private async moveTo(route: number, wholeJob: boolean): Promise<void> {
-    const next = await this.context.store.reroute(this.entry, { part: this.entry.part, route }, wholeJob);
-    await this.context.dispatcher.dispatch(this.entry, next, this.spec);
-  }
-
-  /** The first later provider of the job that can take this part. */
-  private async nextRoute(): Promise<number | undefined> {
-    for (let route = this.entry.route + 1; route < this.spec.providers.length; route++) {
-      const provider = this.context.providers.find(this.spec.providers[route]!);
-      if (provider && (await this.hasLanguages(provider))) return route;
-    }
-    return undefined;
-  }
-
-  private async hasLanguages(provider: ConfiguredProvider): Promise<boolean> {
-    const { part } = this.stored;
-    const sources = [...groupByLanguage(part, await this.languages()).keys()];
-    const makers = sources
-      .filter((from) => !isInTarget(from, part.to, this.spec))
-      .map((from) => RequestMaker.for({ ...part, from: from || undefined }, provider, this.spec));
-    return (await Promise.allSettled(makers)).every(({ status }) => status === 'fulfilled');
-  }
-
-  private languages(): Promise<Map<number, string>> {
-    const { from, pieces } = this.stored.part;
-    const items = from === undefined ? [...new Set(pieces.map(({ item }) => item))] : [];
-    return this.context.texts.languages(this.entry, items);
   }
 }
