@@ -6,7 +6,8 @@ export type Format = NonNullable<JobOptions['format']>;
 /** A file's bytes, which the gateway decodes as a browser or an XML parser would. */
 export interface DocumentRequest extends JobOptions {
   document: Blob | Uint8Array;
-  format: Format;
+  /** Without it the file is text, and is refused if it is plainly HTML. */
+  format?: Format;
   /** For a file that is not UTF-8 and does not say what it is, such as `windows-1252`. */
   charset?: string;
 }
@@ -15,14 +16,14 @@ export type Submission = JobRequest | DocumentRequest;
 
 const MEDIA_TYPES: Record<Format, string> = { text: 'text/plain', html: 'text/html', xml: 'application/xml' };
 // Any other option may be long, hold a comma or hold the user's text, which proxies would log with the URL.
-const QUERY_OPTIONS = ['charset', 'to', 'from', 'provider', 'formality', 'memory', 'maxCharacters'];
+const QUERY_OPTIONS = ['charset', 'format', 'to', 'from', 'provider', 'formality', 'memory', 'maxCharacters'];
 
 export function encodeSubmission(submission: Submission): Pick<Call, 'query' | 'headers' | 'body'> {
   if (!('document' in submission)) {
     return { headers: { 'content-type': 'application/json' }, body: JSON.stringify(submission) };
   }
-  const { document, format, ...options } = submission;
-  const type = MEDIA_TYPES[format];
+  const { document, ...options } = submission;
+  const type = MEDIA_TYPES[options.format ?? 'text'];
   const file = new Blob([document], { type });
   const given = Object.entries(options).filter(([, value]) => value !== undefined);
   if (given.every(([name]) => QUERY_OPTIONS.includes(name))) {

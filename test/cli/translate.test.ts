@@ -39,6 +39,13 @@ const manyFiles = (count: number) =>
   Object.fromEntries(Array.from({ length: count }, (_, index) => [`site/${index}.txt`, `Page number ${index}`]));
 
 describe('one file', () => {
+  test('that is a page under another name is refused, until --format says how to read it', async () => {
+    const { translate } = await inFolder({ page: '<html><body>Good day</body></html>' });
+
+    expect(await translate('page --to es')).toMatchObject({ stdout: '', stderr: expect.stringContaining('"format"') });
+    expect((await translate('page --to es --format text')).stdout).toBe('<HTML><BODY>GOOD DAY</BODY></HTML>');
+  });
+
   test('goes to stdout byte for byte, with nothing else said', async () => {
     const { translate } = await inFolder({ 'page.html': '<!doctype html>\r\n<p class=a>Good <b>day</b></p>' });
 

@@ -68,7 +68,8 @@ export async function runBatch(batch: Batch, work: (task: Task) => Promise<void>
     const { path, format } = document;
     try {
       const bytes = await (path === STANDARD_INPUT ? buffer(addAbortSignal(signal, process.stdin)) : readFile(path));
-      const submission = { ...options, format, document: bytes };
+      // Text is only what is left when nothing says otherwise, so the gateway still checks that it is not a page.
+      const submission = { ...options, format: format === 'text' ? options.format : format, document: bytes };
       await work({ document, submission, signal, onProgress: (job) => progress.advance(document, job) });
     } catch (error) {
       if (!signal.aborted && (await wouldMeetEveryFile(error, batch.client))) fault.abort(error);
