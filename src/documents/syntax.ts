@@ -5,6 +5,8 @@ import { countBelow } from './places.js';
 export interface Syntax {
   /** Finds whatever does not stand for itself. Has the `g` flag. */
   escapes?: RegExp;
+  /** Text that this does not match is spared the search for `escapes`. */
+  signOfEscapes?: RegExp;
   unescape?(escape: string): string;
   escape(text: string): string;
   /** Written around a changed segment. */
@@ -32,8 +34,8 @@ export interface Decoded {
 
 export function decode(source: string, start: number, end: number, syntax: Syntax): Decoded {
   const raw = source.slice(start, end);
-  const { escapes } = syntax;
-  let match = escapes ? firstMatch(escapes, raw) : null;
+  const { escapes, signOfEscapes } = syntax;
+  let match = escapes && signOfEscapes?.test(raw) !== false ? firstMatch(escapes, raw) : null;
   if (!match) return { text: raw, sourceOffset: (index) => start + index };
 
   const pieces: string[] = [];

@@ -11,6 +11,7 @@ const ESCAPES = new RegExp(
 function htmlSyntax(decodeReference: (reference: string) => string, special: RegExp): Syntax {
   return {
     escapes: ESCAPES,
+    signOfEscapes: /[&<@]/,
     unescape(escape) {
       if (!escape.startsWith('&')) return escape === '</>' || isControlTag(escape) ? KEPT_CONTROL : KEPT_WORD;
       const characters = decodeReference(escape);
