@@ -1,7 +1,7 @@
 import { foreignContent, type Token, type TokenHandler, TokenizerMode } from 'parse5';
 import { firstMatch } from '../syntax.js';
 import { attributeOf, type AttributeValue, type StartTag, wordSet } from '../tags.js';
-import { MarkupTokenizer } from './markup-tokenizer.js';
+import { type LocatedAttribute, MarkupTokenizer } from './markup-tokenizer.js';
 import { maskTemplates } from './mask-templates.js';
 import { FORMATTING, HEADINGS, type OpenElement, OpenElements } from './open-elements.js';
 import { attributeSyntaxAfter } from './syntaxes.js';
@@ -215,7 +215,7 @@ class Scanner implements TokenHandler {
 
   private locate(token: Token.TagToken, name: string): AttributeValue | undefined {
     const { html } = this;
-    const location = (token.location as Token.LocationWithAttributes).attrs?.[name];
+    const location = (token.attrs as LocatedAttribute[]).find((attribute) => attribute.name === name)?.location;
     if (!location || !firstMatch(BEFORE_VALUE, html, location.startOffset + name.length)) return undefined;
     const first = BEFORE_VALUE.lastIndex;
     const quote = html[first]!;
