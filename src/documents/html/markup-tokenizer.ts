@@ -3,7 +3,8 @@ import { type Token, Tokenizer } from 'parse5';
 const LESS_THAN = '<'.charCodeAt(0);
 
 export interface LocatedAttribute extends Token.Attribute {
-  location: Token.Location;
+  /** The offset of its name. */
+  start: number;
 }
 
 /** parse5's tokenizer, made to step over text: text is read from the source, so tokens for it would go to waste. */
@@ -15,13 +16,17 @@ export class MarkupTokenizer extends Tokenizer {
     preprocessor.pos = (next < 0 ? preprocessor.html.length : next) - 1;
   }
 
-  /** Keeps an attribute's location on the attribute: parse5's dictionary for each tag is slow to build. */
+  protected override _createAttr(firstCharacter: string): void {
+    super._createAttr(firstCharacter);
+    (this.currentAttr as LocatedAttribute).start = this.preprocessor.offset;
+  }
+
+  /** Seeing no location, parse5 leaves out its dictionary of attribute locations, which is slow to build. */
   protected override _leaveAttrName(): void {
-    const location = this.currentAttrLocation!;
-    (this.currentAttr as LocatedAttribute).location = location;
-    this.currentAttrLocation = null;
+    const token = this.currentToken!;
+    const { location } = token;
+    token.location = null;
     super._leaveAttrName();
-    this.currentAttrLocation = location;
-    this._leaveAttrValue();
+    token.location = location;
   }
 }

@@ -40,6 +40,7 @@ const TEXT_MODES = new Map<string, Mode>([
 ]);
 const HOLDS_HTML = { svg: wordSet('foreignobject desc title'), mathml: wordSet('mi mo mn ms mtext annotation-xml') };
 const BEFORE_VALUE = /[ \t\r\n\f]*=[ \t\r\n\f]*/y;
+const UNQUOTED_VALUE = /[^ \t\r\n\f>]*/y;
 const TEXT_THEN_END_TAG = /[^<]*<\/([a-z]+)>/iy;
 const CDATA_SECTION = /<!\[CDATA\[[^]*?(\]\]>|$)/g;
 
@@ -215,14 +216,14 @@ class Scanner implements TokenHandler {
 
   private locate(token: Token.TagToken, name: string): AttributeValue | undefined {
     const { html } = this;
-    const location = (token.attrs as LocatedAttribute[]).find((attribute) => attribute.name === name)?.location;
-    if (!location || !firstMatch(BEFORE_VALUE, html, location.startOffset + name.length)) return undefined;
+    const start = (token.attrs as LocatedAttribute[]).find((attribute) => attribute.name === name)?.start;
+    if (start === undefined || !firstMatch(BEFORE_VALUE, html, start + name.length)) return undefined;
     const first = BEFORE_VALUE.lastIndex;
     const quote = html[first]!;
     const syntax = attributeSyntaxAfter(quote);
     if (quote === '"' || quote === "'") return { start: first + 1, end: html.indexOf(quote, first + 1), syntax };
+    const value = firstMatch(UNQUOTED_VALUE, html, first)![0];
     // Masked from end to end, the value is a template's expression.
-    if (/^_+$/.test(html.slice(first, location.endOffset))) return undefined;
-    return first < location.endOffset ? { start: first, end: location.endOffset, syntax } : undefined;
+    return /^_*$/.test(value) ? undefined : { start: first, end: first + value.length, syntax };
   }
 }
