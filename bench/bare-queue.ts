@@ -1,4 +1,7 @@
+import { once } from 'node:events';
+import type { AddressInfo } from 'node:net';
 import { Queue, QueueEvents, Worker } from 'bullmq';
+import express from 'express';
 import { Redis } from 'ioredis';
 import { request } from 'undici';
 import { timeOf } from './figures.js';
@@ -40,6 +43,14 @@ async function run(task: BareTask): Promise<number[]> {
   return times;
 }
 
-await Promise.all([worker.waitUntilReady(), events.waitUntilReady()]);
+// The least that any gateway could do for a caller who waits: it stores no job, and remembers and verifies nothing.
+const server = express()
+  .post('/', express.json(), async ({ body }, response) => {
+    await (await queue.add('call', body)).waitUntilFinished(events);
+    response.json(body);
+  })
+  .listen(0, '127.0.0.1');
+
+await Promise.all([once(server, 'listening'), worker.waitUntilReady(), events.waitUntilReady()]);
 process.on('message', async (task: BareTask) => process.send!(await run(task))).on('disconnect', () => process.exit());
-process.send!([]);
+process.send!([(server.address() as AddressInfo).port]);

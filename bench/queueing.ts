@@ -1,5 +1,6 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
+import { request } from 'undici';
 import type { BareTask } from './bare-queue.js';
 import type { Writer } from './documents.js';
 import { median, percentile, row, timeOf, type Row } from './figures.js';
@@ -19,13 +20,13 @@ function partsOf(writer: Writer, count: number, length: number): string[] {
 
 async function withBareQueue<Result>(
   { redis, engine }: Rig,
-  use: (run: (task: BareTask) => Promise<number[]>) => Promise<Result>,
+  use: (run: (task: BareTask) => Promise<number[]>, url: string) => Promise<Result>,
 ) {
   const child = fork(new URL('./bare-queue.ts', import.meta.url), [redis.url, engine.url, String(CONCURRENCY)]);
   const answer = async () => (await once(child, 'message'))[0] as number[];
   try {
-    await answer();
-    return await use((task) => (child.send(task), answer()));
+    const [port] = await answer();
+    return await use((task) => (child.send(task), answer()), `http://127.0.0.1:${port}`);
   } finally {
     child.kill();
   }
@@ -95,14 +96,23 @@ export function throughput(writer: Writer): Promise<Row[]> {
 export function latency(writer: Writer): Promise<Row[]> {
   const roundTrips = 500;
   return withRig({}, (rig) =>
-    withBareQueue(rig, async (bare) => {
-      const [ours, theirs]: number[][] = [[], []];
+    withBareQueue(rig, async (bare, url) => {
+      const post = async (text: string) => {
+        const options = {
+          method: 'POST',
+          headers: { 'content-type': 'application/json' },
+          body: JSON.stringify({ text }),
+        };
+        await (await request(url, options)).body.json();
+      };
+      const [ours, queue, route]: number[][] = [[], [], []];
       for (let round = 0; round <= ROUNDS; round++) {
         for (let trip = 0; trip < roundTrips; trip++)
           ours.push(await timeOf(() => rig.run({ text: writer.sentence() })));
-        theirs.push(...(await bare({ roundTrips })));
+        queue.push(...(await bare({ roundTrips })));
+        for (let trip = 0; trip < roundTrips; trip++) route.push(await timeOf(() => post(writer.sentence())));
       }
-      const [measured, baseline] = [ours, theirs].map((times) => times.slice(roundTrips));
+      const [measured, baseline, least] = [ours, queue, route].map((times) => times.slice(roundTrips));
       return [
         row(
           'A one-sentence job with ?wait=, median, against a bare add-and-wait',
@@ -112,6 +122,12 @@ export function latency(writer: Writer): Promise<Row[]> {
           { atMost: 5 },
         ),
         row('The same, p99', 'ms', percentile(measured, 0.99), percentile(baseline, 0.99)),
+        row(
+          'The median, against a bare Express route that queues one provider call and waits',
+          'ms',
+          median(measured),
+          median(least),
+        ),
       ];
     }),
   );

@@ -69,17 +69,30 @@ export function pauses(writer: Writer): Promise<Row[]> {
     const document = writer.document('html', 50 * MEGABYTE);
     await sample(sleep(1000));
     const idle = await sample(sleep(5000));
-    const busy = await sample(rig.run(document, { format: 'html' }));
+    const posting = rig.gateway.call('POST', '/v1/jobs?from=en&to=es', {
+      body: document,
+      headers: { 'content-type': 'text/html' },
+    });
+    const splitting = await sample(posting);
+    const running = await sample(
+      rig.gateway.call('GET', `/v1/jobs/${(await posting).json.id}?wait=300&translations=false`),
+    );
     return Object.keys(probes).flatMap((name, index) => [
       row(
-        `p99 of ${name} while 50 MB is split, sent and assembled, against idle`,
+        `p99 of ${name} while 50 MB is uploaded and split, against idle`,
         'ms',
-        percentile(busy[index], 0.99),
+        percentile(splitting[index], 0.99),
         percentile(idle[index], 0.99),
       ),
-      row(`The longest of those, against ${MAX_PAUSE_MS} ms`, 'ms', percentile(busy[index], 1), MAX_PAUSE_MS, {
+      row(`The longest of those, against ${MAX_PAUSE_MS} ms`, 'ms', percentile(splitting[index], 1), MAX_PAUSE_MS, {
         atMost: 1,
       }),
+      row(
+        'The longest while its parts then run at full speed and are assembled',
+        'ms',
+        percentile(running[index], 1),
+        MAX_PAUSE_MS,
+      ),
     ]);
   });
 }

@@ -1,4 +1,5 @@
 import { canonicalLanguage, matchLanguage, scriptOf } from '../src/core/languages.js';
+import { remembering } from '../src/core/remembering.js';
 
 /** Converts between BCP 47 and one vendor's codes. It needs no list from the vendor, so a request's body stays pure. */
 export class LanguageCodes {
@@ -9,14 +10,14 @@ export class LanguageCodes {
     this.#tags = Object.keys(codeByTag);
   }
 
-  codeOf(tag: string): string {
+  readonly codeOf = remembering((tag): string => {
     const listed = matchLanguage(tag, this.#tags);
     if (listed) return this.codeByTag[listed]!;
     // A region can be dropped. A script cannot: better that the vendor refuses than answers in another.
     const { language } = new Intl.Locale(tag);
     const script = scriptOf(tag);
     return script && script !== scriptOf(language) ? `${language}-${script}` : language;
-  }
+  });
 
   /** The tags for a vendor's list of codes. A variant that `codeOf` cannot ask for is not offered. */
   offered(codes: readonly string[]): string[] {

@@ -1,4 +1,5 @@
 import { GatewayError } from './errors.js';
+import { remembering } from './remembering.js';
 
 /** BCP 47's tag for a language that is not known. */
 export const UNDETERMINED = 'und';
@@ -88,16 +89,4 @@ function readLocale(tag: string): Intl.Locale | undefined {
   } catch {
     return undefined;
   }
-}
-
-/** Each of these is a call into ICU, and the same few tags are asked about for every job and request. */
-function remembering<Value>(compute: (tag: string) => Value): (tag: string) => Value {
-  const known = new Map<string, Value>();
-  return (tag) => {
-    if (known.has(tag)) return known.get(tag) as Value;
-    const value = compute(tag);
-    if (known.size >= 2000) known.clear();
-    if (tag.length <= 64) known.set(tag, value);
-    return value;
-  };
 }

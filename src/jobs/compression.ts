@@ -1,26 +1,29 @@
-import { deflateRawSync, inflateRawSync } from 'node:zlib';
+import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
 
 /** In UTF-16 units. No stored value is much larger, so none holds up Redis or the event loop. */
 export const CHUNK_LENGTH = 1 << 20;
 
-/** Below this, setting zlib up takes longer than all the rest of a step, and saves next to nothing. */
-const MIN_DEFLATED_LENGTH = 400;
-/** No deflate stream begins with this byte: it names a block type that does not exist. */
-const AS_IT_IS = 0x07;
+/** Below this, setting the compressor up takes longer than all the rest of a step, and saves next to nothing. */
+const MIN_COMPRESSED_LENGTH = 400;
+/** A job's work is read once and is gone when the job ends, so for a few kilobytes the time matters more. */
+const MIN_COMPRESSED_WORK_LENGTH = 8192;
+/** Marks a value that is not compressed. No Brotli stream begins with this byte (RFC 7932, section 9.1). */
+const AS_IT_IS = 0x11;
 
-function compress(text: string): Buffer {
-  if (text.length < MIN_DEFLATED_LENGTH) return Buffer.from(String.fromCharCode(AS_IT_IS) + text);
-  // Level 3 is twice as fast as the default, for a tenth more bytes.
-  return deflateRawSync(text, { level: 3 });
+function compress(text: string, minLength = MIN_COMPRESSED_LENGTH): Buffer {
+  if (text.length < minLength) return Buffer.from(String.fromCharCode(AS_IT_IS) + text);
+  // On prose this is twice as fast as deflate's quick levels, for about the same size.
+  return brotliCompressSync(text, { params: { [constants.BROTLI_PARAM_QUALITY]: 1 } });
 }
 
 /** Gives UTF-8. */
 export function expand(bytes: Buffer): Buffer {
-  return bytes[0] === AS_IT_IS ? bytes.subarray(1) : inflateRawSync(bytes);
+  return bytes[0] === AS_IT_IS ? bytes.subarray(1) : brotliDecompressSync(bytes);
 }
 
+/** For parts and outcomes. */
 export function compressJson(value: unknown): Buffer {
-  return compress(JSON.stringify(value));
+  return compress(JSON.stringify(value), MIN_COMPRESSED_WORK_LENGTH);
 }
 
 export function expandJson<Value>(bytes: Buffer): Value {

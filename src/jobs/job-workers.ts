@@ -7,6 +7,7 @@ import type { JobServices } from './job-services.js';
 import type { JobRef } from './job-spec.js';
 import { runPart, type Disposition } from './part-run.js';
 import { ProviderGate } from './provider-gate.js';
+import { Stagger } from './stagger.js';
 import { THREAD_COUNT } from './threads.js';
 
 const LATER_MS = 500;
@@ -59,7 +60,13 @@ export async function startJobWorkers(
   // A Redis that comes back may have lost it.
   redis.on('ready', () => void shareConcurrency());
   const workers = providers.all.map((provider) => {
-    const context = { ...services, provider, gate: new ProviderGate(redis, provider), stopping };
+    const context = {
+      ...services,
+      provider,
+      gate: new ProviderGate(redis, provider),
+      stagger: new Stagger(provider.concurrency),
+      stopping,
+    };
     return work<PartEntry>(partQueueName(provider.name), provider.concurrency, (entry, attempt) =>
       runPart(context, entry, attempt),
     );

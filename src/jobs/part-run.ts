@@ -15,6 +15,7 @@ import type { Part } from './part.js';
 import type { ProviderGate } from './provider-gate.js';
 import { readReply, smaller } from './read-reply.js';
 import { charactersIn } from './request-maker.js';
+import type { Stagger } from './stagger.js';
 
 /** A text that is called too large is cut no further at these lengths. A fallback is better than half a sentence. */
 const SENTENCE_LENGTH = 200;
@@ -25,6 +26,7 @@ const MAX_STUCK = 2;
 export interface PartContext extends JobServices {
   provider: ConfiguredProvider;
   gate: ProviderGate;
+  stagger: Stagger;
   /** Ends waiting, but no request in flight. */
   stopping: AbortSignal;
 }
@@ -88,7 +90,7 @@ class PartRun {
   }
 
   private async send(packedPart: PackedPart, division: Division): Promise<Disposition> {
-    const { gate, store, stopping } = this.context;
+    const { gate, stagger, store, stopping } = this.context;
     const { maker, packed } = packedPart;
     const request = maker.request(packed);
     // Packing adds sizes up, which an operator's own provider may not do when it writes its body.
@@ -105,7 +107,7 @@ class PartRun {
       if (admission === 'unwanted') return 'done';
       if (admission === 'down') return (await this.router.failOver(false)) ? 'done' : 'later';
 
-      const answer = await this.request(request);
+      const answer = await stagger.send(() => this.request(request));
       if (!(answer instanceof ProviderError)) return this.keep(packedPart, division, request, answer);
       await store.count(this.entry, this.entry.route, { requests: 1 });
       // This is the one place where a failure's kind decides what follows.

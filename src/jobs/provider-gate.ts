@@ -10,6 +10,8 @@ const MAX_PROBE_INTERVAL_MS = 10_000;
 // A wrong Retry-After must not shut a provider for days.
 const MAX_PAUSE_MS = 3_600_000;
 const CHECK_INTERVAL_MS = 250;
+/** Another worker's news takes about this long to matter anyway, so under load Redis is not asked more often. */
+const FRESH_MS = 10;
 // Requests do not arrive as evenly as they leave.
 const PACING_MARGIN = 1.03;
 
@@ -100,6 +102,10 @@ export type Admission = 'open' | 'probe' | 'down' | 'unwanted';
  */
 export class ProviderGate {
   private readonly key: string;
+  private openUntil = 0;
+  private healthyUntil = 0;
+  /** Counts this process's own failures, so that an answer given before one is not trusted after it. */
+  private setbacks = 0;
 
   constructor(
     private readonly redis: Redis,
@@ -111,7 +117,7 @@ export class ProviderGate {
   async admit(turn: Turn): Promise<Admission> {
     const { requestsPerSecond, charactersPerMinute } = this.provider;
     for (;;) {
-      const [state, waitMs] = await CHECK.run(this.redis, this.key, turn.isRetry ? 'retry' : 'first');
+      const [state, waitMs] = await this.check(turn.isRetry);
       if (state === 'down' && (await turn.hasFallback())) return 'down';
       if (state === 'down' || state === 'paused') {
         if (!(await this.wait(state === 'down' ? Math.min(waitMs, CHECK_INTERVAL_MS) : waitMs, turn)))
@@ -133,17 +139,34 @@ export class ProviderGate {
   }
 
   async succeeded(): Promise<void> {
+    if (performance.now() < this.healthyUntil) return;
+    this.healthyUntil = performance.now() + FRESH_MS;
     await SUCCEED.run(this.redis, this.key);
   }
 
   /** Gives how many requests have now failed in a row. */
   failed(jobId: string): Promise<number> {
+    this.forget();
     return FAIL.run(this.redis, this.key, jobId);
   }
 
   /** A pause is only ever extended. */
   async pause(retryAfterMs: number | undefined): Promise<void> {
+    this.forget();
     await PAUSE.run(this.redis, this.key, retryAfterMs ? Math.min(retryAfterMs, MAX_PAUSE_MS) : '');
+  }
+
+  private async check(isRetry: boolean): ReturnType<typeof CHECK.run> {
+    const [askedAt, setbacks] = [performance.now(), this.setbacks];
+    if (askedAt < this.openUntil) return ['open', 0];
+    const answer = await CHECK.run(this.redis, this.key, isRetry ? 'retry' : 'first');
+    if (answer[0] === 'open' && !isRetry && setbacks === this.setbacks) this.openUntil = askedAt + FRESH_MS;
+    return answer;
+  }
+
+  private forget(): void {
+    this.openUntil = this.healthyUntil = 0;
+    this.setbacks++;
   }
 
   /** Gives whether the part is still wanted. */

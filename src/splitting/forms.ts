@@ -57,8 +57,11 @@ export function bundle(encoded: readonly string[], { bundling }: Form): string {
 
 /** A plain answer without the marks that the engine made up. What the source itself says in that shape is text. */
 export function withoutInventedMarks(answer: string, sent: string): string {
-  const genuine = new Set(sent.toLowerCase().match(BRACED));
-  return answer.replace(BRACED, (match) => (genuine.has(match.toLowerCase()) ? match : ''));
+  let genuine: Set<string> | undefined;
+  return answer.replace(BRACED, (match) => {
+    genuine ??= new Set(sent.toLowerCase().match(BRACED));
+    return genuine.has(match.toLowerCase()) ? match : '';
+  });
 }
 
 function readTokens(

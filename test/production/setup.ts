@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { request, type IncomingMessage, type RequestOptions } from 'node:http';
 import { json } from 'node:stream/consumers';
-import { constants, inflateRawSync } from 'node:zlib';
+import { expand } from '../../src/jobs/compression.js';
 import type { Redis } from 'ioredis';
 import { startEngine, type Engine } from '../support/engine.js';
 import type { Gateway } from '../support/gateway.js';
@@ -81,7 +81,7 @@ export async function keysHolding(redis: Redis, text: string) {
 
 function decompressed(value: Buffer | string) {
   try {
-    return inflateRawSync(value, { finishFlush: constants.Z_SYNC_FLUSH }).toString();
+    return expand(Buffer.from(value)).toString();
   } catch {
     return '';
   }
