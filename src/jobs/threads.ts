@@ -5,6 +5,8 @@ import { isSmall, movable, type HeavyReply, type HeavyTasks, type Input, type Ou
 
 /** Past this, the garbage that a step leaves is worth more than the time it takes to start a thread. */
 const MAX_SHARED_THREAD_LENGTH = 16 * 1024 * 1024;
+/** An idle thread collects no garbage, so it holds all that its last step used. */
+const IDLE_MS = 10_000;
 export const THREAD_COUNT = Math.min(8, Math.max(2, availableParallelism()));
 
 /** Keeps large documents off the thread that answers HTTP and renews queue locks. */
@@ -15,7 +17,7 @@ export class Threads {
 
   /** `entry` is a module that builds its own `HeavyTasks` from `workerData` and exports `answerCall` over them. */
   constructor(entry: URL, workerData: unknown) {
-    this.lasting = openPool(entry, workerData, 60_000);
+    this.lasting = openPool(entry, workerData, IDLE_MS);
     this.passing = openPool(entry, workerData, 0);
   }
 
