@@ -38,10 +38,14 @@ export async function providerBound(writer: Writer): Promise<Row[]> {
     withRig(
       { limits: { maxArrayLength: 1 }, latencyMs, concurrency: CONCURRENCY, workers },
       async ({ run, engine }) => {
-        const text = partsOf(writer, parts, 1000);
         // Starts the threads and opens the connections.
         await run({ text: partsOf(writer, 2 * CONCURRENCY, 5000) });
-        return { ms: await timeOf(() => run({ text })), mostInFlight: engine.mostInFlight };
+        const times = [];
+        for (let round = 0; round < ROUNDS; round++) {
+          const text = partsOf(writer, parts, 1000);
+          times.push(await timeOf(() => run({ text })));
+        }
+        return { ms: median(times), mostInFlight: engine.mostInFlight };
       },
     );
   const [whole, one, four] = [await measure(0), await measure(1), await measure(4)];
