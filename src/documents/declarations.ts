@@ -1,16 +1,12 @@
 import { normalizeEncoding } from '@exodus/bytes/encoding-lite.js';
+import { XML_ENCODING } from '../core/encodings.js';
 import { isRightToLeft } from '../core/languages.js';
 import type { Rewrite } from './splices.js';
 import { attributeOf, type StartTag } from './tags.js';
 
-const XML_ENCODING = /^<\?xml\s[^>]{0,100}?\bencoding\s*=\s*["']([^"'>]{1,40})["']/d;
 const CONTENT_CHARSET = /charset\s{0,9}=\s{0,9}["']?([\w.:-]+)/di;
 /** Anything else, such as `{{ locale }}`, is a template's business. */
 const LITERAL = /^[\w -]*$/;
-
-export function declaredXmlEncoding(source: string): string | undefined {
-  return XML_ENCODING.exec(source)?.[1];
-}
 
 /** The result is always UTF-8, so a declaration of anything else would garble it. */
 export function xmlEncodingRewrites(source: string): Rewrite[] {

@@ -1,0 +1,30 @@
+// This comes first: the sniffer require()s it, which Node 20.19 refuses if it is in the import graph but has not yet run.
+import { isomorphicDecode, labelToName } from '@exodus/bytes/encoding-lite.js';
+import sniffEncoding from 'html-encoding-sniffer';
+
+export const XML_ENCODING = /^<\?xml\s[^>]{0,100}?\bencoding\s*=\s*["']([^"'>]{1,40})["']/d;
+
+/**
+ * Chooses by the byte order mark, else by `charset`, else by the document's own declaration, else UTF-8. `label` is the
+ * name that `charset` or an XML document gave, which is passed over if it names no encoding.
+ */
+export function chooseEncoding(
+  bytes: Uint8Array,
+  format: string,
+  charset?: string,
+): { encoding: string; label?: string } {
+  const label = charset ?? (format === 'xml' ? xmlEncodingOf(bytes) : undefined);
+  const encoding = sniffEncoding(bytes, {
+    xml: format !== 'html',
+    transportLayerEncodingLabel: label,
+    // XHTML posted as HTML may have only an XML declaration.
+    defaultEncoding: (format === 'html' && labelToName(xmlEncodingOf(bytes) ?? '')) || 'UTF-8',
+  });
+  return { encoding, label };
+}
+
+function xmlEncodingOf(bytes: Uint8Array): string | undefined {
+  const label = XML_ENCODING.exec(isomorphicDecode(bytes.subarray(0, 200)))?.[1];
+  // A declaration that can be read a byte at a time is not in UTF-16, whatever it says.
+  return label && labelToName(label)?.startsWith('UTF-16') ? undefined : label;
+}
