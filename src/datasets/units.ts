@@ -18,12 +18,12 @@ export function unitOf(path: string, key: Key, memberships?: string[]): string {
   return JSON.stringify(memberships ? [path, key, memberships] : [path, key]);
 }
 
-export function readUnit(unit: string): { path: string; key: Key; memberships?: string[] } {
+function readUnit(unit: string): { path: string; key: Key; memberships?: string[] } {
   const [path, key, memberships] = JSON.parse(unit) as [string, Key, string[]?];
   return { path, key, memberships };
 }
 
-export function rowsIn({ path }: Resource): { prefix: string } {
+function rowsIn({ path }: Resource): { prefix: string } {
   return { prefix: `[${JSON.stringify(path)},` };
 }
 

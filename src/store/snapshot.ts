@@ -34,11 +34,6 @@ export interface Range {
   after?: { unit: string; field?: string };
 }
 
-/** A cell that was written or removed. `cell` is how it stands now. */
-export interface Change extends Address {
-  cell?: Cell;
-}
-
 export function noSuchCollection({ kind, name }: CollectionRef): GatewayError {
   return new GatewayError('not_found', `There is no ${kind} "${name.slice(0, 100)}".`);
 }
@@ -175,25 +170,6 @@ export class Snapshot<Settings = unknown> {
     const version = Number(/^([1-9]\d{0,9})\./.exec(cursor)?.[1] ?? Infinity);
     if (version > this.version) return undefined;
     return (await this.records([version]))[0]!.cursor === cursor ? version : undefined;
-  }
-
-  /** How many writes and removals came after a version: what `changes` would have to read. */
-  async countChanges(since: number): Promise<number> {
-    return this.info.logEnd - (await this.logEndOf(since));
-  }
-
-  /** Each cell touched after a version (0 for all), once, in pages. The cost follows their number alone. */
-  async *changes(since: number, locales?: readonly string[]): AsyncGenerator<Change[]> {
-    const seen = new Set<string>();
-    for await (const touches of this.touches(since)) {
-      const fresh = touches.filter(
-        (touch) =>
-          (!locales || locales.includes(touch.locale)) && seen.size < seen.add(encoding.encodeAddress(touch)).size,
-      );
-      const cells = await this.cells(fresh);
-      if (fresh.length > 0)
-        yield fresh.map(({ unit, field, locale }, at) => ({ unit, field, locale, cell: cells[at] }));
-    }
   }
 
   /** The log after a version, without values. A cell appears once for each version that touched it. */

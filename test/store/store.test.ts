@@ -60,9 +60,10 @@ test('every version, its changes and its coverage read as a plain model says, wh
     const keyOf = ({ unit, field, locale }: ReturnType<typeof at>) => JSON.stringify([unit, field, locale]);
     for (const [version, expected] of models) {
       const replica = plain(expected);
-      for (const change of await all(head.changes(version))) {
-        if (change.cell) replica.set(keyOf(change), change.cell.value);
-        else replica.delete(keyOf(change));
+      const touches = await all(head.touches(version));
+      for (const [index, cell] of (await head.cells(touches)).entries()) {
+        if (cell) replica.set(keyOf(touches[index]), cell.value);
+        else replica.delete(keyOf(touches[index]));
       }
       expect(replica).toEqual(plain(model));
       if (version === 0) continue;
@@ -154,7 +155,7 @@ test('what a broken write had staged never shows in a later version', async () =
   await putSources(store, ref, { other: 'new' });
   const head = await store.open(ref);
   expect(await valuesOf(head)).toEqual({ u1: 'old', other: 'new' });
-  expect(await head.countChanges(1)).toBe(1);
+  expect(await all(head.touches(1))).toMatchObject([{ unit: 'other' }]);
 });
 
 test('a writer whose lock lapses starts again after the one that took over', async () => {

@@ -12,7 +12,7 @@ export interface CorpusFile {
 const folder = process.env.CORPUS_DIR;
 
 /** The real documents in the `text`, `html` and `xml` folders of `CORPUS_DIR`. XHTML is listed under both formats. */
-export function corpusFiles(): CorpusFile[] {
+function corpusFiles(): CorpusFile[] {
   if (!folder) return [];
   return (['text', 'html', 'xml'] as const).flatMap((kind) =>
     readdirSync(join(folder, kind)).flatMap((file) =>

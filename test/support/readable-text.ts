@@ -31,7 +31,7 @@ export function inventoryOf(source: string, format: Format): string[] {
 }
 
 /** The one letter that `changeLetters` writes. */
-export const CHANGED_LETTER = 'ʒ';
+const CHANGED_LETTER = 'ʒ';
 
 /** What a test engine does to plain text: every letter changes, and characters that need escaping are added. */
 export function changeLetters(text: string): string {

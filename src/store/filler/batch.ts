@@ -120,7 +120,7 @@ export class Batcher {
 }
 
 /** The label of a collection's jobs. */
-export function labelOf({ kind, name }: CollectionRef): string {
+function labelOf({ kind, name }: CollectionRef): string {
   const label = `${kind}:${name}`;
   return label.length <= MAX_LABEL_LENGTH ? label : `${kind}:${hashOf(name)}`;
 }

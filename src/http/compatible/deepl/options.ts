@@ -3,7 +3,7 @@ import { GatewayError } from '../../../core/errors.js';
 import type { JobOptions } from '../../../jobs/job-request.js';
 import { providerOfType, type ProviderFacts } from '../vendor-request.js';
 
-export const DEEPL_LABEL = 'deepl';
+const DEEPL_LABEL = 'deepl';
 
 /** They ask for wording that only DeepL's own account features give, and the format has no place for a warning. */
 const REFUSED_FIELDS = ['style_id', 'style_profile_id', 'translation_memory_id', 'custom_instructions'];
