@@ -53,8 +53,8 @@ export class Intake {
     if (key !== undefined || !isSmall(sizeOfSubmission(submission))) {
       const early = await ADMIT.run(this.redis, scriptArguments(job), admission);
       if (early[0] !== 'open') return this.earlierJob(early, fingerprint);
-      await this.room.require(0);
     }
+    await this.room.require(0);
 
     const [settled, plan] = await this.prepare(tenant, request);
     const draft = new JobDraft(settled, plan);

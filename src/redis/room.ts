@@ -21,6 +21,16 @@ export async function readRedisLimit(redis: Redis, configured = Infinity): Promi
   return configured === Infinity && Number(machine) > 0 ? SHARE_OF_MACHINE * Number(machine) : configured;
 }
 
+export function noRoom(): GatewayError {
+  const message = 'Redis has no room for this just now. Try again later, delete finished jobs, or give it more memory.';
+  return new GatewayError('overloaded', message, { retryAfterSeconds: 10 });
+}
+
+/** Whether Redis itself refused a write for lack of memory, as it may between two readings. */
+export function isRedisFull(error: unknown): boolean {
+  return error instanceof Error && /\bOOM /.test(error.message);
+}
+
 /** Turns new work away while Redis is nearly full. */
 export class RedisRoom {
   private free = 0;
@@ -38,11 +48,7 @@ export class RedisRoom {
       // Callers at the same moment share one reading, or each would be promised the same bytes.
       await (this.reading ??= this.read().finally(() => (this.reading = undefined)));
     }
-    if (bytes >= this.free) {
-      const message =
-        'Redis has no room for this just now. Try again later, delete finished jobs, or give it more memory.';
-      throw new GatewayError('overloaded', message, { retryAfterSeconds: 10 });
-    }
+    if (bytes >= this.free) throw noRoom();
     this.free -= bytes;
   }
 

@@ -230,6 +230,8 @@ describe('past a limit', () => {
       const expiring = await api.translate({ text: '1', retentionSeconds: 2 });
       await redis.client.config('SET', 'maxmemory', '1');
 
+      // This one still believes that there is room, and hears otherwise from Redis.
+      expectTryAgain(await post(api), 503, 'overloaded');
       const next = await start();
 
       expectTryAgain(await post(next), 503, 'overloaded');
