@@ -1,4 +1,5 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
+import { MAX_CONTEXT_LENGTH } from '../jobs/job-request.js';
 import { GatewayError } from '../core/errors.js';
 import { splitFormKey } from '../messages/bundle.js';
 import { checkMessage, checkTranslation, textsOf } from '../messages/check.js';
@@ -18,7 +19,7 @@ import type { Draft, TranslationOptions } from '../store/draft.js';
 import { inPages } from '../store/pages.js';
 import { PAGE } from '../store/snapshot.js';
 import { decode, directionOf, encode, placeOf, type Settings, type Source } from './catalog.js';
-import { MAX_CONTEXT_LENGTH, MAX_ID_LENGTH, MAX_TEXT_LENGTH } from './schemas.js';
+import { MAX_ID_LENGTH, MAX_TEXT_LENGTH } from './schemas.js';
 
 const LONGEST_STRETCH_MS = 20;
 

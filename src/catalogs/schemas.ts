@@ -1,10 +1,10 @@
 import { z } from 'zod';
+import { MAX_CONTEXT_LENGTH } from '../jobs/job-request.js';
 import { FILE_FORMATS } from '../messages/files/locale-file.js';
 import { PLURAL_CATEGORIES, SYNTAXES } from '../messages/message.js';
 
 export const MAX_TEXT_LENGTH = 50_000;
 export const MAX_ID_LENGTH = 2000;
-export const MAX_CONTEXT_LENGTH = 4000;
 const MAX_LOCALES = 200;
 
 export const localeSchema = z.string().max(64);

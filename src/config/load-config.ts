@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { readProviderConfigs } from '../../providers/provider-config.js';
 import { StartupError } from '../core/errors.js';
+import { withoutBrackets } from '../core/hosts.js';
 import { describeFault } from '../core/validate.js';
 import type { RedisAddress } from '../redis/connections.js';
 import { isLoopback } from '../system/loopback.js';
@@ -85,7 +86,7 @@ function redisAddress({ url, sentinel, tls }: ConfigFile['redis'], folder: strin
     url: address,
     sentinel: sentinel && {
       ...sentinel,
-      hosts: hosts!.map(({ hostname, port }) => ({ host: hostname.replace(/^\[|\]$/g, ''), port: Number(port) })),
+      hosts: hosts!.map(({ hostname, port }) => ({ host: withoutBrackets(hostname), port: Number(port) })),
     },
     tls: tls && Object.fromEntries(Object.entries(tls).map(([name, file]) => [name, resolve(folder, file)])),
   };

@@ -5,6 +5,7 @@ import type { Logger } from 'pino';
 import { z } from 'zod';
 import { GatewayError } from '../core/errors.js';
 import { validate } from '../core/validate.js';
+import { isJobId } from '../jobs/job-keys.js';
 import { bearerKey, type Access } from './access.js';
 import type { Bodies } from './bodies.js';
 import { admitReader, answerPreflight } from './catalog-readers.js';
@@ -91,7 +92,7 @@ function serve(route: Route, { access, bodies, stopping }: ApiContext): RequestH
   return async (request, response) => {
     const params = request.params as Record<string, string>;
     response.locals.route = route.path;
-    if (route.path.startsWith('/v1/jobs/:id') && /^[0-9a-f-]{36}$/.test(params.id!)) response.locals.jobId = params.id;
+    if (route.path.startsWith('/v1/jobs/:id') && isJobId(params.id!)) response.locals.jobId = params.id;
     const tenant = route.access === 'public' ? '' : (response.locals.tenant = await admit(request, response));
     const query = readQuery(request.url);
     const body = route.body && validate(route.body, await bodies.json(request, response));

@@ -1,6 +1,7 @@
 import type { Redis } from 'ioredis';
 import { Script } from '../redis/script.js';
 import type { Dispatcher } from './dispatcher.js';
+import { jobOfEntry } from './job-keys.js';
 import { AGENDA_KEY } from './job-scripts.js';
 import type { JobRef } from './job-spec.js';
 import type { JobStore } from './job-store.js';
@@ -40,12 +41,7 @@ export class Agenda {
   private async reviewDue(signal: AbortSignal): Promise<void> {
     for (let more = true; more && !signal.aborted;) {
       const due = await CLAIM.run(this.redis, AGENDA_KEY);
-      await Promise.all(
-        due.map((entry) => {
-          const [tenant, id] = entry.split(':') as [string, string];
-          return this.review({ tenant, id });
-        }),
-      );
+      await Promise.all(due.map((entry) => this.review(jobOfEntry(entry))));
       more = due.length === JOBS_PER_CLAIM;
     }
   }

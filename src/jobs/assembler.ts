@@ -1,5 +1,5 @@
 import type { ProviderRegistry } from '../../providers/registry.js';
-import { hasLetters, proseOf, type MarkedText } from '../core/marks.js';
+import type { MarkedText } from '../core/marks.js';
 import type { Document } from '../documents/document.js';
 import { Glossary } from '../splitting/glossary.js';
 import { isSmall } from './heavy-work.js';
@@ -50,8 +50,8 @@ export class Assembler {
       const translations = new Map<number, readonly MarkedText[]>();
       for (const [item, document] of items.documents) {
         const translate = (segment: MarkedText, index: number): MarkedText => {
-          const { text, fill } = glossary.apply(segment);
-          if (text !== segment && !hasLetters(proseOf(text))) return fill(text);
+          const { text, onlyTerms, fill } = glossary.apply(segment);
+          if (onlyTerms) return fill(text);
           const { translation, damaged } = resolver.resolve({ item, text });
           if (damaged)
             damage.add('marks_damaged', () => damageWarning(document, index, spec.array ? item : undefined, to));

@@ -1,5 +1,6 @@
 import type { ConfiguredProvider } from '../../providers/configured-provider.js';
 import { ProviderError } from '../../providers/provider.js';
+import { groupBy } from '../core/group-by.js';
 import { countCharacters } from '../core/limits.js';
 import { cut } from '../splitting/cut.js';
 import { pack, packForDetection, type Packed, type Piece } from '../splitting/pack.js';
@@ -86,12 +87,7 @@ export function groupByLanguage(
   languages: ReadonlyMap<number, string>,
 ): Map<string | undefined, Piece[]> {
   if (from !== undefined) return new Map(pieces.length > 0 ? [[from, pieces]] : []);
-  const groups = new Map<string | undefined, Piece[]>();
-  for (const piece of pieces) {
-    const language = languages.get(piece.item);
-    if (!groups.get(language)?.push(piece)) groups.set(language, [piece]);
-  }
-  return groups;
+  return groupBy(pieces, ({ item }) => languages.get(item));
 }
 
 /** Items that turn out to share a language share their equal pieces. */

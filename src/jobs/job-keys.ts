@@ -2,6 +2,16 @@ import { digest, tenantKey } from '../redis/keys.js';
 import type { JobRef } from './job-spec.js';
 import type { JobStatus } from './job.js';
 
+export function isJobId(text: string): boolean {
+  return /^[0-9a-f-]{36}$/.test(text);
+}
+
+/** The job that an entry of the agenda or the outbox is about. */
+export function jobOfEntry(entry: string): JobRef {
+  const [tenant, id] = entry.split(':') as [string, string];
+  return { tenant, id };
+}
+
 /** The first arguments of every job script. */
 export function scriptArguments({ tenant, id }: JobRef): string[] {
   return [tenant, tenantKey(tenant), id];

@@ -1,5 +1,7 @@
 import { z } from 'zod';
 
+export const MAX_CONTEXT_LENGTH = 4000;
+export const MAX_LABEL_LENGTH = 200;
 const MAX_TARGETS = 200;
 const MAX_METADATA_BYTES = 16_384;
 
@@ -28,7 +30,12 @@ export const jobOptionsSchema = z.strictObject({
   provider: z.string().max(100).optional().describe("A configured provider's name."),
   fallback: z.array(z.string().max(100)).max(8).optional().describe("Replaces the provider's own fallback list."),
   formality: z.enum(['more', 'less']).optional(),
-  context: z.string().min(1).max(4000).optional().describe('Untranslated text that helps the engine choose.'),
+  context: z
+    .string()
+    .min(1)
+    .max(MAX_CONTEXT_LENGTH)
+    .optional()
+    .describe('Untranslated text that helps the engine choose.'),
   glossaryId: z.string().min(1).max(500).optional().describe('A glossary kept at the vendor.'),
   glossary: z
     .record(language, z.record(term, term))
@@ -48,7 +55,7 @@ export const jobOptionsSchema = z.strictObject({
     .optional()
     .describe('Erase the job this long after its end, if that is sooner than the gateway would.'),
   webhookUrl: z.string().max(2000).optional().describe('Called when the job ends.'),
-  label: z.string().min(1).max(200).optional().describe('Groups jobs for listing and resuming.'),
+  label: z.string().min(1).max(MAX_LABEL_LENGTH).optional().describe('Groups jobs for listing and resuming.'),
   metadata: z
     .record(z.string(), z.unknown())
     .refine(fitsMetadataLimit, `must be at most ${MAX_METADATA_BYTES} bytes as JSON`)

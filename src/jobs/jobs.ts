@@ -3,6 +3,7 @@ import { isRedisUnavailable } from '../redis/connections.js';
 import type { Endings } from './endings.js';
 import { isSmall } from './heavy-work.js';
 import type { Application } from './intake.js';
+import { isJobId } from './job-keys.js';
 import type { JobRecord } from './job-record.js';
 import type { JobServices } from './job-services.js';
 import type { JobRef } from './job-spec.js';
@@ -11,7 +12,6 @@ import { hasEnded, type Job, type JobList, type Plan } from './job.js';
 import { eventIds, eventOf } from './outbox.js';
 import { sizeOfSubmission } from './read-submission.js';
 
-const JOB_ID = /^[0-9a-f-]{36}$/;
 const RETRY_PAGE = 200;
 
 /** Everything that a caller can do with jobs. A tenant reaches only its own. */
@@ -49,7 +49,7 @@ export class Jobs {
   }
 
   async find(job: JobRef): Promise<JobRecord> {
-    const record = JOB_ID.test(job.id) ? await this.services.store.find(job) : undefined;
+    const record = isJobId(job.id) ? await this.services.store.find(job) : undefined;
     if (record) return record;
     throw new GatewayError('not_found', 'There is no such job. It may have been deleted, or kept past its retention.');
   }

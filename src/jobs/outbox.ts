@@ -1,5 +1,6 @@
 import type { Redis } from 'ioredis';
 import type { WebhookEvent, Webhooks } from '../webhooks/webhooks.js';
+import { jobOfEntry } from './job-keys.js';
 import { JobRecord } from './job-record.js';
 import { OUTBOX_KEY } from './job-scripts.js';
 import { pairsOf } from './job-store.js';
@@ -47,7 +48,7 @@ export class Outbox {
   async post(entry: string): Promise<void> {
     const copy = await this.redis.hget(OUTBOX_KEY, entry);
     if (copy === null) return;
-    const [tenant, id] = entry.split(':') as [string, string];
+    const { tenant, id } = jobOfEntry(entry);
     const record = new JobRecord(id, Object.fromEntries(pairsOf(JSON.parse(copy) as string[])));
     await this.webhooks.send(eventOf(tenant, record));
     await this.redis.hdel(OUTBOX_KEY, entry);

@@ -1,5 +1,5 @@
 import type { ConfiguredProvider } from '../../providers/configured-provider.js';
-import { hasLetters, hasMarks, proseOf } from '../core/marks.js';
+import { hasMarks } from '../core/marks.js';
 import type { Document } from '../documents/document.js';
 import { Glossary } from '../splitting/glossary.js';
 import type { Piece } from '../splitting/pack.js';
@@ -55,12 +55,12 @@ async function recallLanguages(documents: Map<number, Document>, memory: JobMemo
 }
 
 function piecesOf(documents: Map<number, Document>, terms: Record<string, string> | undefined): Piece[] {
-  const glossary = terms && new Glossary(terms);
+  const glossary = new Glossary(terms ?? {});
   const pieces: Piece[] = [];
   for (const [item, { segments }] of documents) {
     for (const segment of segments) {
-      const text = glossary ? glossary.apply(segment).text : segment;
-      if (text === segment || hasLetters(proseOf(text))) pieces.push({ item, text });
+      const { text, onlyTerms } = glossary.apply(segment);
+      if (!onlyTerms) pieces.push({ item, text });
     }
   }
   return pieces;

@@ -1,3 +1,4 @@
+import { groupBy } from '../core/group-by.js';
 import type { PluralType } from './message.js';
 import { descendants, isChoice, showsCount, type Choice, type Node } from './nodes.js';
 import { branchFor, categoriesOf, categoryOf, numbersOf } from './plurals.js';
@@ -91,10 +92,5 @@ function rank(number: number, category: string): number {
 }
 
 function groupByCategory(numbers: readonly number[], locale: string, type: PluralType): number[][] {
-  const groups = new Map<string, number[]>();
-  for (const number of numbers) {
-    const category = categoryOf(number, locale, type);
-    if (!groups.get(category)?.push(number)) groups.set(category, [number]);
-  }
-  return [...groups.values()];
+  return [...groupBy(numbers, (number) => categoryOf(number, locale, type)).values()];
 }

@@ -1,8 +1,10 @@
-import { escapeText, tokenize, writeMark, type MarkedText } from '../core/marks.js';
+import { escapeText, hasLetters, proseOf, tokenize, writeMark, type MarkedText } from '../core/marks.js';
 
 /** A segment whose glossary terms have become marks, so that no engine can touch them. */
 export interface Glossed {
   text: MarkedText;
+  /** No words are left beside the terms, so there is nothing to send. */
+  onlyTerms: boolean;
   /** Puts the target terms where the marks are in a translation of `text`. */
   fill: (translation: MarkedText) => MarkedText;
 }
@@ -34,7 +36,7 @@ export class Glossary {
   }
 
   apply(segment: MarkedText): Glossed {
-    if (this.terms.size === 0) return { text: segment, fill: (translation) => translation };
+    if (this.terms.size === 0) return { text: segment, onlyTerms: false, fill: (translation) => translation };
     const tokens = tokenize(segment);
     let lastId = tokens.reduce((id, token) => (typeof token === 'string' ? id : Math.max(id, token.id)), 0);
     const targets = new Map<MarkedText, MarkedText>();
@@ -43,10 +45,12 @@ export class Glossary {
       targets.set(mark, escapeText(this.terms.get(term)!));
       return mark;
     };
+    const text = tokens
+      .map((token) => (typeof token === 'string' ? this.markTerms(token, markFor) : writeMark(token)))
+      .join('');
     return {
-      text: tokens
-        .map((token) => (typeof token === 'string' ? this.markTerms(token, markFor) : writeMark(token)))
-        .join(''),
+      text,
+      onlyTerms: text !== segment && !hasLetters(proseOf(text)),
       fill: (translation) => translation.replace(/<x\d+\/>/g, (mark) => targets.get(mark) ?? mark),
     };
   }

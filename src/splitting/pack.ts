@@ -1,3 +1,4 @@
+import { groupBy } from '../core/group-by.js';
 import type { MarkedText } from '../core/marks.js';
 import { add, type Gauge, type Size } from './gauge.js';
 
@@ -37,13 +38,9 @@ export function packForDetection(
   gauge: Gauge,
   bundles: boolean,
 ): { probes: Packed[]; rest: Piece[] } {
-  const byItem = new Map<number, Piece[]>();
-  for (const piece of pieces) {
-    if (!byItem.get(piece.item)?.push(piece)) byItem.set(piece.item, [piece]);
-  }
   const packer = new Packer(gauge, false);
   const rest: Piece[] = [];
-  for (const own of byItem.values()) {
+  for (const own of groupBy(pieces, ({ item }) => item).values()) {
     const most = bundles ? own.length : 1;
     let start = 0;
     let probe = fillElement(own, start, most, gauge);

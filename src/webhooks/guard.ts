@@ -1,6 +1,7 @@
 import dns, { type LookupAddress } from 'node:dns';
 import { isIP } from 'node:net';
 import { GatewayError } from '../core/errors.js';
+import { withoutBrackets } from '../core/hosts.js';
 import { mayCall } from './address-rules.js';
 
 const FIELD = { field: 'webhookUrl' };
@@ -25,7 +26,7 @@ export class Guard {
 
   /** The host's addresses that may be called. Connect to these, for a second look-up could give others. */
   async addressesOf(url: URL, signal: AbortSignal): Promise<LookupAddress[]> {
-    const host = url.hostname.replace(/^\[|\]$/g, '');
+    const host = withoutBrackets(url.hostname);
     const family = isIP(host);
     const found = family === 0 ? await this.lookUp(host, signal) : [{ address: host, family }];
     const permitted = found.filter(({ address }) => mayCall(host, address, this.allow));

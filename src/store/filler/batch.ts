@@ -1,5 +1,6 @@
 import { GatewayError, messageOf } from '../../core/errors.js';
 import type { Application } from '../../jobs/intake.js';
+import { MAX_CONTEXT_LENGTH, MAX_LABEL_LENGTH } from '../../jobs/job-request.js';
 import { hashOf, type CollectionRef, type Entry } from '../cell.js';
 import { MAX_VALUE_LENGTH } from '../draft.js';
 import type { Snapshot } from '../snapshot.js';
@@ -7,8 +8,6 @@ import type { Expansion, FillError, FillKind } from './kind.js';
 
 const MAX_BATCH_CELLS = 1000;
 const MAX_BATCH_LENGTH = 100_000;
-const MAX_CONTEXT_LENGTH = 4000;
-const MAX_LABEL_LENGTH = 200;
 
 /** How some cells of one locale are to be translated. */
 export interface Order {

@@ -1,6 +1,7 @@
 import { extname } from 'node:path';
 import { parse as parseContentType } from 'content-type';
 import { z } from 'zod';
+import { MAX_CONTEXT_LENGTH } from '../../../jobs/job-request.js';
 import { GatewayError } from '../../../core/errors.js';
 import { countCharacters } from '../../../core/limits.js';
 import { validate } from '../../../core/validate.js';
@@ -19,7 +20,6 @@ import {
 } from '../vendor-request.js';
 import { givenFields, jobOptionsOf, listOf, listSchema, optionsSchema } from './options.js';
 
-const MAX_CONTEXT_LENGTH = 4000;
 const FORMAT_BY_EXTENSION = new Map<string, Format>([
   ['txt', 'text'],
   ...['html', 'htm'].map((extension) => [extension, 'html'] as const),
