@@ -2,7 +2,7 @@ import { messageOf } from '../src/core/errors.js';
 import { matchLanguage } from '../src/core/languages.js';
 import type { ConfiguredProvider } from './configured-provider.js';
 import { matchPair } from './language-list.js';
-import type { Languages } from './provider.js';
+import { ProviderError, type Languages } from './provider.js';
 
 export interface ProviderCheck {
   ok: boolean;
@@ -26,6 +26,7 @@ export async function checkProvider(provider: ConfiguredProvider): Promise<Provi
   const sentence = SENTENCES[matchLanguage(from, Object.keys(SENTENCES)) ?? 'en']!;
   try {
     const [translation] = await provider.translate({ texts: [sentence], markup: false, from, to, options: {} });
+    if (translation instanceof ProviderError) throw translation;
     if (translation!.text.trim()) return { ok: true, from, to, translation: translation!.text };
     return { ok: false, from, to, error: 'The translation is empty.' };
   } catch (error) {

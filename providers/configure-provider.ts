@@ -3,7 +3,7 @@ import { canonicalLanguage, UNDETERMINED } from '../src/core/languages.js';
 import { overrideLimits } from '../src/core/limits.js';
 import type { ConfiguredProvider, ProviderConfig } from './configured-provider.js';
 import { LanguageList, matchPair } from './language-list.js';
-import { isProviderErrorCode, ProviderError, type Provider, type Translation } from './provider.js';
+import { isProviderErrorCode, ProviderError, type Provider, type TextResult } from './provider.js';
 import { redact, secretsIn } from './secrets.js';
 
 const DEFAULT_TIMEOUT_SECONDS = 60;
@@ -48,20 +48,16 @@ export function configureProvider(config: ProviderConfig, provider: Provider, cl
             `The reply has ${translations.length} translations for ${request.texts.length} texts.`,
           );
         }
-        return request.from ? translations.map(({ text }) => ({ text })) : withCanonicalSources(translations);
+        return translations.map((result): TextResult => {
+          if (!('text' in result)) return publicError(result, secrets);
+          return { text: result.text, from: request.from ? undefined : canonicalSource(result.from) };
+        });
       }),
   };
 }
 
-function withCanonicalSources(translations: Translation[]): Translation[] {
-  // Reading a tag is a call into ICU, and a thousand texts mostly share one.
-  const tags = new Map(
-    [...new Set(translations.map(({ from }) => from))].map((from) => [
-      from,
-      from === UNDETERMINED ? from : from && canonicalLanguage(from),
-    ]),
-  );
-  return translations.map(({ text, from }) => ({ text, from: tags.get(from) || undefined }));
+function canonicalSource(tag: string | undefined): string | undefined {
+  return tag === UNDETERMINED ? tag : canonicalLanguage(tag ?? '');
 }
 
 /** Ends on time even if `work` ignores its signal. */

@@ -1,5 +1,5 @@
 import type { LimitOverrides } from '../src/core/limits.js';
-import type { Languages, Provider, Translation, TranslationRequest } from './provider.js';
+import type { Languages, Provider, TextResult, TranslationRequest } from './provider.js';
 
 /** One entry under `providers:`, checked. Plain data, so that it can be handed to a thread. */
 export interface ProviderConfig {
@@ -40,6 +40,6 @@ export interface ConfiguredProvider extends Pick<
    * as they are, and the provider is the judge.
    */
   matchPair(from: string | undefined, to: string): Promise<{ from?: string; to: string } | undefined>;
-  /** Bounded by the time-out. Gives one translation for each text or fails with a `ProviderError`, nothing else. */
-  translate(request: TranslationRequest): Promise<Translation[]>;
+  /** Bounded by the time-out. Gives one result for each text or fails with a `ProviderError`, nothing else. */
+  translate(request: TranslationRequest): Promise<TextResult[]>;
 }

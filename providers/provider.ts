@@ -35,6 +35,9 @@ export interface Translation {
   from?: string;
 }
 
+/** What became of one text of a request. A text that fails by itself leaves the others' translations good. */
+export type TextResult = Translation | ProviderError;
+
 /** BCP 47 tags that say which variant the vendor means: `pt-BR` or `pt-PT`, `zh-Hans` or `zh-Hant`. */
 export interface Languages {
   sources: string[];
@@ -61,8 +64,8 @@ export interface Provider {
   languages?(signal: AbortSignal): Promise<Languages>;
   /** Exactly the body that `translate` sends, by which `maxRequestLength` is measured. Must be pure and quick. */
   requestBody(request: TranslationRequest): string;
-  /** One translation for each text, in order, from a single attempt. Fails with a `ProviderError`. */
-  translate(request: TranslationRequest, signal: AbortSignal): Promise<Translation[]>;
+  /** One result for each text, in order, from a single attempt. If the whole request fails, throws a `ProviderError`. */
+  translate(request: TranslationRequest, signal: AbortSignal): Promise<TextResult[]>;
 }
 
 export interface ProviderType<Settings = unknown> {
@@ -75,7 +78,7 @@ export interface ProviderType<Settings = unknown> {
   create(settings: Settings, http: ProviderHttp): Provider | Promise<Provider>;
 }
 
-export type FailureKind = 'transient' | 'throttled' | 'too_large' | 'quota' | 'permanent';
+export type FailureKind = 'transient' | 'throttled' | 'too_large' | 'text' | 'markup' | 'quota' | 'permanent';
 
 const KIND_BY_CODE = {
   provider_unavailable: 'transient',
@@ -83,6 +86,10 @@ const KIND_BY_CODE = {
   provider_bad_reply: 'transient',
   provider_rate_limited: 'throttled',
   provider_request_too_large: 'too_large',
+  // The words are the cause, as with a content filter. Thrown for a request, it means at least one of its texts.
+  provider_refused_text: 'text',
+  // The same words would be taken without their tags.
+  provider_refused_markup: 'markup',
   provider_quota_exceeded: 'quota',
   provider_unauthorized: 'permanent',
   provider_rejected: 'permanent',

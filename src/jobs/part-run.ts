@@ -130,7 +130,7 @@ class PartRun {
     try {
       const translations = await provider.translate(request);
       finished({ characters: charactersIn(request) });
-      return translations;
+      return translations.map((result) => (result instanceof ProviderError ? { text: '' } : result));
     } catch (error) {
       const { code } = error as ProviderError;
       finished({ code });
