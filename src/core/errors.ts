@@ -24,6 +24,7 @@ const STATUS_BY_CODE = {
   catalog_conflict: 409,
   body_too_large: 413,
   unsupported_media_type: 415,
+  unsupported_format: 415,
   idempotency_key_reused: 422,
   rate_limited: 429,
   backlog_full: 429,
