@@ -3,7 +3,8 @@ import { z } from 'zod';
 import { GatewayError } from '../core/errors.js';
 import type { Format } from '../documents/document.js';
 import { jobOptionsSchema, jobRequestSchema } from '../jobs/job-request.js';
-import { parseJson, type Submission } from '../jobs/read-submission.js';
+import { parseJson } from '../jobs/parse-json.js';
+import type { Submission } from '../jobs/read-submission.js';
 import { contentTypeOf, type Bodies } from './bodies.js';
 import { readMultipart } from './multipart.js';
 

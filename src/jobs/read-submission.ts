@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto';
-import { GatewayError, messageOf } from '../core/errors.js';
+import { GatewayError } from '../core/errors.js';
 import { validate } from '../core/validate.js';
 import { decodeDocument } from '../documents/decode-document.js';
 import type { Format } from '../documents/document.js';
 import { isPlainlyHtml } from '../documents/plainly-html.js';
 import { jobOptionsSchema, jobRequestSchema, type JobRequest } from './job-request.js';
+import { parseJson } from './parse-json.js';
 
 export const MAX_ITEMS = 1_000_000;
 
@@ -73,14 +74,4 @@ function readRequest(submission: Submission & { kind: 'json' | 'request' }): Job
       field: `text[${bad}]`,
     });
   return { ...validate(jobRequestSchema, { ...(body as object), text: [] }), text: text as string[] };
-}
-
-export function parseJson(bytes: Uint8Array, charset?: string): unknown {
-  const text = decodeDocument(bytes, 'text', charset).replace(/^\ufeff/, '');
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    const cure = 'Send a JSON object, or a raw document with its own Content-Type, such as text/html.';
-    throw new GatewayError('invalid_json', `The body is not valid JSON: ${messageOf(error)}. ${cure}`);
-  }
 }

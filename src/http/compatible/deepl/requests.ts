@@ -7,7 +7,7 @@ import { countCharacters } from '../../../core/limits.js';
 import { validate } from '../../../core/validate.js';
 import { decodeDocument } from '../../../documents/decode-document.js';
 import type { Format } from '../../../documents/document.js';
-import { parseJson } from '../../../jobs/read-submission.js';
+import { parseJson } from '../../../jobs/parse-json.js';
 import { readMultipart, type FormPart } from '../../multipart.js';
 import {
   checkTexts,

@@ -2,7 +2,7 @@ import { parse as parseContentType } from 'content-type';
 import { z } from 'zod';
 import { GatewayError } from '../../../core/errors.js';
 import { validate } from '../../../core/validate.js';
-import { parseJson } from '../../../jobs/read-submission.js';
+import { parseJson } from '../../../jobs/parse-json.js';
 import {
   checkTexts,
   convertedJob,
