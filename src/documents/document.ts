@@ -20,6 +20,8 @@ export interface DocumentOptions {
   translateMetaDescription?: boolean;
   /** Default true: the root's `lang` and `dir` follow the target. */
   updateLang?: boolean;
+  /** Whether a line break ends a segment. By default the format decides. */
+  splitLines?: boolean;
   /** HTML: insert missing opening and closing tags into the result. */
   repairHtml?: boolean;
 }

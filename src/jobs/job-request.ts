@@ -19,6 +19,7 @@ const documentOptionsSchema = z.object({
   protectPlaceholders: z.boolean().optional().describe('Keep placeholders, URLs and e-mail addresses. Default true.'),
   translateMetaDescription: z.boolean().optional().describe("HTML: also translate the page's meta description."),
   updateLang: z.boolean().optional().describe("Set the root's lang and dir for the target. Default true."),
+  splitLines: z.boolean().optional().describe('Whether a line break ends a segment. By default the format decides.'),
   repairHtml: z.boolean().optional().describe('HTML: insert missing opening and closing tags into the result.'),
 });
 

@@ -10,6 +10,7 @@ import { endOfStretch, joinsWithoutSpace } from './wrapping.js';
 /** What a reader reads, and where its findings go. */
 export interface Reading {
   readonly source: string;
+  readonly options?: { splitLines?: boolean };
   readonly findPlaceholders: FindPlaceholders;
   addSegment(draft: Draft): void;
 }
@@ -19,6 +20,7 @@ export type PairKind = 'inline' | 'label' | 'footnote' | 'reference';
 const BREAKS = {
   folded: new RegExp(`[${HARD_BREAKS}]`, 'g'),
   plain: new RegExp(`[${HARD_BREAKS}\\t\\f]`, 'g'),
+  lines: new RegExp(`[${HARD_BREAKS}\\t\\f\\r\\n]`, 'g'),
   preserved: new RegExp(`[${HARD_BREAKS}\\t\\f\\r\\n]| {2,}`, 'g'),
 };
 const FOLDS = /[ \t\r\n\f]{2,}|[\t\r\n\f\xAD]/g;
@@ -44,7 +46,8 @@ export class Segmenter {
     if (this.steps.length === 0) while (start < end && isBlank(source.charCodeAt(start))) start++;
     if (start >= end) return;
     const decoded = decode(source, start, end, this.syntax);
-    const breaks = preserve ? BREAKS.preserved : this.syntax.plain ? BREAKS.plain : BREAKS.folded;
+    const usual = this.syntax.plain ? BREAKS.plain : BREAKS.folded;
+    const breaks = preserve ? BREAKS.preserved : this.reading.options?.splitLines ? BREAKS.lines : usual;
     let position = 0;
     for (const { start: from, end: to, standing } of this.reading.findPlaceholders(decoded.text)) {
       this.lines(decoded, position, from, breaks);

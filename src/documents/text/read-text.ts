@@ -35,7 +35,9 @@ export function readText(reading: Reading): void {
     segmentStart = -1;
   };
   const readLines = (paragraphEnds: boolean): void => {
-    const soft = findSoftWraps(lines);
+    const splitLines = reading.options?.splitLines;
+    const soft =
+      splitLines === undefined ? findSoftWraps(lines) : lines.slice(1).map(({ bullet }) => !splitLines && !bullet);
     const undecided = paragraphEnds ? [] : [lines.pop()!];
     lines.forEach((line, index) => {
       if (segmentStart < 0) segmentStart = line.start;
