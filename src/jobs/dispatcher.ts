@@ -1,11 +1,12 @@
 import type { Logger } from 'pino';
-import { isSmall, type HeavyTasks } from './heavy-work.js';
+import type { HeavyTasks } from './heavy-work.js';
 import type { JobQueues } from './job-queues.js';
 import type { JobRef, JobSpec } from './job-spec.js';
 import type { Ending, JobStore, Next } from './job-store.js';
 import type { JobMetrics } from './metrics.js';
 import type { Outbox } from './outbox.js';
-import type { Threads } from './threads.js';
+import { OutOfMemory, type Threads } from './threads.js';
+import { isLight, workOf } from './work-estimate.js';
 
 export interface DispatcherContext {
   store: JobStore;
@@ -24,7 +25,7 @@ export class Dispatcher {
   async dispatch(job: JobRef, { parts, assemble }: Next, spec: JobSpec): Promise<void> {
     const { queues } = this.context;
     if (!assemble) return queues.addParts(job, parts, spec);
-    if (!isSmallJob(spec)) return queues.addAssembly(job);
+    if (!isLight(workOf(spec))) return queues.addAssembly(job);
     // A trip through a queue would double a small job's time, so only a failure takes it, for its retries.
     await this.assemble(job, spec).catch(() => queues.addAssembly(job));
   }
@@ -39,9 +40,14 @@ export class Dispatcher {
   async assemble({ tenant, id }: JobRef, spec: JobSpec): Promise<void> {
     const { tasks, threads } = this.context;
     const job = { tenant, id, spec };
-    const assembled = await (isSmallJob(spec)
-      ? tasks.assemble(job)
-      : threads.run('assemble', job, spec.sourceCharacters));
+    const work = workOf(spec);
+    const assembled = await (isLight(work) ? tasks.assemble(job) : threads.run('assemble', job, work)).catch(
+      async (error: unknown) => {
+        if (!(error instanceof OutOfMemory)) throw error;
+        // Another try would end the same way.
+        await this.end(job, { status: 'failed', error: { code: error.code, message: error.message, attempts: 1 } });
+      },
+    );
     if (!assembled) return;
     if ('next' in assembled) return this.dispatch(job, assembled.next, spec);
     // It may have been cancelled and resumed meanwhile.
@@ -59,9 +65,4 @@ export class Dispatcher {
     if (ended.event) await outbox.post(ended.event);
     return true;
   }
-}
-
-/** Targets do not count: the event loop gets a turn between them. */
-function isSmallJob({ sourceCharacters }: JobSpec): boolean {
-  return isSmall(sourceCharacters);
 }

@@ -22,7 +22,7 @@ export interface HeavyCall {
 /** An error loses its class on the way out of a thread. */
 export type HeavyReply = { output: unknown } | { refusal: [ErrorCode, string, ErrorDetails] };
 
-/** Up to here a step takes some milliseconds, less than handing it over would. */
+/** Up to here, reading a text takes less than handing it over would. What is then done with it is `estimateWork`'s to judge. */
 const MAX_IN_PLACE_LENGTH = 128 * 1024;
 
 export function isSmall(length: number): boolean {

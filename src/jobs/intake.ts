@@ -18,6 +18,7 @@ import { planJob, type JobPlan } from './plan-job.js';
 import { fingerprintOf, readSubmission, sizeOfSubmission, type Submission } from './read-submission.js';
 import { charactersIn } from './request-maker.js';
 import { settleRequest, type SettledJob } from './settle-request.js';
+import { requireLight } from './work-estimate.js';
 
 const MAX_LISTED_PARTS = 10_000;
 
@@ -25,6 +26,8 @@ export interface Application {
   tenant: string;
   submission: Submission;
   idempotencyKey?: string;
+  /** This is the main thread, so a job that proves to be much work is given up with `TooHeavy`. */
+  inPlace?: boolean;
 }
 
 /** `created` is absent when the idempotency key named an earlier job. */
@@ -44,8 +47,9 @@ export class Intake {
     private readonly settings: JobSettings,
   ) {}
 
-  async accept({ tenant, submission, idempotencyKey: key }: Application): Promise<Accepted> {
+  async accept({ tenant, submission, idempotencyKey: key, inPlace }: Application): Promise<Accepted> {
     const request = readSubmission(submission);
+    if (inPlace) requireLight(request);
     const job = { tenant, id: randomUUID() };
     const fingerprint = key === undefined ? '' : fingerprintOf(request);
     const admission = [idempotencyKey(tenant, key), this.settings.maxBacklog, fingerprint];
@@ -74,8 +78,9 @@ export class Intake {
     throw new GatewayError('storage_unavailable', message, { retryAfterSeconds: 1 });
   }
 
-  async plan({ tenant, submission }: Application): Promise<Plan> {
+  async plan({ tenant, submission, inPlace }: Application): Promise<Plan> {
     const request = readSubmission(submission);
+    if (inPlace) requireLight(request);
     const [{ spec, providers }, { warnings, divisions }] = await this.prepare(tenant, request);
     const usage = { sourceCharacters: spec.sourceCharacters, sentCharacters: 0, memoryCharacters: 0, requests: 0 };
     const parts: PlannedPart[] = [];

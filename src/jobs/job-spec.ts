@@ -23,6 +23,8 @@ export interface JobSpec {
   deadlineMs: number;
   retentionMs: number;
   sourceCharacters: number;
+  /** See `estimateWork`. Absent in jobs that 0.1.0 stored. */
+  work?: number;
 }
 
 /** The job's text and how to read it: needed to plan and to assemble, but not to send a part. */

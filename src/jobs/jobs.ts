@@ -1,7 +1,7 @@
 import { GatewayError } from '../core/errors.js';
 import { isRedisUnavailable } from '../redis/connections.js';
 import type { Endings } from './endings.js';
-import { isSmall } from './heavy-work.js';
+import { isSmall, type Output } from './heavy-work.js';
 import type { Application } from './intake.js';
 import { isJobId } from './job-keys.js';
 import type { JobRecord } from './job-record.js';
@@ -11,6 +11,7 @@ import type { JobQuery } from './job-store.js';
 import { hasEnded, type Job, type JobList, type Plan } from './job.js';
 import { eventIds, eventOf } from './outbox.js';
 import { sizeOfSubmission } from './read-submission.js';
+import { TooHeavy } from './work-estimate.js';
 
 const RETRY_PAGE = 200;
 
@@ -23,12 +24,9 @@ export class Jobs {
 
   /** Once this resolves the job is stored, and will end whatever fails. */
   async submit(application: Application): Promise<JobRef> {
-    const { tasks, threads, dispatcher, metrics, logger } = this.services;
-    const { tenant, submission } = application;
-    const size = sizeOfSubmission(submission);
-    const { id, created } = await (isSmall(size)
-      ? tasks.accept(application)
-      : threads.run('accept', application, size, bytesOf(application)));
+    const { dispatcher, metrics, logger } = this.services;
+    const { tenant } = application;
+    const { id, created } = await this.takeIn('accept', application);
     const job = { tenant, id };
     if (created) {
       metrics.jobAccepted();
@@ -43,9 +41,7 @@ export class Jobs {
   }
 
   plan(application: Application): Promise<Plan> {
-    const { tasks, threads } = this.services;
-    const size = sizeOfSubmission(application.submission);
-    return isSmall(size) ? tasks.plan(application) : threads.run('plan', application, size, bytesOf(application));
+    return this.takeIn('plan', application);
   }
 
   async find(job: JobRef): Promise<JobRecord> {
@@ -150,6 +146,21 @@ export class Jobs {
 
   eraseMemory(tenant: string): Promise<void> {
     return this.services.memory.erase(tenant);
+  }
+
+  /** How much work a submission is shows only once it is read, so a short one is begun in place. */
+  private async takeIn<Name extends 'accept' | 'plan'>(name: Name, application: Application): Promise<Output<Name>> {
+    const { tasks, threads } = this.services;
+    let work = sizeOfSubmission(application.submission);
+    if (isSmall(work)) {
+      try {
+        return (await tasks[name]({ ...application, inPlace: true })) as Output<Name>;
+      } catch (error) {
+        if (!(error instanceof TooHeavy)) throw error;
+        work = error.work;
+      }
+    }
+    return threads.run(name, application, work, bytesOf(application));
   }
 
   private watch(job: JobRef, look: () => Promise<JobRecord>, waitMs: number, signal: AbortSignal): Promise<JobRecord> {

@@ -16,6 +16,7 @@ import type { ProviderGate } from './provider-gate.js';
 import { readReply, smaller } from './read-reply.js';
 import { charactersIn } from './request-maker.js';
 import type { Stagger } from './stagger.js';
+import { workOf } from './work-estimate.js';
 
 /** A text that is called too large is cut no further at these lengths. A fallback is better than half a sentence. */
 const SENTENCE_LENGTH = 200;
@@ -37,7 +38,7 @@ export type Disposition = 'done' | 'retry' | 'later' | 'failed';
 export async function runPart(context: PartContext, entry: PartEntry, attempt: number): Promise<Disposition> {
   const begun = await context.store.begin(entry, entry);
   if (!begun) return 'done';
-  context.threads.expect(begun.spec.sourceCharacters);
+  context.threads.expect(workOf(begun.spec));
   if (begun.stored) return new PartRun(context, entry, attempt, begun, begun.stored).run();
   // An earlier run stored its work, and may have died before it queued what comes next.
   await context.dispatcher.dispatch(entry, await context.store.advance(entry), begun.spec);

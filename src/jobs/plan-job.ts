@@ -4,11 +4,12 @@ import type { Document } from '../documents/document.js';
 import { Glossary } from '../splitting/glossary.js';
 import type { Piece } from '../splitting/pack.js';
 import { divide, type Division } from './divide.js';
+import { limitGrowth } from './glossary-limits.js';
 import type { JobMemory } from './job-memory.js';
 import type { JobSource, JobSpec } from './job-spec.js';
 import type { JobWarning } from './job.js';
 import { unusedOptionWarnings } from './provider-options.js';
-import { readItems } from './read-items.js';
+import { readItems, type ReadItems } from './read-items.js';
 import { Warnings } from './warnings.js';
 
 export interface JobPlan {
@@ -26,7 +27,8 @@ export async function planJob(
   provider: ConfiguredProvider,
   memory: JobMemory,
 ): Promise<JobPlan> {
-  const { documents } = readItems(source, spec);
+  const items = readItems(source, spec);
+  const { documents } = items;
   const warnings = new Warnings();
   for (const [item, document] of documents) {
     for (const warning of document.warnings)
@@ -36,8 +38,9 @@ export async function planJob(
 
   async function* divisions(): AsyncGenerator<Division & { to: string }> {
     const detecting = new Set<number>();
+    const grow = limitGrowth(spec);
     for (const to of spec.to) {
-      const pieces = piecesOf(documents, source.glossary[to]);
+      const pieces = piecesOf(items, source.glossary[to], grow);
       const markup = spec.format !== 'text' || pieces.some(({ text }) => hasMarks(text));
       const detectedElsewhere = detecting.size > 0 && pieces.every(({ item }) => detecting.has(item));
       if (spec.from === undefined) for (const { item } of pieces) detecting.add(item);
@@ -54,12 +57,17 @@ async function recallLanguages(documents: Map<number, Document>, memory: JobMemo
   return new Map(withText.flatMap(([item], index) => (recalled[index] === undefined ? [] : [[item, recalled[index]]])));
 }
 
-function piecesOf(documents: Map<number, Document>, terms: Record<string, string> | undefined): Piece[] {
+function piecesOf(
+  { documents, copies }: ReadItems,
+  terms: Record<string, string> | undefined,
+  grow: (termsLength: number) => void,
+): Piece[] {
   const glossary = new Glossary(terms ?? {});
   const pieces: Piece[] = [];
   for (const [item, { segments }] of documents) {
     for (const segment of segments) {
-      const { text, onlyTerms } = glossary.apply(segment);
+      const { text, onlyTerms, termsLength } = glossary.apply(segment);
+      grow(termsLength * copies[item]!);
       if (!onlyTerms) pieces.push({ item, text });
     }
   }

@@ -1,18 +1,25 @@
 import { GatewayError } from '../core/errors.js';
+import { CompactDocument } from '../documents/compact-document.js';
 import type { Document } from '../documents/document.js';
 import { readDocument } from '../documents/read-document.js';
 import type { JobSource, JobSpec } from './job-spec.js';
 import { textKey } from './part.js';
+
+/** So many are held as they were read. Later ones trade time for memory. */
+const MAX_HELD_ITEMS = 20_000;
 
 export interface ReadItems {
   /** By the index of the first item with that text. */
   documents: Map<number, Document>;
   /** For every item, that index. Equal items are read, detected and translated once. */
   firsts: number[];
+  /** By that index, how many items have the text. */
+  copies: Uint32Array;
 }
 
 export function readItems({ items, reading }: JobSource, { format, array }: JobSpec): ReadItems {
   const documents = new Map<number, Document>();
+  const read = (item: string): Document => readDocument(item, format, reading);
   const firstByText = new Map<string, number>();
   const firsts = items.map((item, index) => {
     const key = items.length === 1 ? '' : textKey(item);
@@ -20,7 +27,7 @@ export function readItems({ items, reading }: JobSource, { format, array }: JobS
     if (first !== undefined) return first;
     firstByText.set(key, index);
     try {
-      documents.set(index, readDocument(item, format, reading));
+      documents.set(index, index < MAX_HELD_ITEMS ? read(item) : CompactDocument.of(item, read));
     } catch (error) {
       if (!(error instanceof GatewayError)) throw error;
       const field = array ? `text[${index}]` : 'text';
@@ -31,5 +38,7 @@ export function readItems({ items, reading }: JobSource, { format, array }: JobS
     }
     return index;
   });
-  return { documents, firsts };
+  const copies = new Uint32Array(items.length);
+  for (const first of firsts) copies[first]!++;
+  return { documents, firsts, copies };
 }

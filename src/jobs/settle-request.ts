@@ -3,12 +3,15 @@ import type { ProviderRegistry } from '../../providers/registry.js';
 import { GatewayError } from '../core/errors.js';
 import { matchLanguage, parseLanguage } from '../core/languages.js';
 import { countCharacters } from '../core/limits.js';
+import { checkAppliedGlossaries, checkGivenGlossaries } from './glossary-limits.js';
 import { documentOptionsOf, type JobRequest } from './job-request.js';
 import type { JobSettings, JobSource, JobSpec } from './job-spec.js';
+import { estimateWork } from './work-estimate.js';
 
 /** Source characters times target languages. */
 const MAX_JOB_CHARACTERS = 1_000_000_000;
-const MAX_GLOSSARY_TERMS = 50_000;
+/** Items times target languages: even an empty item is written for each. */
+const MAX_JOB_ITEMS = 50_000_000;
 
 export interface SettledJob {
   spec: JobSpec;
@@ -33,10 +36,8 @@ export async function settleRequest(
 
   const items = [request.text].flat();
   const sourceCharacters = items.reduce((sum, item) => sum + countCharacters(item), 0);
-  if (sourceCharacters * to.length > MAX_JOB_CHARACTERS) {
-    const message = `The text times its ${to.length} languages is more than ${MAX_JOB_CHARACTERS} characters. Send a job for each language.`;
-    throw new GatewayError('body_too_large', message, { field: 'to' });
-  }
+  checkSize(sourceCharacters, 'characters', MAX_JOB_CHARACTERS, to);
+  checkSize(items.length, 'items', MAX_JOB_ITEMS, to);
   const spec: JobSpec = {
     from,
     to,
@@ -51,9 +52,16 @@ export async function settleRequest(
     deadlineMs: Math.ceil((request.deadlineSeconds ?? settings.deadlineSeconds) * 1000),
     retentionMs: Math.ceil(Math.min(request.retentionSeconds ?? Infinity, settings.retentionSeconds) * 1000),
     sourceCharacters,
+    work: estimateWork(request),
   };
   const source = { items, reading: documentOptionsOf(request), glossary: settleGlossary(request.glossary ?? {}, to) };
   return { spec, source, providers: [provider, ...fallbacks] };
+}
+
+function checkSize(count: number, unit: string, most: number, targets: string[]): void {
+  if (count * targets.length <= most) return;
+  const message = `The text times its ${targets.length} languages is more than ${most} ${unit}. Send a job for each language.`;
+  throw new GatewayError('body_too_large', message, { field: 'to' });
 }
 
 async function checkPairs(provider: ConfiguredProvider, from: string | undefined, targets: string[]): Promise<void> {
@@ -82,28 +90,23 @@ function refuseFallback(name: string, registry: ProviderRegistry): never {
 }
 
 /** One country's terms are wrong for another. */
-function covers(tag: string, target: string): boolean {
-  const { region } = new Intl.Locale(tag);
-  const wanted = new Intl.Locale(target).maximize().region;
+function covers(region: string | undefined, wanted: string | undefined): boolean {
   return region === undefined || region === wanted || (region === '419' && wanted !== 'ES');
 }
 
 function settleGlossary(glossary: JobSource['glossary'], targets: string[]): JobSource['glossary'] {
+  checkGivenGlossaries(glossary);
   const given = new Map(Object.entries(glossary).map(([tag, terms]) => [parseLanguage(tag, 'glossary'), terms]));
-  for (const [tag, terms] of given) {
-    if (Object.keys(terms).length > MAX_GLOSSARY_TERMS) {
-      throw new GatewayError('invalid_request', `"glossary.${tag}" has more than ${MAX_GLOSSARY_TERMS} terms.`, {
-        field: 'glossary',
-      });
-    }
-  }
+  if (given.size === 0) return {};
+  const regions = new Map([...given.keys()].map((tag) => [tag, new Intl.Locale(tag).region]));
   // One glossary may serve many jobs, so it can name languages that this job lacks. Terms for "es" hold for "es-MX".
   const applying = targets.flatMap((to) => {
-    const tag = matchLanguage(
-      to,
-      [...given.keys()].filter((each) => covers(each, to)),
-    );
+    const wanted = new Intl.Locale(to).maximize().region;
+    const covering = [...given.keys()].filter((each) => covers(regions.get(each), wanted));
+    const tag = matchLanguage(to, covering);
     return tag === undefined ? [] : [[to, given.get(tag)!] as const];
   });
-  return Object.fromEntries(applying);
+  const byTarget = Object.fromEntries(applying);
+  checkAppliedGlossaries(byTarget);
+  return byTarget;
 }

@@ -1,13 +1,24 @@
 import { availableParallelism } from 'node:os';
 import { Piscina } from 'piscina';
 import { GatewayError } from '../core/errors.js';
-import { isSmall, movable, type HeavyReply, type HeavyTasks, type Input, type Output } from './heavy-work.js';
+import { movable, type HeavyReply, type HeavyTasks, type Input, type Output } from './heavy-work.js';
+import { isLight } from './work-estimate.js';
 
 /** Past this, the garbage that a step leaves is worth more than the time it takes to start a thread. */
-const MAX_SHARED_THREAD_LENGTH = 16 * 1024 * 1024;
+const MAX_SHARED_THREAD_WORK = 16 * 1024 * 1024;
 /** An idle thread collects no garbage, so it holds all that its last step used. */
 const IDLE_MS = 10_000;
 export const THREAD_COUNT = Math.min(8, Math.max(2, availableParallelism()));
+
+/** A step needed more heap than a thread has. Only that thread has ended. */
+export class OutOfMemory extends GatewayError {
+  constructor() {
+    super(
+      'document_too_complex',
+      "The text needs more memory than the gateway has. Send it as several smaller jobs, or raise Node's --max-old-space-size.",
+    );
+  }
+}
 
 /** Keeps large documents off the thread that answers HTTP and renews queue locks. */
 export class Threads {
@@ -21,27 +32,31 @@ export class Threads {
     this.passing = openPool(entry, workerData, 0);
   }
 
-  /** `length` is that of the text to work on. `bytes` move to the thread instead of being copied, and are empty afterwards. */
+  /** `work` is in characters, as `estimateWork` gives it. `bytes` move to the thread instead of being copied, and are empty afterwards. */
   run<Name extends keyof HeavyTasks>(
     name: Name,
     input: Input<Name>,
-    length: number,
+    work: number,
     bytes?: Uint8Array,
   ): Promise<Output<Name>> {
-    return this.runIn(undefined, { name, input }, length, bytes);
+    return this.runIn(undefined, { name, input }, work, bytes);
   }
 
   /** As `run`, for the default export of another module than the entry, which answers with `replyOf`. */
-  async runIn<Result>(module: URL | undefined, input: unknown, length: number, bytes?: Uint8Array): Promise<Result> {
-    const pool = length > MAX_SHARED_THREAD_LENGTH ? this.passing : this.lasting;
-    const reply = await pool.run(input, { filename: module?.href, transferList: movable(bytes) });
+  async runIn<Result>(module: URL | undefined, input: unknown, work: number, bytes?: Uint8Array): Promise<Result> {
+    const pool = work > MAX_SHARED_THREAD_WORK ? this.passing : this.lasting;
+    const reply = await pool
+      .run(input, { filename: module?.href, transferList: movable(bytes) })
+      .catch((error: unknown) => {
+        throw (error as NodeJS.ErrnoException).code === 'ERR_WORKER_OUT_OF_MEMORY' ? new OutOfMemory() : error;
+      });
     if ('refusal' in reply) throw new GatewayError(...reply.refusal);
     return reply.output as Result;
   }
 
   /** A thread takes most of a second to start, which is better spent while the provider is working. */
-  expect(length: number): void {
-    if (isSmall(length) || length > MAX_SHARED_THREAD_LENGTH || this.lasting.threads.length > 0) return;
+  expect(work: number): void {
+    if (isLight(work) || work > MAX_SHARED_THREAD_WORK || this.lasting.threads.length > 0) return;
     this.lasting.run(undefined, { name: 'warmUp' }).catch(() => undefined);
   }
 
