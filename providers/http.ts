@@ -2,6 +2,7 @@ import { STATUS_CODES } from 'node:http';
 import { EnvHttpProxyAgent, Pool, request, type Dispatcher } from 'undici';
 import type { z } from 'zod';
 import { messageOf, StartupError } from '../src/core/errors.js';
+import { parseRetryAfterMs } from '../src/core/retry-after.js';
 import { ProviderError, type ProviderErrorCode } from './provider.js';
 import { redact, secretsIn } from './secrets.js';
 
@@ -160,12 +161,8 @@ function reasonIn(json: unknown): string {
   );
 }
 
+/** OpenAI and its kin also send the wait in milliseconds. */
 function retryAfterMs(headers: HttpReply['headers']): number | undefined {
-  const after = String(headers['retry-after'] ?? '').trim();
-  const waits = [
-    Number(headers['retry-after-ms']),
-    /^\d+(\.\d+)?$/.test(after) ? Number(after) * 1000 : /GMT$/.test(after) ? Date.parse(after) - Date.now() : NaN,
-  ];
-  const wait = waits.find(Number.isFinite);
-  return wait === undefined ? undefined : Math.max(0, Math.ceil(wait));
+  const exact = Number(headers['retry-after-ms']);
+  return exact >= 0 ? Math.ceil(exact) : parseRetryAfterMs(headers['retry-after']?.toString());
 }

@@ -1,4 +1,5 @@
 import pRetry from 'p-retry';
+import { parseRetryAfterMs } from '../core/retry-after.js';
 import { ApiError, ConnectionError, type Problem } from './errors.js';
 import { pause } from './waiting.js';
 
@@ -107,7 +108,7 @@ export class Transport {
     const { ok, status } = response;
     if (ok) return { status, body };
     const problem = readProblem(await body.text(), status) ?? this.unexpected(status);
-    throw new ApiError(problem, readRetryAfterMs(response.headers.get('retry-after')));
+    throw new ApiError(problem, parseRetryAfterMs(response.headers.get('retry-after')));
   }
 
   private unexpected(status: number): Problem {
@@ -149,11 +150,4 @@ function readProblem(text: string, status: number): Problem | undefined {
   } catch {
     return undefined;
   }
-}
-
-/** Seconds, or a date. */
-function readRetryAfterMs(header: string | null): number | undefined {
-  if (!header) return undefined;
-  const ms = /^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
-  return Number.isNaN(ms) ? undefined : Math.max(0, ms);
 }

@@ -1,3 +1,4 @@
+import { parseRetryAfterMs } from '../core/retry-after.js';
 import type { Answer } from './call-receiver.js';
 
 const GONE = 410;
@@ -8,11 +9,7 @@ const MAX_RETRY_AFTER_MS = 60 * 60 * 1000;
 export function retryDelayMs(answer: Answer, earlierAttempts: number, delaysSeconds: readonly number[]): number | null {
   const seconds = delaysSeconds[earlierAttempts];
   if (answer.error === null || answer.status === GONE || seconds === undefined) return null;
-  const asked = Math.min(readRetryAfterMs(answer.retryAfter ?? ''), MAX_RETRY_AFTER_MS);
+  const asked = Math.min(parseRetryAfterMs(answer.retryAfter) ?? 0, MAX_RETRY_AFTER_MS);
   // Events that failed together should not all return together.
   return Math.round(Math.max(seconds * 1000, asked) * (1 + Math.random() * JITTER));
-}
-
-function readRetryAfterMs(header: string): number {
-  return /^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now() || 0;
 }
