@@ -60,6 +60,9 @@ export class Assembly {
       if (token.kind === 'close') syntaxes.pop();
       const at = (token.id - 1) * 4 + (token.kind === 'close' ? 2 : 0);
       output += this.markup(marks[at]!, marks[at + 1]!, index);
+      // A pair that has given up its letters to a whole word travels as one mark.
+      if (token.kind === 'opaque' && marks[at + 2] !== marks[at])
+        output += this.markup(marks[at + 2]!, marks[at + 3]!, index);
     }
     return output + quote;
   }
@@ -72,11 +75,20 @@ export class Assembly {
     return [...this.pieces(start, end, Math.max(first, owner + 1))].join('');
   }
 
+  private hasChanged(start: number, end: number): boolean {
+    const { starts, texts } = this.splices;
+    for (let index = countBelow(start, starts.length, (at) => starts[at]!); starts[index]! < end; index++) {
+      if (this.translations[index] !== texts[index]) return true;
+    }
+    return false;
+  }
+
   private rewritten(start: number, end: number): string {
     const { rewrites } = this.splices;
     let output = '';
     let index = countBelow(start, rewrites.length, (at) => rewrites[at]!.start);
     for (let rewrite = rewrites[index]; rewrite && rewrite.start < end; rewrite = rewrites[++index]) {
+      if (rewrite.whenChanged && !this.hasChanged(...rewrite.whenChanged)) continue;
       const text = rewrite.write(this.target);
       if (text === undefined) continue;
       output += this.source.slice(start, rewrite.start) + text;

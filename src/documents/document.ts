@@ -4,6 +4,8 @@ export type Format = 'text' | 'html' | 'xml';
 
 /** The options of a job that shape how its items are read and written. */
 export interface DocumentOptions {
+  /** The job's source language, if it names one. */
+  from?: string;
   /** Names of further elements whose content is left alone. */
   skipElements?: string[];
   /** XML: elements that stay inside their sentence, whatever their content suggests. */
@@ -16,9 +18,9 @@ export interface DocumentOptions {
   keepTerms?: string[];
   /** Default true. */
   protectPlaceholders?: boolean;
-  /** HTML: also translate the page's meta description. */
+  /** HTML: also translate the page's meta description and social titles. */
   translateMetaDescription?: boolean;
-  /** Default true: the root's `lang` and `dir` follow the target. */
+  /** Default true: `lang` and `dir` follow the target. */
   updateLang?: boolean;
   /** Whether a line break ends a segment. By default the format decides. */
   splitLines?: boolean;

@@ -3,12 +3,14 @@ import { checkSegmentCount } from './limits.js';
 import type { Draft } from './segments/draft-segment.js';
 import type { Syntax } from './syntax.js';
 
-/** A change outside the words: the root's language, or a charset declaration. */
+/** A change outside the words: a language, a direction, a charset or an option's value. */
 export interface Rewrite {
   start: number;
   end: number;
   /** Undefined leaves the source as it is. */
   write: (target: string) => string | undefined;
+  /** It is made only if a segment that starts in this range of the source has changed. */
+  whenChanged?: [start: number, end: number];
 }
 
 type Rarities = Pick<Draft, 'innerSyntaxes' | 'initialClose'>;

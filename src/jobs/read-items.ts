@@ -17,9 +17,10 @@ export interface ReadItems {
   copies: Uint32Array;
 }
 
-export function readItems({ items, reading }: JobSource, { format, array }: JobSpec): ReadItems {
+export function readItems({ items, reading }: JobSource, { format, array, from }: JobSpec): ReadItems {
+  const options = { ...reading, from };
   const documents = new Map<number, Document>();
-  const read = (item: string): Document => readDocument(item, format, reading);
+  const read = (item: string): Document => readDocument(item, format, options);
   const firstByText = new Map<string, number>();
   const firsts = items.map((item, index) => {
     const key = items.length === 1 ? '' : textKey(item);
