@@ -1,7 +1,8 @@
 import type { ProviderRegistry } from '../../providers/registry.js';
-import type { MarkedText } from '../core/marks.js';
-import type { Document } from '../documents/document.js';
+import { proseOf, type MarkedText } from '../core/marks.js';
+import type { Document, Place } from '../documents/document.js';
 import { Glossary } from '../splitting/glossary.js';
+import type { Piece } from '../splitting/pack.js';
 import { isSmall } from './heavy-work.js';
 import { JobMemory } from './job-memory.js';
 import type { Completion, JobRecord } from './job-record.js';
@@ -22,6 +23,9 @@ export type Assembled = Assembly | { next: Next } | undefined;
 const DAMAGE_MESSAGE =
   "The provider damaged this segment's tags or placeholders, so it was translated again in a safer form. They are all there; check its wording.";
 
+const LEFT_MESSAGE =
+  'This was detected as being in the target language already, and was left as it is. If it is not, give "from".';
+
 /** Splices a job's translations into its source, and stores the output. */
 export class Assembler {
   constructor(
@@ -40,12 +44,12 @@ export class Assembler {
     const languages = spec.from === undefined ? await texts.languages(job, [...items.documents.keys()]) : undefined;
     const languageOf = (item: number): string | undefined => spec.from ?? (languages!.get(item) || undefined);
     const memory = this.memoryOf(job, record);
-    const damage = new Warnings();
+    const found = new Warnings();
     const chunks: Completion['chunks'] = {};
     const output: OutputChunk[] = [];
 
     for (const to of spec.to) {
-      const resolver = new Resolver(await texts.outcomes(job, record, to), spec);
+      const resolver = new Resolver(await texts.outcomes(job, record, to), spec, languageOf);
       const glossary = new Glossary(source.glossary[to] ?? {});
       const translations = new Map<number, readonly MarkedText[]>();
       for (const [item, document] of items.documents) {
@@ -54,13 +58,14 @@ export class Assembler {
           if (onlyTerms) return fill(text);
           const { translation, damaged } = resolver.resolve({ item, text });
           if (damaged)
-            damage.add('marks_damaged', () => damageWarning(document, index, spec.array ? item : undefined, to));
+            found.add('marks_damaged', () => damageWarning(document, index, spec.array ? item : undefined, to));
           return fill(translation);
         };
-        translations.set(
-          item,
-          isInTarget(languageOf(item), to, spec) ? document.segments : document.segments.map(translate),
-        );
+        const isLeft = isInTarget(languageOf(item), to, spec);
+        translations.set(item, isLeft ? document.segments : document.segments.map(translate));
+        if (isLeft && spec.from === undefined) {
+          found.add('already_in_target', () => ({ message: LEFT_MESSAGE, item: spec.array ? item : undefined, to }));
+        }
       }
       if (resolver.missing.length > 0) {
         const part = { pieces: resolver.missing, from: spec.from, to, markup: true };
@@ -84,11 +89,25 @@ export class Assembler {
 
     const detected = [...(languages ?? [])].filter(([, language]) => language);
     await memory?.rememberLanguages(
-      detected.map(([item, language]) => ({ segments: items.documents.get(item)!.segments, language })),
+      detected.map(([item, language]) => ({ texts: items.documents.get(item)!.segments, language })),
     );
-    const warnings = [...record.warnings, ...this.fallbackWarnings(record), ...damage.list()];
+    const warnings = [...record.warnings, ...this.fallbackWarnings(record), ...found.list()];
     const detectedLanguages = languages && items.firsts.map((item) => languageOf(item) ?? null);
     return { completion: { warnings, detectedLanguages, chunks }, output, endings: record.endings };
+  }
+
+  /** Where a piece first stands in the source, for an error's message. */
+  async locate({ piece, to, ...job }: JobRef & { piece: Piece; to: string }): Promise<Place | undefined> {
+    const record = await this.store.find(job);
+    if (!record || hasEnded(record.status)) return undefined;
+    const source = await this.texts.source(job, record);
+    const document = readItems({ ...source, items: [source.items[piece.item]!] }, record.spec).documents.get(0)!;
+    const glossary = new Glossary(source.glossary[to] ?? {});
+    const sent = document.segments.map((segment) => glossary.apply(segment).text);
+    const prose = proseOf(piece.text);
+    const whole = sent.indexOf(piece.text);
+    const index = whole >= 0 ? whole : sent.findIndex((text) => proseOf(text).includes(prose));
+    return index < 0 ? undefined : document.placeOf(index);
   }
 
   /** What is joined from the work of several providers is no one provider's answer, and is not remembered whole. */

@@ -1,5 +1,5 @@
 import type { Logger } from 'pino';
-import type { HeavyTasks } from './heavy-work.js';
+import type { HeavyTasks, Input, Output } from './heavy-work.js';
 import type { JobQueues } from './job-queues.js';
 import type { JobRef, JobSpec } from './job-spec.js';
 import type { Ending, JobStore, Next } from './job-store.js';
@@ -34,7 +34,9 @@ export class Dispatcher {
   async revive(job: JobRef): Promise<void> {
     const { store } = this.context;
     const [record, next] = await Promise.all([store.find(job), store.advance(job)]);
-    if (record) await this.dispatch(job, next, record.spec);
+    if (!record) return;
+    // Its assembly may be what ended the last process, and only the queue counts that.
+    await (next.assemble ? this.context.queues.addAssembly(job) : this.dispatch(job, next, record.spec));
   }
 
   async assemble({ tenant, id }: JobRef, spec: JobSpec): Promise<void> {
@@ -52,6 +54,11 @@ export class Dispatcher {
     if ('next' in assembled) return this.dispatch(job, assembled.next, spec);
     // It may have been cancelled and resumed meanwhile.
     if (!(await this.end(job, { status: 'completed', ...assembled }))) await this.assemble(job, spec);
+  }
+
+  locate(query: Input<'locate'>, spec: JobSpec): Promise<Output<'locate'>> {
+    const work = workOf(spec);
+    return isLight(work) ? this.context.tasks.locate(query) : this.context.threads.run('locate', query, work);
   }
 
   /** Gives false if the job had already ended. */

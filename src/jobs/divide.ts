@@ -3,12 +3,14 @@ import { ProviderError } from '../../providers/provider.js';
 import { groupBy } from '../core/group-by.js';
 import { countCharacters } from '../core/limits.js';
 import { cut } from '../splitting/cut.js';
-import { pack, packForDetection, type Packed, type Piece } from '../splitting/pack.js';
+import { pack, packElements, type Packed, type Piece } from '../splitting/pack.js';
 import { Sentences } from '../splitting/sentences.js';
+import { planDetection } from './detection.js';
 import type { JobMemory } from './job-memory.js';
 import type { JobSpec } from './job-spec.js';
-import { isInTarget, LANGUAGE_NOT_REPORTED, pieceKey, textKey, type NewPart, type Outcome, type Part } from './part.js';
+import { isInTarget, pieceKey, textKey, type NewPart, type Outcome, type Part } from './part.js';
 import { RequestMaker } from './request-maker.js';
+import { LANGUAGE_NOT_REPORTED, type Vote } from './votes.js';
 
 export interface PackedPart extends NewPart {
   packed: Packed;
@@ -20,6 +22,8 @@ export interface Division {
   parts: PackedPart[];
   /** Recipes for what was cut, and translations from the memory. */
   outcomes: Outcome[];
+  /** The languages that the memory knew for samples. */
+  votes: Vote[];
   memoryCharacters: number;
 }
 
@@ -39,7 +43,7 @@ export interface DivisionContext {
  * and another job may have translated some of it.
  */
 export async function divide(work: Part, context: DivisionContext): Promise<Division> {
-  const division: Division = { parts: [], outcomes: [], memoryCharacters: 0 };
+  const division: Division = { parts: [], outcomes: [], votes: [], memoryCharacters: 0 };
   for (const [from, own] of groupByLanguage(work, context.languages)) {
     if (isInTarget(from, work.to, context.spec)) continue;
     if (from === LANGUAGE_NOT_REPORTED) {
@@ -50,7 +54,12 @@ export async function divide(work: Part, context: DivisionContext): Promise<Divi
     const fitting = cutToFit(distinct, maker, context.spec, division);
     const add = (requests: Packed[], held: boolean): void => {
       for (const packed of requests)
-        division.parts.push({ part: { ...work, from, pieces: packed.flat() }, held, packed, maker });
+        division.parts.push({
+          part: { ...work, from, pieces: packed.flat(), isolation: undefined },
+          held,
+          packed,
+          maker,
+        });
     };
 
     if (from !== undefined) {
@@ -72,10 +81,11 @@ export async function divide(work: Part, context: DivisionContext): Promise<Divi
       });
       add(pack(missing, maker.gauge, !work.singly), false);
     } else {
-      const { probes, rest } = context.detectedElsewhere
-        ? { probes: [], rest: fitting }
-        : packForDetection(fitting, maker.gauge, !work.singly);
-      add(probes, false);
+      const { samples, votes, rest } = context.detectedElsewhere
+        ? { samples: [], votes: [], rest: fitting }
+        : await planDetection(fitting, maker.gauge, !work.singly, context.memory);
+      division.votes = votes;
+      add(packElements(samples, maker.gauge), false);
       add(pack(rest, maker.gauge, !work.singly), true);
     }
   }
@@ -87,7 +97,7 @@ export function groupByLanguage(
   languages: ReadonlyMap<number, string>,
 ): Map<string | undefined, Piece[]> {
   if (from !== undefined) return new Map(pieces.length > 0 ? [[from, pieces]] : []);
-  return groupBy(pieces, ({ item }) => languages.get(item));
+  return groupBy(pieces, ({ item, vote }) => (vote === undefined ? languages.get(item) : undefined));
 }
 
 /** Items that turn out to share a language share their equal pieces. */
@@ -121,7 +131,10 @@ function cutToFit(pieces: Piece[], { gauge }: RequestMaker, spec: JobSpec, divis
     division.outcomes.push({ key, recipe, damaged: piece.damaged });
     for (const { text } of recipe.slices) {
       const slice = { item: piece.item, text };
-      if (seen.size < seen.add(pieceKey(slice, spec)).size) fitting.push(slice);
+      const sliceKey = pieceKey(slice, spec);
+      if (seen.has(sliceKey)) continue;
+      seen.add(sliceKey);
+      fitting.push(slice);
     }
   }
   return fitting;

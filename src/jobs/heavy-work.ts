@@ -1,5 +1,5 @@
 import { GatewayError, type ErrorCode, type ErrorDetails } from '../core/errors.js';
-import type { Assembled } from './assembler.js';
+import type { Assembled, Assembler } from './assembler.js';
 import type { Accepted, Application } from './intake.js';
 import type { JobRef, JobSpec } from './job-spec.js';
 import type { Plan } from './job.js';
@@ -9,6 +9,7 @@ export interface HeavyTasks {
   accept: (application: Application) => Promise<Accepted>;
   plan: (application: Application) => Promise<Plan>;
   assemble: (job: JobRef & { spec: JobSpec }) => Promise<Assembled>;
+  locate: Assembler['locate'];
 }
 
 export type Input<Name extends keyof HeavyTasks> = Parameters<HeavyTasks[Name]>[0];

@@ -40,6 +40,7 @@ export function openJobBasics(redis: Redis, providers: ProviderRegistry, config:
     accept: (application) => intake.accept(application),
     plan: (application) => intake.plan(application),
     assemble: (job) => assembler.assemble(job),
+    locate: (query) => assembler.locate(query),
   };
   return { redis, room, providers, store, texts, memory, tasks };
 }

@@ -12,6 +12,7 @@ import { sourceChunks } from './job-texts.js';
 import type { Outcome } from './part.js';
 import type { JobPlan } from './plan-job.js';
 import type { SettledJob } from './settle-request.js';
+import { writeVotes, type Vote } from './votes.js';
 
 const FIELDS_PER_CALL = 1000;
 const BYTES_PER_CALL = 2 << 20;
@@ -25,6 +26,7 @@ export class JobDraft {
   private readonly ready: Buffer[] = [];
   private readonly held: Buffer[] = [];
   private readonly work: Field[] = [];
+  private readonly votes: Vote[] = [];
   private readonly record: Record<string, string | number>;
   /** About what the results will take: the source again, for each target. */
   private readonly outputBytes: number;
@@ -48,7 +50,8 @@ export class JobDraft {
     for (const [item, language] of languages) this.work.push([`language:${item}`, language]);
   }
 
-  add(to: string, { parts, outcomes, memoryCharacters }: Division): void {
+  add(to: string, { parts, outcomes, votes, memoryCharacters }: Division): void {
+    for (const vote of votes) this.votes.push(vote);
     for (const { part, held } of parts) (held ? this.held : this.ready).push(compressJson(part));
     let count = 0;
     for (const batch of inChunks(outcomes)) this.work.push([`outcomes:${to}:${count++}`, compressJson(batch)]);
@@ -59,7 +62,8 @@ export class JobDraft {
   /** `admission` is the first three arguments of the CREATE script. */
   async store(redis: Redis, room: RedisRoom, job: JobRef, admission: ScriptArgument[]): ReturnType<typeof CREATE.run> {
     const parts = [...this.ready, ...this.held].map((part, index) => [`part:${index + 1}`, part] as const);
-    const work = [...this.work, ...parts];
+    const votes = Object.entries(writeVotes(this.votes)).map(([item, cast]) => [`language:${item}`, cast] as const);
+    const work = [...this.work, ...votes, ...parts];
     const record = {
       ...this.record,
       ...usageCounters(0, { memoryCharacters: this.memoryCharacters }),

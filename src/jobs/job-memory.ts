@@ -1,5 +1,5 @@
 import type { ConfiguredProvider } from '../../providers/configured-provider.js';
-import { proseOf, type MarkedText } from '../core/marks.js';
+import { type MarkedText } from '../core/marks.js';
 import { digest } from '../redis/keys.js';
 import type { JobSpec } from './job-spec.js';
 import type { Memory, MemoryEntry } from './memory.js';
@@ -10,10 +10,6 @@ export interface Remembered {
   /** It took a safer form to get it, and whoever is given it is told so again. */
   damaged?: boolean;
 }
-
-// A short label such as "Gift" reads the same in several languages.
-const MIN_TELLING_LENGTH = 24;
-const SAMPLES_PER_ITEM = 16;
 
 /** The translation memory as one job sees it, through one provider. With `memory: false` it is empty and stays so. */
 export class JobMemory {
@@ -45,26 +41,14 @@ export class JobMemory {
     );
   }
 
-  /** The language that was detected before for each item, or for an item that had most of its prose. */
-  async recallLanguages(items: readonly (readonly MarkedText[])[]): Promise<(string | undefined)[]> {
-    const samples = items.map(samplesOf);
-    const answers = await this.ask(this.preamble('language'), samples.flat());
-    let position = 0;
-    return samples.map((own) => {
-      const [whole, ...languages] = answers.slice(position, (position += own.length));
-      const weights = own.slice(1).map((sample) => sample.length);
-      const weightOf = (language: string): number =>
-        weights.reduce((sum, weight, index) => sum + (languages[index] === language ? weight : -weight), 0);
-      return whole ?? languages.find((language) => language !== undefined && weightOf(language) > 0);
-    });
+  /** The language that was detected before for each group of texts: a sample, or a whole item. */
+  recallLanguages(groups: readonly (readonly MarkedText[])[]): Promise<(string | undefined)[]> {
+    return this.ask(this.preamble('language'), this.spec.memory ? groups.map(digestOf) : []);
   }
 
-  rememberLanguages(items: readonly { segments: readonly MarkedText[]; language: string }[]): Promise<void> {
-    return this.tell(
-      items.flatMap(({ segments, language }) =>
-        samplesOf(segments).map((sample) => ({ question: this.preamble('language') + sample, answer: language })),
-      ),
-    );
+  rememberLanguages(groups: readonly { texts: readonly MarkedText[]; language: string }[]): Promise<void> {
+    const preamble = this.preamble('language');
+    return this.tell(groups.map(({ texts, language }) => ({ question: preamble + digestOf(texts), answer: language })));
   }
 
   private ask(preamble: string, texts: readonly string[]): Promise<(string | undefined)[]> {
@@ -80,13 +64,6 @@ export class JobMemory {
   }
 }
 
-/** The whole item, then its longest segments if it has several. */
-function samplesOf(segments: readonly MarkedText[]): string[] {
-  const whole = `\n${digest(segments.join('\n'))}`;
-  if (segments.length < 2) return [whole];
-  const longest = segments
-    .filter((segment) => segment.length >= MIN_TELLING_LENGTH)
-    .sort((one, other) => other.length - one.length)
-    .slice(0, SAMPLES_PER_ITEM);
-  return [whole, ...longest.map(proseOf).filter((prose) => prose.length >= MIN_TELLING_LENGTH)];
+function digestOf(texts: readonly MarkedText[]): string {
+  return `\n${digest(texts.join('\n'))}`;
 }

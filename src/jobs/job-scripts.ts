@@ -173,7 +173,9 @@ if ARGV[5] ~= '' then
   local index = redis.call('HINCRBY', job, 'outcomes:' .. change.to, 1) - 1
   redis.call('HSET', work, 'outcomes:' .. change.to .. ':' .. index, ARGV[5])
 end
-for item, language in pairs(change.languages) do redis.call('HSETNX', work, 'language:' .. item, language) end
+for item, votes in pairs(change.votes) do
+  redis.call('HSET', work, 'language:' .. item, votes .. (redis.call('HGET', work, 'language:' .. item) or ''))
+end
 for counter, amount in pairs(change.counters) do redis.call('HINCRBY', job, counter, amount) end
 local firstId = redis.call('HINCRBY', job, 'total', #change.held) - #change.held
 for index = #change.held, 1, -1 do

@@ -8,6 +8,7 @@ import type { JobRef, JobSpec } from './job-spec.js';
 import { outputArguments, type OutputChunk } from './job-texts.js';
 import { JOB_STATUSES, type JobError, type JobStatus } from './job.js';
 import type { NewPart, Outcome, Part } from './part.js';
+import { writeVotes, type Vote } from './votes.js';
 
 /** A part in a provider's queue. */
 export interface PartRef {
@@ -41,7 +42,7 @@ export interface Change {
   followUps: NewPart[];
   /** What the part must try again. */
   remainder?: Part;
-  languages?: Record<number, string>;
+  votes?: Vote[];
   /** Shared elements that did not come apart, less those that did. */
   stuck?: number;
   usage: Usage;
@@ -132,14 +133,14 @@ export class JobStore {
   }
 
   async commit(job: JobRef, change: Change): Promise<Next> {
-    const { of, route, to, outcomes, followUps, remainder, languages = {}, stuck, usage } = change;
+    const { of, route, to, outcomes, followUps, remainder, votes = [], stuck, usage } = change;
     const counters = usageCounters(route, usage);
     if (stuck) counters[`stuck:${route}`] = stuck;
     const held = followUps.map((followUp) => followUp.held);
     const reply = await scripts.COMMIT.run(
       this.redis,
       scriptArguments(job),
-      JSON.stringify({ ...of, route, to, held, languages, counters }),
+      JSON.stringify({ ...of, route, to, held, votes: writeVotes(votes), counters }),
       outcomes.length > 0 ? compressJson(outcomes) : '',
       remainder ? compressJson(remainder) : '',
       followUps.map(({ part }) => compressJson(part)),

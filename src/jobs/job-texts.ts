@@ -6,6 +6,7 @@ import type { JobRecord } from './job-record.js';
 import { WRITE_OUTPUT } from './job-scripts.js';
 import type { JobRef, JobSource } from './job-spec.js';
 import type { Outcome } from './part.js';
+import { countVotes } from './votes.js';
 
 const FIELDS_PER_READ = 64;
 const LANGUAGES_PER_READ = 5000;
@@ -58,7 +59,9 @@ export class JobTexts {
       FIELDS_PER_READ,
     )) {
       for (const outcome of expandJson<Outcome[]>(chunk)) {
-        if (outcomes.get(outcome.key)?.translation === undefined) outcomes.set(outcome.key, outcome);
+        const earlier = outcomes.get(outcome.key);
+        // A sample that was outvoted is translated again, from its item's language.
+        if (earlier?.translation === undefined || earlier.from !== undefined) outcomes.set(outcome.key, outcome);
       }
     }
     return outcomes;
@@ -73,7 +76,9 @@ export class JobTexts {
         jobKey(job, 'work'),
         batch.map((item) => `language:${item}`),
       );
-      found.forEach((language, index) => language !== null && languages.set(batch[index]!, language.toString()));
+      found.forEach(
+        (language, index) => language !== null && languages.set(batch[index]!, countVotes(language.toString())),
+      );
     }
     return languages;
   }

@@ -11,6 +11,9 @@ import { Stagger } from './stagger.js';
 import { THREAD_COUNT } from './threads.js';
 
 const LATER_MS = 500;
+/** A step that was running when this many processes died is taken for the cause. */
+const MAX_DEATHS = 5;
+const MAX_SCATTER_MS = 5000;
 
 /** `services` must be on a patient connection. `stopping` ends waiting; closing finishes the requests in flight. */
 export async function startJobWorkers(
@@ -26,6 +29,8 @@ export async function startJobWorkers(
   ): Worker {
     return openWorker<Entry>(name, redis, concurrency, logger, async (entry, token) => {
       const attempt = entry.attemptsMade + 1;
+      if (entry.stalledCounter >= MAX_DEATHS) return dispose(entry, token, await failAsDeadly(entry.data));
+      if (entry.stalledCounter > 1) await scatter(entry, token);
       const disposition = await step(entry.data, attempt).catch((error: unknown) =>
         recover(entry.data, attempt, error),
       );
@@ -41,6 +46,12 @@ export async function startJobWorkers(
     if (attempt < MAX_ATTEMPTS) return 'retry';
     const message = "The gateway failed while working on the job. Its log has the cause under the job's id.";
     await dispatcher.end(job, { status: 'failed', error: { code: 'internal_error', message, attempts: attempt } });
+    return 'failed';
+  }
+
+  async function failAsDeadly(job: JobRef): Promise<Disposition> {
+    const message = `A process died ${MAX_DEATHS} times while it worked on one step of this job. It may have run out of memory: give the gateway more, or send less in one job.`;
+    await dispatcher.end(job, { status: 'failed', error: { code: 'internal_error', message } });
     return 'failed';
   }
 
@@ -80,6 +91,14 @@ export async function startJobWorkers(
   workers.push(assembly);
   await Promise.all(workers.map((worker) => worker.waitUntilReady()));
   return { close: async () => void (await Promise.all(workers.map((worker) => worker.close()))) };
+}
+
+/** Steps that died together start again at different times, so that the harmless ones do not die with the cause again. */
+async function scatter(entry: QueueEntry, token: string | undefined): Promise<void> {
+  if (entry.progress === entry.stalledCounter) return;
+  await entry.updateProgress(entry.stalledCounter);
+  await entry.moveToDelayed(Date.now() + Math.round(Math.random() * MAX_SCATTER_MS), token);
+  throw new DelayedError();
 }
 
 /** BullMQ stores an error's message with the entry, so these say nothing of the job. */

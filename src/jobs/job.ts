@@ -27,6 +27,9 @@ const jobErrorSchema = z.object({
   provider: z.string().optional(),
   part: count.optional().describe('Counted from 1.'),
   attempts: count.optional(),
+  item: count.optional().describe('This and the next two are the place of the text that failed, if one did.'),
+  line: count.optional(),
+  column: count.optional(),
   reason: z.string().optional().describe("The provider's own words."),
 });
 

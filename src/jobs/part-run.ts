@@ -1,17 +1,20 @@
 import pRetry from 'p-retry';
 import type { ConfiguredProvider } from '../../providers/configured-provider.js';
-import { ProviderError, type Translation, type TranslationRequest } from '../../providers/provider.js';
+import { ProviderError, type TextResult, type TranslationRequest } from '../../providers/provider.js';
 import { GatewayError } from '../core/errors.js';
 import { isRedisUnavailable } from '../redis/connections.js';
+import type { Piece } from '../splitting/pack.js';
+import { voteOf } from './detection.js';
 import { divide, type Division, type PackedPart } from './divide.js';
+import { continueSearch, narrowSearch, partForAttempt } from './isolation.js';
 import { JobMemory } from './job-memory.js';
 import { MAX_ATTEMPTS, type PartEntry } from './job-queues.js';
 import type { JobServices } from './job-services.js';
 import type { JobSpec } from './job-spec.js';
 import type { BegunPart, Change } from './job-store.js';
-import { hasEnded } from './job.js';
+import { hasEnded, type JobError } from './job.js';
 import { PartRouter } from './part-router.js';
-import type { Part } from './part.js';
+import type { NewPart, Part } from './part.js';
 import type { ProviderGate } from './provider-gate.js';
 import { readReply, smaller } from './read-reply.js';
 import { charactersIn } from './request-maker.js';
@@ -50,6 +53,8 @@ class PartRun {
   private readonly spec: JobSpec;
   private readonly memory: JobMemory;
   private readonly router: PartRouter;
+  /** What this attempt sends of the stored part. */
+  private readonly part: Part;
 
   constructor(
     private readonly context: PartContext,
@@ -61,6 +66,7 @@ class PartRun {
     this.spec = begun.spec;
     this.memory = new JobMemory(context.memory, entry.tenant, this.spec, context.provider);
     this.router = new PartRouter(context, entry, this.spec, stored.part);
+    this.part = partForAttempt(stored.part, attempt);
   }
 
   async run(): Promise<Disposition> {
@@ -68,8 +74,8 @@ class PartRun {
     try {
       const division = await this.divide();
       const [only, ...more] = division.parts;
-      if (only && more.length === 0) return await this.send(only, division);
-      await this.commit(division, { followUps: division.parts });
+      if (only && !only.held && more.length === 0) return await this.send(only, division);
+      await this.commit(division, { followUps: [...division.parts, ...ready(continueSearch(this.part))] });
       return 'done';
     } catch (error) {
       if (error instanceof ProviderError) return this.handleFailure(error);
@@ -79,7 +85,7 @@ class PartRun {
   }
 
   private async divide(): Promise<Division> {
-    const { part } = this.stored;
+    const { part } = this;
     const division = await divide(this.begun.stuck < MAX_STUCK ? part : { ...part, singly: true }, {
       spec: this.spec,
       provider: this.context.provider,
@@ -118,20 +124,30 @@ class PartRun {
         await gate.pause(answer.retryAfterMs);
         continue;
       }
-      if (answer.kind !== 'transient') return this.handleFailure(answer);
+      const { pieces } = packedPart.part;
+      if (answer.kind === 'markup' && request.markup) {
+        return this.replace(division, [{ ...packedPart.part, markup: false }, ...continueSearch(this.part)]);
+      }
+      if (answer.kind === 'text' && (pieces.length > 1 || this.part.isolation)) {
+        return this.replace(division, narrowSearch(this.part, pieces));
+      }
+      if (answer.kind !== 'transient')
+        return this.handleFailure(answer, answer.kind === 'text' ? pieces[0] : undefined);
       const failuresInARow = await gate.failed(this.entry.id);
       if (admission === 'probe') return 'later';
-      return this.handleFailure(answer, failuresInARow > MAX_ATTEMPTS);
+      if (this.stored.part.isolation) return this.replace(division, narrowSearch(this.part, pieces));
+      const isAlone = this.stored.part.pieces.length === 1;
+      return this.handleFailure(answer, isAlone ? pieces[0] : undefined, failuresInARow > MAX_ATTEMPTS);
     }
   }
 
-  private async request(request: TranslationRequest): Promise<Translation[] | ProviderError> {
+  private async request(request: TranslationRequest): Promise<TextResult[] | ProviderError> {
     const { provider, metrics, logger } = this.context;
     const finished = metrics.requestStarted(provider.name);
     try {
       const translations = await provider.translate(request);
       finished({ characters: charactersIn(request) });
-      return translations.map((result) => (result instanceof ProviderError ? { text: '' } : result));
+      return translations;
     } catch (error) {
       const { code } = error as ProviderError;
       finished({ code });
@@ -148,31 +164,38 @@ class PartRun {
     packedPart: PackedPart,
     division: Division,
     request: TranslationRequest,
-    translations: Translation[],
+    translations: TextResult[],
   ): Promise<Disposition> {
     const { part } = packedPart;
-    const { verified, outcomes, followUps, unanswered, languages, stuck } = readReply(
+    const { verified, outcomes, followUps, failures, detections, stuck } = readReply(
       packedPart,
       translations,
       this.spec,
     );
     const known = verified.filter(({ from }) => from);
+    const detected = detections.flatMap(({ sample, language }) =>
+      language ? [{ texts: sample.map(({ text }) => text), language }] : [],
+    );
+    // What is sent again of a sample waits for the other samples, to go in its item's language.
+    const held = detections.length > 0;
     await Promise.all([
       // The memory is a saving, not a promise: a Redis too full for it must not cost the job its reply.
-      this.memory.remember(part.to, known).catch(() => undefined),
+      Promise.all([this.memory.remember(part.to, known), this.memory.rememberLanguages(detected)]).catch(
+        () => undefined,
+      ),
       this.context.gate.succeeded(),
       this.commit(division, {
         outcomes,
-        followUps: followUps.map((followUp) => ({ part: followUp, held: false })),
-        remainder: unanswered.length > 0 ? { ...part, pieces: unanswered } : undefined,
-        languages,
+        followUps: [...followUps.map((followUp) => ({ part: followUp, held })), ...ready(continueSearch(this.part))],
+        remainder: failures.length > 0 ? { ...part, pieces: failures.map(({ piece }) => piece) } : undefined,
+        votes: detections.map(({ sample, language }) => voteOf(sample, language)),
         stuck,
         usage: { requests: 1, sentCharacters: charactersIn(request) },
       }),
     ]);
-    if (unanswered.length === 0) return 'done';
-    const reason = `It answered ${unanswered.length} of ${part.pieces.length} texts with nothing.`;
-    return this.handleFailure(new ProviderError('provider_bad_reply', reason));
+    // A text that may pass next time comes first, so that it is not given up with one that never will.
+    const failure = failures.find(({ error }) => error.kind === 'transient') ?? failures[0];
+    return failure ? this.handleFailure(failure.error, failure.piece) : 'done';
   }
 
   /** Size is not why a short text was refused, and cutting it would end in single letters. */
@@ -183,8 +206,12 @@ class PartRun {
     return texts[0]!.length > Math.min(short, maxItemLength.max / 2, maxTotalLength.max / 2);
   }
 
-  private async sendSmaller(packedPart: PackedPart, division: Division): Promise<Disposition> {
-    await this.commit(division, { followUps: [{ part: smaller(packedPart), held: false }] });
+  private sendSmaller(packedPart: PackedPart, division: Division): Promise<Disposition> {
+    return this.replace(division, [smaller(packedPart), ...continueSearch(this.part)]);
+  }
+
+  private async replace(division: Division, parts: Part[]): Promise<Disposition> {
+    await this.commit(division, { followUps: ready(parts) });
     return 'done';
   }
 
@@ -197,6 +224,7 @@ class PartRun {
       followUps: [],
       ...change,
       outcomes: [...division.outcomes, ...(change.outcomes ?? [])],
+      votes: [...division.votes, ...(change.votes ?? [])],
       usage: { ...change.usage, memoryCharacters: division.memoryCharacters },
     };
     // The reply is paid for, so it is held until Redis takes it.
@@ -209,25 +237,50 @@ class PartRun {
     await dispatcher.dispatch(this.entry, next, this.spec);
   }
 
-  /** `providerIsSpent`: nothing suggests that the job's other parts would fare better. */
+  /** `culprit` is the text that failed, if one did. `providerIsSpent`: the job's other parts would fare no better. */
   private handleFailure(
     error: ProviderError,
+    culprit?: Piece,
     providerIsSpent = error.kind === 'quota',
   ): Promise<Disposition> | 'retry' {
     if (error.kind === 'transient' && this.attempt < MAX_ATTEMPTS) return 'retry';
-    return this.giveUp(error.code, error.message, error.kind !== 'permanent', providerIsSpent);
+    return this.giveUp(error.code, error.message, error.kind !== 'permanent', providerIsSpent, culprit);
   }
 
-  private async giveUp(code: string, reason: string, mayFailOver: boolean, wholeJob = false): Promise<Disposition> {
+  private async giveUp(
+    code: string,
+    reason: string,
+    mayFailOver: boolean,
+    wholeJob = false,
+    culprit?: Piece,
+  ): Promise<Disposition> {
     if (mayFailOver && (await this.router.failOver(wholeJob))) return 'done';
     const { part } = this.entry;
     const provider = this.context.provider.name;
     const attempts = this.attempt;
-    const message = `Part ${part} failed at the provider "${provider}" after ${attempts} ${attempts === 1 ? 'attempt' : 'attempts'}: ${reason}`;
+    const place = culprit && (await this.placeOf(culprit));
+    const subject = place ? `The text at ${describePlace(place)}` : `Part ${part}`;
+    const message = `${subject} failed at the provider "${provider}" after ${attempts} ${attempts === 1 ? 'attempt' : 'attempts'}: ${reason}`;
     await this.context.dispatcher.end(this.entry, {
       status: 'failed',
-      error: { code, message, provider, part, attempts, reason },
+      error: { code, message, provider, part, attempts, ...place, reason },
     });
     return 'failed';
   }
+
+  private async placeOf(piece: Piece): Promise<TextPlace | undefined> {
+    const { tenant, id } = this.entry;
+    const place = await this.context.dispatcher.locate({ tenant, id, piece, to: this.part.to }, this.spec);
+    return this.spec.array ? { item: piece.item, ...place } : place;
+  }
+}
+
+type TextPlace = Pick<JobError, 'item' | 'line' | 'column'>;
+
+function describePlace({ item, line }: TextPlace): string {
+  return [item !== undefined && `item ${item}`, line !== undefined && `line ${line}`].filter(Boolean).join(', ');
+}
+
+function ready(parts: Part[]): NewPart[] {
+  return parts.map((part) => ({ part, held: false }));
 }

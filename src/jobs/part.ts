@@ -3,6 +3,7 @@ import type { LimitOverrides } from '../core/limits.js';
 import type { MarkedText } from '../core/marks.js';
 import type { Piece } from '../splitting/pack.js';
 import type { Recipe } from '../splitting/recipe.js';
+import type { Isolation } from './isolation.js';
 import type { JobSpec } from './job-spec.js';
 
 /**
@@ -22,6 +23,8 @@ export interface Part {
   singly?: boolean;
   /** Set when a provider called a request too large. They bind no other provider. */
   ceilings?: { provider: string; limits: LimitOverrides };
+  /** Set while it is one step in the search for a text that makes requests fail. */
+  isolation?: Isolation;
 }
 
 export interface NewPart {
@@ -34,6 +37,8 @@ export interface NewPart {
 export interface Outcome {
   key: string;
   translation?: MarkedText;
+  /** For a sample, the language that it was detected as and translated from. */
+  from?: string;
   recipe?: Recipe;
   /** An earlier item in the same language, whose piece of the same text stands for this one. */
   twin?: number;
@@ -41,9 +46,6 @@ export interface Outcome {
   /** The recipe is not one that planning would make again, so its result is worth remembering whole. */
   improvised?: boolean;
 }
-
-/** Recorded for an item when the provider translated it without saying from what. */
-export const LANGUAGE_NOT_REPORTED = '';
 
 /** Whether text in `from` needs no translating. A detector that says `zh` has not told the two scripts apart. */
 export function isInTarget(from: string | undefined, to: string, spec: Pick<JobSpec, 'from'>): boolean {

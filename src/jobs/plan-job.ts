@@ -3,6 +3,7 @@ import { hasMarks } from '../core/marks.js';
 import type { Document } from '../documents/document.js';
 import { Glossary } from '../splitting/glossary.js';
 import type { Piece } from '../splitting/pack.js';
+import { recallItemLanguages } from './detection.js';
 import { divide, type Division } from './divide.js';
 import { limitGrowth } from './glossary-limits.js';
 import type { JobMemory } from './job-memory.js';
@@ -34,7 +35,8 @@ export async function planJob(
     for (const warning of document.warnings)
       warnings.add(warning.code, () => ({ ...warning, ...(spec.array && { item }) }));
   }
-  const languages = spec.from === undefined ? await recallLanguages(documents, memory) : new Map<number, string>();
+  const languages =
+    spec.from === undefined ? await recallLanguages(documents, spec.to, memory) : new Map<number, string>();
 
   async function* divisions(): AsyncGenerator<Division & { to: string }> {
     const detecting = new Set<number>();
@@ -51,9 +53,17 @@ export async function planJob(
   return { warnings: [...unusedOptionWarnings(provider, spec), ...warnings.list()], languages, divisions: divisions() };
 }
 
-async function recallLanguages(documents: Map<number, Document>, memory: JobMemory): Promise<Map<number, string>> {
+async function recallLanguages(
+  documents: Map<number, Document>,
+  targets: string[],
+  memory: JobMemory,
+): Promise<Map<number, string>> {
   const withText = [...documents].filter(([, { segments }]) => segments.length > 0);
-  const recalled = await memory.recallLanguages(withText.map(([, { segments }]) => segments));
+  const recalled = await recallItemLanguages(
+    withText.map(([, { segments }]) => segments),
+    targets,
+    memory,
+  );
   return new Map(withText.flatMap(([item], index) => (recalled[index] === undefined ? [] : [[item, recalled[index]]])));
 }
 

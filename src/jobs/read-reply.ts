@@ -1,13 +1,18 @@
-import type { Translation } from '../../providers/provider.js';
+import { ProviderError, type TextResult } from '../../providers/provider.js';
 import type { MarkedText } from '../core/marks.js';
 import { cutAtMarks, cutAtSentences } from '../splitting/cut.js';
 import { FORMS } from '../splitting/forms.js';
 import type { Piece } from '../splitting/pack.js';
 import { Sentences } from '../splitting/sentences.js';
 import { verify } from '../splitting/verify.js';
+import { withoutVote } from './detection.js';
 import type { PackedPart } from './divide.js';
 import type { JobSpec } from './job-spec.js';
-import { LANGUAGE_NOT_REPORTED, pieceKey, type Outcome, type Part } from './part.js';
+import { pieceKey, type Outcome, type Part } from './part.js';
+import { LANGUAGE_NOT_REPORTED } from './votes.js';
+
+/** Cut out of its sentence, a word such as "the" may have no translation at all. */
+const SMALL_WORD = /^\p{L}{1,4}$/u;
 
 export interface Reply {
   verified: (Piece & { translation: MarkedText; from: string })[];
@@ -15,42 +20,58 @@ export interface Reply {
   outcomes: Outcome[];
   /** What must be sent again in another way. */
   followUps: Part[];
-  /** Pieces that were answered with nothing. */
-  unanswered: Piece[];
-  languages: Record<number, string>;
+  /** Pieces that were refused, or answered with nothing. */
+  failures: { piece: Piece; error: ProviderError }[];
+  /** The samples whose language the provider detected. */
+  detections: { sample: Piece[]; language: string }[];
   /** Shared elements that did not come apart, less those that did. */
   stuck: number;
 }
 
 /** Sorts a provider's answer piece by piece, so that whatever is good in it is kept and never paid for again. */
-export function readReply(
-  { part, packed, maker }: PackedPart,
-  translations: readonly Translation[],
-  spec: JobSpec,
-): Reply {
-  const reply: Reply = { verified: [], outcomes: [], followUps: [], unanswered: [], languages: {}, stuck: 0 };
+export function readReply({ part, packed, maker }: PackedPart, results: readonly TextResult[], spec: JobSpec): Reply {
+  const reply: Reply = { verified: [], outcomes: [], followUps: [], failures: [], detections: [], stuck: 0 };
   const unseparated: Piece[] = [];
   const damaged: Piece[] = [];
 
-  packed.forEach((pieces, index) => {
-    const { text, from: detected = LANGUAGE_NOT_REPORTED } = translations[index]!;
+  function readAnswer(piece: Piece, answer: string, from: string): void {
+    const verdict = verify(piece.text, answer, maker.form);
+    const key = pieceKey(piece, spec);
+    if (verdict === 'damaged') {
+      damaged.push(withoutVote(piece));
+    } else if (verdict !== 'empty') {
+      reply.verified.push({ ...piece, ...verdict, from });
+      reply.outcomes.push({
+        key,
+        ...verdict,
+        damaged: piece.damaged,
+        from: part.from === undefined ? from : undefined,
+      });
+    } else if (part.damaged && SMALL_WORD.test(piece.text)) {
+      reply.outcomes.push({ key, translation: piece.text, damaged: true });
+    } else {
+      reply.failures.push({ piece, error: new ProviderError('provider_bad_reply', 'It answered with nothing.') });
+    }
+  }
+
+  for (const [index, pieces] of packed.entries()) {
+    const result = results[index]!;
+    if (result instanceof ProviderError) {
+      // Only a piece that travelled alone is known to be the cause.
+      if (pieces.length === 1) reply.failures.push({ piece: pieces[0]!, error: result });
+      else for (const piece of pieces) unseparated.push(piece);
+      continue;
+    }
+    const { text, from: detected = LANGUAGE_NOT_REPORTED } = result;
     const blank = text.trim() === '';
-    const from = part.from ?? detected;
-    if (part.from === undefined && !blank) reply.languages[pieces[0]!.item] = detected;
+    if (part.from === undefined && !blank) reply.detections.push({ sample: pieces, language: detected });
     const answers = pieces.length === 1 || blank ? pieces.map(() => text) : FORMS[maker.form].unbundle(text);
     if (pieces.length > 1) reply.stuck += answers.length === pieces.length ? -1 : 1;
-    pieces.forEach((piece, position) => {
-      if (answers.length !== pieces.length) return unseparated.push(piece);
-      const verdict = verify(piece.text, answers[position]!, maker.form);
-      // Cut out of its sentence, a word such as "the" may have no translation at all.
-      if (verdict === 'empty' && part.damaged && /^\p{L}{1,4}$/u.test(piece.text))
-        return reply.outcomes.push({ key: pieceKey(piece, spec), translation: piece.text, damaged: true });
-      if (verdict === 'empty') return reply.unanswered.push(piece);
-      if (verdict === 'damaged') return damaged.push(piece);
-      reply.verified.push({ ...piece, ...verdict, from });
-      reply.outcomes.push({ key: pieceKey(piece, spec), ...verdict, damaged: piece.damaged });
-    });
-  });
+    for (const [position, piece] of pieces.entries()) {
+      if (answers.length === pieces.length) readAnswer(piece, answers[position]!, part.from ?? detected);
+      else unseparated.push(piece);
+    }
+  }
 
   if (unseparated.length > 0) reply.followUps.push({ ...part, pieces: unseparated, singly: true });
   if (damaged.length > 0) {

@@ -7,7 +7,7 @@ import { pieceKey, type Outcome } from './part.js';
 
 /** Follows one target's outcomes from a segment down to translations, and joins them on the way back. */
 export class Resolver {
-  /** Pieces that have no outcome. There are some only if a release that reads documents differently took over the job. */
+  /** Pieces that have no outcome. These are samples that were outvoted, or that an earlier release read differently. */
   readonly missing: Piece[] = [];
   /** Results that no request ever returned whole. */
   readonly improvised: (Piece & Remembered)[] = [];
@@ -15,11 +15,12 @@ export class Resolver {
   constructor(
     private readonly outcomes: Map<string, Outcome>,
     private readonly spec: JobSpec,
+    private readonly languageOf: (item: number) => string | undefined,
   ) {}
 
   resolve(piece: Piece): Remembered {
     const outcome = this.outcomes.get(pieceKey(piece, this.spec));
-    if (!outcome) {
+    if (!outcome || (outcome.from && outcome.from !== this.languageOf(piece.item))) {
       this.missing.push(piece);
       return { translation: piece.text };
     }

@@ -1,4 +1,3 @@
-import { groupBy } from '../core/group-by.js';
 import type { MarkedText } from '../core/marks.js';
 import { add, type Gauge, type Size } from './gauge.js';
 
@@ -9,6 +8,8 @@ export interface Piece {
   text: MarkedText;
   /** It came back damaged, and goes again whole in a safer form. */
   damaged?: boolean;
+  /** It is one of several samples of an item whose language is not known, and its own language has this weight. */
+  vote?: number;
 }
 
 /** The pieces of one request, grouped by the array element that carries them. */
@@ -29,43 +30,27 @@ export function pack(pieces: Iterable<Piece>, gauge: Gauge, bundles: boolean): P
   return packer.finish();
 }
 
-/**
- * Engines detect a language for each element, so an item of unknown language is sent as one element. What that cannot
- * hold is the `rest`, which must wait for the answer.
- */
-export function packForDetection(
-  pieces: readonly Piece[],
-  gauge: Gauge,
-  bundles: boolean,
-): { probes: Packed[]; rest: Piece[] } {
+/** Packs groups of pieces that must each stay one element. */
+export function packElements(groups: readonly Piece[][], gauge: Gauge): Packed[] {
   const packer = new Packer(gauge, false);
-  const rest: Piece[] = [];
-  for (const own of groupBy(pieces, ({ item }) => item).values()) {
-    const most = bundles ? own.length : 1;
-    let start = 0;
-    let probe = fillElement(own, start, most, gauge);
-    if (probe.pieces.length < own.length) {
-      // Prose tells a language better than the menu at the top of a page.
-      start = own.reduce((best, { text }, index) => (text.length > own[best]!.text.length ? index : best), 0);
-      probe = fillElement(own, start, most, gauge);
-    }
-    packer.add(probe);
-    own.forEach((piece, index) => {
-      if (index < start || index >= start + probe.pieces.length) rest.push(piece);
-    });
-  }
-  return { probes: packer.finish(), rest };
+  for (const pieces of groups) packer.add(fillElement(pieces, gauge));
+  return packer.finish();
 }
 
-function fillElement(pieces: readonly Piece[], start: number, most: number, gauge: Gauge): Element {
-  let size = gauge.sizeOf(pieces[start]!.text);
+/** How many of the first pieces can share one element. */
+export function countSharing(pieces: readonly Piece[], gauge: Gauge): number {
+  return pieces.length === 1 ? 1 : fillElement(pieces, gauge).pieces.length;
+}
+
+function fillElement(pieces: readonly Piece[], gauge: Gauge): Element {
+  let size = gauge.sizeOf(pieces[0]!.text);
   let count = 1;
-  for (; count < most && start + count < pieces.length; count++) {
-    const grown = add(add(size, gauge.sizeOf(pieces[start + count]!.text)), gauge.bundlingCost(count));
+  for (; count < pieces.length; count++) {
+    const grown = add(add(size, gauge.sizeOf(pieces[count]!.text)), gauge.bundlingCost(count));
     if (!gauge.fitsAlone(grown)) break;
     size = grown;
   }
-  return { pieces: pieces.slice(start, start + count), size };
+  return { pieces: pieces.slice(0, count), size };
 }
 
 class Packer {

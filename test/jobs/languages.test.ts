@@ -24,9 +24,12 @@ test.each(['engine', 'small'] as const)(
       .join('')}`;
     const job = await shared.gateway.translate({ text, format: 'html', from: undefined, to: ['es', 'fr'], provider });
     expect(job).toMatchObject({ from: 'de', translations: { es: tagged(text, 'de'), fr: tagged(text, 'de') } });
-    const [first, ...rest] = shared[provider].requests;
-    expect(first).toMatchObject({ from: undefined, texts: [expect.any(String)] });
-    expect(new Set(rest.map(({ from }) => from))).toEqual(new Set(['de']));
+    const [samples, rest] = [undefined, 'de'].map((from) =>
+      shared[provider].requests.filter((request) => request.from === from).flatMap(({ texts }) => texts),
+    );
+    expect(samples.join('')).not.toContain('Gift');
+    expect(samples.length).toBeLessThan(10);
+    expect(samples.length + rest.length).toBe(shared[provider].paidTexts().length);
   },
 );
 
@@ -46,10 +49,43 @@ test('items that turn out to share a language pay once for an equal segment from
   expect(shared.engine.paidTexts().filter((sent) => sent === 'Gift')).toHaveLength(2);
 });
 
-test('once a document turns out to be in the target language, the rest of it is not sent', async () => {
+test('once a document turns out to be in the target language, the rest of it is not sent, and the job says so', async () => {
   const text = sentences(40, 'Satz').join('\n\n');
   const job = await shared.gateway.translate({ text, from: undefined, to: 'de', provider: 'small' });
-  expect(job).toMatchObject({ from: 'de', translations: { de: text }, usage: { requests: 1 } });
+  expect(job).toMatchObject({
+    from: 'de',
+    translations: { de: text },
+    warnings: [{ code: 'already_in_target', to: 'de' }],
+  });
+  expect(job.usage.sentCharacters).toBeLessThan(text.length / 4);
+});
+
+describe('a quotation in the target language', () => {
+  const quotation = 'Der Zug kam an diesem Morgen sehr spät im Bahnhof an. '.repeat(8).trim();
+
+  test.each([
+    [3000, 3000],
+    [3000, 1500],
+    [60, 0],
+  ])('does not speak for %i English paragraphs, at place %i, now or the next time', async (count, place) => {
+    const text = sentences(count).toSpliced(place, 0, quotation).join('\n\n');
+    for (const paid of [true, false]) {
+      const job = await shared.gateway.translate({ text, from: undefined, to: 'de' });
+      expect(job).toMatchObject({ from: 'en', translations: { de: text.toUpperCase() }, warnings: [] });
+      expect(job.usage.requests > 0).toBe(paid);
+    }
+  });
+});
+
+test("a sample that is outvoted is translated again from its item's language", async () => {
+  const { gateway, engine } = shared;
+  const text = sentences(4).join('\n\n').replaceAll('This is', 'This is a rather long and altogether English');
+  let mistaken: string | undefined;
+  engine.detect = (sample) => ((mistaken ??= sample) === sample ? 'fr' : 'en');
+  engine.translate = (sent, { from }) => ((from ?? engine.detect(sent)) === 'en' ? sent.toUpperCase() : 'Wrong');
+  const job = await gateway.translate({ text, from: undefined });
+  expect(job).toMatchObject({ from: 'en', translations: { es: text.toUpperCase() } });
+  expect(engine.paidTexts().filter((sent) => sent === mistaken)).toHaveLength(2);
 });
 
 test('a provider that does not say what it detected cannot give a long document one language, and the error asks for from', async () => {

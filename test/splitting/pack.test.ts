@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { defineLimits, measure, type LimitOverrides, type Unit } from '../../src/core/limits.js';
 import { bundle, FORMS, type FormName } from '../../src/splitting/forms.js';
 import { Gauge } from '../../src/splitting/gauge.js';
-import { pack, packForDetection, type Packed } from '../../src/splitting/pack.js';
+import { countSharing, pack, packElements, type Packed } from '../../src/splitting/pack.js';
 
 const bodyOf = (texts: string[]) => JSON.stringify({ to: 'es', items: texts.map((text, id) => ({ id, text })) });
 
@@ -44,15 +44,13 @@ test('a request may use its byte limit to the last byte', () => {
   expect(pack(pieces, gaugeFor({ maxRequestLength: bytes - 1, maxArrayLength: 9 }), false)).toHaveLength(2);
 });
 
-test('for detection an item is one element: all of it, or else its longest segment and what follows', () => {
+test('a sample stays one element, which takes as many pieces as fit', () => {
   const gauge = gaugeFor({ maxItemLength: 20 }, 'plain');
-  const { probes, rest } = packForDetection(
-    [...ofItem(0, 'Ja', 'Gift'), ...ofItem(1, 'Home', 'Der Zug ist spät', 'Ja', 'Gift')],
-    gauge,
-    true,
-  );
-  expect(probes.map((request) => textsOf(request, gauge))).toEqual([['Ja\n\nGift', 'Der Zug ist spät\n\nJa']]);
-  expect(rest).toEqual(ofItem(1, 'Home', 'Gift'));
+  const samples = [ofItem(0, 'Ja', 'Gift'), ofItem(1, 'Der Zug ist spät', 'Ja')];
+  expect(packElements(samples, gauge).map((request) => textsOf(request, gauge))).toEqual([
+    ['Ja\n\nGift', 'Der Zug ist spät\n\nJa'],
+  ]);
+  expect(countSharing(ofItem(1, 'Der Zug ist spät', 'Ja', 'Gift'), gauge)).toBe(2);
 });
 
 test('for any pieces and limits, no request breaks one, order holds, and a request packs to itself', () => {

@@ -114,6 +114,7 @@ export async function startGateway(options: GatewayOptions = {}) {
       expectJob('POST', '/v1/jobs?wait=110', { body: { from: 'en', to: 'es', ...job }, ...more }),
     job: (id: string, more?: CallOptions) => expectJob('GET', `/v1/jobs/${id}`, more),
     finished: (id: string, more?: CallOptions) => expectJob('GET', `/v1/jobs/${id}?wait=110`, more),
+    exited,
     kill,
     stop,
   };
