@@ -228,7 +228,9 @@ describe('errors', () => {
     [{ formality: 'more' }, /"prefer_more"/],
     [{ glossary_id: 'g1' }, /Remove "glossary_id"/],
     [{ style_id: 's1' }, /"style_id" is not supported/],
-    [{ tag_handling: 'xml', text: 'a <b>' }, /text\[0\]/],
+    [{ tag_handling: 'xml', tag_handling_version: 'v2', text: 'a <b>' }, /text\[0\]/],
+    [{ split_sentences: 'never' }, /"split_sentences"/],
+    [{ model_type: 'best' }, /"model_type"/],
   ])('bad request %#: 400 in the field names of DeepL', async (fields, message) => {
     const { status, json } = await post('/v2/translate', { text: 'Hi', target_lang: 'DE', ...fields });
 

@@ -20,7 +20,10 @@ const ended = (id: string) =>
 
 test('one text gives an array, whatever the content type and the unknown fields', async () => {
   const provider = 'ai.text.translate.microsoft.translator_text_api.2-0';
-  const { json } = await translate({ text: 'Good day', from: '', category: 'general' }, { provider, trace: true });
+  const { json } = await translate(
+    { text: 'Good day', from: '', category: 'general' },
+    { provider, trace: true, processing: { pre: [] }, tone: null },
+  );
 
   expect(json).toEqual({
     results: ['GOOD DAY'],
@@ -95,7 +98,9 @@ test('each listed id reaches its provider', async () => {
 test.each([
   [{ text: undefined }, {}, /"context.text" is missing/],
   [{ to: 'cn' }, {}, /"cn" in "context.to"/],
-  [{ from: 'fi' }, {}, /Change "context.from" or "service.provider"/],
+  [{ category: 'my-model' }, {}, /"context.category" is not supported/],
+  [{ glossary: 'terms' }, {}, /"context.glossary" is not supported/],
+  [{}, { processing: { pre: ['mask_names'] } }, /"service.processing" is not supported/],
   [{}, { provider: 'ai.text.translate.deepl.api' }, /"service.provider" to one of: ai.text.translate.microsoft/],
 ])('bad request %#: 400 in the field names of Intento', async (context, service, message) => {
   const { status, json } = await translate({ text: 'Hi', ...context }, service);
@@ -103,5 +108,58 @@ test.each([
   expect({ status, json }).toEqual({
     status: 400,
     json: { error: { code: 400, message: expect.stringMatching(message) } },
+  });
+});
+
+test('a pair that the provider lacks is answered with 413, as Intento does', async () => {
+  expect((await translate({ text: 'Hi', from: 'fi' })).json).toEqual({
+    error: { code: 413, message: expect.stringMatching(/Change "context.from" or "service.provider"/) },
+  });
+});
+
+describe('with a fallback in the settings', () => {
+  const other = sharedGateway({
+    main: { settings: { fallback: ['spare'] } },
+    spare: { languages: ['en', 'es', 'fi'] },
+  });
+  const get = (path: string) => other.gateway.call('GET', `/ai/text/translate${path}`);
+
+  test.each([
+    [undefined, []],
+    [{ provider: MICROSOFT }, []],
+    [{ provider: MICROSOFT, failover: false, failover_list: [SPARE] }, []],
+    [{ provider: MICROSOFT, failover: true, failover_list: ['ai.text.translate.deepl.api'] }, []],
+    [{ provider: MICROSOFT, failover: true }, ['Private']],
+  ])('with the service %j, the fallback gets %j', async (service, texts) => {
+    other.main.replyAlways(500);
+    const body = { context: { text: 'Private', from: 'en', to: 'es' }, service };
+
+    const { status } = await other.gateway.call('POST', '/ai/text/translate', { body });
+
+    expect([status, other.spare.paidTexts()]).toEqual([texts.length > 0 ? 200 : 503, texts]);
+  });
+
+  test('the languages of all providers are listed, with names in the locale', async () => {
+    const finnish = { iso_name: 'Finnish', name: 'Finnisch', intento_code: 'fi', client_code: 'fi' };
+
+    expect((await get('/languages?locale=de')).json).toContainEqual(finnish);
+    expect((await get('/languages/fi?locale=de')).json).toEqual(finnish);
+    expect((await get('/languages/xx')).status).toBe(404);
+  });
+
+  test('a provider says what it can do, and the list is filtered by that', async () => {
+    const names = async (query: string) => (await get(query)).json.map(({ name }) => name);
+
+    expect((await get(`/${SPARE}`)).json).toMatchObject({
+      id: SPARE,
+      bulk: true,
+      format: ['text', 'html', 'xml'],
+      languages: { symmetric: ['en', 'es', 'fi'], pairs: [] },
+    });
+    expect((await get('/ai.text.translate.deepl.api')).json.error.code).toBe(404);
+    for (const query of ['?from=en&to=fi&lang_detect=true', '?from=fi']) {
+      expect(await names(query)).toContain('spare');
+      expect(await names(query)).not.toContain('main');
+    }
   });
 });

@@ -86,12 +86,15 @@ const TOURS: Record<string, (api: Api) => Promise<void>> = {
     await call(200, 'POST', `/v2/document/${id}/result`, { body });
     for (const path of ['/v2/languages?type=target', '/v3/languages?resource=translate_text', '/v2/usage'])
       await call(200, 'GET', path);
+    await call(200, 'GET', '/v2/glossary-language-pairs');
+    for (const path of ['/v2/languages', '/v2/usage']) await call(200, 'POST', path, { body: {} });
   },
 
   async 'Intento format'({ call }) {
     const path = '/ai/text/translate';
     const context = { text: 'Hello', to: 'es' };
-    await call(200, 'GET', path);
+    const [provider] = (await call(200, 'GET', path)).json;
+    for (const rest of [provider.id, 'languages', 'languages/es']) await call(200, 'GET', `${path}/${rest}`);
     await call(200, 'POST', path, { body: { context } });
     const { id } = (await call(200, 'POST', path, { body: { context, service: { async: true } } })).json;
     await eventually(async () => expect((await call(200, 'GET', `/operations/${id}`)).json.done).toBe(true));

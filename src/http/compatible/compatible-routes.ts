@@ -6,6 +6,7 @@ import type { Route } from '../route.js';
 import { deeplAccountRoutes } from './deepl/account-routes.js';
 import { deeplTranslationRoutes } from './deepl/translation-routes.js';
 import { MonthlyUsage } from './deepl/usage.js';
+import { intentoProviderRoutes } from './intento/provider-routes.js';
 import { intentoRoutes } from './intento/routes.js';
 import { VendorJobs } from './vendor-jobs.js';
 
@@ -19,7 +20,8 @@ export function compatibleRoutes(
   const usage = new MonthlyUsage(redis);
   return [
     ...deeplTranslationRoutes(vendorJobs, jobs, bodies, usage),
-    ...deeplAccountRoutes(providers, vendorJobs.providers, usage),
+    ...deeplAccountRoutes(providers, vendorJobs.providers, bodies, usage),
     ...intentoRoutes(vendorJobs, jobs),
+    ...intentoProviderRoutes(providers, vendorJobs.providers),
   ];
 }

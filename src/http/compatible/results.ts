@@ -5,6 +5,8 @@ export interface Frame {
   before: string;
   after: string;
   trim?: readonly [start: number, end: number];
+  /** Changes what is left of the string, which is then held whole. */
+  rewrite?: (text: string) => string;
 }
 
 /** Rewrites a JSON array of strings as it streams by, so that a result of any size is never parsed or held whole. */
@@ -17,8 +19,9 @@ export async function* reframe(
   let unsent = '';
   let toSkip = 0;
   let cutEscape = '';
+  let whole = '';
 
-  const pass = (text: string): string => {
+  const trim = (text: string): string => {
     if (!frame) return text;
     const held = unsent + text.slice(toSkip);
     toSkip = Math.max(0, toSkip - text.length);
@@ -28,6 +31,11 @@ export async function* reframe(
     if (!/[\ud800-\udbff]/.test(held.charAt(end - 1))) return held.slice(0, end);
     unsent = held.slice(end - 1);
     return held.slice(0, end - 1);
+  };
+  const pass = (text: string): string => {
+    if (!frame?.rewrite) return trim(text);
+    whole += trim(text);
+    return '';
   };
 
   for await (const next of slices) {
@@ -40,10 +48,11 @@ export async function* reframe(
       if (token !== '"') continue;
       written += pass(slice.slice(start, position));
       start = position + 1;
+      if (frame?.rewrite) written += JSON.stringify(frame.rewrite(JSON.parse(`"${whole}"`) as string)).slice(1, -1);
       written += frame ? frame.after : '';
       frame = frame ? undefined : frameOf(index++);
       written += frame ? frame.before : '';
-      [unsent, toSkip] = ['', frame?.trim?.[0] ?? 0];
+      [unsent, whole, toSkip] = ['', '', frame?.trim?.[0] ?? 0];
     }
     yield written + pass(slice.slice(start));
   }

@@ -35,10 +35,11 @@ export class VendorJobs {
     private readonly threads: Threads,
     registry: ProviderRegistry,
   ) {
-    this.providers = registry.all.map(({ name, type, options }) => ({
+    this.providers = registry.all.map(({ name, type, options, fallback }) => ({
       name,
       type,
       options,
+      fallback,
       isDefault: name === registry.default?.name,
     }));
   }

@@ -6,7 +6,7 @@ import { isPlainlyHtml } from '../../documents/plainly-html.js';
 import type { JobRequest } from '../../jobs/job-request.js';
 import { MAX_ITEMS, type Submission } from '../../jobs/read-submission.js';
 
-export type ProviderFacts = Pick<ConfiguredProvider, 'name' | 'type' | 'options'> & { isDefault: boolean };
+export type ProviderFacts = Pick<ConfiguredProvider, 'name' | 'type' | 'options' | 'fallback'> & { isDefault: boolean };
 
 /** A request in a vendor's format, unread. Plain data, so that it can be handed to a thread. */
 export interface VendorRequest {

@@ -1,17 +1,18 @@
 import { z } from 'zod';
 import type { ProviderRegistry } from '../../../../providers/registry.js';
 import { languageName } from '../../../core/languages.js';
+import type { Bodies } from '../../bodies.js';
 import { route, type Route } from '../../route.js';
+import { languagesOf } from '../provider-languages.js';
 import type { ProviderFacts } from '../vendor-request.js';
 import { dialect } from './dialect.js';
+import { sourceCodeOf, targetCodesOf } from './language-codes.js';
 import { defaultProvider } from './options.js';
+import { jsonOrForm, readShortRequest } from './short-requests.js';
 import type { MonthlyUsage } from './usage.js';
 
 /** Clients take a limit of 0 as reached, so "none" is a number that no one reaches. */
 const CHARACTER_LIMIT = 1e12;
-/** For a provider that has no list and takes any language. */
-const COMMON_LANGUAGES =
-  'ar bg cs da de el en en-GB en-US es et fi fr he hi hu id it ja ko lt lv nb nl pl pt pt-BR pt-PT ro ru sk sl sv th tr uk vi zh zh-Hans zh-Hant';
 
 const languageSchema = z.object({
   lang: z.string(),
@@ -23,37 +24,45 @@ const languageSchema = z.object({
 });
 type Language = z.infer<typeof languageSchema>;
 
+const typeSchema = z.object({ type: z.enum(['source', 'target']).default('source') });
+const resourceSchema = z.object({ resource: z.string().default('translate_text') });
+
+/** DeepL answers these to either method, and its official clients differ in which they use. */
+function byGetAndPost(get: Route): Route[] {
+  return [get, { ...get, method: 'post', operationId: `${get.operationId}ByPost`, uploads: jsonOrForm(get.query!) }];
+}
+
 /** What DeepL's clients ask about an account: its languages and its usage. */
 export function deeplAccountRoutes(
   registry: ProviderRegistry,
   providers: ProviderFacts[],
+  bodies: Bodies,
   usage: MonthlyUsage,
 ): Route[] {
   async function listLanguages(): Promise<Language[]> {
     const provider = registry.choose(defaultProvider(providers)?.name);
-    const common = COMMON_LANGUAGES.split(' ');
-    const { sources, targets } = (await provider.languages()) ?? { sources: common, targets: common };
-    // DeepL's source languages have no variants.
-    const bareSources = new Set(sources.map((tag) => tag.split('-')[0]!));
+    const languages = await languagesOf(provider);
+    const sources = new Set(languages.sources.map(sourceCodeOf));
+    const targets = new Set(languages.targets.flatMap(targetCodesOf));
     const stable = { status: 'stable' } as const;
-    return [...new Set([...bareSources, ...targets])].sort().map((lang) => ({
+    return [...new Set([...sources, ...targets])].sort().map((lang) => ({
       lang,
       name: languageName(lang) ?? lang,
-      usable_as_source: bareSources.has(lang),
-      usable_as_target: targets.includes(lang),
+      usable_as_source: sources.has(lang),
+      usable_as_target: targets.has(lang),
       ...stable,
       features: { tag_handling: stable, ...(provider.options.includes('formality') && { formality: stable }) },
     }));
   }
 
   return [
-    route({
+    ...byGetAndPost({
       dialect,
       method: 'get',
       path: '/v2/languages',
       operationId: 'deeplListLanguagesV2',
       summary: 'List the source or the target languages',
-      query: z.object({ type: z.enum(['source', 'target']).default('source') }),
+      query: typeSchema,
       answers: {
         200: {
           description: "The provider's languages.",
@@ -62,14 +71,16 @@ export function deeplAccountRoutes(
           ),
         },
       },
-      handle: async ({ query: { type } }) =>
-        (await listLanguages())
+      async handle(call) {
+        const { type } = await readShortRequest(bodies, call, typeSchema);
+        return (await listLanguages())
           .filter((language) => language[`usable_as_${type}`])
           .map(({ lang, name, features }) => ({
             language: lang.toUpperCase(),
             name,
             supports_formality: type === 'target' ? 'formality' in features : undefined,
-          })),
+          }));
+      },
     }),
     route({
       dialect,
@@ -77,11 +88,31 @@ export function deeplAccountRoutes(
       path: '/v3/languages',
       operationId: 'deeplListLanguages',
       summary: 'List the languages',
-      query: z.object({ resource: z.string().default('translate_text') }),
+      query: resourceSchema,
       answers: { 200: { description: 'None for a resource other than translation.', schema: z.array(languageSchema) } },
-      handle: ({ query }) => (/^translate_(text|document)$/.test(query.resource) ? listLanguages() : []),
+      async handle(call) {
+        const { resource } = await readShortRequest(bodies, call, resourceSchema);
+        return /^translate_(text|document)$/.test(resource) ? listLanguages() : [];
+      },
     }),
     route({
+      dialect,
+      method: 'get',
+      path: '/v2/glossary-language-pairs',
+      operationId: 'deeplListGlossaryLanguagePairs',
+      summary: 'List the language pairs that a glossary can be made for',
+      query: z.object({}),
+      answers: {
+        200: {
+          description: 'None, since the gateway stores no glossaries. A client then translates without making one.',
+          schema: z.object({
+            supported_languages: z.array(z.object({ source_lang: z.string(), target_lang: z.string() })),
+          }),
+        },
+      },
+      handle: () => ({ supported_languages: [] }),
+    }),
+    ...byGetAndPost({
       dialect,
       method: 'get',
       path: '/v2/usage',

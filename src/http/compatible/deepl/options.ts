@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { GatewayError } from '../../../core/errors.js';
 import type { JobOptions } from '../../../jobs/job-request.js';
 import { providerOfType, type ProviderFacts } from '../vendor-request.js';
+import { targetTagOf } from './language-codes.js';
 
 const DEEPL_LABEL = 'deepl';
 
@@ -9,6 +10,13 @@ const DEEPL_LABEL = 'deepl';
 const REFUSED_FIELDS = ['style_id', 'style_profile_id', 'translation_memory_id', 'custom_instructions'];
 
 export const listSchema = z.union([z.string(), z.array(z.string())]).describe('An array, or names joined by commas.');
+
+/** A form spells a boolean as a digit, and some clients send that digit in JSON too. */
+export const flagSchema = z.literal([true, false, 'true', 'false', '1', '0', 1, 0]);
+
+export function isOff(flag: unknown): boolean {
+  return flag === false || flag === 'false' || flag === '0' || flag === 0;
+}
 
 /** What a text and a document have in common. */
 export const optionsSchema = z.object({
@@ -48,12 +56,19 @@ export function jobOptionsOf(fields: z.infer<typeof optionsSchema>, providers: P
   // A provider that is not known is the job's to refuse.
   if (provider && glossaryId && !provider.options.includes('glossaryId'))
     refuse(`The provider "${name}" has no glossaries. Remove "glossary_id".`);
-  if (provider && formality && fields.formality === formality && !provider.options.includes('formality'))
+  const needsFormality = formality !== undefined && fields.formality === formality;
+  if (provider && needsFormality && !provider.options.includes('formality'))
     refuse(`The provider "${name}" has no formality. Set "formality" to "prefer_${formality}", or remove it.`);
+
+  // A fallback would translate without what was demanded, and the answer could not say so.
+  const hasFormality = (each: string): boolean =>
+    providers.some((known) => known.name === each && known.options.includes('formality'));
+  const fallback = glossaryId ? [] : needsFormality ? provider?.fallback.filter(hasFormality) : undefined;
   return {
-    to: fields.target_lang,
+    to: targetTagOf(fields.target_lang),
     from: fields.source_lang,
     provider: name,
+    fallback,
     formality,
     glossaryId,
     label: DEEPL_LABEL,

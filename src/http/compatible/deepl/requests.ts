@@ -18,7 +18,8 @@ import {
   type Converted,
   type VendorRequest,
 } from '../vendor-request.js';
-import { givenFields, jobOptionsOf, listOf, listSchema, optionsSchema } from './options.js';
+import { pairedElements, tighten } from './loose-xml.js';
+import { flagSchema, givenFields, isOff, jobOptionsOf, listOf, listSchema, optionsSchema } from './options.js';
 
 const FORMAT_BY_EXTENSION = new Map<string, Format>([
   ['txt', 'text'],
@@ -34,6 +35,17 @@ export const textRequestSchema = optionsSchema.extend({
   text: textsSchema,
   context: z.string().optional().describe(`Its first ${MAX_CONTEXT_LENGTH} characters go to a provider that takes it.`),
   tag_handling: z.enum(['html', 'xml']).optional(),
+  tag_handling_version: z.enum(['v1', 'v2']).default('v1').describe('`v2` refuses XML that is not well formed.'),
+  split_sentences: z
+    .union([flagSchema, z.literal('nonewlines')])
+    .optional()
+    .describe('With `1`, lines are translated apart.'),
+  outline_detection: flagSchema.optional().describe('When it is off, only `splitting_tags` end a sentence.'),
+  preserve_formatting: flagSchema.optional().describe('The gateway corrects no formatting either way.'),
+  model_type: z
+    .enum(['quality_optimized', 'prefer_quality_optimized', 'latency_optimized'])
+    .optional()
+    .describe("The provider's own model serves each."),
   ignore_tags: listSchema.optional(),
   non_splitting_tags: listSchema.optional(),
   splitting_tags: listSchema.optional(),
@@ -49,6 +61,10 @@ export interface ConvertedText extends Converted {
   /** For each text. */
   characters: Uint32Array;
   rooted: Uint8Array;
+  /** What `tighten` changed. */
+  changes: Uint8Array;
+  /** Fields that every translation in the answer has. */
+  answer: { model_type_used?: string; tag_handling_version?: string };
 }
 
 export async function convertDeeplText(request: VendorRequest): Promise<ConvertedText> {
@@ -58,16 +74,30 @@ export async function convertDeeplText(request: VendorRequest): Promise<Converte
   const texts = [fields.text].flat();
   const format = fields.tag_handling ?? formatOf(texts);
   const rooted = Uint8Array.from(texts, (text) => Number(format === 'xml' && !HAS_PROLOG.test(text)));
+  const changes = new Uint8Array(texts.length);
+  const items = texts.map((text, index) => {
+    if (format !== 'xml') return text;
+    const tightened = fields.tag_handling_version === 'v1' ? tighten(text) : { xml: text, changes: 0 };
+    changes[index] = tightened.changes;
+    return rooted[index] ? ROOT.join(tightened.xml) : tightened.xml;
+  });
+  const outlined = format !== 'xml' || !isOff(fields.outline_detection);
+  const split = fields.split_sentences ?? (format === 'html' ? 'nonewlines' : '1');
   const job = convertedJob({
     ...jobOptionsOf(fields, request.providers),
-    text: texts.map((text, index) => (rooted[index] ? ROOT.join(text) : text)),
+    text: items,
     format,
     context: fields.context?.slice(0, MAX_CONTEXT_LENGTH).toWellFormed(),
     skipElements: listOf(fields.ignore_tags),
-    inlineElements: listOf(fields.non_splitting_tags),
+    splitLines: split !== 'nonewlines' && !isOff(split),
+    inlineElements: outlined ? listOf(fields.non_splitting_tags) : pairedElements(texts),
     blockElements: listOf(fields.splitting_tags),
   });
-  return { ...job, characters: Uint32Array.from(texts, (text) => countCharacters(text)), rooted };
+  const answer = {
+    model_type_used: fields.model_type?.replace('prefer_', ''),
+    tag_handling_version: fields.tag_handling && fields.tag_handling_version,
+  };
+  return { ...job, characters: Uint32Array.from(texts, (text) => countCharacters(text)), rooted, changes, answer };
 }
 
 export async function convertDeeplDocument({
@@ -100,12 +130,13 @@ export async function convertDeeplDocument({
   return { submission: { kind: 'document', bytes: file.bytes, options: { ...options, metadata } }, fingerprint };
 }
 
-/** DeepL's clients send JSON or a form, and some put fields in the query. */
+/** DeepL's clients send JSON or a form, and even with a GET, and some put fields in the query. */
 export async function readFields({
   bytes,
   contentType,
   query,
 }: Omit<VendorRequest, 'providers'>): Promise<Record<string, unknown>> {
+  if (bytes.length === 0) return fieldsOf(query, []);
   const { type, parameters } = parseContentType(contentType);
   if (/^multipart\//i.test(type)) return fieldsOf(query, entriesOf(await readParts(bytes, contentType)));
   if (!/json$/i.test(type)) return fieldsOf(query, formEntries(decodeDocument(bytes, 'text', parameters.charset)));

@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { GatewayError } from '../../../core/errors.js';
-import { validate } from '../../../core/validate.js';
 import type { JobRecord } from '../../../jobs/job-record.js';
 import { hasEnded } from '../../../jobs/job.js';
 import type { Jobs } from '../../../jobs/jobs.js';
@@ -9,12 +8,14 @@ import { route, type Call, type Route } from '../../route.js';
 import { sendSlices } from '../../send-slices.js';
 import { JobFailure } from '../refusals.js';
 import { reframe, sourceLanguages } from '../results.js';
-import { rawRequest, type Submitted, type VendorJobs } from '../vendor-jobs.js';
+import type { Submitted, VendorJobs } from '../vendor-jobs.js';
 import { dialect, inDeeplTerms } from './dialect.js';
-import { documentRequestSchema, readFields, ROOT, textRequestSchema, type ConvertedText } from './requests.js';
+import { sourceCodeOf } from './language-codes.js';
+import { loosen } from './loose-xml.js';
+import { documentRequestSchema, ROOT, textRequestSchema, type ConvertedText } from './requests.js';
+import { jsonOrForm, readShortRequest } from './short-requests.js';
 import type { MonthlyUsage } from './usage.js';
 
-const MAX_HANDLE_BYTES = 16_384;
 /** The official clients sleep five seconds after an unfinished status, and the oldest give up after five. */
 const STATUS_WAIT_MS = 2000;
 const STATUSES = {
@@ -32,6 +33,8 @@ const translationsSchema = z.object({
       text: z.string(),
       detected_source_language: z.string(),
       billed_characters: z.int().describe("This text's share of what was sent to providers."),
+      model_type_used: z.string().optional().describe('With `model_type`: the type that was asked for.'),
+      tag_handling_version: z.string().optional().describe('With `tag_handling`.'),
     }),
   ),
 });
@@ -41,10 +44,6 @@ const statusSchema = z.object({
   billed_characters: z.int().optional().describe('What was sent to providers.'),
   error_message: z.string().optional(),
 });
-
-function jsonOrForm(schema: z.ZodType): Route['uploads'] {
-  return { 'application/json': schema, 'application/x-www-form-urlencoded': schema };
-}
 
 /** DeepL's API for texts and documents. */
 export function deeplTranslationRoutes(
@@ -64,15 +63,9 @@ export function deeplTranslationRoutes(
       .catch(() => undefined);
   }
 
-  async function findDocument({ tenant, params, request, response }: Call<unknown, unknown>): Promise<JobRecord> {
-    const fields = await bodies.with(
-      request,
-      response,
-      (bytes) => readFields(rawRequest(request, bytes)),
-      MAX_HANDLE_BYTES,
-    );
-    const { document_key: key } = validate(handleSchema, fields);
-    const record = await jobs.find({ tenant, id: params.id! });
+  async function findDocument(call: Call<unknown, unknown>): Promise<JobRecord> {
+    const { document_key: key } = await readShortRequest(bodies, call, handleSchema);
+    const record = await jobs.find({ tenant: call.tenant, id: call.params.id! });
     if (record.spec.metadata.documentKey === key) return record;
     throw new GatewayError('not_found', 'There is no document with this id and "document_key".');
   }
@@ -80,7 +73,7 @@ export function deeplTranslationRoutes(
   async function* translations(
     tenant: string,
     record: JobRecord,
-    { characters, rooted }: Omit<ConvertedText, 'submission'>,
+    { characters, rooted, changes, answer }: Omit<ConvertedText, 'submission'>,
   ): AsyncGenerator<string> {
     const languageOf = sourceLanguages(record);
     const total = characters.reduce((sum, each) => sum + each, 0);
@@ -90,11 +83,13 @@ export function deeplTranslationRoutes(
     yield* reframe(jobs.output(tenant, record, record.spec.to[0]!), (index) => {
       // Rounding the running sum keeps the shares adding up to the whole.
       const billed = -Math.round(counted * rate) + Math.round((counted += characters[index]!) * rate);
-      const language = JSON.stringify(languageOf(index).split('-')[0]!.toUpperCase());
+      const language = sourceCodeOf(languageOf(index)).toUpperCase();
+      const fields = JSON.stringify({ detected_source_language: language, billed_characters: billed, ...answer });
       return {
-        before: `{"detected_source_language":${language},"billed_characters":${billed},"text":"`,
+        before: `${fields.slice(0, -1)},"text":"`,
         after: '"}',
         trim: rooted[index] ? [ROOT[0].length, ROOT[1].length] : undefined,
+        rewrite: changes[index] ? (xml) => loosen(xml, changes[index]!) : undefined,
       };
     });
     yield '}';

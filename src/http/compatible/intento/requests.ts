@@ -24,37 +24,72 @@ export const intentoRequestSchema = z.object({
     to: z.string(),
     from: z.string().nullish().describe('Without it the provider detects one for each text.'),
     format: z.enum(['text', 'html', 'xml', '']).nullish(),
+    category: z.string().nullish().describe('Only a general one: custom models are refused.'),
+    glossary: z.unknown().optional().describe('Refused.'),
   }),
   service: z
     .object({
       provider: z.union([providerId, z.array(providerId).max(1)]).nullish(),
       async: z.boolean().nullish().describe('Answer at once with the id of an operation.'),
-      failover: z.boolean().nullish().describe("False turns the provider's own fallbacks off."),
-      failover_list: z.array(providerId).max(100).nullish().describe('With `failover`: replaces those fallbacks.'),
+      failover: z.boolean().nullish().describe('Without it, no other provider gets the text.'),
+      failover_list: z
+        .array(providerId)
+        .max(100)
+        .nullish()
+        .describe("With `failover`: replaces the provider's own fallbacks."),
+      processing: z.unknown().optional().describe('Refused.'),
+      provider_parameters: z.unknown().optional().describe('Refused.'),
+      tone: z.unknown().optional().describe('Refused.'),
     })
     .nullish(),
 });
+
+type IntentoRequest = z.infer<typeof intentoRequestSchema>;
 
 export function convertIntento({ bytes, contentType, providers }: VendorRequest): Converted & { async: boolean } {
   const body = parseJson(bytes, parseContentType(contentType).parameters.charset);
   checkTexts((body as { context?: { text?: unknown } } | null)?.context?.text, 'context.text');
   const { context, service } = validate(intentoRequestSchema, body);
+  refuseUnsupported({ context, service });
   const text = [context.text].flat();
   const id = [service?.provider].flat()[0] || undefined;
-  // A list written for Intento names vendors that this gateway may not have.
-  const listed = new Set(service?.failover_list?.flatMap((each) => findProvider(each, providers)?.name ?? []));
   const job = convertedJob({
     text,
     to: context.to,
     from: context.from || undefined,
     format: context.format || formatOf(text),
     provider: id && (findProvider(id, providers) ?? refuseProvider(id, providers)).name,
-    fallback: service?.failover === false ? [] : service?.failover && listed.size > 0 ? [...listed] : undefined,
+    fallback: fallbackOf(service, providers),
     repairHtml: true,
     label: INTENTO_LABEL,
     metadata: { providerId: id },
   });
   return { ...job, async: service?.async ?? false };
+}
+
+/** Undefined leaves the choice to the provider's settings, which only a `failover` with no list asks for. */
+function fallbackOf(service: IntentoRequest['service'], providers: ProviderFacts[]): string[] | undefined {
+  if (!service?.failover) return [];
+  if (!service.failover_list?.length) return undefined;
+  // A list written for Intento names vendors that this gateway may not have.
+  return [...new Set(service.failover_list.flatMap((id) => findProvider(id, providers)?.name ?? []))];
+}
+
+/** These ask for wording or masking that only an Intento account gives, and the format has no place for a warning. */
+function refuseUnsupported({ context, service }: IntentoRequest): void {
+  const fields = {
+    'context.category': context.category?.replace(/^general(nn)?$/i, ''),
+    'context.glossary': context.glossary,
+    'service.processing': service?.processing,
+    'service.provider_parameters': service?.provider_parameters,
+    'service.tone': service?.tone,
+  };
+  for (const [name, value] of Object.entries(fields)) {
+    // Clients write a field that is not set as null, or as an empty list or object.
+    const entries: unknown[] = value && typeof value === 'object' ? Object.values(value).flat() : [value];
+    if (entries.some(Boolean))
+      throw new GatewayError('invalid_request', `"${name}" is not supported by this gateway. Remove it.`);
+  }
 }
 
 function refuseProvider(id: string, providers: ProviderFacts[]): never {

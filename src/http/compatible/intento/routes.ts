@@ -3,35 +3,14 @@ import { GatewayError } from '../../../core/errors.js';
 import type { JobRecord } from '../../../jobs/job-record.js';
 import { hasEnded } from '../../../jobs/job.js';
 import type { Jobs } from '../../../jobs/jobs.js';
-import { route, type Dialect, type Route } from '../../route.js';
+import { route, type Route } from '../../route.js';
 import { sendSlices } from '../../send-slices.js';
-import { JobFailure, renameFields, statusOf } from '../refusals.js';
+import { JobFailure } from '../refusals.js';
 import { reframe, sourceLanguages } from '../results.js';
 import type { VendorJobs } from '../vendor-jobs.js';
-import { idOf, vendorOf } from './provider-ids.js';
+import { dialect, inIntentoTerms } from './dialect.js';
+import { idOf } from './provider-ids.js';
 import { INTENTO_LABEL, intentoRequestSchema } from './requests.js';
-
-const FIELD_NAMES = new Map([
-  ...['text', 'to', 'from'].map((name) => [name, `context.${name}`] as const),
-  ['provider', 'service.provider'],
-  ['fallback', 'service.failover_list'],
-]);
-
-const dialect: Dialect = {
-  name: 'Intento',
-  paths: /^\/(ai|operations)\//i,
-  key: { header: 'apikey', description: 'The key alone.', read: (request) => request.get('apikey') },
-  errorSchema: z.object({ error: z.object({ code: z.int().describe('The HTTP status.'), message: z.string() }) }),
-  refusal(error, request) {
-    let [code, message] = [statusOf(error), renameFields(error.message, FIELD_NAMES)];
-    if (error.code === 'unauthorized') {
-      [code, message] = request.get('apikey')
-        ? [403, 'The key in the "apikey" header is not known.']
-        : [401, 'An API key is needed. Send yours in the "apikey" header.'];
-    }
-    return { status: code, body: { error: { code, message } } };
-  },
-};
 
 const translationSchema = z
   .object({
@@ -112,29 +91,9 @@ export function intentoRoutes(vendorJobs: VendorJobs, jobs: Jobs): Route[] {
           return sendSlices(response.type('json'), slices);
         }
         const failed = hasEnded(status) ? new JobFailure(record) : null;
-        const error = failed && { type: failed.failure, reason: renameFields(failed.message, FIELD_NAMES) };
+        const error = failed && { type: failed.failure, reason: inIntentoTerms(failed.message) };
         return { id, done: hasEnded(status), response: null, error };
       },
-    }),
-    route({
-      ...common,
-      method: 'get',
-      path: '/ai/text/translate',
-      operationId: 'intentoListProviders',
-      summary: 'List the providers',
-      answers: {
-        200: {
-          description: 'Those that are set up.',
-          schema: z.array(z.object({ id: z.string(), name: z.string(), vendor: z.string(), description: z.string() })),
-        },
-      },
-      handle: () =>
-        providers.map((provider) => ({
-          id: idOf(provider, providers),
-          name: provider.name,
-          vendor: vendorOf(provider),
-          description: `${vendorOf(provider)} (${provider.name})`,
-        })),
     }),
   ];
 }

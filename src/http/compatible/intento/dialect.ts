@@ -1,0 +1,34 @@
+import { z } from 'zod';
+import type { Dialect } from '../../route.js';
+import { JobFailure, renameFields, statusOf } from '../refusals.js';
+
+const FIELD_NAMES = new Map([
+  ...['text', 'to', 'from'].map((name) => [name, `context.${name}`] as const),
+  ['provider', 'service.provider'],
+  ['fallback', 'service.failover_list'],
+]);
+
+/** Intento's status for a request that the provider has no means to serve. */
+const CONSTRAINT_VIOLATED = 413;
+const CONSTRAINTS = ['unsupported_language_pair', 'source_language_required'];
+
+export function inIntentoTerms(message: string): string {
+  return renameFields(message, FIELD_NAMES);
+}
+
+export const dialect: Dialect = {
+  name: 'Intento',
+  paths: /^\/(ai|operations)\//i,
+  key: { header: 'apikey', description: 'The key alone.', read: (request) => request.get('apikey') },
+  errorSchema: z.object({ error: z.object({ code: z.int().describe('The HTTP status.'), message: z.string() }) }),
+  refusal(error, request) {
+    let [code, message] = [statusOf(error), inIntentoTerms(error.message)];
+    if (CONSTRAINTS.includes(error instanceof JobFailure ? error.failure : error.code)) code = CONSTRAINT_VIOLATED;
+    if (error.code === 'unauthorized') {
+      [code, message] = request.get('apikey')
+        ? [403, 'The key in the "apikey" header is not known.']
+        : [401, 'An API key is needed. Send yours in the "apikey" header.'];
+    }
+    return { status: code, body: { error: { code, message } } };
+  },
+};
