@@ -20,8 +20,8 @@ const MAY_IMPORT = {
   datasets: ['redis', 'store', 'jobs'],
   http: ['system', 'redis', 'config', 'catalogs', 'datasets', 'store', 'jobs', 'webhooks', 'documents', 'providers'],
   client: [],
-  console: ['client'],
-  cli: ['system', 'client', 'app', 'config'],
+  console: ['client', 'documents'],
+  cli: ['system', 'client', 'app', 'config', 'documents'],
 };
 const TAKES_TYPES_FROM_ANYWHERE = ['client', 'console', 'cli'];
 

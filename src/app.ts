@@ -17,6 +17,7 @@ import { catalogRoutes } from './http/routes/catalog-routes.js';
 import { openApiRoutes } from './http/openapi/openapi-routes.js';
 import { consoleRoutes } from './http/routes/console-routes.js';
 import { datasetRoutes } from './http/routes/dataset-routes.js';
+import { formatRoutes } from './http/routes/format-routes.js';
 import { healthRoutes } from './http/routes/health-routes.js';
 import { jobRoutes } from './http/routes/job-routes.js';
 import { providerRoutes } from './http/routes/provider-routes.js';
@@ -133,6 +134,7 @@ async function serve(parts: Parts, lifetime: Lifetime): Promise<string> {
     routes.push(
       ...jobRoutes(jobs, bodies),
       ...providerRoutes(providers),
+      ...formatRoutes(),
       ...webhookRoutes(webhooks, jobs),
       ...catalogRoutes(catalogs, bodies),
       ...datasetRoutes(new Datasets(store, filler), bodies),

@@ -1,5 +1,5 @@
 import type { CatalogSummary } from '../catalogs/schemas.js';
-import type { Job, ProviderList } from '../jobs/job.js';
+import type { FormatList, Job, ProviderList } from '../jobs/job.js';
 import { Catalog } from './catalogs/catalog.js';
 import { Datasets } from './datasets.js';
 import { Jobs, type TranslateOptions } from './jobs.js';
@@ -44,6 +44,10 @@ export class TranspliceClient {
 
   async providers({ signal }: CallOptions = {}): Promise<ProviderList['providers']> {
     return (await this.transport.json<ProviderList>('v1/providers', { signal })).providers;
+  }
+
+  async formats({ signal }: CallOptions = {}): Promise<FormatList['formats']> {
+    return (await this.transport.json<FormatList>('v1/formats', { signal })).formats;
   }
 
   async eraseMemory({ signal }: CallOptions = {}): Promise<void> {

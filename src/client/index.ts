@@ -24,7 +24,17 @@ export type {
   RowPage,
 } from '../datasets/dataset.js';
 export type { JobOptions, JobRequest } from '../jobs/job-request.js';
-export type { Job, JobError, JobList, JobStatus, JobWarning, Plan, PlannedPart, ProviderList } from '../jobs/job.js';
+export type {
+  FormatList,
+  Job,
+  JobError,
+  JobList,
+  JobStatus,
+  JobWarning,
+  Plan,
+  PlannedPart,
+  ProviderList,
+} from '../jobs/job.js';
 export type { Catalog, FileToImport } from './catalogs/catalog.js';
 export { LocalCopy, type LocalCopyOptions } from './catalogs/local-copy.js';
 export type { SnapshotStorage } from './catalogs/snapshot-file.js';

@@ -2,6 +2,10 @@
 import { isomorphicDecode, labelToName } from '@exodus/bytes/encoding-lite.js';
 import sniffEncoding from 'html-encoding-sniffer';
 
+/** Whose rules say how a document may declare its encoding. Plain text cannot declare one. */
+export const DECODINGS = ['text', 'html', 'xml'] as const;
+export type Decoding = (typeof DECODINGS)[number];
+
 export const XML_ENCODING = /^<\?xml\s[^>]{0,100}?\bencoding\s*=\s*["']([^"'>]{1,40})["']/d;
 
 /**
@@ -10,15 +14,15 @@ export const XML_ENCODING = /^<\?xml\s[^>]{0,100}?\bencoding\s*=\s*["']([^"'>]{1
  */
 export function chooseEncoding(
   bytes: Uint8Array,
-  format: string,
+  decoding: Decoding,
   charset?: string,
 ): { encoding: string; label?: string } {
-  const label = charset ?? (format === 'xml' ? xmlEncodingOf(bytes) : undefined);
+  const label = charset ?? (decoding === 'xml' ? xmlEncodingOf(bytes) : undefined);
   const encoding = sniffEncoding(bytes, {
-    xml: format !== 'html',
+    xml: decoding !== 'html',
     transportLayerEncodingLabel: label,
     // XHTML posted as HTML may have only an XML declaration.
-    defaultEncoding: (format === 'html' && labelToName(xmlEncodingOf(bytes) ?? '')) || 'UTF-8',
+    defaultEncoding: (decoding === 'html' && labelToName(xmlEncodingOf(bytes) ?? '')) || 'UTF-8',
   });
   return { encoding, label };
 }

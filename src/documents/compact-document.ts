@@ -1,5 +1,5 @@
 import type { MarkedText } from '../core/marks.js';
-import type { Document, DocumentWarning, Place } from './document.js';
+import type { Document, DocumentWarning, Place, SegmentContext } from './document.js';
 
 /** From here on, what a read document holds is in proportion to its source. */
 const MAX_SOURCE_LENGTH = 1000;
@@ -34,6 +34,10 @@ export class CompactDocument implements Document {
 
   placeOf(segment: number): Place {
     return this.read(this.source).placeOf(segment);
+  }
+
+  contextOf(segment: number): SegmentContext {
+    return this.read(this.source).contextOf(segment);
   }
 
   assemble(translations: readonly MarkedText[], target: string): Iterable<string> {

@@ -1,13 +1,12 @@
 import { labelToName, TextDecoder } from '@exodus/bytes/encoding.js';
-import { chooseEncoding } from '../core/encodings.js';
+import { chooseEncoding, type Decoding } from '../core/encodings.js';
 import { GatewayError } from '../core/errors.js';
-import type { Format } from './document.js';
 
 const CURE = 'Name its encoding with "Content-Type: ...; charset=NAME", or with --charset on the command line';
 
 /** A UTF-8 byte order mark is kept, so that a document that does not change comes back byte for byte. */
-export function decodeDocument(bytes: Uint8Array, format: Format, charset?: string): string {
-  const { encoding, label } = chooseEncoding(bytes, format, charset);
+export function decodeDocument(bytes: Uint8Array, decoding: Decoding, charset?: string): string {
+  const { encoding, label } = chooseEncoding(bytes, decoding, charset);
   // The Encoding Standard maps some unsafe encodings to "replacement", which decodes nothing.
   if (label !== undefined && [null, 'replacement'].includes(labelToName(label))) {
     throw new GatewayError(

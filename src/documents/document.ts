@@ -1,11 +1,11 @@
 import type { MarkedText } from '../core/marks.js';
 
-export type Format = 'text' | 'html' | 'xml';
-
 /** The options of a job that shape how its items are read and written. */
 export interface DocumentOptions {
   /** The job's source language, if it names one. */
   from?: string;
+  /** The file's name, without its folder. */
+  filename?: string;
   /** Names of further elements whose content is left alone. */
   skipElements?: string[];
   /** XML: elements that stay inside their sentence, whatever their content suggests. */
@@ -39,6 +39,16 @@ export interface DocumentWarning extends Partial<Place> {
   message: string;
 }
 
+/** What a document says about a segment, for a translator. None of it is translated. */
+export interface SegmentContext {
+  /** What a program knows the text by, such as a resource's name. */
+  key?: string;
+  /** What the text is in its document, such as `title`, `heading`, `button` or an attribute's name. */
+  role?: string;
+  /** The author's comment. */
+  note?: string;
+}
+
 /** One item, read. Reading is deterministic: the same source and options always give the same segments. */
 export interface Document {
   /**
@@ -48,6 +58,7 @@ export interface Document {
   readonly segments: readonly MarkedText[];
   readonly warnings: readonly DocumentWarning[];
   placeOf(segment: number): Place;
+  contextOf(segment: number): SegmentContext;
   /**
    * The source with each segment replaced, in consecutive slices that never divide a surrogate pair. A translation
    * has exactly its segment's marks, each within the same pair as before, and no line break; a `g` pair may have

@@ -1,7 +1,9 @@
+import { parse as parseDisposition } from 'content-disposition';
 import type { Request, Response } from 'express';
 import { z } from 'zod';
 import { GatewayError } from '../core/errors.js';
-import type { Format } from '../documents/document.js';
+import { saysNothing } from '../documents/identify/choose-format.js';
+import { FORMATS } from '../documents/registry.js';
 import { jobOptionsSchema, jobRequestSchema } from '../jobs/job-request.js';
 import { parseJson } from '../jobs/parse-json.js';
 import type { Submission } from '../jobs/read-submission.js';
@@ -15,12 +17,18 @@ export const submissionQuerySchema = jobOptionsSchema.partial().extend({
 
 const document = z.string().describe('The document itself, with the options in the query.');
 
+/** Each format's own. */
+export const MEDIA_TYPES = FORMATS.map(({ mediaTypes }) => mediaTypes[0]);
+
 export const SUBMISSION_UPLOADS = {
+  ...Object.fromEntries(MEDIA_TYPES.map((type) => [type, document])),
+  'application/octet-stream': document,
   'application/json': jobRequestSchema,
-  'text/plain': document,
-  'text/html': document,
-  'application/xml': document,
   'multipart/form-data': z.object({ file: z.file(), options: jobOptionsSchema.partial().optional() }),
+};
+
+export const SUBMISSION_HEADERS = {
+  'Content-Disposition': "A raw document's `filename`, if the query does not give it.",
 };
 
 const MAX_OPTIONS_BYTES = 8 << 20;
@@ -36,7 +44,9 @@ export function withSubmission<Result>(
   if (type === 'multipart/form-data') {
     return bodies.with(request, response, async (bytes) => use(await readForm(request, bytes, options, queryCharset)));
   }
-  if (/[/+]json$/.test(type)) {
+  const filename = options.filename ?? parseDisposition(request.get('Content-Disposition') ?? '').parameters.filename;
+  // With a name, JSON is a file to translate rather than a job.
+  if (/[/+]json$/.test(type) && !filename) {
     const [field] = Object.keys(options);
     if (field !== undefined) {
       throw new GatewayError('invalid_request', `With a JSON body, "${field}" goes in the body, not the query.`, {
@@ -45,9 +55,12 @@ export function withSubmission<Result>(
     }
     return bodies.with(request, response, (bytes) => use({ kind: 'json', bytes, charset }));
   }
-  const format =
-    formatOf(type) ?? (type === 'application/octet-stream' ? options.format : undefined) ?? refuseType(type);
-  return bodies.with(request, response, (bytes) => use({ kind: 'document', bytes, charset, format, options }));
+  // curl's default type comes with --data, which strips a file's line breaks.
+  const isUnlabelled = saysNothing(type) && type !== 'text/plain' && !filename && !options.format;
+  if (isUnlabelled || type === 'application/x-www-form-urlencoded') refuseUnlabelled();
+  return bodies.with(request, response, (bytes) =>
+    use({ kind: 'document', bytes, mediaType: type, charset, options: { ...options, filename } }),
+  );
 }
 
 async function readForm(
@@ -65,22 +78,11 @@ async function readForm(
       field: extra?.name.slice(0, 80) ?? (file ? 'options' : 'file'),
     });
   }
-  const options = { ...query, ...(json && (parseJson(json.bytes) as object)) };
-  const format = formatOf(file.type) ?? ('format' in options ? undefined : refuseType(file.type));
-  return { kind: 'document', bytes: file.bytes, charset, format, options };
+  const options = { filename: file.filename, ...query, ...(json && (parseJson(json.bytes) as object)) };
+  return { kind: 'document', bytes: file.bytes, mediaType: file.type, charset, options };
 }
 
-function formatOf(type: string): Format | undefined {
-  if (type === 'text/plain') return 'text';
-  if (type === 'text/html') return 'html';
-  return /[/+]xml$/.test(type) ? 'xml' : undefined;
-}
-
-function refuseType(type: string): never {
-  const found = ['', 'application/x-www-form-urlencoded'].includes(type)
-    ? 'The request does not say what its body is.'
-    : `A body of type ${type.slice(0, 80)} cannot be translated.`;
-  const cure =
-    "Add the header -H 'Content-Type: text/html' (or text/plain, application/xml, or application/json for a JSON job).";
-  throw new GatewayError('unsupported_media_type', `${found} ${cure}`, { field: 'Content-Type' });
+function refuseUnlabelled(): never {
+  const message = `The request does not say what its body is. Add a header such as -H 'Content-Type: text/html' (one of ${MEDIA_TYPES.join(', ')}; or application/json for a JSON job).`;
+  throw new GatewayError('unsupported_media_type', message, { field: 'Content-Type' });
 }

@@ -40,7 +40,7 @@ export class Assembler {
     const [record, texts] = await Promise.all([this.store.find(job), small ? this.texts.preloaded(job) : this.texts]);
     if (!record || hasEnded(record.status)) return undefined;
     const source = await texts.source(job, record);
-    const items = readItems(source, spec);
+    const items = await readItems(source, spec);
     const languages = spec.from === undefined ? await texts.languages(job, [...items.documents.keys()]) : undefined;
     const languageOf = (item: number): string | undefined => spec.from ?? (languages!.get(item) || undefined);
     const memory = this.memoryOf(job, record);
@@ -101,7 +101,8 @@ export class Assembler {
     const record = await this.store.find(job);
     if (!record || hasEnded(record.status)) return undefined;
     const source = await this.texts.source(job, record);
-    const document = readItems({ ...source, items: [source.items[piece.item]!] }, record.spec).documents.get(0)!;
+    const { documents } = await readItems({ ...source, items: [source.items[piece.item]!] }, record.spec);
+    const document = documents.get(0)!;
     const glossary = new Glossary(source.glossary[to] ?? {});
     const sent = document.segments.map((segment) => glossary.apply(segment).text);
     const prose = proseOf(piece.text);

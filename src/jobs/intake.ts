@@ -48,7 +48,7 @@ export class Intake {
   ) {}
 
   async accept({ tenant, submission, idempotencyKey: key, inPlace }: Application): Promise<Accepted> {
-    const request = readSubmission(submission);
+    const request = await readSubmission(submission);
     if (inPlace) requireLight(request);
     const job = { tenant, id: randomUUID() };
     const fingerprint = key === undefined ? '' : fingerprintOf(request);
@@ -79,7 +79,7 @@ export class Intake {
   }
 
   async plan({ tenant, submission, inPlace }: Application): Promise<Plan> {
-    const request = readSubmission(submission);
+    const request = await readSubmission(submission);
     if (inPlace) requireLight(request);
     const [{ spec, providers }, { warnings, divisions }] = await this.prepare(tenant, request);
     const usage = { sourceCharacters: spec.sourceCharacters, sentCharacters: 0, memoryCharacters: 0, requests: 0 };

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { FORMAT_IDS } from '../documents/registry.js';
 
 export const MAX_CONTEXT_LENGTH = 4000;
 export const MAX_LABEL_LENGTH = 200;
@@ -11,6 +12,7 @@ const term = z.string().trim().min(1).max(500);
 
 /** The options that shape how a job's items are read and written. */
 const documentOptionsSchema = z.object({
+  filename: z.string().max(1000).optional().describe("The file's name, which gives its format and names the result."),
   skipElements: names.optional().describe('Further elements whose content is left alone.'),
   inlineElements: names.optional().describe('XML: elements that stay inside their sentence.'),
   blockElements: names.optional().describe('XML: elements that always separate segments.'),
@@ -27,7 +29,7 @@ const documentOptionsSchema = z.object({
 export const jobOptionsSchema = z.strictObject({
   to: z.union([language, z.array(language).min(1).max(MAX_TARGETS)]).describe('One or several BCP 47 tags.'),
   from: language.nullish().describe('The source language. Without it the provider detects one for each item.'),
-  format: z.enum(['text', 'html', 'xml']).optional().describe('Default text.'),
+  format: z.enum(FORMAT_IDS).optional().describe("Default: by the file's name, else by its media type, else text."),
   provider: z.string().max(100).optional().describe("A configured provider's name."),
   fallback: z.array(z.string().max(100)).max(8).optional().describe("Replaces the provider's own fallback list."),
   formality: z.enum(['more', 'less']).optional(),

@@ -1,5 +1,6 @@
 import type { ProviderOptions } from '../../providers/provider.js';
-import type { DocumentOptions, Format } from '../documents/document.js';
+import type { DocumentOptions } from '../documents/document.js';
+import type { FormatId } from '../documents/registry.js';
 
 export interface JobRef {
   tenant: string;
@@ -10,7 +11,8 @@ export interface JobRef {
 export interface JobSpec {
   from?: string;
   to: string[];
-  format: Format;
+  format: FormatId;
+  filename?: string;
   /** Whether `text` was an array. */
   array: boolean;
   /** The job's provider, then its fallbacks. A part's `route` is an index into this. */

@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import { DECODINGS } from '../core/encodings.js';
 import type { Limits } from '../core/limits.js';
+import { FORMAT_IDS } from '../documents/registry.js';
 import { webhookDeliverySchema } from '../webhooks/delivery.js';
 
 export const JOB_STATUSES = ['queued', 'running', 'completed', 'failed', 'cancelled'] as const;
@@ -10,7 +12,7 @@ export function hasEnded(status: JobStatus): boolean {
 }
 
 const count = z.int().min(0);
-const format = z.enum(['text', 'html', 'xml']);
+const format = z.enum(FORMAT_IDS);
 
 const warningSchema = z.object({
   code: z.string(),
@@ -144,6 +146,21 @@ export const providerListSchema = z.object({
   ),
 });
 
+export const formatListSchema = z.object({
+  formats: z.array(
+    z.object({
+      id: format,
+      name: z.string(),
+      extensions: z.array(z.string()),
+      mediaTypes: z.array(z.string()).describe("The first is the result's."),
+      options: z.array(z.string()).describe('The job options that shape how it is read.'),
+      preview: z.enum(['prose', 'page', 'source']).describe('How it is best shown.'),
+      decoding: z.enum(DECODINGS).describe('Whose rules say how a file may declare its encoding.'),
+    }),
+  ),
+});
+
+export type FormatList = z.infer<typeof formatListSchema>;
 export type Job = z.infer<typeof jobSchema>;
 export type JobList = z.infer<typeof jobListSchema>;
 export type JobError = z.infer<typeof jobErrorSchema>;

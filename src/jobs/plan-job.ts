@@ -28,7 +28,7 @@ export async function planJob(
   provider: ConfiguredProvider,
   memory: JobMemory,
 ): Promise<JobPlan> {
-  const items = readItems(source, spec);
+  const items = await readItems(source, spec);
   const { documents } = items;
   const warnings = new Warnings();
   for (const [item, document] of documents) {

@@ -1,7 +1,7 @@
 import { GatewayError } from '../core/errors.js';
 import { CompactDocument } from '../documents/compact-document.js';
 import type { Document } from '../documents/document.js';
-import { readDocument } from '../documents/read-document.js';
+import { formatById } from '../documents/registry.js';
 import type { JobSource, JobSpec } from './job-spec.js';
 import { textKey } from './part.js';
 
@@ -17,10 +17,11 @@ export interface ReadItems {
   copies: Uint32Array;
 }
 
-export function readItems({ items, reading }: JobSource, { format, array, from }: JobSpec): ReadItems {
+export async function readItems({ items, reading }: JobSource, { format, array, from }: JobSpec): Promise<ReadItems> {
+  const reader = await formatById(format).load();
   const options = { ...reading, from };
   const documents = new Map<number, Document>();
-  const read = (item: string): Document => readDocument(item, format, options);
+  const read = (item: string): Document => reader(item, options);
   const firstByText = new Map<string, number>();
   const firsts = items.map((item, index) => {
     const key = items.length === 1 ? '' : textKey(item);

@@ -2,9 +2,13 @@ import { createHash } from 'node:crypto';
 import { GatewayError } from '../core/errors.js';
 import { validate } from '../core/validate.js';
 import { decodeDocument } from '../documents/decode-document.js';
-import type { Format } from '../documents/document.js';
-import { isPlainlyHtml } from '../documents/plainly-html.js';
-import { jobOptionsSchema, jobRequestSchema, type JobRequest } from './job-request.js';
+import type { Format } from '../documents/format.js';
+import { checkProse, checkTemplate, formatOfContent } from '../documents/identify/check-content.js';
+import { chooseFormat } from '../documents/identify/choose-format.js';
+import { baseNameOf } from '../documents/identify/file-names.js';
+import { refuseBinary } from '../documents/identify/refuse-binary.js';
+import { formatById, type FormatId } from '../documents/registry.js';
+import { jobOptionsSchema, jobRequestSchema, type JobOptions, type JobRequest } from './job-request.js';
 import { parseJson } from './parse-json.js';
 
 export const MAX_ITEMS = 1_000_000;
@@ -12,8 +16,15 @@ export const MAX_ITEMS = 1_000_000;
 /** A job as it arrived. Bytes stay bytes until they reach a thread that has time to read them. */
 export type Submission =
   | { kind: 'json'; bytes: Uint8Array; charset?: string }
-  /** `format` is what the content type says; the options may say otherwise. */
-  | { kind: 'document'; bytes: Uint8Array; charset?: string; format?: Format; options: Record<string, unknown> }
+  | {
+      kind: 'document';
+      bytes: Uint8Array;
+      mediaType?: string;
+      charset?: string;
+      options: Record<string, unknown>;
+      /** For a caller who cannot state a format: a text that is plainly a page is read as one, not refused. */
+      trustsContent?: boolean;
+    }
   | { kind: 'request'; request: JobRequest };
 
 export function sizeOfSubmission(submission: Submission): number {
@@ -34,27 +45,47 @@ function sortKeys(_key: string, value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).sort(([one], [other]) => (one < other ? -1 : 1)));
 }
 
-export function readSubmission(submission: Submission): JobRequest {
-  const request = submission.kind === 'document' ? readRawDocument(submission) : readRequest(submission);
+/** The request with its format settled. It has none if it is prose for want of any sign that it is something else. */
+export async function readSubmission(submission: Submission): Promise<JobRequest> {
+  const request = submission.kind === 'document' ? await readRawDocument(submission) : readTexts(submission);
+  const isArray = Array.isArray(request.text);
   [request.text].flat().forEach((item, index) => {
-    const field = Array.isArray(request.text) ? `text[${index}]` : 'text';
+    const field = isArray ? `text[${index}]` : 'text';
     if (!item.isWellFormed()) {
       const message = `"${field}" holds half of a surrogate pair, as a string does that was cut in the middle of an emoji. Send whole characters.`;
       throw new GatewayError('invalid_encoding', message, { field });
     }
-    if (request.format === undefined && isPlainlyHtml(item)) {
-      const message = `"${field}" looks like an HTML document. Set "format" to "html", or to "text" to translate its tags as words.`;
-      throw new GatewayError('format_required', message, { field: 'format' });
-    }
+    if (request.format === undefined) checkProse(item, isArray ? `"${field}"` : 'This');
   });
   return request;
 }
 
-function readRawDocument({ bytes, charset, format, options }: Submission & { kind: 'document' }): JobRequest {
-  const checked = validate(jobOptionsSchema, options);
-  // text/plain is what many tools send for any file, so it is no statement that a page is not HTML.
-  const stated = checked.format ?? (format === 'text' ? undefined : format);
-  return { ...checked, format: stated, text: decodeDocument(bytes, stated ?? 'text', charset) };
+async function readRawDocument(submission: Submission & { kind: 'document' }): Promise<JobRequest> {
+  const { bytes, mediaType, charset, trustsContent } = submission;
+  const options = withBaseName(validate(jobOptionsSchema, submission.options));
+  await refuseBinary(bytes, charset);
+  const format = options.format ? formatById(options.format) : chooseFormat(options.filename, mediaType);
+  const text = decodeDocument(bytes, format?.decoding ?? 'text', charset);
+  const id = confirm(format, options, [text]) ?? (trustsContent ? formatOfContent(text)?.id : undefined);
+  return { ...options, format: id, text };
+}
+
+function readTexts(submission: Submission & { kind: 'json' | 'request' }): JobRequest {
+  const request = withBaseName(readRequest(submission));
+  if (request.format || !request.filename) return request;
+  return { ...request, format: confirm(chooseFormat(request.filename), request, [request.text].flat()) };
+}
+
+/** A stated format is believed. One that was inferred must fit the content, and `.txt` is given to all manner of files. */
+function confirm(format: Format<FormatId> | undefined, options: JobOptions, items: string[]): FormatId | undefined {
+  if (options.format) return options.format;
+  if (!format || format.id === 'text') return undefined;
+  for (const item of items) checkTemplate(item, options.filename ?? '', format);
+  return format.id;
+}
+
+function withBaseName<Options extends JobOptions>(options: Options): Options {
+  return { ...options, filename: baseNameOf(options.filename ?? '').toWellFormed() || undefined };
 }
 
 function readRequest(submission: Submission & { kind: 'json' | 'request' }): JobRequest {

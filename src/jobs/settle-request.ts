@@ -42,6 +42,7 @@ export async function settleRequest(
     from,
     to,
     format: request.format ?? 'text',
+    filename: request.filename,
     array: Array.isArray(request.text),
     providers: [provider, ...fallbacks].map(({ name }) => name),
     options: { formality: request.formality, context: request.context, glossaryId: request.glossaryId },

@@ -93,6 +93,50 @@ describe('one file', () => {
   });
 });
 
+describe('a file that no format reads', () => {
+  test('is refused when it is named, alone or among others, until --format text', async () => {
+    const { translate, read } = await inFolder({ 'a.md': 'Run it', 'robots.txt': 'Disallow: /private', README: 'Hi' });
+
+    expect(await translate('a.md --to es')).toEqual({
+      code: 1,
+      stdout: '',
+      stderr: expect.stringMatching(/a\.md: failed: This is Markdown.*--format text/),
+    });
+    expect(await translate('a.md robots.txt README --to es --out out')).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('2 files failed'),
+    });
+    expect(read('out')).toEqual({ 'es/README': 'HI' });
+    expect(await translate('a.md --to es --format text')).toMatchObject({ code: 0, stdout: 'RUN IT' });
+  });
+
+  test('is refused on standard input', async () => {
+    const command = (await inFolder({})).start('- --to es');
+    command.child.stdin.end('{"sale": true}');
+
+    expect(await command.ended).toEqual({ code: 1, stdout: '', stderr: expect.stringContaining('This is JSON') });
+  });
+
+  test('is passed over in a folder, by name, as are files for machines', async () => {
+    const { translate, read } = await inFolder({
+      'site/mail.hbs': '<p>Hello</p>',
+      'site/LICENSE': 'Take it',
+      'site/robots.txt': 'Disallow: /private',
+      'site/sitemap-1.xml': '<urlset><url><changefreq>daily</changefreq></url></urlset>',
+      'site/guide.md': 'Run it',
+      'site/scan.txt': '%PDF-1.4\n',
+    });
+
+    const { code, stderr } = await translate('site --to es --out out');
+
+    expect(code).toBe(0);
+    expect(read('out')).toEqual({ 'es/mail.hbs': '<p>HELLO</p>', 'es/LICENSE': 'TAKE IT' });
+    expect(stderr).toContain('that programs read: site/robots.txt, site/sitemap-1.xml.');
+    expect(stderr).toContain('known format: site/guide.md.');
+    expect(stderr).toContain('site/scan.txt: skipped: This is a PDF');
+  });
+});
+
 describe('a folder', () => {
   test('goes to OUT/<language>/<relative path>, each file in its format, and a second run sends nothing', async () => {
     const { translate, read } = await inFolder({

@@ -130,6 +130,18 @@ test('a refusal stands by the field that can cure it', async () => {
   expect(await textPane(page, 'Translation').textContent()).toBe('UN CAFÉ');
 });
 
+test('what no format reads is refused, pasted or chosen, until Text is chosen as its format', async () => {
+  const { page } = await open(shared.gateway.url);
+  await field(page, 'Text').fill('{"sale": true}');
+  expect(await faultOf(page, 'Text')).toContain('This is JSON');
+
+  await chooseFile(page, 'guide.md', '', 'Run it');
+  expect(await faultOf(page, 'File')).toMatch(/This is Markdown.*choose Text as its Format/);
+  await field(page, 'Format').selectOption('text');
+  await button(page, 'Translate').click();
+  expect(await textPane(page, 'Translation').textContent()).toBe('RUN IT');
+});
+
 test('a file that was saved again after it was chosen is asked for again', async () => {
   const folder = await mkdtemp(join(tmpdir(), 'console-'));
   await keep({ close: () => rm(folder, { recursive: true }) });

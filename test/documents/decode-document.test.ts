@@ -1,5 +1,5 @@
 import { decodeDocument } from '../../src/documents/decode-document.js';
-import { isPlainlyHtml } from '../../src/documents/plainly-html.js';
+import { isPlainlyHtml } from '../../src/documents/identify/plainly-html.js';
 
 const bytes = (text: string) => Buffer.from(text, 'latin1');
 const utf16 = (text: string) => Buffer.from(text, 'utf16le');

@@ -97,7 +97,7 @@ test.each([
     'unsupported_media_type',
     /Content-Type: text\/html/,
   ],
-  ['a PDF', '?to=es', '%PDF', 'application/pdf', 415, 'unsupported_media_type', /application\/pdf/],
+  ['a PDF', '?to=es', '%PDF', 'application/pdf', 415, 'unsupported_format', /application\/pdf/],
   [
     'a page sent as plain text',
     '?to=es',

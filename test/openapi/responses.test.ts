@@ -55,6 +55,10 @@ const TOURS: Record<string, (api: Api) => Promise<void>> = {
     await call(200, 'POST', '/v1/plans', { body: { text: 'Hello', to: 'es', maxCharacters: 1 } });
   },
 
+  async Formats({ call }) {
+    await call(200, 'GET', '/v1/formats');
+  },
+
   async Memory({ call }) {
     await call(204, 'DELETE', '/v1/memory');
   },

@@ -1,13 +1,16 @@
 import { Command, Option } from 'commander';
+import { FORMAT_IDS } from '../../documents/registry.js';
 import { wholeNumber } from '../arguments.js';
 import { urlOption, withGateway, type GatewayFlags } from '../connect.js';
 import { UsageError } from '../errors.js';
 import { counted, tell } from '../terminal.js';
 import { estimate } from '../translate/estimate.js';
 import { findDocuments, type Failure, type Found } from '../translate/find-documents.js';
-import { FORMATS, resolveOptions, type OptionFlags } from '../translate/job-options.js';
+import { resolveOptions, type OptionFlags } from '../translate/job-options.js';
 import { prepareOutput } from '../translate/output.js';
 import { translateDocuments } from '../translate/translate-documents.js';
+
+const MAX_LISTED_PATHS = 10;
 
 interface TranslateFlags extends OptionFlags, GatewayFlags {
   out?: string;
@@ -25,7 +28,7 @@ export function translateCommand(): Command {
     ])
     .option('--from <language>', 'the source language (default: detected, if the provider can)')
     .option('--provider <name>', "a configured provider (default: the gateway's)")
-    .addOption(new Option('--format <format>', 'how to read the files (default: by extension)').choices(FORMATS))
+    .addOption(new Option('--format <format>', 'how to read the files (default: by extension)').choices(FORMAT_IDS))
     .option('--charset <name>', 'the encoding of files that are not UTF-8 and do not declare theirs')
     .option('--options <file>', 'further job options, in JSON or YAML')
     .option('--out <dir>', 'write to <dir>/<language>/<relative path> (default for one file: standard output)')
@@ -45,7 +48,7 @@ async function translate(inputs: string[], flags: TranslateFlags): Promise<void>
   if (documents.length === 0) {
     if (found.failures.length > 0) return fail(found.failures);
     throw new UsageError(
-      'No HTML, XML or text documents were found. For other extensions, name the files and give --format.',
+      `No documents were found in a format that can be read (${FORMAT_IDS.join(', ')}). For other extensions, name the files and give --format.`,
     );
   }
 
@@ -58,14 +61,21 @@ async function translate(inputs: string[], flags: TranslateFlags): Promise<void>
   });
 }
 
-function tellSkipped({ notDocuments, hidden, outsideLinks }: Found): void {
-  if (notDocuments > 0) {
-    tell(
-      `Skipped ${counted(notDocuments, 'file')} that ${notDocuments === 1 ? 'is not a document' : 'are not documents'}.`,
-    );
+function tellSkipped({ notDocuments, forMachines, hidden, outsideLinks }: Found): void {
+  if (notDocuments.length > 0) {
+    const why = notDocuments.length === 1 ? 'is not a document' : 'are not documents';
+    tell(`Skipped ${counted(notDocuments.length, 'file')} that ${why} in a known format: ${listed(notDocuments)}.`);
+  }
+  if (forMachines.length > 0) {
+    tell(`Skipped ${counted(forMachines.length, 'file')} that programs read: ${listed(forMachines)}.`);
   }
   if (hidden > 0) tell(`Skipped ${counted(hidden, 'hidden or node_modules path')}.`);
   for (const path of outsideLinks) tell(`${path}: skipped, as it links to outside the input. Name it to translate it.`);
+}
+
+function listed(paths: string[]): string {
+  const more = paths.length - MAX_LISTED_PATHS;
+  return paths.slice(0, MAX_LISTED_PATHS).join(', ') + (more > 0 ? ` and ${more.toLocaleString('en')} more` : '');
 }
 
 function fail(failures: Failure[]): void {

@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { readFile } from 'node:fs/promises';
+import { basename } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { addAbortSignal } from 'node:stream';
 import pMap from 'p-map';
@@ -22,6 +23,7 @@ import type { RunOptions } from './job-options.js';
 const DOCUMENT_FAULTS: ApiError['code'][] = [
   'invalid_encoding',
   'format_required',
+  'unsupported_format',
   'malformed_document',
   'document_too_complex',
   'limits_too_small',
@@ -62,16 +64,22 @@ export async function runBatch(batch: Batch, work: (task: Task) => Promise<void>
   const signal = AbortSignal.any([batch.signal, fault.signal]);
   setMaxListeners(0, signal);
   const progress = new BatchProgress(documents.length);
+  // Files in folders whose content belies their name.
+  const passedOver: Failure[] = [];
 
   async function attempt(document: Document): Promise<Failure[]> {
     if (signal.aborted) return [];
-    const { path, format } = document;
+    const { path, isNamed } = document;
     try {
       const bytes = await (path === STANDARD_INPUT ? buffer(addAbortSignal(signal, process.stdin)) : readFile(path));
-      // Text is only what is left when nothing says otherwise, so the gateway still checks that it is not a page.
-      const submission = { ...options, format: format === 'text' ? options.format : format, document: bytes };
+      const filename = path === STANDARD_INPUT ? options.filename : basename(path);
+      const submission = { ...options, filename, document: bytes };
       await work({ document, submission, signal, onProgress: (job) => progress.advance(document, job) });
     } catch (error) {
+      if (!isNamed && error instanceof ApiError && error.code === 'unsupported_format') {
+        passedOver.push({ path, reason: error.message });
+        return [];
+      }
       if (!signal.aborted && (await wouldMeetEveryFile(error, batch.client))) fault.abort(error);
       if (!signal.aborted) return [{ path, reason: describe(error) }];
     } finally {
@@ -82,6 +90,8 @@ export async function runBatch(batch: Batch, work: (task: Task) => Promise<void>
 
   const failures = (await pMap(documents, attempt, { concurrency })).flat();
   progress.close();
+  if (passedOver.length === documents.length) return { failures: passedOver };
+  for (const { path, reason } of passedOver) tell(`${path}: skipped: ${reason}`);
   return { failures, stoppedBy: signal.reason as Error | undefined };
 }
 

@@ -1,16 +1,12 @@
 import { readdir, stat } from 'node:fs/promises';
-import { dirname, extname, join, relative, resolve } from 'node:path';
+import { basename, dirname, join, relative, resolve } from 'node:path';
 import type { Format } from '../../client/index.js';
+import { chooseFormat } from '../../documents/identify/choose-format.js';
+import { extensionOf, isForMachines, isProseName } from '../../documents/identify/file-names.js';
 import { reasonOf, UsageError } from '../errors.js';
 import { isWithin, realLocation } from '../files.js';
 
 export const STANDARD_INPUT = '-';
-
-const EXTENSIONS: Record<Format, string[]> = {
-  html: ['.html', '.htm', '.shtml'],
-  xml: ['.xml', '.xhtml', '.xht', '.svg', '.dita', '.ditamap', '.dbk', '.docbook', '.tei', '.fb2'],
-  text: ['.txt', '.text'],
-};
 
 export interface Document {
   /** As the user would write it. */
@@ -18,7 +14,8 @@ export interface Document {
   /** Its place under `OUT/<language>`. */
   relativePath: string;
   realPath: string;
-  format: Format;
+  /** Whether the user named this very file, rather than a folder that holds it. */
+  isNamed: boolean;
 }
 
 export interface Failure {
@@ -30,7 +27,10 @@ export interface Found {
   documents: Document[];
   /** Whether the input was one file, and not several or a folder. */
   isSingle: boolean;
-  notDocuments: number;
+  /** The paths in folders that no format reads. */
+  notDocuments: string[];
+  /** The paths in folders of files that programs read, such as `robots.txt`. */
+  forMachines: string[];
   /** Hidden files and folders, and `node_modules`. */
   hidden: number;
   /** Links that lead out of what was named. Their targets were not chosen to be sent anywhere. */
@@ -46,14 +46,25 @@ interface Root {
 
 /** The documents among the files and folders that were named, in a stable order. */
 export async function findDocuments(inputs: string[], options: { format?: Format; out?: string }): Promise<Found> {
-  const found: Found = { documents: [], isSingle: false, notDocuments: 0, hidden: 0, outsideLinks: [], failures: [] };
+  const found: Found = {
+    documents: [],
+    isSingle: false,
+    notDocuments: [],
+    forMachines: [],
+    hidden: 0,
+    outsideLinks: [],
+    failures: [],
+  };
   const fail = (path: string, error: unknown): void => void found.failures.push({ path, reason: reasonOf(error) });
   if (inputs.includes(STANDARD_INPUT)) {
     if (inputs.length > 1 || options.out !== undefined) {
       throw new UsageError('Standard input ("-") goes to standard output: use it without other files or --out.');
     }
-    const format = options.format ?? 'text';
-    return { ...found, isSingle: true, documents: [{ path: STANDARD_INPUT, relativePath: '', realPath: '', format }] };
+    return {
+      ...found,
+      isSingle: true,
+      documents: [{ path: STANDARD_INPUT, relativePath: '', realPath: '', isNamed: true }],
+    };
   }
 
   const roots: Root[] = [];
@@ -69,12 +80,12 @@ export async function findDocuments(inputs: string[], options: { format?: Format
   const base = commonFolder(roots.map(({ path, isFolder }) => (isFolder ? resolve(path) : dirname(resolve(path)))));
   const seen = new Set<string>();
 
-  function add(path: string, realPath: string, format: Format | undefined): void {
-    const relativePath = relative(base, path);
+  function add(file: Omit<Document, 'relativePath'>, isDocument: boolean): void {
+    const relativePath = relative(base, file.path);
     if (seen.has(relativePath)) return;
     seen.add(relativePath);
-    if (format) found.documents.push({ path, relativePath, realPath, format: options.format ?? format });
-    else found.notDocuments++;
+    if (isDocument) found.documents.push({ ...file, relativePath });
+    else (isForMachines(basename(file.path)) ? found.forMachines : found.notDocuments).push(file.path);
   }
 
   /** `trail` holds the real paths of the folders on the way here, the last being this one. */
@@ -90,22 +101,25 @@ export async function findDocuments(inputs: string[], options: { format?: Format
       const realPath = isLink ? await realLocation(path) : join(trail.at(-1)!, entry.name);
       // A dangling link counts as a file, and fails as one if its name is a document's.
       const kind = isLink ? await stat(path).catch(() => undefined) : entry;
-      const format = kind === undefined || kind.isFile() ? formatOf(path) : undefined;
+      const isDocument = (kind === undefined || kind.isFile()) && isDocumentName(entry.name);
       const isEarlierOutput = out !== undefined && isWithin(realPath, out) && !isWithin(trail[0]!, out);
       if (isEarlierOutput || trail.includes(realPath)) continue;
-      if (isLink && (format || kind?.isDirectory()) && !roots.some((root) => isWithin(realPath, root.realPath))) {
+      if (isLink && (isDocument || kind?.isDirectory()) && !roots.some((root) => isWithin(realPath, root.realPath))) {
         found.outsideLinks.push(path);
       } else if (kind?.isDirectory()) {
         await walk(path, [...trail, realPath]);
       } else {
-        add(path, realPath, format);
+        add({ path, realPath, isNamed: false }, isDocument);
       }
     }
   }
 
-  for (const { path, realPath, isFolder } of roots) {
+  // Named files come first, since one of them may also lie in a folder that would pass it over.
+  for (const { path, realPath, isFolder } of roots.toSorted((one, other) => +one.isFolder - +other.isFolder)) {
     if (!isFolder) {
-      add(path, realPath, options.format ?? formatOf(path) ?? (found.isSingle ? 'text' : undefined));
+      const refusal = options.format ? undefined : refusalOf(path);
+      if (refusal) fail(path, refusal);
+      else add({ path, realPath, isNamed: true }, true);
     } else if (realPath === out) {
       throw new UsageError(
         `--out is the input folder, so the next run would take these translations for originals. Name another, such as ${join(path, 'translated')}.`,
@@ -117,9 +131,18 @@ export async function findDocuments(inputs: string[], options: { format?: Format
   return found;
 }
 
-function formatOf(path: string): Format | undefined {
-  const extension = extname(path).toLowerCase();
-  return (Object.keys(EXTENSIONS) as Format[]).find((format) => EXTENSIONS[format].includes(extension));
+/** Undefined if the name is that of a document, or says nothing. */
+function refusalOf(path: string): unknown {
+  try {
+    return void chooseFormat(basename(path));
+  } catch (error) {
+    return error;
+  }
+}
+
+/** In a folder, a file without an extension is more often a program's than a person's. */
+function isDocumentName(name: string): boolean {
+  return !refusalOf(name) && (extensionOf(name) !== '' || isProseName(name));
 }
 
 /** Paths are kept from the deepest folder that holds every input, so no two documents get the same one. */

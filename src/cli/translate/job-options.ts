@@ -1,9 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import type { DocumentRequest, Format } from '../../client/index.js';
 import { parseLanguage } from '../../core/languages.js';
+import { FORMAT_IDS } from '../../documents/registry.js';
 import { reasonOf, UsageError } from '../errors.js';
-
-export const FORMATS: Format[] = ['text', 'html', 'xml'];
 
 export interface OptionFlags {
   to?: string[];
@@ -26,8 +25,8 @@ export async function resolveOptions(flags: OptionFlags): Promise<RunOptions> {
   const tags = [options.to ?? []].flat().flatMap((list) => `${list as string}`.split(','));
   const to = [...new Set(tags.filter((tag) => tag.trim()).map((tag) => parseLanguage(tag, 'to')))];
   if (to.length === 0) throw new UsageError('Say what to translate into, as in --to es or --to es,fr.');
-  if (options.format !== undefined && !FORMATS.includes(options.format as Format)) {
-    throw new UsageError(`"format" in ${flags.options} must be one of: ${FORMATS.join(', ')}.`);
+  if (options.format !== undefined && !FORMAT_IDS.includes(options.format as Format)) {
+    throw new UsageError(`"format" in ${flags.options} must be one of: ${FORMAT_IDS.join(', ')}.`);
   }
   if (options.charset !== undefined) options.charset = await parseCharset(`${options.charset as string}`);
   return { ...options, to };

@@ -1,12 +1,13 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Job, JobStatus } from 'transplice/client';
+import { formatName, useFormats } from '../formats.js';
 import { linkTo } from '../navigation.js';
 import { useClient } from '../session.js';
 import { Choice, Pager, Search, useCursor } from '../ui/controls.js';
 import { Empty, Failure, Loaded } from '../ui/feedback.js';
 import { useAction, useResource, useSettled } from '../ui/requests.js';
-import { capitalized, FORMAT_NAMES, number, time } from '../ui/wording.js';
+import { capitalized, number, time } from '../ui/wording.js';
 import { isUnderWay, JobButton, progressOf, STATUS_TONES, StatusBadge, titleOf } from './job-status.js';
 import { DeliveryBadge } from './webhooks.js';
 
@@ -28,6 +29,7 @@ export function JobsPage(): VNode {
   const statuses = (Object.keys(STATUS_TONES) as JobStatus[]).map(
     (name) => [name, `${capitalized(name)} ${list.value ? number(list.value.counts[name]) : ''}`] as const,
   );
+  const formats = useFormats().value;
 
   return (
     <div class="stack">
@@ -43,7 +45,7 @@ export function JobsPage(): VNode {
               {jobs.length > 0 ? (
                 <ul class="list" aria-label="Jobs">
                   {jobs.map((job) => (
-                    <JobRow key={job.id} job={job} onChange={list.reload} />
+                    <JobRow key={job.id} job={job} format={formatName(formats, job.format)} onChange={list.reload} />
                   ))}
                 </ul>
               ) : status || label ? (
@@ -62,10 +64,10 @@ export function JobsPage(): VNode {
   );
 }
 
-function JobRow({ job, onChange }: { job: Job; onChange: () => void }): VNode {
+function JobRow({ job, format, onChange }: { job: Job; format: string; onChange: () => void }): VNode {
   const action = useAction();
   const delivery = job.webhooks?.at(-1);
-  const facts = [time(job.createdAt), FORMAT_NAMES[job.format], job.provider, progressOf(job), job.label];
+  const facts = [time(job.createdAt), format, job.provider, progressOf(job), job.label];
   return (
     <li class="job">
       <StatusBadge job={job} />

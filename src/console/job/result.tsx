@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import type { Job } from 'transplice/client';
+import { useFormats, type FormatFacts } from '../formats.js';
 import { Preview } from '../preview/preview.js';
 import { useClient } from '../session.js';
 import type { Source } from '../translate/draft.js';
@@ -10,22 +11,35 @@ import { useResource } from '../ui/requests.js';
 import { nameOf } from '../ui/wording.js';
 import { sourceLanguageOf } from './job-status.js';
 
-const EXTENSIONS = { text: '.txt', html: '.html', xml: '.xml' };
 const VIEWS = [
   [true, 'Page'],
   [false, 'Markup'],
 ] as const;
 
-export function Result({ job, source }: { job: Job; source: Source | undefined }): VNode {
+interface ResultProps {
+  job: Job;
+  source: Source | undefined;
+}
+
+export function Result(props: ResultProps): VNode {
+  return (
+    <Loaded from={useFormats()}>
+      {(formats) => <Panes {...props} format={formats.find(({ id }) => id === props.job.format)!} />}
+    </Loaded>
+  );
+}
+
+function Panes({ job, source, format }: ResultProps & { format: FormatFacts }): VNode {
+  const { decoding } = format;
   const { jobs } = useClient();
   const [to, setTo] = useState(job.to[0]!);
   const [wantsPage, setWantsPage] = useState(true);
   const result = useResource(async (signal) => ({ to, bytes: await jobs.result(job.id, { to, signal }) }), [to]);
   const isArray = result.value?.bytes.type.includes('json') ?? false;
-  const isPage = job.format === 'html' && !isArray;
-  const asPage = isPage && wantsPage;
+  const isPage = format.preview === 'page' && !isArray;
+  const shownAs = isArray || (isPage && !wantsPage) ? 'source' : format.preview;
   const [, stem, extension] = /^(.+?)(\.\w+)?$/s.exec(source?.name ?? 'translation')!;
-  const ending = extension ?? (isArray ? '.json' : EXTENSIONS[job.format]);
+  const ending = extension ?? (isArray ? '.json' : format.extensions[0]);
 
   return (
     <>
@@ -40,7 +54,7 @@ export function Result({ job, source }: { job: Job; source: Source | undefined }
         {source && (
           <div class="pane">
             <h3>Source</h3>
-            <Preview title="Source" content={source} language={sourceLanguageOf(job)} asPage={asPage} />
+            <Preview title="Source" content={{ ...source, decoding }} language={sourceLanguageOf(job)} as={shownAs} />
           </div>
         )}
         <div class="pane">
@@ -49,9 +63,9 @@ export function Result({ job, source }: { job: Job; source: Source | undefined }
             {({ bytes, to: language }) => (
               <Preview
                 title="Translation"
-                content={{ bytes, format: job.format, charset: 'utf-8' }}
+                content={{ bytes, decoding, charset: 'utf-8' }}
                 language={language}
-                asPage={asPage}
+                as={shownAs}
               />
             )}
           </Loaded>

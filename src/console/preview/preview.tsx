@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import type { FormatFacts } from '../formats.js';
 import { Loaded } from '../ui/feedback.js';
 import { useResource } from '../ui/requests.js';
 import { size, writtenIn } from '../ui/wording.js';
@@ -13,15 +14,16 @@ interface PreviewProps {
   title: string;
   content: Content;
   language: string | null;
-  asPage: boolean;
+  as: FormatFacts['preview'];
 }
 
-export function Preview({ title, content, language, asPage }: PreviewProps): VNode {
-  const { bytes, format } = content;
+export function Preview({ title, content, language, as }: PreviewProps): VNode {
+  const { bytes } = content;
+  const asPage = as === 'page';
   const view = useResource(async () => {
     const maxBytes = asPage ? MAX_PAGE_BYTES : MAX_TEXT_BYTES;
     const text = await readOpening(content, maxBytes);
-    const isProse = format === 'text' && !bytes.type.includes('json');
+    const isProse = as === 'prose';
     return (
       <>
         {asPage ? (
@@ -46,6 +48,6 @@ export function Preview({ title, content, language, asPage }: PreviewProps): VNo
         )}
       </>
     );
-  }, [bytes, asPage, language]);
+  }, [bytes, as, language]);
   return <Loaded from={view}>{(shown) => shown}</Loaded>;
 }

@@ -1,5 +1,6 @@
 import type { Format, ProviderList, Submission } from 'transplice/client';
 import { canonicalLanguage, matchLanguage } from '../../core/languages.js';
+import { recognise } from '../../documents/identify/recognise.js';
 import type { Content } from '../preview/read-opening.js';
 
 export type Provider = ProviderList['providers'][number];
@@ -21,14 +22,15 @@ export interface Draft {
 /** A draft with its gaps filled, and with only what its provider offers. */
 export interface Choices {
   provider: Provider;
-  format: Format;
+  /** Undefined leaves it to the gateway, which goes by the file's name and refuses what it cannot read. */
+  format?: Format;
   from: string;
   to: string[];
   sources: string[];
   targets: string[];
 }
 
-export interface Source extends Content {
+export interface Source extends Omit<Content, 'decoding'> {
   name?: string;
 }
 
@@ -67,10 +69,13 @@ function firstOffered(wanted: (string | undefined)[], offered: string[]): string
   return wanted.map((tag) => tag && matchLanguage(tag, offered)).find(Boolean);
 }
 
-function guessFormat({ text, file, opening = text }: Draft): Format {
-  if (file?.type === 'text/html') return 'html';
-  if (/[/+]xml$/.test(file?.type ?? '') || /^\s*<\?xml\s/.test(opening)) return 'xml';
-  return /^\s*<(!|[a-z][a-z\d]*[\s>])/i.test(opening) ? 'html' : 'text';
+/** Someone who pastes markup means it as such. A file with an extension or a type speaks for itself. */
+function guessFormat({ text, file, opening = text }: Draft): Format | undefined {
+  if (file && (file.type || file.name.includes('.'))) return undefined;
+  const extension = recognise(opening);
+  if (extension === '.xml' || /^\s*<\?xml\s/.test(opening)) return 'xml';
+  if (extension) return extension === '.html' ? 'html' : undefined;
+  return /^\s*<(!|[a-z][a-z\d]*[\s>])/i.test(opening) ? 'html' : undefined;
 }
 
 export function submissionOf({ text, file, charset }: Draft, choices: Choices): Submission | undefined {
@@ -80,8 +85,6 @@ export function submissionOf({ text, file, charset }: Draft, choices: Choices): 
   return text.trim() === '' ? undefined : { ...options, text };
 }
 
-export function sourceOf({ text, file, charset }: Draft, { format }: Choices): Source {
-  return file
-    ? { bytes: file, name: file.name, format, charset }
-    : { bytes: new Blob([text]), format, charset: 'utf-8' };
+export function sourceOf({ text, file, charset }: Draft): Source {
+  return file ? { bytes: file, name: file.name, charset } : { bytes: new Blob([text]), charset: 'utf-8' };
 }

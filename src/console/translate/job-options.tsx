@@ -1,8 +1,9 @@
 import type { VNode } from 'preact';
 import { useMemo, useRef } from 'preact/hooks';
 import type { Format } from 'transplice/client';
+import { formatName, useFormats } from '../formats.js';
 import { Select, type Option } from '../ui/controls.js';
-import { FORMAT_NAMES, nameOf } from '../ui/wording.js';
+import { nameOf } from '../ui/wording.js';
 import { suggestTarget, type Choices, type Draft, type Provider } from './draft.js';
 
 const CHARSETS: Option<string>[] = [
@@ -34,13 +35,17 @@ const CHARSETS: Option<string>[] = [
 interface JobOptionsProps {
   draft: Draft;
   choices: Choices;
+  /** The format that the gateway reads the draft in, once it has said so. */
+  planned?: Format;
   providers: Provider[];
   errors: Record<string, string | undefined>;
   onChange: (change: Partial<Draft>) => void;
 }
 
-export function JobOptions({ draft, choices, providers, errors, onChange }: JobOptionsProps): VNode {
-  const { provider, format, from, to } = choices;
+export function JobOptions({ draft, choices, planned, providers, errors, onChange }: JobOptionsProps): VNode {
+  const { provider, from, to } = choices;
+  const formats = useFormats().value ?? [];
+  const automatic = planned && !draft.format ? `Automatic (${formatName(formats, planned)})` : 'Automatic';
   const sources = useMemo(() => byName(choices.sources), [provider]);
   const targets = useMemo(() => byName(choices.targets), [provider, from]);
   const another = suggestTarget(choices.targets, [from || 'en', ...to]);
@@ -98,12 +103,11 @@ export function JobOptions({ draft, choices, providers, errors, onChange }: JobO
         error={errors.provider}
         onChange={(name) => onChange({ provider: name })}
       />
-      <Select
+      <Select<Format | ''>
         label="Format"
-        value={format}
-        options={Object.entries(FORMAT_NAMES) as [Format, string][]}
-        error={errors.format}
-        onChange={(chosen) => onChange({ format: chosen })}
+        value={draft.format ?? ''}
+        options={[['', automatic], ...formats.map(({ id, name }) => [id, name] as const)]}
+        onChange={(chosen) => onChange({ format: chosen || undefined })}
       />
       {draft.file && (
         <Select

@@ -31,9 +31,9 @@ export function SourceInput({ draft: { text, file }, error, takesDrops, onChange
   function take([chosen, ...others]: File[], charset?: string): void {
     if (others.length > 0) return setRefusal('Choose one file at a time.');
     if (!chosen) return;
-    readOpening({ bytes: chosen, format: 'text' }, OPENING_BYTES).then(
+    readOpening({ bytes: chosen, decoding: 'text' }, OPENING_BYTES).then(
       (opening) => change({ file: chosen, opening, charset, format: undefined }),
-      () => setRefusal(`"${chosen.name}" cannot be read. Choose a text, HTML or XML file.`),
+      () => setRefusal(`"${chosen.name}" cannot be read. Choose a file, not a folder.`),
     );
   }
 
@@ -72,7 +72,7 @@ export function SourceInput({ draft: { text, file }, error, takesDrops, onChange
               {...control}
               dir="auto"
               spellcheck={false}
-              placeholder="Type or paste text, HTML or XML, or drop a file here"
+              placeholder="Type or paste text or markup, or drop a file here"
               value={text}
               onInput={(event) => change({ text: event.currentTarget.value })}
               onPaste={paste}

@@ -64,7 +64,7 @@ function Workbench({ providers, shown }: { providers: Provider[]; shown: boolean
   async function translate(): Promise<void> {
     if (!submission) throw new SourceError('Enter some text or choose a file.');
     const { id } = await client.jobs.create(submission, { translations: false }).catch(blameFile);
-    setStarted({ id, source: sourceOf(draft, choices) });
+    setStarted({ id, source: sourceOf(draft) });
   }
 
   const error = start.error ?? (submission && !planning ? plan.error : undefined);
@@ -76,7 +76,14 @@ function Workbench({ providers, shown }: { providers: Provider[]; shown: boolean
       <div class="columns">
         <Form class="card stack" onSubmit={() => start.run(translate)}>
           <SourceInput draft={draft} error={errors.text} takesDrops={shown} onChange={change} />
-          <JobOptions draft={draft} choices={choices} providers={providers} errors={errors} onChange={change} />
+          <JobOptions
+            draft={draft}
+            choices={choices}
+            planned={submission && !planning ? plan.value?.format : undefined}
+            providers={providers}
+            errors={errors}
+            onChange={change}
+          />
           <Failure error={unplaced} onRetry={start.error ? undefined : plan.reload} />
           <button class="primary" aria-disabled={start.busy}>
             {start.busy ? 'Sending…' : 'Translate'}
@@ -91,7 +98,7 @@ function Workbench({ providers, shown }: { providers: Provider[]; shown: boolean
 
 class SourceError extends Error {}
 
-const OPTION_FIELDS = ['from', 'to', 'provider', 'format'];
+const OPTION_FIELDS = ['from', 'to', 'provider'];
 
 function errorsByField(error: Error | undefined, { file }: Draft): Record<string, string> {
   if (error instanceof SourceError) return { text: error.message };
@@ -101,6 +108,8 @@ function errorsByField(error: Error | undefined, { file }: Draft): Record<string
   if (code === 'invalid_encoding' && file) {
     return { charset: `${detail.replace(/ Name its encoding .*/, '')} Choose the encoding that it was saved in.` };
   }
+  if (field === 'format')
+    return { text: detail.replace(/set "format" to "text" \(.*?\)/, 'choose Text as its Format') };
   const name = field.replace(/\[.*/, '');
   if (OPTION_FIELDS.includes(name)) return { [name]: detail };
   if (code === 'unsupported_language_pair') return { to: detail };

@@ -3,8 +3,6 @@ import { canonicalLanguage, isRightToLeft, languageName } from '../../core/langu
 const NUMBERS = new Intl.NumberFormat('en');
 const TIMES = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
 
-export const FORMAT_NAMES = { text: 'Text', html: 'HTML', xml: 'XML' };
-
 export const number = (value: number): string => NUMBERS.format(value);
 export const time = (iso: string): string => TIMES.format(new Date(iso));
 export const capitalized = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);

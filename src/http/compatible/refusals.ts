@@ -27,6 +27,8 @@ export class JobFailure extends GatewayError {
 
 export function statusOf(error: GatewayError): number {
   if (error instanceof JobFailure) return STATUS_BY_FAILURE[error.failure] ?? FAILED_DEPENDENCY;
+  // The vendors answer a file that they cannot read with 400, and their clients show the message for that.
+  if (error.code === 'unsupported_format') return 400;
   return error.code === 'no_provider' ? FAILED_DEPENDENCY : error.status;
 }
 

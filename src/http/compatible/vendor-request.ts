@@ -2,7 +2,8 @@ import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import type { ConfiguredProvider } from '../../../providers/configured-provider.js';
 import { GatewayError } from '../../core/errors.js';
-import { isPlainlyHtml } from '../../documents/plainly-html.js';
+import { formatOfContent } from '../../documents/identify/check-content.js';
+import type { FormatId } from '../../documents/registry.js';
 import type { JobRequest } from '../../jobs/job-request.js';
 import { MAX_ITEMS, type Submission } from '../../jobs/read-submission.js';
 
@@ -45,9 +46,16 @@ export function checkTexts(text: unknown, field: string): void {
   if (bad >= 0) throw new GatewayError('invalid_request', `"${field}[${bad}]" is not valid: expected string.`);
 }
 
-/** The gateway's own API refuses HTML that does not say what it is. A program written for a vendor cannot be asked. */
-export function formatOf(texts: string[]): 'html' | 'text' {
-  return texts.every((text) => isPlainlyHtml(text) || text.trim() === '') ? 'html' : 'text';
+/**
+ * The gateway's own API refuses a page that does not say what it is. A program written for a vendor cannot be asked,
+ * so only what no format reads is refused.
+ */
+export function formatOf(texts: string[]): FormatId {
+  const found = new Set<FormatId>();
+  for (const [index, text] of texts.entries()) {
+    if (text.trim() !== '') found.add(formatOfContent(text, `"text[${index}]"`)?.id ?? 'text');
+  }
+  return found.size === 1 ? [...found][0]! : 'text';
 }
 
 export function providerOfType(providers: ProviderFacts[], type: string): ProviderFacts | undefined {

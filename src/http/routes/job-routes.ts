@@ -2,16 +2,23 @@ import type { Response } from 'express';
 import { z } from 'zod';
 import { GatewayError } from '../../core/errors.js';
 import { parseLanguage } from '../../core/languages.js';
+import { translatedName } from '../../documents/identify/file-names.js';
+import { formatById } from '../../documents/registry.js';
 import type { JobRecord } from '../../jobs/job-record.js';
 import { hasEnded, JOB_STATUSES, jobListSchema, jobSchema, planSchema } from '../../jobs/job.js';
 import type { Jobs } from '../../jobs/jobs.js';
 import type { Bodies } from '../bodies.js';
 import { route, type Route } from '../route.js';
 import { sendSlices } from '../send-slices.js';
-import { SUBMISSION_UPLOADS, submissionQuerySchema, withSubmission } from '../submissions.js';
+import {
+  MEDIA_TYPES,
+  SUBMISSION_HEADERS,
+  SUBMISSION_UPLOADS,
+  submissionQuerySchema,
+  withSubmission,
+} from '../submissions.js';
 
 const MAX_WAIT_SECONDS = 300;
-const CONTENT_TYPES = { text: 'text/plain', html: 'text/html', xml: 'application/xml' };
 
 const viewQuery = z.strictObject({
   wait: z
@@ -54,7 +61,7 @@ export function jobRoutes(jobs: Jobs, bodies: Bodies): Route[] {
       summary: 'Submit a text, an array or a document',
       query: submissionQuerySchema.extend(viewQuery.shape),
       uploads: SUBMISSION_UPLOADS,
-      headers: { 'Idempotency-Key': 'For a day, the same key and body give the same job.' },
+      headers: { 'Idempotency-Key': 'For a day, the same key and body give the same job.', ...SUBMISSION_HEADERS },
       answers: {
         202: { ...theJob, description: 'The job is stored and will end.' },
         200: { ...theJob, description: 'The job has ended.' },
@@ -120,14 +127,17 @@ export function jobRoutes(jobs: Jobs, bodies: Bodies): Route[] {
         200: {
           description: 'The document, or a JSON array if `text` was one.',
           schema: z.array(z.string()),
-          contentTypes: Object.values(CONTENT_TYPES),
+          contentTypes: MEDIA_TYPES,
         },
       },
       async handle({ tenant, params, query, response, signal }) {
         const record = await jobs.wait({ tenant, id: params.id! }, waitMs(query.wait), signal());
         const to = targetOf(record, query.to);
         const output = jobs.output(tenant, record, to);
-        const type = record.spec.array ? 'application/json' : CONTENT_TYPES[record.spec.format];
+        const { array, filename } = record.spec;
+        const format = formatById(record.spec.format);
+        const type = array ? 'application/json' : format.mediaTypes[0];
+        if (filename && !array) response.attachment(translatedName(filename, to, format));
         await sendSlices(response.type(`${type}; charset=utf-8`).set('Content-Language', to), output);
       },
     }),
@@ -170,6 +180,7 @@ export function jobRoutes(jobs: Jobs, bodies: Bodies): Route[] {
       operationId: 'planJob',
       summary: 'See what a job would send, and send nothing',
       query: submissionQuerySchema,
+      headers: SUBMISSION_HEADERS,
       uploads: SUBMISSION_UPLOADS,
       answers: { 200: { description: 'The plan.', schema: planSchema } },
       handle: (call) =>

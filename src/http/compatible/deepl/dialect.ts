@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { STATE_TEXT } from '../../../documents/identify/refusals.js';
 import type { Dialect } from '../../route.js';
 import { JobFailure, renameFields, statusOf } from '../refusals.js';
 
@@ -15,7 +16,8 @@ const FIELD_NAMES = new Map(
 );
 
 export function inDeeplTerms(message: string): string {
-  return renameFields(message, FIELD_NAMES);
+  // DeepL has no field for this.
+  return renameFields(message.replace(STATE_TEXT, 'post it to /v1/jobs?format=text'), FIELD_NAMES);
 }
 
 export const dialect: Dialect = {

@@ -1,4 +1,3 @@
-import { extname } from 'node:path';
 import { parse as parseContentType } from 'content-type';
 import { z } from 'zod';
 import { MAX_CONTEXT_LENGTH } from '../../../jobs/job-request.js';
@@ -6,7 +5,9 @@ import { GatewayError } from '../../../core/errors.js';
 import { countCharacters } from '../../../core/limits.js';
 import { validate } from '../../../core/validate.js';
 import { decodeDocument } from '../../../documents/decode-document.js';
-import type { Format } from '../../../documents/document.js';
+import { chooseFormat } from '../../../documents/identify/choose-format.js';
+import { baseNameOf } from '../../../documents/identify/file-names.js';
+import { formatByExtension } from '../../../documents/registry.js';
 import { parseJson } from '../../../jobs/parse-json.js';
 import { readMultipart, type FormPart } from '../../multipart.js';
 import {
@@ -20,12 +21,6 @@ import {
 } from '../vendor-request.js';
 import { pairedElements, tighten } from './loose-xml.js';
 import { flagSchema, givenFields, isOff, jobOptionsOf, listOf, listSchema, optionsSchema } from './options.js';
-
-const FORMAT_BY_EXTENSION = new Map<string, Format>([
-  ['txt', 'text'],
-  ...['html', 'htm'].map((extension) => [extension, 'html'] as const),
-  ...['xml', 'xlf', 'xliff'].map((extension) => [extension, 'xml'] as const),
-]);
 
 /** DeepL's XML is most often a sentence with tags in it. That is a document only inside a root element. */
 export const ROOT = ['<_>', '</_>'] as const;
@@ -112,22 +107,22 @@ export async function convertDeeplDocument({
     throw new GatewayError('invalid_request', '"file" is missing: send the document in a form field of that name.');
   const others = parts.filter((part) => part !== file);
   const fields = validate(documentOptionsSchema, fieldsOf(query, entriesOf(others)));
-  const extension = extname(fields.filename ?? file.filename ?? '').slice(1);
-  const format = FORMAT_BY_EXTENSION.get(extension.toLowerCase());
-  if (!format) {
-    const known = [...FORMAT_BY_EXTENSION.keys()].map((each) => `.${each}`).join(', ');
-    throw new GatewayError(
-      'invalid_request',
-      `This type of file cannot be translated. Its name must end in one of: ${known}.`,
-    );
-  }
-  if (fields.output_format !== undefined && FORMAT_BY_EXTENSION.get(fields.output_format.toLowerCase()) !== format)
-    throw new GatewayError('invalid_request', 'A document keeps its format. Remove "output_format".');
+  const filename = fields.filename ?? file.filename ?? '';
+  if (fields.output_format !== undefined) checkOutputFormat(fields.output_format, filename);
 
-  const options = { ...jobOptionsOf(fields, providers), format };
+  const options = { ...jobOptionsOf(fields, providers), filename };
   const fingerprint = fingerprintOf(options, file.bytes);
   const metadata = { documentKey: fingerprint };
-  return { submission: { kind: 'document', bytes: file.bytes, options: { ...options, metadata } }, fingerprint };
+  return {
+    submission: { kind: 'document', bytes: file.bytes, options: { ...options, metadata }, trustsContent: true },
+    fingerprint,
+  };
+}
+
+function checkOutputFormat(extension: string, filename: string): void {
+  const own = chooseFormat(baseNameOf(filename))?.id ?? 'text';
+  if (formatByExtension(`.${extension.toLowerCase()}`)?.id !== own)
+    throw new GatewayError('invalid_request', 'A document keeps its format. Remove "output_format".');
 }
 
 /** DeepL's clients send JSON or a form, and even with a GET, and some put fields in the query. */

@@ -2,6 +2,7 @@ import { parse as parseContentType } from 'content-type';
 import { z } from 'zod';
 import { GatewayError } from '../../../core/errors.js';
 import { validate } from '../../../core/validate.js';
+import { FORMAT_IDS } from '../../../documents/registry.js';
 import { parseJson } from '../../../jobs/parse-json.js';
 import {
   checkTexts,
@@ -23,7 +24,7 @@ export const intentoRequestSchema = z.object({
     text: textsSchema,
     to: z.string(),
     from: z.string().nullish().describe('Without it the provider detects one for each text.'),
-    format: z.enum(['text', 'html', 'xml', '']).nullish(),
+    format: z.enum([...FORMAT_IDS, '']).nullish(),
     category: z.string().nullish().describe('Only a general one: custom models are refused.'),
     glossary: z.unknown().optional().describe('Refused.'),
   }),

@@ -1,0 +1,7 @@
+import type { Reader } from '../format.js';
+import { readSpliced } from '../spliced-document.js';
+import { readHtml } from './read-html.js';
+import { repairHtml } from './repair-html.js';
+
+export const read: Reader = (source, options) =>
+  readSpliced(source, options, readHtml, options.repairHtml ? repairHtml : undefined);

@@ -1,0 +1,30 @@
+import type { Format } from './format.js';
+import { html } from './html/format.js';
+import { text } from './text/format.js';
+import { xml } from './xml/format.js';
+
+const REGISTERED = [text, html, xml];
+
+export type FormatId = (typeof REGISTERED)[number]['id'];
+
+export const FORMATS: readonly Format<FormatId>[] = REGISTERED;
+export const FORMAT_IDS = FORMATS.map(({ id }) => id);
+
+export function formatById(id: FormatId): Format<FormatId> {
+  return FORMATS.find((format) => format.id === id)!;
+}
+
+/** `extension` is in lower case, with its dot. */
+export function formatByExtension(extension: string): Format<FormatId> | undefined {
+  return (
+    FORMATS.find(({ extensions }) => extensions.includes(extension)) ??
+    FORMATS.find(({ templateExtensions }) => templateExtensions?.includes(extension))
+  );
+}
+
+/** A type that no format lists goes by its suffix: `application/rss+xml` is `application/xml` (RFC 6839). */
+export function formatByMediaType(type: string): Format<FormatId> | undefined {
+  const listing = (wanted: string): Format<FormatId> | undefined =>
+    FORMATS.find(({ mediaTypes }) => mediaTypes.includes(wanted));
+  return listing(type) ?? listing(type.replace(/^.*\+/, 'application/'));
+}

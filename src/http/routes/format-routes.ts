@@ -1,0 +1,25 @@
+import { FORMATS } from '../../documents/registry.js';
+import { formatListSchema, type FormatList } from '../../jobs/job.js';
+import { route, type Route } from '../route.js';
+
+export function formatRoutes(): Route[] {
+  const formats: FormatList['formats'] = FORMATS.map((format) => ({
+    id: format.id,
+    name: format.name,
+    extensions: [...format.extensions, ...(format.templateExtensions ?? [])],
+    mediaTypes: [...format.mediaTypes],
+    options: [...format.options],
+    preview: format.preview,
+    decoding: format.decoding,
+  }));
+  return [
+    route({
+      method: 'get',
+      path: '/v1/formats',
+      operationId: 'listFormats',
+      summary: 'List the formats, with their extensions, media types and options',
+      answers: { 200: { description: 'The formats.', schema: formatListSchema } },
+      handle: () => ({ formats }),
+    }),
+  ];
+}
