@@ -24,7 +24,8 @@ async function binaryKindOf(bytes: Uint8Array, charset = ''): Promise<Kind | und
   const nuls = opening.split('\0').length - 1;
   // Prose can match a short signature, as "BMW" does a bitmap's, so only bytes that are odd for text are looked up.
   const opensAsText = /^[\s!-~]*$/.test(opening.slice(0, 8));
-  const isOdd = nuls > 0 || controls > opening.length / 50 || (controls > 0 && !opensAsText);
+  const isOdd =
+    nuls > 0 || controls > opening.length / 50 || (!opensAsText && (controls > 0 || opening.includes('\x1A')));
   if (!isOdd || getBOMEncoding(head)) return undefined;
   const mayBeUtf16 = readsAsUtf16(head);
   if (mayBeUtf16 && nuls > opening.length / 4) return undefined;
