@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import type { Redis } from 'ioredis';
 import { digest, sharedKey, tenantKey } from '../redis/keys.js';
 import { Script } from '../redis/script.js';
@@ -10,6 +11,8 @@ import type { WebhookDelivery } from './delivery.js';
 export const CALLS_PER_LINE = 8;
 export const LINES_PER_ORIGIN = 16;
 const MAX_ATTEMPTS_KEPT = 30;
+/** A fence is used within moments. One that lapses first only makes its entry come back. */
+const FENCE_MS = 60_000;
 const PENDING_COUNT = sharedKey('webhooks', 'pending');
 
 export interface WebhookEvent {
@@ -48,8 +51,8 @@ export interface Held {
 /** A queue entry in the hands of a worker. */
 export interface Holder {
   entryId: string;
-  lockKey: string;
-  lockToken: string;
+  /** Whether the queue still counts the entry as this worker's. */
+  isCurrent(): Promise<boolean>;
 }
 
 const LINE = `
@@ -79,9 +82,9 @@ return cjson.encode({ head = head() })
 `);
 
 const TAKE = new Script<string>(`${LINE}
-local entry, lock, token, notBefore = unpack(ARGV, 4)
--- A worker that has lost its entry must take nothing: no one would come back for it.
-if redis.call('GET', lock) ~= token then return '{"waitMs":0}' end
+local entry, fence, token, notBefore = unpack(ARGV, 4)
+if redis.call('GET', fence) ~= token then return '{"waitMs":0}' end
+redis.call('DEL', fence)
 if now() < tonumber(notBefore) then return cjson.encode({ waitMs = notBefore - now() }) end
 
 local function read(id)
@@ -165,9 +168,19 @@ export class DeliveryStore {
     return (JSON.parse(reply) as { head?: Head }).head;
   }
 
-  /** Holds the line's first delivery if it is due. `waitMs` tells the entry to come back instead. */
+  /**
+   * Holds the line's first delivery if it is due. `waitMs` tells the entry to come back instead.
+   *
+   * A worker that has lost its entry must take nothing, since no one would come back for it. So it sets a fence, and
+   * only then checks that the entry is its own. A worker that takes the entry over after that replaces the fence, and
+   * one that has yet to start will find the hold.
+   */
   async take(line: Line, holder: Holder, notBefore: number): Promise<{ held?: Held; head?: Head; waitMs?: number }> {
-    const reply = await TAKE.run(this.redis, keysOf(line), holder.entryId, holder.lockKey, holder.lockToken, notBefore);
+    const fence = tenantKey(line.tenant, 'webhook-fence', holder.entryId);
+    const token = randomUUID();
+    await this.redis.set(fence, token, 'PX', FENCE_MS);
+    if (!(await holder.isCurrent())) return { waitMs: 0 };
+    const reply = await TAKE.run(this.redis, keysOf(line), holder.entryId, fence, token, notBefore);
     return JSON.parse(reply) as object;
   }
 

@@ -37,7 +37,10 @@ export function startWebhookWorker({ redis, settings, logger, onAttempt }: Webho
 
   /** An entry ends only when its line is empty, full, or has an entry for its next delivery. */
   async function serveLine(entry: Job<WebhookEntry, void>, token?: string): Promise<void> {
-    const holder = { entryId: entry.id!, lockKey: `${entry.queueQualifiedName}:${entry.id}:lock`, lockToken: token! };
+    const holder: Holder = {
+      entryId: entry.id!,
+      isCurrent: async () => (await entry.extendLock(token!, worker.opts.lockDuration!)) === 1,
+    };
     const { held, head, waitMs } = await store.take(entry.data, holder, entry.data.notBefore);
     if (head) await queue.wake(entry.data, head);
     if (held) await attempt(entry.data, holder, held);
