@@ -44,6 +44,7 @@ services:
   redis:
     image: redis:7
     restart: unless-stopped
+    # No snapshots: they would keep deleted text, which the gateway clears from the log every day.
     command: [redis-server, --appendonly, 'yes', --appendfsync, always, --maxmemory-policy, noeviction, --save, '']
     volumes: ['redis:/data']
     healthcheck:

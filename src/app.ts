@@ -33,7 +33,8 @@ import { Threads } from './jobs/threads.js';
 import { Lifetime } from './lifetime.js';
 import { checkRedis } from './redis/check-redis.js';
 import { RedisConnections, whenReady, type RedisAddress } from './redis/connections.js';
-import { startPrivateRedis } from './redis/private-redis.js';
+import { REWRITE_CHECK_MS, rewriteOutsideLogIfDue } from './redis/log-rewrite.js';
+import { startPrivateRedis, type PrivateRedis } from './redis/private-redis.js';
 import { readRedisLimit } from './redis/room.js';
 import { Announcements } from './store/announcements.js';
 import { Filler } from './store/filler/filler.js';
@@ -55,6 +56,7 @@ export interface Gateway {
 interface Parts {
   config: Config;
   connections: RedisConnections;
+  privateRedis?: PrivateRedis;
   services: JobServices;
   registry: Registry;
   jobs: Jobs;
@@ -84,7 +86,7 @@ export async function startGateway(config: Config): Promise<Gateway> {
 async function build(given: Config, lifetime: Lifetime, logger: Logger): Promise<Parts> {
   const providers = await ProviderRegistry.create(given.providers, given.defaultProvider);
   lifetime.onClose(providers.close);
-  const { address, connections, redis } = await connect(given, lifetime, logger);
+  const { address, connections, redis, privateRedis } = await connect(given, lifetime, logger);
   const config = { ...given, redis: address, memory: await memoryOfEachTenant(given, redis) };
 
   const threads = new Threads(new URL('./thread.js', import.meta.url), config);
@@ -112,7 +114,7 @@ async function build(given: Config, lifetime: Lifetime, logger: Logger): Promise
     stopping: lifetime.stopping,
     chore: lifetime.chore,
   });
-  return { config, connections, services, registry, jobs, store, filler, catalogs };
+  return { config, connections, privateRedis, services, registry, jobs, store, filler, catalogs };
 }
 
 /** A worker answers only for its health and metrics. Gives the URL. */
@@ -129,7 +131,7 @@ async function serve(parts: Parts, lifetime: Lifetime): Promise<string> {
     return registry.metrics();
   };
   const bodies = new Bodies(config.http);
-  const routes = healthRoutes(redis, stopping, readMetrics);
+  const routes = healthRoutes(redis, stopping, readMetrics, parts.privateRedis?.diskFault);
   if (config.role !== 'worker') {
     routes.push(
       ...jobRoutes(jobs, bodies),
@@ -176,12 +178,14 @@ async function connect(
   config: Config,
   lifetime: Lifetime,
   logger: Logger,
-): Promise<{ address: RedisAddress; connections: RedisConnections; redis: Redis }> {
+): Promise<{ address: RedisAddress; connections: RedisConnections; redis: Redis; privateRedis?: PrivateRedis }> {
   let address = config.redis;
+  let privateRedis: PrivateRedis | undefined;
   if (!address) {
     const server = await startPrivateRedis(config.dataDir, logger);
     lifetime.onClose(() => server.stop());
     address = { url: server.socketPath };
+    privateRedis = server;
   }
   const connections = new RedisConnections(address, logger);
   lifetime.onClose(() => connections.close());
@@ -193,7 +197,11 @@ async function connect(
   }
   lifetime.dependOn(redis);
   await checkRedis(redis, logger);
-  return { address, connections, redis };
+  if (!privateRedis)
+    lifetime.chore("Rewriting Redis's log", REWRITE_CHECK_MS, () =>
+      rewriteOutsideLogIfDue(redis, logger, lifetime.stopping),
+    );
+  return { address, connections, redis, privateRedis };
 }
 
 export type ProviderCheck = { name: string; type: string } & Awaited<ReturnType<typeof checkProvider>>;

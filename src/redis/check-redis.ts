@@ -3,6 +3,7 @@ import type { Logger } from 'pino';
 import { StartupError } from '../core/errors.js';
 import { readInfo } from './info.js';
 import { sharedKey } from './keys.js';
+import { postponeRewrite } from './log-rewrite.js';
 
 /** Raised with any change to what is stored that an earlier release could not read, along with a migration. */
 const FORMAT_VERSION = 1;
@@ -37,7 +38,10 @@ export async function checkRedis(redis: Redis, logger: Logger): Promise<void> {
   }
 
   // A full Redis refuses even a write that would change nothing, and it takes a gateway to make room in it.
-  if (!(await redis.exists(FORMAT_KEY))) await redis.setnx(FORMAT_KEY, FORMAT_VERSION);
+  if (!(await redis.exists(FORMAT_KEY))) {
+    await redis.setnx(FORMAT_KEY, FORMAT_VERSION);
+    await postponeRewrite(redis);
+  }
   const stored = Number(await redis.get(FORMAT_KEY));
   if (stored !== FORMAT_VERSION) {
     throw new StartupError(

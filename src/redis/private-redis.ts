@@ -1,16 +1,19 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
-import { messageOf } from '../core/errors.js';
+import { messageOf, StartupError } from '../core/errors.js';
 import { FolderInUseError, privateFolder } from '../system/data-folder.js';
 import { FileLock } from '../system/file-lock.js';
-import { rewriteLogIfDue } from './append-only-log.js';
+import { DiskWatch } from './disk-watch.js';
+import { REWRITE_CHECK_MS, rewritePrivateLogIfDue } from './log-rewrite.js';
 import { PrivateSocket } from './private-socket.js';
 import { RedisProcess } from './redis-process.js';
 
 export interface PrivateRedis {
   /** The same for as long as the gateway runs, however often Redis is restarted. */
   socketPath: string;
+  /** Why the disk keeps Redis from working, if it does. */
+  diskFault: () => Promise<string | undefined>;
   stop(): Promise<void>;
 }
 
@@ -18,7 +21,6 @@ export interface PrivateRedis {
 const LOCK_PATIENCE_MS = 1000;
 const FIRST_RESTART_DELAY_MS = 100;
 const MAX_RESTART_DELAY_MS = 5000;
-const UPKEEP_INTERVAL_MS = 10 * 60 * 1000;
 
 /** Runs a Redis that only this user can reach, in `redis/` under the data folder, and keeps it running. */
 export async function startPrivateRedis(dataDir: string, logger: Logger): Promise<PrivateRedis> {
@@ -27,22 +29,29 @@ export async function startPrivateRedis(dataDir: string, logger: Logger): Promis
   const stopping = new AbortController();
   const { signal } = stopping;
   const socket = new PrivateSocket(folder);
+  const disk = new DiskWatch(folder);
   const start = (): Promise<RedisProcess> => RedisProcess.start(folder, socket, signal);
   const release = (): void => {
     socket.dispose();
     lock.release();
   };
 
-  let redis = await start().catch((error: unknown) => {
+  let redis = await start().catch(async (error: unknown) => {
     release();
-    throw error;
+    const fault = await disk.fault();
+    throw fault
+      ? new StartupError(`The private Redis did not start in ${folder}. ${fault}\n${messageOf(error)}`)
+      : error;
   });
   logger.info({ folder }, 'The private Redis is running');
 
   async function restartWhenDead(): Promise<void> {
     let delayMs = FIRST_RESTART_DELAY_MS;
     for (await redis.exited; !signal.aborted; await redis.exited) {
-      logger.warn('The private Redis is down; restarting it');
+      if (await redis.failedToWrite()) await disk.noteFailedWrite();
+      const fault = await disk.fault();
+      if (fault) logger.error({ folder }, `The private Redis is down. ${fault}`);
+      else logger.warn('The private Redis is down; restarting it');
       try {
         await sleep(delayMs, undefined, { signal });
         redis = await start();
@@ -58,12 +67,12 @@ export async function startPrivateRedis(dataDir: string, logger: Logger): Promis
   async function keepUp(): Promise<void> {
     while (!signal.aborted) {
       try {
-        await rewriteLogIfDue(folder, socket);
+        await rewritePrivateLogIfDue(folder, socket);
         socket.keepFresh();
       } catch (error) {
         logger.warn({ reason: messageOf(error) }, 'Upkeep of the private Redis failed; it will be tried again');
       }
-      await sleep(UPKEEP_INTERVAL_MS, undefined, { signal, ref: false }).catch(() => undefined);
+      await sleep(REWRITE_CHECK_MS, undefined, { signal, ref: false }).catch(() => undefined);
     }
   }
 
@@ -71,6 +80,7 @@ export async function startPrivateRedis(dataDir: string, logger: Logger): Promis
   const upkeep = keepUp();
   return {
     socketPath: socket.path,
+    diskFault: () => disk.fault(),
     async stop() {
       stopping.abort();
       // A rewrite under way may finish, or a gateway that only ever runs briefly would never complete one.

@@ -1,6 +1,7 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { StartupError } from '../core/errors.js';
@@ -32,7 +33,10 @@ const STOP_TIMEOUT_MS = 10_000;
 export class RedisProcess {
   readonly exited: Promise<void>;
 
-  private constructor(private readonly child: ChildProcess) {
+  private constructor(
+    private readonly child: ChildProcess,
+    private readonly folder: string,
+  ) {
     this.exited = new Promise((resolve) => child.once('exit', () => resolve()));
     // Reached when the gateway exits without closing. Redis has already written all that it acknowledged.
     const onGatewayExit = (): boolean => child.kill('SIGTERM');
@@ -47,7 +51,7 @@ export class RedisProcess {
     try {
       trimUnwrittenTail(folder);
       startNewLog(folder);
-      redis = new RedisProcess(await spawnFirstInstalled(folder, lock));
+      redis = new RedisProcess(await spawnFirstInstalled(folder, lock), folder);
     } finally {
       lock.release();
     }
@@ -71,6 +75,13 @@ export class RedisProcess {
     const timer = setTimeout(() => this.child.kill('SIGKILL'), STOP_TIMEOUT_MS);
     await this.exited;
     clearTimeout(timer);
+  }
+
+  /** Whether it ended because it could not write. Ask before the next run replaces its log. */
+  async failedToWrite(): Promise<boolean> {
+    if (this.child.signalCode === 'SIGXFSZ') return true;
+    const log = await readFile(join(this.folder, LOG_NAME), 'utf8').catch(() => '');
+    return /recover from AOF write error|persist AOF for fsync error/.test(log);
   }
 
   private isRunning(): boolean {

@@ -5,7 +5,12 @@ import { route, type Route } from '../route.js';
 
 const ok = z.object({ status: z.literal('ok') });
 
-export function healthRoutes(redis: Redis, stopping: AbortSignal, readMetrics: () => Promise<string>): Route[] {
+export function healthRoutes(
+  redis: Redis,
+  stopping: AbortSignal,
+  readMetrics: () => Promise<string>,
+  diskFault?: () => Promise<string | undefined>,
+): Route[] {
   return [
     route({
       method: 'get',
@@ -22,10 +27,12 @@ export function healthRoutes(redis: Redis, stopping: AbortSignal, readMetrics: (
       operationId: 'checkReadiness',
       summary: 'Whether the process can take work',
       access: 'public',
-      answers: { 200: { description: 'Redis answers.', schema: ok } },
+      answers: { 200: { description: 'Redis answers, and its disk has room.', schema: ok } },
       async handle() {
         if (stopping.aborted)
           throw new GatewayError('overloaded', 'This process is stopping.', { retryAfterSeconds: 1 });
+        const fault = await diskFault?.();
+        if (fault) throw new GatewayError('storage_unavailable', fault, { retryAfterSeconds: 10 });
         await redis.ping();
         return { status: 'ok' };
       },
