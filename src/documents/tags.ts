@@ -23,6 +23,14 @@ export function attributeOf(tag: StartTag, name: string): string | undefined {
   return undefined;
 }
 
+/** Where a new attribute goes: last if the tag ends with a quoted value, else first, and so in no template's branch. */
+export function offsetForAttribute(source: string, tag: StartTag): number {
+  const last = tag.attributes.at(-1);
+  const place = last && tag.locate(last.name);
+  const endsTag = place && /^["']\s*\/?>$/.test(source.slice(place.end, tag.end));
+  return endsTag ? place.end + 1 : tag.start + 1 + tag.name.length;
+}
+
 export function wordSet(words: string): ReadonlySet<string> {
   return new Set(words.trim().split(/\s+/));
 }

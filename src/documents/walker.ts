@@ -1,3 +1,4 @@
+import type { Withheld } from './html/withheld-text.js';
 import { checkDepth } from './limits.js';
 import { ASIDE, CONTROL, WORD } from './placeholders.js';
 import type { Draft } from './segments/draft-segment.js';
@@ -17,12 +18,17 @@ export interface Treatment {
   content?: 'code' | 'skipped';
   /** What the element itself says, with `translate` or the like. */
   translate?: boolean;
+  /** Why its text is not sent even where translation is on. `false` lifts a reason that holds around it. */
+  withheld?: Withheld | false;
   preserveSpace?: boolean;
 }
 
 interface Frame {
   layout: Layout;
   start: number;
+  /** The document allows translation here. */
+  allowed: boolean;
+  withheld: Withheld | false;
   translated: boolean;
   skipped: boolean;
   /** Inside code that has been opted in, where further code needs no opting in. */
@@ -50,6 +56,8 @@ export class Walker {
   private frame: Frame = {
     layout: 'block',
     start: 0,
+    allowed: true,
+    withheld: false,
     translated: true,
     skipped: false,
     inCode: false,
@@ -71,23 +79,38 @@ export class Walker {
     return this.frame.translated;
   }
 
+  /** Why text at this point is not translated, although the document allows it. */
+  get withheld(): Withheld | false {
+    return this.frame.allowed && this.frame.withheld;
+  }
+
+  protected get skipping(): boolean {
+    return this.frame.skipped;
+  }
+
+  protected get depth(): number {
+    return this.frames.length;
+  }
+
   /** Sets the syntax of the text that comes next. */
   use(syntax: Syntax): void {
     this.segmenter.syntax = syntax;
   }
 
-  /** Returns whether the element's attributes are translated. */
-  enter(start: number, end: number, treatment: Treatment): boolean {
+  /** Returns whether the document allows the element's attributes to be translated. */
+  protected enter(start: number, end: number, treatment: Treatment): boolean {
     const parent = this.frame;
     const { content, translate } = treatment;
     const skipped = parent.skipped || content === 'skipped';
-    const wanted = !skipped && (translate ?? parent.translated);
-    const translated = wanted && (content !== 'code' || translate === true || parent.inCode);
+    const wanted = !skipped && (translate ?? parent.allowed);
+    const allowed = wanted && (content !== 'code' || translate === true || parent.inCode);
+    const withheld = treatment.withheld ?? parent.withheld;
+    const translated = allowed && !withheld;
     const layout = this.layoutOf(treatment.layout, translated, end);
-    const inCode = translated && (parent.inCode || content === 'code');
+    const inCode = allowed && (parent.inCode || content === 'code');
     const preserveSpace = treatment.preserveSpace ?? parent.preserveSpace;
     checkDepth(this.frames.push(parent));
-    this.frame = { layout, start, translated, skipped, inCode, preserveSpace, outer: undefined };
+    this.frame = { layout, start, allowed, withheld, translated, skipped, inCode, preserveSpace, outer: undefined };
 
     if (layout === 'block') {
       this.segmenter.boundary();
@@ -156,7 +179,7 @@ export class Walker {
     this.segmenter.boundary();
   }
 
-  attributeValue(start: number, end: number, syntax: Syntax): void {
+  protected attributeValue(start: number, end: number, syntax: Syntax): void {
     const { source, findPlaceholders } = this.reading;
     const addSegment = (draft: Draft): void => {
       if (syntax.alone && draft.start === start && draft.end === end) draft.syntax = syntax.alone;

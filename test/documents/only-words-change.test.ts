@@ -7,6 +7,8 @@ import { changeLetters, inventoryOf, outlineOf, unchangedWords } from '../suppor
 import { echo, onText, reordering, segmentsOf, translate } from './engines.js';
 
 const RUNS = { seed: 1, numRuns: Number(process.env.PROPERTY_RUNS ?? 200) };
+/** It runs right to left, and no document quotes it, so the oracle can tell what is marked as another language. */
+const TARGET = 'rhg';
 const changing = onText(changeLetters);
 
 function seededRandom(seed: number) {
@@ -32,7 +34,7 @@ function echoGivesTheSource(source: string, format: Format) {
 }
 
 function onlyWordsChange(source: string, format: Format) {
-  const result = translate(source, format, changing, {}, 'ar');
+  const result = translate(source, format, changing, {}, TARGET);
   const [before, after] = [outlineOf(source, format), outlineOf(result, format)];
   expect(after.shape).toEqual(before.shape);
   expect(after.placeholders).toEqual(before.placeholders);
@@ -41,7 +43,7 @@ function onlyWordsChange(source: string, format: Format) {
 
 function marksMayMove(source: string, format: Format) {
   const reorder = reordering(seededRandom(source.length + 1));
-  const result = translate(source, format, (segment) => reorder(changing(segment)));
+  const result = translate(source, format, (segment) => reorder(changing(segment)), {}, TARGET);
   expect(inventoryOf(result, format)).toEqual(inventoryOf(source, format));
   expect(unchangedWords(result, format)).toEqual([]);
 }

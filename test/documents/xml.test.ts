@@ -45,10 +45,6 @@ test.each([
     ['Hello'],
   ],
   [
-    '<xliff><source>Click <bpt>&lt;b></bpt>here<ept>&lt;/b></ept> now</source><note>A label</note></xliff>',
-    ['Click <x1/>here<x2/> now'],
-  ],
-  [
     '<svg><text><tspan sodipodi:role="line">Fresh</tspan><tspan sodipodi:role="line">bread</tspan></text></svg>',
     ['Fresh', 'bread'],
   ],

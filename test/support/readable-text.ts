@@ -5,7 +5,7 @@ import type { Format } from '../../src/documents/document.js';
 // An oracle for "only the words change". It reads full trees from other parsers and shares no code with the product.
 
 export interface Outline {
-  /** The tree, a line for each node: everything but readable text and the root's language and direction. */
+  /** The tree, a line for each node: everything but readable text, languages and directions. */
   shape: string[];
   /** The texts and attribute values that people read. */
   readable: string[];
@@ -92,6 +92,9 @@ interface Context {
   translated: boolean;
   skipped: boolean;
   inCode: boolean;
+  pageLanguage?: string;
+  /** Marked with a language other than the page's. */
+  foreign?: boolean;
 }
 
 function visit(node: Node, context: Context, outline: Outline): void {
@@ -99,7 +102,7 @@ function visit(node: Node, context: Context, outline: Outline): void {
     outline.readable.push(text);
     outline.placeholders.push(...(text.match(PLACEHOLDER) ?? []));
   };
-  if (typeof node === 'string' && context.translated) return read(node);
+  if (typeof node === 'string' && context.translated && !context.foreign) return read(node);
   if (typeof node === 'string' || 'markup' in node) {
     outline.shape.push(`${context.path} ${JSON.stringify(node)}`);
     return;
@@ -113,22 +116,48 @@ function visit(node: Node, context: Context, outline: Outline): void {
     attributes.get('translatable') === 'false' ||
     /(^|\s)notranslate(\s|$)/.test(attributes.get('class') ?? '');
   const skipped = context.skipped || SKIPPED[kind].has(name);
+  const language = (attributes.get('xml:lang') ?? attributes.get('lang'))?.split('-')[0].toLowerCase();
+  const isRoot = context.path === '' || name === 'body';
+  const pageLanguage = (isRoot && language) || context.pageLanguage;
+  // A link to the page in another language is not ours to translate, even once the page is in that language.
+  const linksToVersion = attributes.has('hreflang');
+  const foreign =
+    language && !isRoot && /^[a-z]{2,3}$/.test(language)
+      ? language !== pageLanguage || linksToVersion
+      : context.foreign;
   const wanted = !skipped && !refuses && (flag === 'yes' || context.translated);
   const isCode = CODE[kind].has(name);
   const translated = wanted && name !== 'iframe' && (!isCode || flag === 'yes' || context.inCode);
-  const isButton = name === 'input' && /^(submit|button|reset)$/i.test(attributes.get('type') ?? '');
+  const buttonTypes = attributes.has('name') ? /^(button|reset)$/i : /^(submit|button|reset)$/i;
+  const isButton = name === 'input' && buttonTypes.test(attributes.get('type') ?? '');
 
   const shown = node.attributes.flatMap(([attribute, value]) => {
-    if (context.path === '' && ['lang', 'xml:lang', 'dir'].includes(attribute)) return [];
+    if (['lang', 'xml:lang', 'dir'].includes(attribute) || (name === 'option' && attribute === 'value')) return [];
+    if (attribute === 'style') return [`style=${value.replace(/direction: ?(ltr|rtl)/, '')}`];
     if (name === 'meta') return [`${attribute}=${attribute === 'charset' ? '' : value.replace(/charset=.*/, '')}`];
-    const isRead = kind === 'html' && wanted && (READ_ATTRIBUTES.has(attribute) || (attribute === 'value' && isButton));
+    const isRead =
+      kind === 'html' && wanted && !foreign && (READ_ATTRIBUTES.has(attribute) || (attribute === 'value' && isButton));
     if (isRead) read(value);
     return [isRead ? attribute : `${attribute}=${value}`];
   });
+  // What an option posts, whether its attribute or its text says so.
+  if (name === 'option')
+    shown.push(
+      `posts=${
+        attributes.get('value') ??
+        textOf(node)
+          .replace(/[ \t\r\n]+/g, ' ')
+          .trim()
+      }`,
+    );
   const path = `${context.path}/${name}`;
   outline.shape.push(`${path} ${shown.join(' ')}`);
-  const inner = { path, translated, skipped, inCode: translated && (isCode || context.inCode) };
+  const inner = { path, translated, skipped, pageLanguage, foreign, inCode: translated && (isCode || context.inCode) };
   for (const child of node.children) visit(child, inner, outline);
+}
+
+function textOf(node: Node): string {
+  return typeof node === 'string' ? node : 'markup' in node ? '' : node.children.map(textOf).join('');
 }
 
 function htmlNodes(source: string): Node[] {

@@ -15,11 +15,13 @@ export interface OpenElement {
   barriers: Barriers;
 }
 
-type Barriers = Record<'block' | 'item' | 'scope' | 'table', number>;
+type Barriers = Record<'block' | 'item' | 'list' | 'scope' | 'table', number>;
 
 // The sets follow https://html.spec.whatwg.org/multipage/parsing.html#the-stack-of-open-elements
 const SCOPES = wordSet('applet caption table td th marquee object template select foreignobject desc');
 const OTHER_SPECIAL = wordSet('applet button marquee object select template foreignobject desc');
+/** Blocks to a reader, which the end tag of any element around them closes all the same. */
+const ORDINARY_BLOCKS = wordSet('dialog legend optgroup option');
 const ITEM_MAY_CROSS = wordSet('address div p');
 const KEEPS_P_OPEN = wordSet('body frame frameset head html legend optgroup option title');
 const TABLE_PARTS = wordSet('caption col colgroup table tbody td tfoot th thead tr');
@@ -29,7 +31,9 @@ const IN_HEAD = wordSet('base basefont link meta noframes noscript script style 
 
 const CELL = ['td', 'th', 'caption', 'colgroup'];
 const SECTION = [...CELL, 'tr', 'tbody', 'thead', 'tfoot'];
-const RUBY_TEXT = ['rt', 'rp', 'rb'];
+const RUBY_PARTS = wordSet('rb rp rt rtc');
+/** An open select ends at another control. */
+const ENDS_SELECT = wordSet('input keygen textarea');
 /** The open elements that a start tag ends, and how far up it looks for them. */
 const ENDED_BY = new Map<string, [names: string[], barrier: keyof Barriers]>([
   ['li', [['li'], 'item']],
@@ -43,14 +47,16 @@ const ENDED_BY = new Map<string, [names: string[], barrier: keyof Barriers]>([
   ['tfoot', [SECTION, 'table']],
   ['caption', [SECTION, 'table']],
   ['colgroup', [SECTION, 'table']],
+  ['col', [['td', 'th', 'caption', 'tr', 'tbody', 'thead', 'tfoot'], 'table']],
   ['option', [['option'], 'scope']],
   ['optgroup', [['option', 'optgroup'], 'scope']],
   ['button', [['button'], 'scope']],
   ['a', [['a'], 'block']],
+  ['nobr', [['nobr'], 'block']],
 ]);
-const NO_BARRIERS: Barriers = { block: 0, item: 0, scope: 0, table: 0 };
+const NO_BARRIERS: Barriers = { block: 0, item: 0, list: 0, scope: 0, table: 0 };
 
-/** The stack of open elements. Every question is answered without searching it, so depth costs nothing. */
+/** The stack of open elements. No question is answered by searching it, so depth costs nothing. */
 export class OpenElements {
   readonly stack: OpenElement[] = [];
   private readonly depthsByName = new Map<string, number[]>();
@@ -66,6 +72,7 @@ export class OpenElements {
       barriers = {
         block: depth,
         item: ITEM_MAY_CROSS.has(name) ? barriers.item : depth,
+        list: SCOPES.has(name) || name === 'ol' || name === 'ul' ? depth : barriers.list,
         scope: SCOPES.has(name) ? depth : barriers.scope,
         table: name === 'table' || name === 'template' ? depth : barriers.table,
       };
@@ -99,7 +106,10 @@ export class OpenElements {
   closedBy(name: string): number {
     if (name === 'template') return this.find(name);
     if (TABLE_PARTS.has(name)) return this.find(name, 'table');
-    return this.find(name, isSpecial(name) ? 'scope' : 'block');
+    if (name === 'li') return this.find(name, 'list');
+    // Only a button or the like can be open inside a paragraph, and it hides the paragraph.
+    if (name === 'p') return this.find(name, 'block');
+    return this.find(name, isSpecial(name) || name === 'dialog' ? 'scope' : 'block');
   }
 
   /** The depth of the outermost element that a start tag ends, else infinity. */
@@ -108,15 +118,26 @@ export class OpenElements {
     if (current === undefined) return Infinity;
     const top = this.stack.length - 1;
     if (current === 'head' && !IN_HEAD.has(name)) return top;
-    if (RUBY_TEXT.includes(name)) return RUBY_TEXT.includes(current) && this.find('ruby') < top ? top : Infinity;
+    if (RUBY_PARTS.has(name)) return this.endedByRubyPart(name);
+    if (ENDS_SELECT.has(name)) return this.find('select', 'scope');
+    if (name === 'hr' && this.find('select', 'scope') < top) return this.find('select') + 1;
     let depth = HEADINGS.has(name) && HEADINGS.has(current) ? top : Infinity;
     if (BLOCKS.has(name) && !KEEPS_P_OPEN.has(name)) depth = Math.min(depth, this.find('p', 'block'));
     const rule = ENDED_BY.get(name);
     if (rule) for (const ended of rule[0]) depth = Math.min(depth, this.find(ended, rule[1]));
     return depth;
   }
+
+  private endedByRubyPart(name: string): number {
+    if (this.find('ruby', 'scope') === Infinity) return Infinity;
+    const staysOpen = name === 'rt' || name === 'rp' ? 'rtc' : undefined;
+    const ends = ({ name }: OpenElement): boolean => RUBY_PARTS.has(name) && name !== staysOpen;
+    let depth = this.stack.length;
+    while (ends(this.stack[depth - 1]!)) depth--;
+    return depth;
+  }
 }
 
 function isSpecial(name: string): boolean {
-  return BLOCKS.has(name) || OTHER_SPECIAL.has(name);
+  return BLOCKS.has(name) ? !ORDINARY_BLOCKS.has(name) : OTHER_SPECIAL.has(name);
 }

@@ -1,39 +1,43 @@
-import { languageRewrites, metaCharsetRewrites, xmlEncodingRewrites } from '../declarations.js';
-import type { DocumentOptions } from '../document.js';
-import type { Reading } from '../segments/segmenter.js';
+import { metaCharsetRewrites, xmlEncodingRewrites } from '../declarations.js';
 import type { SplicedDocument } from '../spliced-document.js';
 import { jobNames, type StartTag, wordSet } from '../tags.js';
-import { CDATA, Walker } from '../walker.js';
-import { enterElement } from './enter-element.js';
+import { CDATA } from '../walker.js';
+import { ElementWalker, type MarkupReading, markupReading } from './element-walker.js';
+import { formEncodingRewrites } from './forms.js';
 import { scanHtml, VOID } from './scan-html.js';
+import { SourceLanguage } from './source-language.js';
 import { HTML_TEXT } from './syntaxes.js';
 import { BLOCKS, holdsRawText, treatmentOf } from './vocabulary.js';
+import { WithheldText } from './withheld-text.js';
 
 /** HTML lets an author leave these end tags out. */
 const OPTIONAL_END = wordSet(
-  'body caption colgroup dd dt head html li optgroup option p rb rp rt tbody td tfoot th thead tr',
+  'body caption colgroup dd dt head html li optgroup option p rb rp rt rtc tbody td tfoot th thead tr',
 );
 const OPTIONAL_START = wordSet('body colgroup head html tbody');
 
 interface Observer {
-  startTag(tag: StartTag, translated: boolean): void;
+  startTag(tag: StartTag): void;
   unbalanced(offset: number): void;
 }
 
 export function readHtml(document: SplicedDocument): void {
   const { source, options } = document;
   const { rewrites } = document.splices;
-  let rootSeen = false;
+  const withheld = new WithheldText();
+  let formerEncoding: string | undefined;
   let unbalanced = 0;
   let firstUnbalanced = Infinity;
 
   rewrites.push(...xmlEncodingRewrites(source));
-  walkHtml(document, options, {
-    startTag(tag, translated) {
-      if (tag.name === 'meta') rewrites.push(...metaCharsetRewrites(source, tag));
-      if (tag.name !== 'html' || rootSeen) return;
-      rootSeen = true;
-      if (translated && options.updateLang !== false) rewrites.push(...languageRewrites(source, tag, true));
+  walkHtml(markupReading(document, withheld), options.from, {
+    startTag(tag) {
+      if (tag.name === 'form' && formerEncoding) rewrites.push(...formEncodingRewrites(source, tag, formerEncoding));
+      if (tag.name !== 'meta') return;
+      for (const rewrite of metaCharsetRewrites(source, tag)) {
+        rewrites.push(rewrite);
+        formerEncoding ??= source.slice(rewrite.start, rewrite.end);
+      }
     },
     unbalanced(offset) {
       unbalanced++;
@@ -41,6 +45,7 @@ export function readHtml(document: SplicedDocument): void {
     },
   });
 
+  withheld.warn(document);
   if (unbalanced === 0 || options.repairHtml) return;
   const subject = unbalanced === 1 ? 'A tag has no partner and was' : `${unbalanced} tags have no partner and were`;
   document.warnings.push({
@@ -51,17 +56,21 @@ export function readHtml(document: SplicedDocument): void {
 }
 
 /** Finds the segments of a page, or of HTML that another document holds. */
-export function walkHtml(reading: Reading, options: DocumentOptions, observer?: Observer): void {
-  const walker = new Walker(reading, HTML_TEXT);
+export function walkHtml(reading: MarkupReading, from: string | undefined, observer?: Observer): void {
+  const { source, options } = reading;
+  const language = new SourceLanguage(source, from, (listener) =>
+    scanHtml(source, { ...listener, abandon: listener.leave, cdata: listener.text, strayEndTag() {}, comment() {} }),
+  );
+  const walker = new ElementWalker(reading, HTML_TEXT, language);
   const { skipElements } = jobNames(options);
   let inRawText = false;
-  scanHtml(reading.source, {
+  scanHtml(source, {
     enter(tag, namespace) {
       const treatment = treatmentOf(tag.name, tag, namespace);
       if (skipElements.has(tag.name)) treatment.content = 'skipped';
       inRawText = namespace === 'html' && holdsRawText(tag.name);
-      const translated = enterElement(walker, tag, treatment, options, tag.name);
-      observer?.startTag(tag, translated);
+      walker.enterElement(tag, treatment, tag.name);
+      observer?.startTag(tag);
     },
     leave(start, end) {
       inRawText = false;

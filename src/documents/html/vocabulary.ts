@@ -28,7 +28,8 @@ const BUTTON_TYPES = wordSet('button submit reset');
 const KEPT_CLASS = /(?<!\S)(?:notranslate|material-(?:icons|symbols)[\w-]*)(?!\S)/;
 /** The letters that Word writes for bullets and smileys. */
 const SYMBOL_STYLE = /mso-list:\s?Ignore|font-family:\s?["']?W(?:ing|eb)dings/i;
-const DESCRIPTIONS = wordSet('description og:description twitter:description');
+const DESCRIPTIONS = wordSet(`description og:description og:title og:image:alt twitter:description twitter:title
+  twitter:image:alt`);
 
 /** `name` is the element's local name in lower case. */
 export function treatmentOf(name: string, tag: StartTag, namespace: Namespace): Treatment {
@@ -97,5 +98,5 @@ export function isReadableAttribute(attribute: string, element: string, tag: Sta
 
 export function isWantedDescription(meta: StartTag, options: DocumentOptions): boolean {
   if (!options.translateMetaDescription || translateFlagOf(meta) === false) return false;
-  return DESCRIPTIONS.has((attributeOf(meta, 'name') ?? attributeOf(meta, 'property') ?? '').toLowerCase());
+  return ['name', 'property'].some((attribute) => DESCRIPTIONS.has(attributeOf(meta, attribute)?.toLowerCase() ?? ''));
 }

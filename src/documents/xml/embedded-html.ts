@@ -1,6 +1,7 @@
+import type { MarkupReading } from '../html/element-walker.js';
 import { walkHtml } from '../html/read-html.js';
 import type { Draft } from '../segments/draft-segment.js';
-import type { SplicedDocument } from '../spliced-document.js';
+import type { Rewrite } from '../splices.js';
 import { decode, type Decoded, nest, type Syntax } from '../syntax.js';
 import type { Spelling } from './syntaxes.js';
 
@@ -16,10 +17,33 @@ export function looksLikeHtml(characterData: string, kind: keyof Spelling): bool
 }
 
 /** Reads HTML that is escaped or in CDATA as a page of its own, and places its segments in the document around it. */
-export function readEmbeddedHtml(document: SplicedDocument, start: number, end: number, outer: Syntax): void {
-  const decoded = decode(document.source, start, end, outer);
-  const addSegment = (draft: Draft): void => document.addSegment(inSource(draft, decoded, outer));
-  walkHtml({ source: decoded.text, findPlaceholders: document.findPlaceholders, addSegment }, document.options);
+export function readEmbeddedHtml(
+  around: MarkupReading,
+  [start, end]: [number, number],
+  outer: Syntax,
+  from: string | undefined,
+): void {
+  const decoded = decode(around.source, start, end, outer);
+  const reading: MarkupReading = {
+    ...around,
+    source: decoded.text,
+    addSegment: (draft) => around.addSegment(inSource(draft, decoded, outer)),
+    addRewrite: (rewrite) => around.addRewrite(rewriteInSource(rewrite, decoded, outer)),
+    withhold: (reason, offset) => around.withhold(reason, decoded.sourceOffset(offset)),
+  };
+  walkHtml(reading, from);
+}
+
+function rewriteInSource({ start, end, write, whenChanged }: Rewrite, decoded: Decoded, outer: Syntax): Rewrite {
+  return {
+    start: decoded.sourceOffset(start),
+    end: decoded.sourceOffset(end),
+    write(target) {
+      const text = write(target);
+      return text && outer.escape(text);
+    },
+    whenChanged: whenChanged && [decoded.sourceOffset(whenChanged[0]), decoded.sourceOffset(whenChanged[1])],
+  };
 }
 
 function inSource(draft: Draft, decoded: Decoded, outer: Syntax): Draft {

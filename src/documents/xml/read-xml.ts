@@ -1,11 +1,15 @@
-import { languageRewrites, metaCharsetRewrites, xmlEncodingRewrites } from '../declarations.js';
-import { enterElement } from '../html/enter-element.js';
+import { metaCharsetRewrites, xmlEncodingRewrites } from '../declarations.js';
+import { ElementWalker, type MarkupReading, markupReading } from '../html/element-walker.js';
+import { SourceLanguage } from '../html/source-language.js';
 import { translateFlagOf, treatmentOf } from '../html/vocabulary.js';
+import { WithheldText } from '../html/withheld-text.js';
 import type { SplicedDocument } from '../spliced-document.js';
 import { attributeOf, jobNames, type StartTag } from '../tags.js';
-import { CDATA_CLOSE, CDATA_OPEN, type Layout, type Treatment, Walker } from '../walker.js';
+import { CDATA_CLOSE, CDATA_OPEN, type Layout, type Treatment } from '../walker.js';
 import { isDataValue } from './data-values.js';
 import { looksLikeHtml, readEmbeddedHtml } from './embedded-html.js';
+import { EXTENSION } from './feeds.js';
+import { localName, machineKindOf, refuseBilingual } from './roots.js';
 import { scanXml, type XmlListener } from './scan-xml.js';
 import { type Spelling, XML } from './syntaxes.js';
 import { ANDROID_RESOURCES, type Vocabulary, vocabularyOfNamespace, vocabularyOfRoot } from './vocabularies.js';
@@ -15,9 +19,15 @@ const HAS_ELEMENTS = 2;
 
 interface Element {
   vocabulary: Vocabulary;
+  /** That of the default namespace here, if it has one. */
+  unprefixed: Vocabulary | undefined;
   /** `HAS_TEXT` and `HAS_ELEMENTS`. */
   content: number;
   inline: boolean;
+  /** Its own text may be sent. */
+  prose: boolean;
+  /** It is, or is inside, an element that a vocabulary lists as prose. */
+  listed: boolean;
 }
 
 export function readXml(document: SplicedDocument): void {
@@ -25,11 +35,21 @@ export function readXml(document: SplicedDocument): void {
   // A blank item is no document, and no error in any other format.
   if (!/\S/.test(source)) return;
   document.splices.rewrites.push(...xmlEncodingRewrites(source));
-  scanXml(source, new XmlReader(document, surveyContent(source)));
+  const { root, contents } = survey(source);
+  const kind = machineKindOf(source, root);
+  if (kind) {
+    const message = `This is ${kind}, which only programs read, so nothing in it was translated.`;
+    document.warnings.push({ code: 'no_prose', message });
+    return;
+  }
+  const withheld = new WithheldText();
+  scanXml(source, new XmlReader(markupReading(document, withheld), contents));
+  withheld.warn(document);
 }
 
-/** What each element holds, in document order. Whether a child is inline may depend on text that comes after it. */
-function surveyContent(source: string): Uint8Array {
+/** The root, and what each element holds, in document order: whether a child is inline may depend on later text. */
+function survey(source: string): { root: StartTag; contents: Uint8Array } {
+  let root: StartTag | undefined;
   const contents = new Uint8Array(Math.ceil(source.length / '<a>'.length));
   const open: number[] = [];
   let count = 0;
@@ -37,7 +57,8 @@ function surveyContent(source: string): Uint8Array {
     if (/\S/.test(source.slice(start, end))) contents[open.at(-1)!]! |= HAS_TEXT;
   };
   scanXml(source, {
-    enter() {
+    enter(tag) {
+      if (!root) refuseBilingual((root = tag));
       if (open.length > 0) contents[open.at(-1)!]! |= HAS_ELEMENTS;
       open.push(count++);
     },
@@ -46,11 +67,12 @@ function surveyContent(source: string): Uint8Array {
     cdata: (start, end) => text(start + CDATA_OPEN.length, end - CDATA_CLOSE.length),
     markup() {},
   });
-  return contents;
+  return { root: root!, contents };
 }
 
 class XmlReader implements XmlListener {
-  private readonly walker: Walker;
+  private readonly walker: ElementWalker;
+  private readonly language: SourceLanguage;
   private readonly open: Element[] = [];
   /** The prefixes declared so far for namespaces that have a vocabulary. */
   private readonly prefixes = new Map<string, Vocabulary | undefined>();
@@ -58,29 +80,33 @@ class XmlReader implements XmlListener {
   private lastStartTagEnd = 0;
 
   constructor(
-    private readonly document: SplicedDocument,
+    private readonly document: MarkupReading,
     private readonly contents: Uint8Array,
   ) {
-    this.walker = new Walker(document, XML.text);
+    const { source, options } = document;
+    this.language = new SourceLanguage(source, options.from, (listener) =>
+      scanXml(source, { ...listener, cdata: listener.text, markup() {} }),
+    );
+    this.walker = new ElementWalker(document, XML.text, this.language);
   }
 
   enter(tag: StartTag): void {
-    const { source, options, splices } = this.document;
+    const { source, addRewrite } = this.document;
     const parent = this.open.at(-1);
-    const vocabulary = this.vocabularyOf(tag, parent);
+    const namespace = attributeOf(tag, 'xmlns');
+    const unprefixed = namespace === undefined ? parent?.unprefixed : vocabularyOfNamespace(namespace);
+    const vocabulary = this.vocabularyOf(tag, unprefixed, parent);
     const content = this.contents[this.count++]!;
-    const name = tag.name.slice(tag.name.indexOf(':') + 1).toLowerCase();
+    const name = localName(tag).toLowerCase();
     const treatment = this.treatmentOf(tag, name, vocabulary, content, parent);
-    this.walker.use(vocabulary.spelling.text);
-    const translated = enterElement(this.walker, tag, treatment, options, vocabulary.namespace && name);
-    this.lastStartTagEnd = tag.end;
-    this.open.push({ vocabulary, content, inline: !['block', 'aside'].includes(treatment.layout) });
-
     const isPage = vocabulary.namespace === 'html';
-    if (isPage && name === 'meta') splices.rewrites.push(...metaCharsetRewrites(source, tag));
-    if (!parent && translated && options.updateLang !== false) {
-      splices.rewrites.push(...languageRewrites(source, tag, isPage && name === 'html'));
-    }
+    this.walker.use(vocabulary.spelling.text);
+    this.walker.enterElement(tag, treatment, vocabulary.namespace && name, !parent || (isPage && name === 'body'));
+    this.lastStartTagEnd = tag.end;
+    const inline = !['block', 'aside'].includes(treatment.layout);
+    const listed = [parent?.listed, treatment.translate, vocabulary.prose?.has(name)].includes(true);
+    this.open.push({ vocabulary, unprefixed, content, inline, listed, prose: listed || !vocabulary.prose });
+    if (isPage && name === 'meta') metaCharsetRewrites(source, tag).forEach(addRewrite);
   }
 
   leave(start: number, end: number): void {
@@ -89,7 +115,8 @@ class XmlReader implements XmlListener {
   }
 
   text(start: number, end: number): void {
-    const { vocabulary, content, inline } = this.open.at(-1)!;
+    const { vocabulary, content, inline, prose } = this.open.at(-1)!;
+    if (!prose) return this.walker.boundary();
     if (!vocabulary.namespace && !(content & HAS_ELEMENTS)) {
       const text = this.document.source.slice(start, end);
       const fillsElement = !inline && this.document.source.startsWith('</', end) && start === this.lastStartTagEnd;
@@ -104,6 +131,7 @@ class XmlReader implements XmlListener {
   }
 
   cdata(start: number, end: number): void {
+    if (!this.open.at(-1)!.prose) return this.walker.boundary();
     if (this.readAsHtml(start + CDATA_OPEN.length, end - CDATA_CLOSE.length, 'cdata')) return;
     const { vocabulary } = this.open.at(-1)!;
     // An escape such as `\n` can end a segment inside the section, so it cannot be a pair within one.
@@ -125,18 +153,18 @@ class XmlReader implements XmlListener {
     if (!vocabulary.aroundHtml || !this.walker.translating || (kind === 'text' && content & HAS_ELEMENTS)) return false;
     if (!looksLikeHtml(this.document.source.slice(start, end), kind)) return false;
     this.walker.boundary();
-    readEmbeddedHtml(this.document, start, end, vocabulary.aroundHtml[kind]);
+    readEmbeddedHtml(this.document, [start, end], vocabulary.aroundHtml[kind], this.language.language);
     return true;
   }
 
-  private vocabularyOf(tag: StartTag, parent: Element | undefined): Vocabulary {
-    let declared: Vocabulary | undefined;
+  private vocabularyOf(tag: StartTag, unprefixed: Vocabulary | undefined, parent: Element | undefined): Vocabulary {
     for (const { name, value } of tag.attributes) {
-      if (name === 'xmlns') declared = vocabularyOfNamespace(value);
-      else if (name.startsWith('xmlns:')) this.prefixes.set(name.slice('xmlns:'.length), vocabularyOfNamespace(value));
+      if (name.startsWith('xmlns:')) this.prefixes.set(name.slice('xmlns:'.length), vocabularyOfNamespace(value));
     }
     const colon = tag.name.indexOf(':');
-    const own = colon < 0 ? declared : this.prefixes.get(tag.name.slice(0, colon));
+    const own = colon < 0 ? unprefixed : this.prefixes.get(tag.name.slice(0, colon));
+    const isExtension = colon >= 0 || attributeOf(tag, 'xmlns') !== undefined;
+    if (!own && isExtension && parent?.vocabulary.prose) return EXTENSION;
     return own ?? parent?.vocabulary ?? vocabularyOfRoot(this.document.source, tag);
   }
 
@@ -170,7 +198,8 @@ class XmlReader implements XmlListener {
 }
 
 function layoutOf(name: string, vocabulary: Vocabulary, content: number, parent?: Element): Layout {
-  if (!parent || !(parent.content & HAS_TEXT || parent.inline) || vocabulary.blocks?.has(name)) return 'block';
+  if (!parent || !parent.prose || !(parent.content & HAS_TEXT || parent.inline) || vocabulary.blocks?.has(name))
+    return 'block';
   if (vocabulary.asides?.has(name) || vocabulary.skipped?.has(name)) return 'aside';
   if (name === 'br') return 'lineBreak';
   // An empty element in a sentence, such as `<xref/>`, usually stands for words.

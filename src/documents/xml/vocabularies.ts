@@ -1,4 +1,5 @@
 import { attributeOf, type StartTag, wordSet } from '../tags.js';
+import { ATOM, feedVocabularyOf, RSS } from './feeds.js';
 import { ANDROID, ANDROID_AROUND_HTML, AROUND_HTML, type Spelling, XHTML, XML } from './syntaxes.js';
 
 /** What is known about the elements of one kind of XML. All names are local and in lower case. */
@@ -8,6 +9,8 @@ export interface Vocabulary {
   spelling: Spelling;
   /** Set if character data may be HTML as a whole. */
   aroundHtml?: Spelling;
+  /** If set, only the text of these elements, and of those inside them, is sent. */
+  prose?: ReadonlySet<string>;
   skipped?: ReadonlySet<string>;
   /** Code, and data for programs: left alone unless the document opts it in. */
   code?: ReadonlySet<string>;
@@ -44,12 +47,6 @@ const DOCBOOK: Vocabulary = {
   preservesSpace: wordSet('address literallayout programlisting screen synopsis'),
 };
 
-const FEED: Vocabulary = {
-  ...GENERIC,
-  code: wordSet(`author creator date day docs email explicit generator guid id language lastbuilddate managingeditor
-    pubdate published updated updateperiod webmaster`),
-};
-
 export const ANDROID_RESOURCES: Vocabulary = {
   spelling: ANDROID,
   aroundHtml: ANDROID_AROUND_HTML,
@@ -61,6 +58,9 @@ export const ANDROID_RESOURCES: Vocabulary = {
   reference: /^\s*[@?][\w.:+/]+\s*$/,
 };
 
+const ANDROID_RESOURCE =
+  /<(?:string|string-array|plurals)\s|<(?:array|attr|bool|color|declare-styleable|dimen|integer|style)\s+name=/;
+
 const RESX: Vocabulary = {
   ...GENERIC,
   skipped: wordSet('assembly comment metadata resheader schema'),
@@ -70,23 +70,28 @@ const RESX: Vocabulary = {
     tag.attributes.some(({ name, value }) => name === 'type' || name === 'mimetype' || value.startsWith('>>')),
 };
 
-/** The keys whose values name a plural rule, a bundle or a file. */
-const AFTER_SETTING_KEY =
-  /<key>(?:NSStringFormat\w+TypeKey|CFBundle(?!DisplayName|Name|SpokenName|TypeName)\w+)<\/key>\s*$/;
+/** The keys whose values name a plural rule, or set up a control of a settings bundle. */
+const AFTER_SETTING_KEY = /<key>(?:NSStringFormat\w+TypeKey|\w*Type|Key|File|StringsTable|DefaultValue)<\/key>\s*$/;
 
 const PLIST: Vocabulary = {
   ...GENERIC,
-  skipped: wordSet('data date key'),
-  holdsData: (name, { start }, source) =>
-    name === 'string' && AFTER_SETTING_KEY.test(source.slice(Math.max(start - 200, 0), start)),
+  skipped: wordSet('data date integer key real'),
+  holdsData: (name, tag, source) => name === 'string' && follows(AFTER_SETTING_KEY, tag, source),
 };
 
-/** XLIFF and TMX keep the original file's own codes in elements. */
-const BILINGUAL: Vocabulary = {
-  ...GENERIC,
-  skipped: wordSet('context-group header metadata note notes originaldata prop'),
-  code: wordSet('bpt ept it ph ut'),
+/** A property list that describes a bundle, a service or a profile, and the few keys of those that people read. */
+const SETTINGS_KEY = /<key>(?:CFBundle\w+|Program(?:Arguments)?|PayloadType|(?:com\.apple|aps)[.-][\w.-]+)<\/key>/;
+const AFTER_PROSE_KEY =
+  /<key>(?:CFBundle(?:Display|Spoken|Type)?Name|\w+UsageDescription|NSHumanReadableCopyright|UIApplicationShortcutItem(?:Subt|T)itle|Payload(?:Description|DisplayName))<\/key>\s*$/;
+
+const SETTINGS_PLIST: Vocabulary = {
+  ...PLIST,
+  holdsData: (name, tag, source) => name === 'string' && !follows(AFTER_PROSE_KEY, tag, source),
 };
+
+function follows(key: RegExp, { start }: StartTag, source: string): boolean {
+  return key.test(source.slice(Math.max(start - 200, 0), start));
+}
 
 const HTML: Vocabulary = { namespace: 'html', spelling: XHTML };
 const SVG: Vocabulary = { namespace: 'svg', spelling: XHTML };
@@ -95,12 +100,11 @@ const BY_NAMESPACE = new Map<string, Vocabulary>([
   ['http://www.w3.org/1999/xhtml', HTML],
   ['http://www.w3.org/2000/svg', SVG],
   ['http://www.w3.org/1998/Math/MathML', { namespace: 'mathml', spelling: XHTML }],
-  ['http://www.w3.org/2005/Atom', FEED],
   ['http://docbook.org/ns/docbook', DOCBOOK],
 ]);
 
 export function vocabularyOfNamespace(uri: string): Vocabulary | undefined {
-  return BY_NAMESPACE.get(uri);
+  return BY_NAMESPACE.get(uri) ?? feedVocabularyOf(uri);
 }
 
 /** For a document that names no known namespace. */
@@ -108,11 +112,11 @@ export function vocabularyOfRoot(source: string, root: StartTag): Vocabulary {
   const prolog = source.slice(0, root.end);
   if (root.name === 'html') return HTML;
   if (root.name === 'svg') return SVG;
-  if (root.name === 'rss') return FEED;
-  if (root.name === 'plist') return PLIST;
-  if (root.name === 'xliff' || root.name === 'tmx') return BILINGUAL;
+  if (root.name === 'rss') return RSS;
+  if (root.name === 'feed' && /<entry[\s>]/.test(source)) return ATOM;
+  if (root.name === 'plist') return SETTINGS_KEY.test(source) ? SETTINGS_PLIST : PLIST;
   if (root.name === 'root' && source.includes('<resheader ')) return RESX;
-  if (root.name === 'resources' && /<(?:string|string-array|plurals)\s/.test(source)) return ANDROID_RESOURCES;
+  if (root.name === 'resources' && ANDROID_RESOURCE.test(source)) return ANDROID_RESOURCES;
   if (/\/\/DTD DITA|DITAArchVersion/.test(prolog)) return DITA;
   return prolog.includes('//DTD DocBook') ? DOCBOOK : GENERIC;
 }
