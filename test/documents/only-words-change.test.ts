@@ -3,12 +3,10 @@ import { hasLetters, proseOf, tokenize } from '../../src/core/marks.js';
 import type { Format } from '../../src/documents/document.js';
 import { testCorpus } from '../support/corpus.js';
 import { generatedHtml, generatedTagSoup, generatedText, generatedXml } from '../support/generated-markup.js';
-import { changeLetters, inventoryOf, outlineOf, unchangedWords } from '../support/readable-text.js';
+import { changeLetters, inventoryOf, outlineOf, TARGET, unchangedWords } from '../support/readable-text.js';
 import { echo, onText, reordering, segmentsOf, translate } from './engines.js';
 
 const RUNS = { seed: 1, numRuns: Number(process.env.PROPERTY_RUNS ?? 200) };
-/** It runs right to left, and no document quotes it, so the oracle can tell what is marked as another language. */
-const TARGET = 'rhg';
 const changing = onText(changeLetters);
 
 function seededRandom(seed: number) {

@@ -3,16 +3,17 @@ import type { Format } from '../../src/documents/document.js';
 import { testCorpus } from '../support/corpus.js';
 import { changeProse, echo, shout, type Engine, type EngineRequest } from '../support/engine.js';
 import { generatedHtml, generatedText, generatedXml } from '../support/generated-markup.js';
-import { changeLetters, inventoryOf, outlineOf, unchangedWords } from '../support/readable-text.js';
+import { changeLetters, inventoryOf, outlineOf, TARGET, unchangedWords } from '../support/readable-text.js';
 import { sharedGateway } from '../support/shared-gateway.js';
 
 const TINY = { maxItemLength: 60, maxArrayLength: 40, maxTotalLength: 1500, maxRequestLength: 3000 };
 const PROVIDERS = ['generous', 'generousPlain', 'tiny', 'tinyPlain'] as const;
+const languages = ['en', 'es', 'ar', TARGET];
 const shared = sharedGateway({
-  generous: {},
-  generousPlain: { settings: { markup: false } },
-  tiny: { limits: TINY },
-  tinyPlain: { limits: TINY, settings: { markup: false } },
+  generous: { languages },
+  generousPlain: { languages, settings: { markup: false } },
+  tiny: { languages, limits: TINY },
+  tinyPlain: { languages, limits: TINY, settings: { markup: false } },
 });
 
 const escaped = (text: string) => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;');
@@ -39,10 +40,10 @@ async function translate(
   more = {},
 ) {
   shared[provider].translate = engine;
-  const job = await shared.gateway.translate({ text: source, format, provider, to: 'ar', memory: false, ...more });
+  const job = await shared.gateway.translate({ text: source, format, provider, to: TARGET, memory: false, ...more });
   expect(job.error).toBeNull();
   expect(shared[provider].oversized).toEqual([]);
-  return job.translations!.ar as string;
+  return job.translations![TARGET] as string;
 }
 
 const CHECKS = {
@@ -62,7 +63,7 @@ const CHECKS = {
     provider: (typeof PROVIDERS)[number],
   ) {
     const result = await translate(source, format, provider, changing);
-    const [before, after] = [outlineOf(source, format), outlineOf(result, format)];
+    const [before, after] = [outlineOf(source, format, 'en'), outlineOf(result, format)];
     expect(after.shape).toEqual(before.shape);
     expect(after.placeholders).toEqual(before.placeholders);
     expect(unchangedWords(result, format)).toEqual([]);
@@ -73,7 +74,7 @@ const CHECKS = {
     provider: (typeof PROVIDERS)[number],
   ) {
     const result = await translate(source, format, provider, vandal());
-    expect(inventoryOf(result, format)).toEqual(inventoryOf(source, format));
+    expect(inventoryOf(result, format)).toEqual(inventoryOf(source, format, 'en'));
     expect(unchangedWords(result, format)).toEqual([]);
   },
 };

@@ -14,21 +14,24 @@ export interface Outline {
 }
 
 /** Throws if XML is not well formed, or an Android string is not validly escaped. */
-export function outlineOf(source: string, format: Format): Outline {
+export function outlineOf(source: string, format: Format, from?: string): Outline {
   const content = source.replace(/^\uFEFF/, '');
   const outline: Outline = { shape: [], readable: [], placeholders: [] };
   const nodes = format === 'text' ? [content] : format === 'html' ? htmlNodes(content) : xmlNodes(content);
-  for (const node of nodes) visit(node, { path: '', translated: true, skipped: false, inCode: false }, outline);
+  for (const node of nodes) visit(node, { from, path: '', translated: true, skipped: false, inCode: false }, outline);
   return outline;
 }
 
 /** What must hold however an engine orders the words: the same nodes under the same parents, the same placeholders. */
-export function inventoryOf(source: string, format: Format): string[] {
-  const { shape, placeholders } = outlineOf(source, format);
+export function inventoryOf(source: string, format: Format, from?: string): string[] {
+  const { shape, placeholders } = outlineOf(source, format, from);
   // A script that moves to the front of a fragment is parsed into the implied head.
   const nodes = shape.map((line) => line.replace(/^\/html\/head\//, '/html/body/'));
   return [...nodes.sort(), ...placeholders.sort()];
 }
+
+/** It runs right to left, and no document quotes it, so text marked as another language stays distinct in a result. */
+export const TARGET = 'rhg';
 
 /** The one letter that `changeLetters` writes. */
 const CHANGED_LETTER = 'ʒ';
@@ -92,6 +95,8 @@ interface Context {
   translated: boolean;
   skipped: boolean;
   inCode: boolean;
+  /** The language that the job names. */
+  from?: string;
   pageLanguage?: string;
   /** Marked with a language other than the page's. */
   foreign?: boolean;
@@ -119,12 +124,8 @@ function visit(node: Node, context: Context, outline: Outline): void {
   const language = (attributes.get('xml:lang') ?? attributes.get('lang'))?.split('-')[0].toLowerCase();
   const isRoot = context.path === '' || name === 'body';
   const pageLanguage = (isRoot && language) || context.pageLanguage;
-  // A link to the page in another language is not ours to translate, even once the page is in that language.
-  const linksToVersion = attributes.has('hreflang');
-  const foreign =
-    language && !isRoot && /^[a-z]{2,3}$/.test(language)
-      ? language !== pageLanguage || linksToVersion
-      : context.foreign;
+  const isMarked = language && !isRoot && /^[a-z]{2,3}$/.test(language);
+  const foreign = isMarked ? ![pageLanguage, context.from].includes(language) : context.foreign;
   const wanted = !skipped && !refuses && (flag === 'yes' || context.translated);
   const isCode = CODE[kind].has(name);
   const translated = wanted && name !== 'iframe' && (!isCode || flag === 'yes' || context.inCode);
@@ -152,7 +153,15 @@ function visit(node: Node, context: Context, outline: Outline): void {
     );
   const path = `${context.path}/${name}`;
   outline.shape.push(`${path} ${shown.join(' ')}`);
-  const inner = { path, translated, skipped, pageLanguage, foreign, inCode: translated && (isCode || context.inCode) };
+  const inner = {
+    ...context,
+    path,
+    translated,
+    skipped,
+    pageLanguage,
+    foreign,
+    inCode: translated && (isCode || context.inCode),
+  };
   for (const child of node.children) visit(child, inner, outline);
 }
 
