@@ -19,8 +19,11 @@ const documentOptionsSchema = z.object({
   translateAttributes: names.optional().describe('Further attributes to translate.'),
   keepTerms: z.array(term).max(10_000).optional().describe('Literal terms that come back exactly as they are.'),
   protectPlaceholders: z.boolean().optional().describe('Keep placeholders, URLs and e-mail addresses. Default true.'),
-  translateMetaDescription: z.boolean().optional().describe("HTML: also translate the page's meta description."),
-  updateLang: z.boolean().optional().describe("Set the root's lang and dir for the target. Default true."),
+  translateMetaDescription: z
+    .boolean()
+    .optional()
+    .describe("HTML: also translate the page's meta description and social titles."),
+  updateLang: z.boolean().optional().describe('Set lang and dir for the target. Default true.'),
   splitLines: z.boolean().optional().describe('Whether a line break ends a segment. By default the format decides.'),
   repairHtml: z.boolean().optional().describe('HTML: insert missing opening and closing tags into the result.'),
 });
