@@ -1,4 +1,3 @@
-import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { MAX_CONTEXT_LENGTH } from '../jobs/job-request.js';
 import { GatewayError } from '../core/errors.js';
 import { splitFormKey } from '../messages/bundle.js';
@@ -16,19 +15,18 @@ import {
 import { categoriesOf } from '../messages/plurals.js';
 import { isStale, SOURCE } from '../store/cell.js';
 import type { Draft, TranslationOptions } from '../store/draft.js';
+import { Pacer } from '../store/paced.js';
 import { inPages } from '../store/pages.js';
 import { PAGE } from '../store/snapshot.js';
 import { decode, directionOf, encode, placeOf, type Settings, type Source } from './catalog.js';
 import { MAX_ID_LENGTH, MAX_TEXT_LENGTH } from './schemas.js';
-
-const LONGEST_STRETCH_MS = 20;
 
 /** The phrases as one write leaves them. Everything that enters a catalog from a person is checked here. */
 export class Editor {
   /** Undefined for an id that has no phrase. */
   private readonly sources = new Map<string, Source | undefined>();
   private readonly written = new Set<string>();
-  private busySince = performance.now();
+  private readonly pacer = new Pacer();
 
   constructor(readonly draft: Draft<Settings>) {}
 
@@ -111,10 +109,8 @@ export class Editor {
   }
 
   /** In a long loop, lets other requests be answered. */
-  async breathe(): Promise<void> {
-    if (performance.now() - this.busySince < LONGEST_STRETCH_MS) return;
-    await yieldToOthers();
-    this.busySince = performance.now();
+  breathe(): Promise<void> {
+    return this.pacer.breathe();
   }
 
   /** A bundle has one `nights_one`: it is either a phrase or a form of `nights`. */

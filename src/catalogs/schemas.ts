@@ -112,7 +112,7 @@ const coverageSchema = z.object({
   person: count,
   machine: count,
   pending: count.describe('Waiting for a provider.'),
-  failed: count.describe('To be tried again.'),
+  failed: count.describe('Listed under `failures`.'),
 });
 
 export const catalogSummarySchema = shapeSchema.extend({
@@ -136,7 +136,7 @@ export const catalogSchema = catalogSummarySchema.extend({
         message: z.string(),
         attempts: count,
         failedAt: z.iso.datetime(),
-        retryAt: z.iso.datetime(),
+        retryAt: z.iso.datetime().nullable().describe('Null if the phrase must change first.'),
       }),
     )
     .describe('Up to 100.'),

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { GatewayError } from './errors.js';
+import { upToFirstFault } from './first-fault.js';
 
 export interface Fault {
   /** Such as `glossary.es` or `text[3]`; empty for the value as a whole. */
@@ -9,7 +10,7 @@ export interface Fault {
 
 /** The value as the schema reads it, or a refusal that names the field at fault and what it accepts. */
 export function validate<Value>(schema: z.ZodType<Value>, value: unknown): Value {
-  const result = schema.safeParse(value, { reportInput: true });
+  const result = schema.safeParse(upToFirstFault(schema, value), { reportInput: true });
   if (result.success) return result.data;
   const { path, message } = describeFault(result.error, schema, 'field');
   throw new GatewayError('invalid_request', message, path ? { field: path } : {});

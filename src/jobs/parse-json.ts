@@ -23,7 +23,7 @@ export function parseJson(bytes: Uint8Array, charset?: string): unknown {
   }
 }
 
-function hasTooManyValues(json: string): boolean {
+export function hasTooManyValues(json: string): boolean {
   if (json.length * 2 <= MAX_WEIGHT) return false;
   const punctuation = /[,:[{"]/g;
   let weight = 0;

@@ -4,11 +4,21 @@ import { descendants, isChoice, isCountOf, type Choice, type Node } from './node
 import { numbersOf } from './plurals.js';
 import { parseForms, parseText } from './syntaxes.js';
 
+/** A choice's name is part of the key of each of its branches and of each `#`. */
+const MAX_NAME_LENGTH = 200;
+
 /** Throws `MessageError` unless every text of the message parses. */
 export function checkMessage(message: Message, syntax: Syntax): void {
   for (const text of textsOf(message)) {
     if (text === '') throw new MessageError('it is empty');
-    parseText(text, syntax);
+    checkNames(parseText(text, syntax));
+  }
+}
+
+/** Not the parser's concern, so that a phrase that was stored without this check can still be read. */
+export function checkNames(nodes: readonly Node[]): void {
+  if (descendants(nodes).some((node) => isChoice(node) && node.name.length > MAX_NAME_LENGTH)) {
+    throw new MessageError(`a choice's name is over ${MAX_NAME_LENGTH} characters`);
   }
 }
 
@@ -40,6 +50,7 @@ export function textsOf({ text, forms = {} }: Message): string[] {
 }
 
 function compare(source: Node[], translation: Node[], { from, to }: Direction): void {
+  checkNames([...source, ...translation]);
   const allowed = keysOf(source, () => true);
   const present = keysOf(translation, () => true);
   // A language without `one` loses what only that branch says, and forms have no place for the 0 of Latvian.
@@ -48,15 +59,17 @@ function compare(source: Node[], translation: Node[], { from, to }: Direction): 
     ({ type, ofForms }, key) => type === 'select' || key === 'other' || (!ofForms && key.startsWith('=')),
   );
   const selectable = (key: string): boolean =>
-    key.includes(', select, ') && allowed.has(key.replace(/\S+\}$/, 'other}'));
-  const counted = descendants(source)
-    .filter(isChoice)
-    .map(({ name }) => `{${name}}`);
+    key.includes(', select, ') && allowed.has(`${key.slice(0, key.lastIndexOf(' '))} other}`);
+  const counted = new Set(
+    descendants(source)
+      .filter(isChoice)
+      .map(({ name }) => `{${name}}`),
+  );
   const lacking = [...needed].filter((key) => !present.has(key));
-  const extra = [...present].filter((key) => !allowed.has(key) && !selectable(key) && !counted.includes(key));
+  const extra = [...present].filter((key) => !allowed.has(key) && !selectable(key) && !counted.has(key));
   const unknown = descendants(translation)
     .filter(isChoice)
-    .filter(({ name, ofForms }) => !ofForms && !counted.includes(`{${name}}`) && !allowed.has(`{${name}}`));
+    .filter(({ name, ofForms }) => !ofForms && !counted.has(`{${name}}`) && !allowed.has(`{${name}}`));
   extra.push(...new Set(unknown.map(({ name }) => `a choice by {${name}}`)));
   const faults = [
     ...(lacking.length > 0 ? [`it lacks ${list(lacking)}`] : []),
@@ -87,9 +100,9 @@ function keysOf(nodes: readonly Node[], follows: (choice: Choice, key: string) =
 function keysInEveryBranch(nodes: readonly Node[], locale: string): Set<string> {
   const keys = nodes.flatMap((node): string[] => {
     if (!isChoice(node)) return [...keysOf([node], () => true)];
-    const counts = descendants([node]).filter((inner) => isCountOf(node, inner));
+    const counts = new Set(descendants([node]).flatMap((inner) => (isCountOf(node, inner) ? inner.key : [])));
     const branches = [...node.branches].map(([key, branch]) => {
-      const implied = servesOneNumber(node, key, locale) ? counts.map((count) => count.key) : [];
+      const implied = servesOneNumber(node, key, locale) ? counts : [];
       return new Set([...keysInEveryBranch(branch, locale), ...implied]);
     });
     return [...branches[0]!].filter((key) => branches.every((branch) => branch.has(key)));

@@ -1,10 +1,13 @@
 import { groupBy } from '../core/group-by.js';
+import type { Budget } from './budget.js';
 import type { PluralType } from './message.js';
 import { descendants, isChoice, showsCount, type Choice, type Node } from './nodes.js';
 import { branchFor, categoriesOf, categoryOf, numbersOf } from './plurals.js';
 
 /** Engines spell out small numbers, and seldom one this large. */
 const LARGE = 21;
+/** Ranking a plural's sample numbers takes about as long as this many steps of a budget. */
+const PLURAL_STEPS = 100;
 
 export interface Locales {
   from: string;
@@ -24,20 +27,23 @@ export interface Decision {
 }
 
 /** The branches of `choice` in the target. Its twins elsewhere in `nodes` are decided with it. */
-export function decisionsFor(choice: Choice, nodes: readonly Node[], locales: Locales): Decision[] {
-  const twins = descendants(nodes).filter((node): node is Choice => isTwin(choice, node));
+export function decisionsFor(choice: Choice, nodes: readonly Node[], locales: Locales, budget?: Budget): Decision[] {
+  const all = descendants(nodes);
+  budget?.spend(all.length);
+  const twins = all.filter((node): node is Choice => isTwin(choice, node));
   const keys = [...new Set(twins.flatMap(({ branches }) => [...branches.keys()]))];
   if (choice.type === 'select')
     return keys.map((key) => ({ choice, key, samples: [], largerSamples: [], single: true }));
 
   const { from, to } = locales;
   const { type, offset } = choice;
-  const exact = keys.filter((key) => key.startsWith('=')).map((key) => Number(key.slice(1)) - offset);
-  const shows = (number: number): boolean => showsCount(choice, decide(nodes, choice, number, from));
+  budget?.spend(PLURAL_STEPS);
+  const exact = new Set(keys.filter((key) => key.startsWith('=')).map((key) => Number(key.slice(1)) - offset));
+  const shows = (number: number): boolean => showsCount(choice, decide(nodes, choice, number, from, budget));
   const byCategory = categoriesOf(to, type).map((key): Decision => {
-    const all = numbersOf(key, to, type);
-    const open = all.filter((number) => !exact.includes(number));
-    const ranked = (open.length > 0 ? open : all).toSorted((one, other) => rank(one, key) - rank(other, key));
+    const numbers = numbersOf(key, to, type);
+    const open = numbers.filter((number) => !exact.has(number));
+    const ranked = (open.length > 0 ? open : numbers).toSorted((one, other) => rank(one, key) - rank(other, key));
     // Russian's `one` also serves 21, for which "a night" would be false.
     const servesMany = open.filter((number) => number !== 0).length > 1;
     const groups = groupByCategory(ranked, from, type);
@@ -51,9 +57,9 @@ export function decisionsFor(choice: Choice, nodes: readonly Node[], locales: Lo
   for (const number of choice.ofForms ? [0] : [0, 1]) {
     const shared = byCategory.find(({ key }) => key === categoryOf(number, to, type))!;
     const canBeExact = !choice.ofForms || (type === 'cardinal' && !categoriesOf(to).includes('zero'));
-    if (canBeExact && !exact.includes(number) && shows(number) !== shows(shared.samples[0]!)) exact.push(number);
+    if (canBeExact && !exact.has(number) && shows(number) !== shows(shared.samples[0]!)) exact.add(number);
   }
-  const byNumber = exact.map((number) => ({
+  const byNumber = [...exact].map((number) => ({
     choice,
     key: `=${number + offset}`,
     samples: [number],
@@ -64,18 +70,27 @@ export function decisionsFor(choice: Choice, nodes: readonly Node[], locales: Lo
 }
 
 /** The nodes with `choice` and its twins replaced by the branch that a number, or a select's value, takes. */
-export function decide(nodes: readonly Node[], choice: Choice, value: number | string, locale: string): Node[] {
+export function decide(
+  nodes: readonly Node[],
+  choice: Choice,
+  value: number | string,
+  locale: string,
+  budget?: Budget,
+): Node[] {
+  budget?.spend(nodes.length + 1);
   return nodes.flatMap((node) => {
     if (!isChoice(node)) return node;
     if (!isTwin(choice, node)) {
-      const branches = [...node.branches].map(([key, branch]) => [key, decide(branch, choice, value, locale)] as const);
+      const branches = [...node.branches].map(
+        ([key, branch]) => [key, decide(branch, choice, value, locale, budget)] as const,
+      );
       return { ...node, branches: new Map(branches) };
     }
     const taken =
       typeof value === 'number'
         ? branchFor(node, value, locale)
         : (node.branches.get(value) ?? node.branches.get('other')!);
-    return decide(taken, choice, value, locale);
+    return decide(taken, choice, value, locale, budget);
   });
 }
 

@@ -1,13 +1,17 @@
-import { checkTranslation } from './check.js';
+import { Budget, tooManySentences } from './budget.js';
+import { checkNames, checkTranslation } from './check.js';
 import { decide, decisionsFor, type Decision, type Locales } from './decisions.js';
+import { MAX_DEPTH } from './icu.js';
 import { MessageError, type Forms, type Message, type PluralType, type Syntax } from './message.js';
-import { descendants, isChoice, isCountOf, type Choice, type Node } from './nodes.js';
+import { descendants, isChoice, isCountOf, type Choice, type Node, type Placeholder } from './nodes.js';
 import { findNumber } from './numerals.js';
 import { usesPrintf } from './plain.js';
 import { formatFor, Sentence, type ItemFormat, type Sample } from './sentence.js';
 import { parseForms, parseText, writeText } from './syntaxes.js';
 
 const MAX_SENTENCES = 500;
+/** In one sentence. Each nests the translation a level deeper. */
+const MAX_CHOICES = MAX_DEPTH;
 const MAX_CHARACTERS = 500_000;
 
 export interface Direction extends Locales {
@@ -19,6 +23,8 @@ export interface Expansion {
   /** Whole sentences without syntax, for a job. */
   items: string[];
   format: ItemFormat;
+  /** The steps that it took, to which the memory that it holds is in proportion. */
+  work: number;
   /** The message in the target, from the translation of each item. Throws `MessageError` if they do not make one. */
   rebuild(translations: readonly string[]): Message;
 }
@@ -37,16 +43,20 @@ export function expandMessage(source: Message, direction: Direction, cautious = 
   const { syntax, from, pluralType } = direction;
   const text = source.text === undefined ? undefined : parseText(source.text, syntax);
   const forms = source.forms && [parseForms(source.forms, syntax, from, pluralType)];
-  const format = formatFor(descendants([...(text ?? []), ...(forms ?? [])]));
+  const parsed = [...(text ?? []), ...(forms ?? [])];
+  checkNames(parsed);
+  const format = formatFor(descendants(parsed));
   const wordings: Wording[] = cautious ? ['samples', 'largerSamples', 'hidden'] : ['samples'];
   const places = new Map<string, number>();
+  const budget = new Budget();
   let [sentenceCount, characters] = [0, 0];
 
   function plan(whole: Node[], nodes: Node[], decisions: Decision[]): Builder {
     const choice = nodes.find(isChoice);
     if (!choice) return planSentence(whole, decisions);
-    const branches = decisionsFor(choice, nodes, direction).map((decision) => {
-      const decided = decide(nodes, choice, decision.samples[0] ?? decision.key, from);
+    if (decisions.length === MAX_CHOICES) throw tooManySentences();
+    const branches = decisionsFor(choice, nodes, direction, budget).map((decision) => {
+      const decided = decide(nodes, choice, decision.samples[0] ?? decision.key, from, budget);
       return [decision.key, plan(whole, decided, [...decisions, decision])] as const;
     });
     return (translationOf) => [
@@ -55,15 +65,13 @@ export function expandMessage(source: Message, direction: Direction, cautious = 
   }
 
   function planSentence(whole: Node[], decisions: Decision[]): Builder {
-    const sentences = wordings.flatMap((wording) => word(whole, decisions, wording, format, from) ?? []);
+    const sentences = wordings.flatMap((wording) => word(whole, decisions, wording, format, from, budget) ?? []);
     for (const { item } of sentences) {
       if (item === undefined || places.has(item)) continue;
       places.set(item, places.size);
       characters += item.length;
     }
-    if (++sentenceCount > MAX_SENTENCES || characters > MAX_CHARACTERS) {
-      throw new MessageError('its choices make too many sentences. Split it into several phrases');
-    }
+    if (++sentenceCount > MAX_SENTENCES || characters > MAX_CHARACTERS) throw tooManySentences();
     return (translationOf) => {
       for (const sentence of sentences) {
         const nodes = sentence.read(translationOf(sentence.item));
@@ -77,6 +85,7 @@ export function expandMessage(source: Message, direction: Direction, cautious = 
   return {
     items: [...places.keys()],
     format,
+    work: budget.spent,
     rebuild(translations) {
       const translationOf = (item: string | undefined): string | undefined => translations[places.get(item!)!];
       const message = {
@@ -95,34 +104,40 @@ function word(
   wording: Wording,
   format: ItemFormat,
   from: string,
+  budget: Budget,
 ): Sentence | undefined {
   const numbersOf = ({ samples, largerSamples }: Decision): number[] =>
     wording === 'largerSamples' && largerSamples.length > 0 ? largerSamples : samples;
   const nodes = decisions.reduce(
-    (rest, decision) => decide(rest, decision.choice, numbersOf(decision)[0] ?? decision.key, from),
+    (rest, decision) => decide(rest, decision.choice, numbersOf(decision)[0] ?? decision.key, from, budget),
     whole,
   );
   // A larger number may lead to a branch with choices of its own.
   if (nodes.some(isChoice)) return undefined;
 
   const prose = nodes.filter((node) => typeof node === 'string').join('\n');
+  budget.spend(nodes.length);
+  budget.spendOnText(prose);
+  const isInProse = (number: number): boolean => {
+    budget.spendOnText(prose);
+    return findNumber(prose, number).length > 0;
+  };
   const samples: Sample[] = [];
+  const sampled = new Set<Node>();
   for (const decision of decisions) {
     const { choice, single } = decision;
     // Without a number before it, an ordinal's "th" is no word.
     if (wording === 'hidden' && choice.type !== 'ordinal') continue;
-    const counts = nodes
-      .filter((node) => isCountOf(choice, node))
-      .filter((node) => !samples.some((sample) => sample.counts.includes(node)));
-    const number = numbersOf(decision).find(
-      (candidate) =>
-        candidate >= 0 &&
-        !samples.some((sample) => sample.number === candidate) &&
-        findNumber(prose, candidate).length === 0,
-    );
+    const isCount = (node: Node): node is Placeholder => isCountOf(choice, node) && !sampled.has(node);
+    const counts = nodes.filter(isCount);
     // Beside a digit, a sample would become part of another number.
-    const isApart = counts.every((count) => !touchesNumber(nodes, nodes.indexOf(count)));
-    if (counts.length > 0 && number !== undefined && isApart) samples.push({ number, counts, optional: single });
+    if (counts.length === 0 || nodes.some((node, index) => isCount(node) && touchesNumber(nodes, index))) continue;
+    const number = numbersOf(decision).find(
+      (candidate) => candidate >= 0 && !samples.some((sample) => sample.number === candidate) && !isInProse(candidate),
+    );
+    if (number === undefined) continue;
+    samples.push({ number, counts, optional: single });
+    for (const count of counts) sampled.add(count);
   }
   return new Sentence(nodes, samples, format, from);
 }

@@ -6,10 +6,13 @@ import { branchFor, categoriesOf, numbersOf } from './plurals.js';
 const HAS_PLURAL = /,\s*(?:plural|selectordinal)\s*,/;
 /** Up to here, a number that the reader's categories cannot single out gets a branch of its own. */
 const LAST_EXACT = 3;
+/** A branch may be written several times, so nested plurals multiply. Three levels of them stay within this. */
+const MAX_GROWTH = 100;
 
 /**
  * An ICU message written in one locale, for a program that formats it by the rules of another. Left as it is, English
- * would say "21 night" to a Russian reader and "1 nights" to a Japanese one. It changes only where it has to.
+ * would say "21 night" to a Russian reader and "1 nights" to a Japanese one. It changes only where it has to,
+ * and not at all if it would grow out of proportion.
  */
 export function icuFor(text: string, written: string, read: string): string {
   if (written === read || !HAS_PLURAL.test(text)) return text;
@@ -27,7 +30,20 @@ export function icuFor(text: string, written: string, read: string): string {
   }
 
   const nodes = convert(parseIcu(text));
-  return changed ? writeIcu(nodes) : text;
+  return changed && lengthOf(nodes, new Map()) <= MAX_GROWTH * text.length ? writeIcu(nodes) : text;
+}
+
+/** About as written. Branches are shared, so each is measured once. */
+function lengthOf(nodes: readonly Node[], known: Map<readonly Node[], number>): number {
+  let length = known.get(nodes);
+  if (length !== undefined) return length;
+  length = 0;
+  for (const node of nodes) {
+    if (!isChoice(node)) length += typeof node === 'string' ? node.length : Math.max(node.raw.length, node.key.length);
+    else for (const [key, branch] of node.branches) length += node.name.length + key.length + lengthOf(branch, known);
+  }
+  known.set(nodes, length);
+  return length;
 }
 
 /** The same choice, if the reader's rules already take the branches that the writer's would. */

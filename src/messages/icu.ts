@@ -3,7 +3,7 @@ import { MessageError } from './message.js';
 import { joinTexts, splitText, type Choice, type Node, type Placeholder } from './nodes.js';
 import { findTags, tagPair } from './tags.js';
 
-const MAX_DEPTH = 20;
+export const MAX_DEPTH = 20;
 const TAG_FAULT = /_TAG/;
 const EMPTY_TAG = /<[A-Za-z][\w.-]*\/>/g;
 const PLURAL_KEY = /^(?:zero|one|two|few|many|other|=-?\d+)$/;
@@ -70,13 +70,20 @@ export function parseIcu(text: string): Node[] {
         return { kind: 'value', raw, key: `{${element.value}, ${element.type === TYPE.date ? 'date' : 'time'}}` };
       default: {
         const style = element.type === TYPE.number && element.style && element.style !== 'integer';
-        if (style) return { kind: 'value', raw, key: raw.replace(/\s*([{},])\s*/g, '$1').replaceAll(',', ', ') };
+        if (style) return { kind: 'value', raw, key: evenlySpaced(raw) };
         return { kind: 'value', raw, key: `{${element.value}}`, name: element.value };
       }
     }
   }
 
   return readAll(elements, 0);
+}
+
+function evenlySpaced(argument: string): string {
+  return argument
+    .split(/([{},])/)
+    .map((part) => (part === ',' ? ', ' : part.trim()))
+    .join('');
 }
 
 export function writeIcu(nodes: readonly Node[]): string {

@@ -43,15 +43,18 @@ export class Sentence {
     if (!nodes.some((node) => typeof node === 'string' && hasLetters(node))) return;
     const open: number[] = [];
     const keep = (node: Node): number => this.kept.push(node) - 1;
-    for (const count of samples.flatMap(({ counts }) => counts)) this.wrapped.set(count, withTagsAround(nodes, count));
-    const atHome = [...this.wrapped.values()].flat().filter((node) => (node as Placeholder).kind !== 'value');
+    const sampleOf = new Map(
+      samples.flatMap((sample) => sample.counts.map((count): [Node, Sample] => [count, sample])),
+    );
+    for (const [at, node] of nodes.entries()) if (sampleOf.has(node)) this.wrapped.set(node, withTagsAround(nodes, at));
+    const atHome = new Set([...this.wrapped.values()].flat().filter((node) => (node as Placeholder).kind !== 'value'));
     const written = (nodes as (string | Placeholder)[])
-      .filter((node) => !atHome.includes(node))
+      .filter((node) => !atHome.has(node))
       .map((node) => {
         if (typeof node === 'string') {
           return (format === 'xml' ? escapeText(node) : node).replace(UNSENDABLE, (run) => `{${keep(run)}}`);
         }
-        const sample = samples.find(({ counts }) => counts.includes(node));
+        const sample = sampleOf.get(node);
         if (sample) return writeNumber(sample.number, locale);
         if (node.kind === 'close') {
           this.closings.set(open.at(-1)!, node);
@@ -103,8 +106,7 @@ export function formatFor(nodes: readonly Node[]): ItemFormat {
   return nodes.some((node) => typeof node !== 'string' && (node.kind === 'open' || isLineBreak(node))) ? 'xml' : 'text';
 }
 
-function withTagsAround(nodes: readonly Node[], count: Placeholder): Node[] {
-  const at = nodes.indexOf(count);
+function withTagsAround(nodes: readonly Node[], at: number): Node[] {
   const kindAt = (index: number): unknown => (nodes[index] as Placeholder | undefined)?.kind;
   let depth = 0;
   while (kindAt(at - depth - 1) === 'open' && kindAt(at + depth + 1) === 'close') depth++;

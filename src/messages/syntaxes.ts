@@ -40,10 +40,9 @@ export function countNameOf(nodes: readonly Node[]): string {
   const values = descendants(nodes).filter(
     (node): node is Placeholder => isPlaceholder(node) && node.name !== undefined,
   );
-  const beforeWord = (value: Placeholder): boolean => {
-    const next = nodes[nodes.indexOf(value) + 1];
-    return typeof next === 'string' && /^\s\p{L}/u.test(next);
-  };
+  const startsWord = (node: Node | undefined): boolean => typeof node === 'string' && /^\s\p{L}/u.test(node);
+  const beforeWords = new Set(nodes.filter((_, index) => startsWord(nodes[index + 1])));
+  const beforeWord = (value: Placeholder): boolean => beforeWords.has(value);
   const numeric = values.filter(({ raw }) => /^%.*[diu]$/.test(raw));
   const count =
     values.find(({ name }) => COUNT_NAME.test(name!)) ??

@@ -1,23 +1,42 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { inPages } from './pages.js';
 
-const ITEMS_PER_TURN = 1000;
+const LONGEST_STRETCH_MS = 20;
 
-/** The items of a long loop, with breaks in which the process answers other requests. */
+/** Lets the process answer other requests during a long loop. It goes by time, as one item may cost a thousand others. */
+export class Pacer {
+  private busySince = performance.now();
+
+  get isDue(): boolean {
+    return performance.now() - this.busySince >= LONGEST_STRETCH_MS;
+  }
+
+  async breathe(): Promise<void> {
+    if (!this.isDue) return;
+    await nextTurn();
+    this.busySince = performance.now();
+  }
+}
+
+/** The items of a long loop, with breaks. */
 export async function* paced<Item>(items: Iterable<Item>): AsyncGenerator<Item> {
-  let count = 0;
+  const pacer = new Pacer();
   for (const item of items) {
-    if (++count % ITEMS_PER_TURN === 0) await nextTurn();
+    if (pacer.isDue) await pacer.breathe();
     yield item;
   }
 }
 
 /** A long text as bytes, with the same breaks. */
 export async function pacedBytes(slices: Iterable<string>): Promise<Buffer> {
+  const pacer = new Pacer();
   const chunks: Buffer[] = [];
-  for (const page of inPages(slices, ITEMS_PER_TURN)) {
-    if (chunks.length > 0) await nextTurn();
-    chunks.push(Buffer.from(page.join('')));
+  let text = '';
+  for (const slice of slices) {
+    text += slice;
+    if (!pacer.isDue) continue;
+    chunks.push(Buffer.from(text));
+    text = '';
+    await pacer.breathe();
   }
-  return Buffer.concat(chunks);
+  return Buffer.concat([...chunks, Buffer.from(text)]);
 }

@@ -43,7 +43,7 @@ function Failures({ catalog, onRetried }: { catalog: CatalogStatus; onRetried: (
   const failed = Object.values(catalog.coverage).reduce((sum, counts) => sum + counts.failed, 0);
   return (
     <details class="notice bad">
-      <summary>{countOf(failed, 'translation')} failed and will be tried again</summary>
+      <summary>{countOf(failed, 'translation')} failed</summary>
       <ul>
         {catalog.failures.map(({ id, locale, message }) => (
           <li>

@@ -12,6 +12,9 @@ const SLICE_BYTES = 64 * 1024;
 const MAX_COLUMNS = 10_000;
 const MAX_KEY_LENGTH = 1000;
 const MAX_CELLS = 5_000_000;
+/** Each cell is stored under its row's key and its column's name, so these can come to far more than the files. */
+const ADDRESS_LENGTH_PER_BYTE = 100;
+const FREE_ADDRESS_LENGTH = 10_000_000;
 const QUOTE_CURE = 'Put the whole cell in quotes, and write each quote inside it twice.';
 
 export interface Table {
@@ -25,10 +28,12 @@ export interface Table {
 /** Reads the CSV files of one request, which together are held in memory and so have one limit. */
 export class CsvReader {
   private cells = 0;
+  private addressLengthLeft = FREE_ADDRESS_LENGTH;
 
   /** Keys are trimmed and line breaks in a cell become LF. Other spaces are text, unless the header is padded too. */
   async read(file: string, bytes: Buffer, resource: Resource): Promise<Table> {
     requireUtf8(file, bytes);
+    this.addressLengthLeft += ADDRESS_LENGTH_PER_BYTE * bytes.length;
     const start = bytes.subarray(0, SLICE_BYTES).toString();
     // A column's name holds no delimiter, so the header shows which one the file uses, and whether it is padded.
     const [, delimiter = ',', padding] = /\w[^,;\t]*([,;\t])( )?/.exec(/\w.*/.exec(start)?.[0] ?? '') ?? [];
@@ -42,7 +47,13 @@ export class CsvReader {
       );
       if (cells.every(isBlank) || (!header && /^sep=$/i.test(cells.join('')))) return null;
       if (!header) table.columns = (header = new Header(file, at, cells, resource)).columns;
-      else table.rows.push({ line: at, cells: header.check(at, cells) });
+      else {
+        table.rows.push({ line: at, cells: header.check(at, cells) });
+        this.addressLengthLeft -= header.addressLengthOf(cells);
+        if (this.addressLengthLeft < 0) {
+          throw fault({ file, line: at }, 'The keys and column names are too long for so many cells. Shorten them.');
+        }
+      }
       if ((this.cells += cells.length) <= MAX_CELLS) return null;
       const message = `The files that hold text have more than ${MAX_CELLS} cells. Split the package into several datasets.`;
       throw new GatewayError('body_too_large', message, { field: file });
@@ -122,6 +133,12 @@ class Header {
       if (name.length > MAX_KEY_LENGTH) throw fault(where, `The column name ${quoted(name)} is too long.`);
       seen.add(name);
     }
+  }
+
+  /** Of all the row's cells that hold something. */
+  addressLengthOf(cells: readonly string[]): number {
+    const key = this.keyIndexes.reduce((sum, index) => sum + this.names[index]!.length + cells[index]!.length, 0);
+    return cells.reduce((sum, cell, index) => (isBlank(cell) ? sum : sum + key + this.names[index]!.length), 0);
   }
 
   /** The row's cells under the named columns. Spreadsheets add empty ones without a name. */

@@ -21,7 +21,7 @@ const packageSchema = z.object({
       name: z.string().optional(),
       schema: z.object({
         fields: z.array(z.object({ name: column })).default([]),
-        primaryKey: z.union([column, z.array(column).min(1)]),
+        primaryKey: z.union([column, z.array(column).min(1).max(100)]),
       }),
     }),
   ),

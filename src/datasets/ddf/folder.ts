@@ -2,7 +2,9 @@ import { isUtf8 } from 'node:buffer';
 import { posix } from 'node:path';
 import type { z } from 'zod';
 import { messageOf } from '../../core/errors.js';
+import { upToFirstFault } from '../../core/first-fault.js';
 import { describeFault } from '../../core/validate.js';
+import { hasTooManyValues } from '../../jobs/parse-json.js';
 import { fault, quoted, type Position } from './faults.js';
 
 export const PACKAGE_FILE = 'datapackage.json';
@@ -51,6 +53,7 @@ export function requireUtf8(file: string, bytes: Buffer): void {
 export function readJson<Value>(where: Position, bytes: Buffer, schema: z.ZodType<Value>): [Value, unknown] {
   if (bytes.length > MAX_JSON_BYTES) throw fault(where, `This JSON is larger than ${MAX_JSON_BYTES >> 20} MB.`);
   const text = new TextDecoder().decode(bytes);
+  if (hasTooManyValues(text)) throw fault(where, 'This JSON has too many values.');
   let json: unknown;
   try {
     json = JSON.parse(text);
@@ -59,7 +62,7 @@ export function readJson<Value>(where: Position, bytes: Buffer, schema: z.ZodTyp
     const line = where.line ?? (position ? text.slice(0, Number(position)).split('\n').length : undefined);
     throw fault({ ...where, line }, `This is not valid JSON: ${messageOf(error)}.`);
   }
-  const result = schema.safeParse(json, { reportInput: true });
+  const result = schema.safeParse(upToFirstFault(schema, json), { reportInput: true });
   if (result.success) return [result.data, json];
   throw fault(where, describeFault(result.error, schema, 'field').message.replace(/^The body/, 'The JSON'));
 }

@@ -35,8 +35,7 @@ export function* parsePo(content: string): Generator<PoEntry> {
     return entry as PoEntry;
   };
 
-  for (const [index, raw] of content.split(/\r\n?|\n/).entries()) {
-    const [text, line] = [raw.trim(), index + 1];
+  for (const [line, text] of linesOf(content)) {
     if (text.startsWith('#~')) notes = {};
     else if (text.startsWith('#,') && /\bfuzzy\b/.test(text)) notes.fuzzy = true;
     else if (text.startsWith(`${ID_COMMENT}"`)) notes.id = unescape(text.slice(ID_COMMENT.length + 1, -1), line);
@@ -53,6 +52,15 @@ export function* parsePo(content: string): Generator<PoEntry> {
     append!(unescape(body, line));
   }
   if (entry) yield finished();
+}
+
+/** Numbered and trimmed, one at a time: a file may be nothing but line breaks. */
+function* linesOf(content: string): Generator<[line: number, text: string]> {
+  let line = 1;
+  for (const [found] of content.matchAll(/[^\r\n]+|\r\n?|\n/g)) {
+    if (found.startsWith('\r') || found === '\n') line++;
+    else yield [line, found.trim()];
+  }
 }
 
 function fieldOf(

@@ -2,6 +2,11 @@ import { printParseErrorCode, visit, type JSONPath } from 'jsonc-parser';
 import { fileError, quoted } from './locale-file.js';
 
 const MAX_DEPTH = 32;
+const MAX_TEXTS = 500_000;
+/** Each id repeats the keys around it, so ids can come to far more than their file. */
+const MAX_ID_GROWTH = 20;
+const FREE_ID_LENGTH = 1_000_000;
+const MAX_ID_TOTAL = 100_000_000;
 
 export interface JsonText {
   text: string;
@@ -14,7 +19,8 @@ export function readJson(content: string): Map<string, JsonText> {
   const texts = new Map<string, JsonText>();
   /** What `formatjs extract` writes beside each `defaultMessage`. */
   const described = new Set<string>();
-  const others: [key: string, line: number, value: unknown][] = [];
+  let other: { key: string; line: number; value: unknown } | undefined;
+  let idLengthLeft = Math.min(MAX_ID_TOTAL, FREE_ID_LENGTH + MAX_ID_GROWTH * content.length);
   const enter = (line: number, path: JSONPath, isObject: boolean): void => {
     if (path.length === 0 && !isObject) throw fileError(line + 1, 'expected an object of texts, as {"id": "text"}');
     if (path.length > MAX_DEPTH) throw fileError(line + 1, `the file nests more than ${MAX_DEPTH} deep`);
@@ -29,7 +35,12 @@ export function readJson(content: string): Map<string, JsonText> {
         enter(lineIndex, path, false);
         if (path.length === 2 && path[1] === 'defaultMessage') described.add(String(path[0]));
         const key = path.join('.');
-        if (typeof value !== 'string' && value !== null) return void others.push([key, line, value]);
+        idLengthLeft -= key.length;
+        if (idLengthLeft < 0)
+          throw fileError(line, 'the ids, with the keys around them, are too long. Shorten the outer keys');
+        if (typeof value !== 'string' && value !== null) return void (other ??= { key, line, value });
+        if (texts.size === MAX_TEXTS)
+          throw fileError(line, `the file has more than ${MAX_TEXTS} texts. Split it into several catalogs`);
         const earlier = texts.get(key);
         if (earlier && earlier.text !== value)
           throw fileError(line, `${quoted(key)} has another text on line ${earlier.line}`);
@@ -52,7 +63,7 @@ export function readJson(content: string): Map<string, JsonText> {
       ]),
     );
   }
-  for (const [key, line, value] of others)
-    throw fileError(line, `${quoted(key)} is a ${typeof value}. Put it in quotes to make it a text`);
+  if (other)
+    throw fileError(other.line, `${quoted(other.key)} is a ${typeof other.value}. Put it in quotes to make it a text`);
   return texts;
 }

@@ -3,8 +3,12 @@ import type { Application } from '../../jobs/intake.js';
 import { MAX_CONTEXT_LENGTH, MAX_LABEL_LENGTH } from '../../jobs/job-request.js';
 import { hashOf, type CollectionRef, type Entry } from '../cell.js';
 import { MAX_VALUE_LENGTH } from '../draft.js';
+import { paced } from '../paced.js';
 import type { Snapshot } from '../snapshot.js';
 import type { Expansion, FillError, FillKind } from './kind.js';
+
+/** The code of a cell that its kind cannot expand. */
+export const UNTRANSLATABLE = 'untranslatable';
 
 const MAX_BATCH_CELLS = 1000;
 const MAX_BATCH_LENGTH = 100_000;
@@ -56,51 +60,46 @@ export class Batcher {
     return { locale, from: route.from, provider: provider ?? route.provider, refusals: 0 };
   }
 
-  expand(order: Order, entries: readonly Entry[]): { cells: Expanded[]; failed: Failed[] } {
+  /** Passes over a cell that cannot be expanded, and adds it to `failed`. */
+  async *expand(order: Order, entries: readonly Entry[], failed: Failed[] = []): AsyncGenerator<Expanded> {
     const { locale: to, from, refusals, via } = order;
     const { settings } = this.snapshot;
     const withContext = this.takesContext(order.provider);
-    const cells: Expanded[] = [];
-    const failed: Failed[] = [];
-    for (const entry of entries) {
+    for await (const entry of paced(entries)) {
       const { unit, field, source } = entry;
       const { value } = via === undefined ? source : entry.translations.get(via)!;
+      let expansion: Expansion;
       try {
-        const expansion = this.kind.expand({
-          unit,
-          field,
-          value,
-          sourceValue: source.value,
-          from,
-          to,
-          settings,
-          refusals,
-        });
-        const context = withContext ? expansion.context?.slice(0, MAX_CONTEXT_LENGTH).toWellFormed() : undefined;
-        cells.push({ ...expansion, context: context || undefined, entry });
+        expansion = this.kind.expand({ unit, field, value, sourceValue: source.value, from, to, settings, refusals });
       } catch (error) {
-        failed.push({ entry, error: fillErrorOf(error, 'untranslatable') });
+        failed.push({ entry, error: fillErrorOf(error, UNTRANSLATABLE) });
+        continue;
       }
+      const context = withContext ? expansion.context?.slice(0, MAX_CONTEXT_LENGTH).toWellFormed() : undefined;
+      yield { ...expansion, context: context || undefined, entry };
     }
-    return { cells, failed };
   }
 
-  /** As few jobs as will do, each small enough that the first results come soon. */
-  batches(order: Order, entries: readonly Entry[]): { batches: Batch[]; failed: Failed[] } {
-    const { cells, failed } = this.expand(order, entries);
-    const batches: Batch[] = [];
+  /**
+   * As few jobs as will do, each small enough that the first results come soon. A batch is given as soon as it is full,
+   * because a cell can expand to hundreds of times its size.
+   */
+  async *batches(order: Order, entries: readonly Entry[], failed: Failed[] = []): AsyncGenerator<Batch> {
     const open = new Map<string, Batch & { length: number }>();
-    for (const cell of cells) {
+    for await (const cell of this.expand(order, entries, failed)) {
       const key = `${cell.format ?? 'text'} ${cell.context ?? ''}`;
-      let batch = open.get(key);
-      if (!batch || batch.cells.length >= MAX_BATCH_CELLS || batch.length >= MAX_BATCH_LENGTH) {
-        open.set(key, (batch = { order, cells: [], length: 0 }));
-        batches.push(batch);
-      }
+      const batch = open.get(key) ?? { order, cells: [], length: 0 };
+      open.set(key, batch);
       batch.cells.push(cell);
-      batch.length += cell.items.reduce((sum, item) => sum + item.length, 0);
+      batch.length += Math.max(
+        cell.work ?? 0,
+        cell.items.reduce((sum, item) => sum + item.length, 0),
+      );
+      if (batch.cells.length < MAX_BATCH_CELLS && batch.length < MAX_BATCH_LENGTH) continue;
+      open.delete(key);
+      yield batch;
     }
-    return { batches, failed };
+    yield* open.values();
   }
 
   application({ order, cells }: Batch): Application {

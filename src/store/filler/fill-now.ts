@@ -44,8 +44,8 @@ export async function fillNow(
 
   /** Gives the cells whose translations were refused. */
   async function round(order: Order, entries: Entry[]): Promise<Failed[]> {
-    const { batches, failed: unexpanded } = batcher.batches(order, entries);
-    failed.push(...unexpanded);
+    const batches: Batch[] = [];
+    for await (const batch of batcher.batches(order, entries, failed)) batches.push(batch);
     const refusals = batches.map(async (batch) => {
       const outcome = await run(batch);
       if (!Array.isArray(outcome)) {

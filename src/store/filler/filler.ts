@@ -77,7 +77,7 @@ export class Filler {
     const estimate: Estimate = { cells: 0, provider: name, usage, price };
     const add = async (entries: Entry[]): Promise<void> => {
       estimate.cells += entries.length;
-      for (const batch of batcher.batches(batcher.order(locale, provider), entries).batches) {
+      for await (const batch of batcher.batches(batcher.order(locale, provider), entries)) {
         const plan = await this.services.jobs.plan(batcher.application(batch));
         for (const figure of Object.keys(usage) as (keyof typeof usage)[]) usage[figure] += plan.usage[figure];
         if (estimate.price !== null) estimate.price = Math.round((estimate.price + plan.price!) * 1e6) / 1e6;

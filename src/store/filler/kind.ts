@@ -8,7 +8,7 @@ export interface FillKind<Settings = never> {
   targets?(settings: Settings): string[];
   /** The language to ask a provider for, if that is not the locale as it is spelt. */
   language?(locale: string): string;
-  /** If it throws, that is a failure of this cell alone. */
+  /** If it throws, that is a failure of this cell alone, which is not tried again. */
   expand(cell: CellToExpand<Settings>): Expansion;
 }
 
@@ -33,6 +33,8 @@ export interface Expansion {
   format?: 'text' | 'html' | 'xml';
   /** Cells share a job only if it is equal, or the provider cannot use it. */
   context?: string;
+  /** Counts towards a batch's size, in characters, where more is held than the items show. */
+  work?: number;
   /** The cell's value from a translation of each item. Throw to refuse them: the message is shown as the failure. */
   rebuild(translations: string[]): string;
 }

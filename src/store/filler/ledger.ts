@@ -21,7 +21,8 @@ export interface BatchRecord {
 export interface Failure extends FillError {
   attempts: number;
   failedAt: string;
-  retryAt: string;
+  /** Null if another try would fail in the same way. */
+  retryAt: string | null;
   /** The cell itself is at fault, so it travels alone from now on. */
   alone: boolean;
 }

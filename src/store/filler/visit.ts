@@ -7,7 +7,17 @@ import { inPages } from '../pages.js';
 import type { Snapshot } from '../snapshot.js';
 import type { Store } from '../store.js';
 import { outcomeOf, unlessGone, writeTranslations } from './batch-jobs.js';
-import { Batcher, fillErrorOf, rebuild, type Batch, type Failed, type Order, type TakesContext } from './batch.js';
+import {
+  Batcher,
+  fillErrorOf,
+  rebuild,
+  UNTRANSLATABLE,
+  type Batch,
+  type Expanded,
+  type Failed,
+  type Order,
+  type TakesContext,
+} from './batch.js';
 import { discover } from './discover.js';
 import type { FillError, FillKind } from './kind.js';
 import { steps, type BatchRecord, type Ledger, type Step } from './ledger.js';
@@ -16,6 +26,11 @@ const MAX_JOBS = 16;
 const CELLS_PER_ROUND = 1000;
 const LONGEST_DELAY_MS = 3_600_000;
 
+/** A failed cell stays among the wanted ones, where a new source, new settings or a request to retry wakes it. */
+const NEVER_MS = 100 * 365 * 86_400_000;
+
+/** Failures that the same text would meet again. */
+const FINAL = [UNTRANSLATABLE, 'malformed_document', 'document_too_complex'];
 /** Refusals of a job that pass by themselves. */
 const PASSING = ['backlog_full', 'overloaded', 'storage_unavailable'];
 /** Failures that are about the text sent. */
@@ -95,10 +110,11 @@ export class Visit {
   }
 
   private async open(snapshot: Snapshot, order: Order, entries: Entry[]): Promise<Step[]> {
-    const { batches, failed } = this.batcherAt(snapshot).batches(order, entries);
-    const opened = batches.flatMap(({ cells }) =>
-      steps.open({ id: randomUUID(), version: snapshot.version, order }, entriesOf({ cells })),
-    );
+    const failed: Failed[] = [];
+    const opened: Step[] = [];
+    for await (const batch of this.batcherAt(snapshot).batches(order, entries, failed)) {
+      opened.push(...steps.open({ id: randomUUID(), version: snapshot.version, order }, entriesOf(batch)));
+    }
     return [...opened, ...(await this.fail(order.locale, failed, false))];
   }
 
@@ -182,8 +198,12 @@ export class Visit {
     const time = Date.now();
     return failed.flatMap(({ entry: { unit, field }, error }, index) => {
       const attempts = (earlier[index]?.attempts ?? 0) + 1;
-      const delayMs = Math.min(LONGEST_DELAY_MS, this.services.retryDelayMs * 2 ** (attempts - 1));
-      const times = { failedAt: new Date(time).toISOString(), retryAt: new Date(time + delayMs).toISOString() };
+      const isFinal = FINAL.includes(error.code);
+      const delayMs = isFinal ? NEVER_MS : Math.min(LONGEST_DELAY_MS, this.services.retryDelayMs * 2 ** (attempts - 1));
+      const times = {
+        failedAt: new Date(time).toISOString(),
+        retryAt: isFinal ? null : new Date(time + delayMs).toISOString(),
+      };
       return steps.fail({ unit, field, locale }, { ...error, attempts, alone, ...times }, delayMs);
     });
   }
@@ -192,7 +212,8 @@ export class Visit {
     const snapshot = await this.services.store.open(this.snapshot.ref, record.version);
     const places = await this.ledger.placesOf(record);
     const entries = (await snapshot.entries(places, [])).filter((entry) => entry !== undefined);
-    const { cells } = this.batcherAt(snapshot).expand(record.order, entries);
+    const cells: Expanded[] = [];
+    for await (const cell of this.batcherAt(snapshot).expand(record.order, entries)) cells.push(cell);
     return [{ order: record.order, cells }, snapshot, places];
   }
 
