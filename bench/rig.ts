@@ -1,4 +1,5 @@
 import { request } from 'undici';
+import { DEFAULT_TIMINGS } from '../src/core/timings.js';
 import type { Format } from '../src/documents/document.js';
 import type { Job } from '../src/jobs/job.js';
 import { startEngine, type Engine, type EngineOptions } from '../test/support/engine.js';
@@ -31,7 +32,7 @@ export async function withRig<Result>(
     startRedis(),
     startEngine({ record: false, limits: COMMON_LIMITS, ...options }),
   ]);
-  const config = { providers: { engine: engine.provider({ concurrency }) } };
+  const config = { providers: { engine: engine.provider({ concurrency }) }, timings: DEFAULT_TIMINGS };
   const processes: Gateway[] = [];
   try {
     for (const role of workers === 0 ? ['all'] : ['api', ...Array(workers).fill('worker')]) {

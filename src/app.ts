@@ -7,6 +7,7 @@ import { catalogKind } from './catalogs/catalog.js';
 import { openCatalogs, type CatalogParts } from './catalogs/open-catalogs.js';
 import { tenantsOf, type Config } from './config/config.js';
 import { messageOf, StartupError } from './core/errors.js';
+import { setTimings, timings } from './core/timings.js';
 import { datasetKind, Datasets } from './datasets/datasets.js';
 import { Access } from './http/access.js';
 import { Bodies } from './http/bodies.js';
@@ -43,7 +44,6 @@ import { createLogger } from './system/logger.js';
 import { startWebhookWorker } from './webhooks/webhook-worker.js';
 
 const REDIS_START_MS = 20_000;
-const AGENDA_INTERVAL_MS = 500;
 const MEMORY_SHARE_OF_REDIS = 0.25;
 
 export interface Gateway {
@@ -66,6 +66,7 @@ interface Parts {
 }
 
 export async function startGateway(config: Config): Promise<Gateway> {
+  setTimings(config.timings);
   const logger = createLogger(config.logLevel);
   const lifetime = new Lifetime(logger);
   try {
@@ -73,7 +74,7 @@ export async function startGateway(config: Config): Promise<Gateway> {
     const url = await serve(parts, lifetime);
     const { redis, store, dispatcher, outbox, providers } = parts.services;
     const agenda = new Agenda(redis, store, dispatcher, outbox);
-    lifetime.chore('The agenda', AGENDA_INTERVAL_MS, () => agenda.sweep(lifetime.stopping));
+    lifetime.chore('The agenda', timings.agendaSweepMs, () => agenda.sweep(lifetime.stopping));
     if (config.role !== 'api') await work(parts, lifetime);
     logger[providers.default ? 'info' : 'warn'](providers.describeDefault());
     return { url, close: () => lifetime.end() };

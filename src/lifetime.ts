@@ -2,9 +2,10 @@ import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Redis } from 'ioredis';
 import type { Logger } from 'pino';
+import { timings } from './core/timings.js';
 import { repeat } from './redis/repeat.js';
 
-const PATIENCE_WITHOUT_REDIS_SECONDS = 5;
+const MAX_UNANSWERED_PINGS = 5;
 
 /** What a process has opened and set running, and the order in which it lets go of them. */
 export class Lifetime {
@@ -50,13 +51,14 @@ export class Lifetime {
   /** What is left unfinished is taken up like the work of a killed process. */
   private async unlessRedisIsAway(finishing: Promise<unknown>): Promise<void> {
     const finished = finishing.then(() => true);
-    for (let away = 0; away < PATIENCE_WITHOUT_REDIS_SECONDS; away++) {
+    const pauseMs = timings.redisPatienceMs / MAX_UNANSWERED_PINGS;
+    for (let away = 0; away < MAX_UNANSWERED_PINGS; away++) {
       // A frozen Redis keeps its connections open, so only an answer shows that it is there.
       this.redis?.ping().then(
         () => (away = 0),
         () => undefined,
       );
-      if (await Promise.race([finished, sleep(1000, false, { ref: false })])) return;
+      if (await Promise.race([finished, sleep(pauseMs, false, { ref: false })])) return;
     }
   }
 }

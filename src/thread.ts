@@ -2,12 +2,14 @@ import { workerData } from 'node:worker_threads';
 import { pino } from 'pino';
 import { ProviderRegistry } from '../providers/registry.js';
 import type { Config } from './config/config.js';
+import { setTimings, timings } from './core/timings.js';
 import { answerCall, type HeavyCall } from './jobs/heavy-work.js';
 import { openJobBasics } from './jobs/job-basics.js';
 import { RedisConnections, whenReady, type RedisAddress } from './redis/connections.js';
 
 // A worker thread shares no objects with its process, so it builds the few that it needs from the same settings.
 const config = workerData as Config & { redis: RedisAddress };
+setTimings(config.timings);
 const redis = new RedisConnections(config.redis, pino({ enabled: false })).prompt();
 const { tasks } = openJobBasics(redis, await ProviderRegistry.create(config.providers, config.defaultProvider), config);
 
@@ -15,6 +17,6 @@ const { tasks } = openJobBasics(redis, await ProviderRegistry.create(config.prov
 export function warmUp(): void {}
 
 export default async function run(call: HeavyCall): ReturnType<typeof answerCall> {
-  await whenReady(redis, 4000);
+  await whenReady(redis, timings.redisCommandMs);
   return answerCall(tasks, call);
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { ProviderConfig } from '../../providers/configured-provider.js';
 import { countSetting, keySetting, rateSetting, textSetting } from '../../providers/settings.js';
+import { DEFAULT_TIMINGS, type Timings } from '../core/timings.js';
 import { CATALOG_NAME } from '../messages/catalog-name.js';
 import type { RedisAddress } from '../redis/connections.js';
 import { webhookSettingsSchema } from '../webhooks/settings.js';
@@ -105,6 +106,7 @@ export const configFileSchema = z.strictObject({
       tls: z.strictObject({ caFile: path, certFile: path, keyFile: path }).partial().optional(),
     }),
   ),
+  timings: section(z.partialRecord(z.enum(Object.keys(DEFAULT_TIMINGS) as (keyof Timings)[]), countSetting)),
   logLevel: z.enum(LOG_LEVELS).default('info'),
 });
 

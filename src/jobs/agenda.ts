@@ -1,4 +1,5 @@
 import type { Redis } from 'ioredis';
+import { timings } from '../core/timings.js';
 import { Script } from '../redis/script.js';
 import type { Dispatcher } from './dispatcher.js';
 import { jobOfEntry } from './job-keys.js';
@@ -8,15 +9,13 @@ import type { JobStore } from './job-store.js';
 import type { Outbox } from './outbox.js';
 
 const JOBS_PER_CLAIM = 100;
-const CLAIM_MS = 10_000;
-const REVIEW_INTERVAL_MS = 30_000;
 
 const CLAIM = new Script<string[]>(`
 local due = redis.call('ZRANGEBYSCORE', ARGV[1], '-inf', now(), 'LIMIT', 0, ${JOBS_PER_CLAIM})
 for _, entry in ipairs(due) do
   -- With a removal first, even a full Redis runs this, and retention can make room in it.
   redis.call('ZREM', ARGV[1], entry)
-  redis.call('ZADD', ARGV[1], now() + ${CLAIM_MS}, entry)
+  redis.call('ZADD', ARGV[1], now() + ARGV[2], entry)
 end
 return due
 `);
@@ -40,14 +39,14 @@ export class Agenda {
 
   private async reviewDue(signal: AbortSignal): Promise<void> {
     for (let more = true; more && !signal.aborted;) {
-      const due = await CLAIM.run(this.redis, AGENDA_KEY);
+      const due = await CLAIM.run(this.redis, AGENDA_KEY, timings.agendaClaimMs);
       await Promise.all(due.map((entry) => this.review(jobOfEntry(entry))));
       more = due.length === JOBS_PER_CLAIM;
     }
   }
 
   private async review(job: JobRef): Promise<void> {
-    const state = await this.store.review(job, REVIEW_INTERVAL_MS);
+    const state = await this.store.review(job, timings.jobReviewMs);
     if (state === 'active') await this.dispatcher.revive(job);
     if (state === 'expired') await this.store.erase(job, 'if expired');
     if (state === 'overdue') {

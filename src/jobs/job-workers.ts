@@ -1,5 +1,6 @@
 import { DelayedError, UnrecoverableError, type Job as QueueEntry, type Worker } from 'bullmq';
 import { messageOf } from '../core/errors.js';
+import { timings } from '../core/timings.js';
 import { isRedisUnavailable } from '../redis/connections.js';
 import { openWorker } from '../redis/queues.js';
 import { ASSEMBLY_QUEUE, MAX_ATTEMPTS, partQueueName, type PartEntry } from './job-queues.js';
@@ -13,7 +14,6 @@ import { THREAD_COUNT } from './threads.js';
 const LATER_MS = 500;
 /** A step that was running when this many processes died is taken for the cause. */
 const MAX_DEATHS = 5;
-const MAX_SCATTER_MS = 5000;
 
 /** `services` must be on a patient connection. `stopping` ends waiting; closing finishes the requests in flight. */
 export async function startJobWorkers(
@@ -97,7 +97,7 @@ export async function startJobWorkers(
 async function scatter(entry: QueueEntry, token: string | undefined): Promise<void> {
   if (entry.progress === entry.stalledCounter) return;
   await entry.updateProgress(entry.stalledCounter);
-  await entry.moveToDelayed(Date.now() + Math.round(Math.random() * MAX_SCATTER_MS), token);
+  await entry.moveToDelayed(Date.now() + Math.round(Math.random() * timings.scatterMs), token);
   throw new DelayedError();
 }
 

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { Redis, type RedisOptions } from 'ioredis';
 import type { Logger } from 'pino';
+import { timings } from '../core/timings.js';
 
 /** Where Redis is. Plain data, so that it can be handed to a thread. */
 export interface RedisAddress {
@@ -12,7 +13,6 @@ export interface RedisAddress {
 
 // ioredis backs off to seconds by default, and workers would resume long after Redis is back.
 const RECONNECT_DELAY_MS = 250;
-const COMMAND_TIMEOUT_MS = 4000;
 
 /** Opens a process's connections and closes them together. */
 export class RedisConnections {
@@ -25,7 +25,7 @@ export class RedisConnections {
 
   /** For answering a caller: a command fails within seconds while Redis is away. */
   prompt(): Redis {
-    return this.open({ enableOfflineQueue: false, maxRetriesPerRequest: 0, commandTimeout: COMMAND_TIMEOUT_MS });
+    return this.open({ enableOfflineQueue: false, maxRetriesPerRequest: 0, commandTimeout: timings.redisCommandMs });
   }
 
   /** For work that is paid for or promised: a command waits until Redis is back, and may then run twice. */

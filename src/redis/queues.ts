@@ -1,6 +1,7 @@
 import { Queue, Worker, type Processor } from 'bullmq';
 import type { Redis } from 'ioredis';
 import type { Logger } from 'pino';
+import { timings } from '../core/timings.js';
 import { isRedisUnavailable } from './connections.js';
 import { sharedKey } from './keys.js';
 
@@ -56,9 +57,9 @@ export function openWorker<Entry>(
     prefix: PREFIX,
     concurrency,
     // With BullMQ's defaults a killed worker holds its slots for a minute, and a second kill fails the entry.
-    lockDuration: 10_000,
-    lockRenewTime: 3000,
-    stalledInterval: 5000,
+    lockDuration: timings.queueLockMs,
+    lockRenewTime: 0.3 * timings.queueLockMs,
+    stalledInterval: timings.stalledCheckMs,
     maxStalledCount: 1000,
     // Slots that another worker frees are otherwise noticed only after five seconds.
     drainDelay: 1,

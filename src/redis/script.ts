@@ -8,28 +8,34 @@ export type ScriptArgument = string | number | Buffer;
  * `now()` is Redis's clock in milliseconds, the one clock that all processes share.
  */
 export class Script<Reply> {
-  private readonly lua: string;
-  private readonly name: string;
+  private written: { lua: string; name: string } | undefined;
 
-  constructor(body: string) {
-    this.lua = `local function now() local t = redis.call('TIME') return t[1] * 1000 + math.floor(t[2] / 1000) end\n${body}`;
-    this.name = `script${createHash('sha1').update(body).digest('hex')}`;
-  }
+  /** A body that holds timings is a function, since they are not yet set while modules load. */
+  constructor(private readonly body: string | (() => string)) {}
 
   run(redis: Redis, ...args: (ScriptArgument | ScriptArgument[])[]): Promise<Reply> {
-    return this.call(redis, this.name, args.flat());
+    return this.call(redis, '', args.flat());
   }
 
   /** As `run`, with every string of the reply left as bytes. */
   runForBytes(redis: Redis, ...args: (ScriptArgument | ScriptArgument[])[]): Promise<Reply> {
-    return this.call(redis, `${this.name}Buffer`, args.flat());
+    return this.call(redis, 'Buffer', args.flat());
   }
 
-  private call(redis: Redis, command: string, args: ScriptArgument[]): Promise<Reply> {
-    if (!(command in redis)) redis.defineCommand(this.name, { lua: this.lua, numberOfKeys: 0 });
+  private call(redis: Redis, suffix: '' | 'Buffer', args: ScriptArgument[]): Promise<Reply> {
+    const { lua, name } = (this.written ??= write(typeof this.body === 'string' ? this.body : this.body()));
+    const command = name + suffix;
+    if (!(command in redis)) redis.defineCommand(name, { lua, numberOfKeys: 0 });
     sendTogether(redis);
     return (redis as unknown as Record<string, (args: ScriptArgument[]) => Promise<Reply>>)[command]!(args);
   }
+}
+
+function write(body: string): { lua: string; name: string } {
+  return {
+    lua: `local function now() local t = redis.call('TIME') return t[1] * 1000 + math.floor(t[2] / 1000) end\n${body}`,
+    name: `script${createHash('sha1').update(body).digest('hex')}`,
+  };
 }
 
 /** Commands given in one turn leave in one write, so Redis also syncs them to disk together. */

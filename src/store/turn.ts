@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Redis } from 'ioredis';
+import { timings } from '../core/timings.js';
 import { Script } from '../redis/script.js';
 
-export const LEASE_MS = 10_000;
-const RENEWAL_MS = 2000;
+const RENEWALS_PER_LEASE = 5;
 const LONGEST_POLL_MS = 100;
 
 /** Lua for scripts that act under a turn. */
@@ -14,14 +14,17 @@ local function leave(line, token)
   redis.call('LREM', line, 1, token)
   redis.call('HDEL', line .. ':leases', token)
 end
-local function extend(line, token)
-  redis.call('HSET', line .. ':leases', token, now() + ${LEASE_MS})
-  redis.call('PEXPIRE', line, ${6 * LEASE_MS})
-  redis.call('PEXPIRE', line .. ':leases', ${6 * LEASE_MS})
+`;
+
+const EXTEND = `
+local function extend(line, token, lease)
+  redis.call('HSET', line .. ':leases', token, now() + lease)
+  redis.call('PEXPIRE', line, 6 * lease)
+  redis.call('PEXPIRE', line .. ':leases', 6 * lease)
 end
 `;
 
-const ASK = new Script<number>(`${TURNS}
+const ASK = new Script<number>(`${TURNS}${EXTEND}
 local line, token, waits = ARGV[1], ARGV[2], ARGV[3] == '1'
 local first = redis.call('LINDEX', line, 0)
 while first and first ~= token and tonumber(redis.call('HGET', line .. ':leases', first) or 0) < now() do
@@ -30,12 +33,12 @@ while first and first ~= token and tonumber(redis.call('HGET', line .. ':leases'
 end
 if (waits or not first) and not redis.call('LPOS', line, token) then
   redis.call('RPUSH', line, token)
-  extend(line, token)
+  extend(line, token, ARGV[4])
 end
 return holds(line, token) and 1 or 0`);
 
-const RENEW = new Script<null>(`${TURNS}
-if redis.call('LPOS', ARGV[1], ARGV[2]) then extend(ARGV[1], ARGV[2]) end`);
+const RENEW = new Script<null>(`${EXTEND}
+if redis.call('LPOS', ARGV[1], ARGV[2]) then extend(ARGV[1], ARGV[2], ARGV[3]) end`);
 
 const LEAVE = new Script<null>(`${TURNS} leave(ARGV[1], ARGV[2])`);
 
@@ -56,15 +59,15 @@ export class Turn {
     private readonly redis: Redis,
     private readonly line: string,
   ) {
-    const renew = (): void => void RENEW.run(redis, line, this.token).catch(() => undefined);
-    this.renewal = setInterval(renew, RENEWAL_MS).unref();
+    const renew = (): void => void RENEW.run(redis, line, this.token, timings.turnLeaseMs).catch(() => undefined);
+    this.renewal = setInterval(renew, timings.turnLeaseMs / RENEWALS_PER_LEASE).unref();
   }
 
   static async wait<Result>(redis: Redis, line: string, work: (turn: Turn) => Promise<Result>): Promise<Result> {
     const turn = new Turn(redis, line);
     try {
       const start = performance.now();
-      while (!(await ASK.run(redis, line, turn.token, 1))) {
+      while (!(await ASK.run(redis, line, turn.token, 1, timings.turnLeaseMs))) {
         await sleep(Math.min(LONGEST_POLL_MS, 1 + (performance.now() - start) / 10));
       }
       return await work(turn);
@@ -77,7 +80,7 @@ export class Turn {
   static async ifFree(redis: Redis, line: string, work: (turn: Turn) => Promise<void>): Promise<void> {
     const turn = new Turn(redis, line);
     try {
-      if (await ASK.run(redis, line, turn.token, 0)) await work(turn);
+      if (await ASK.run(redis, line, turn.token, 0, timings.turnLeaseMs)) await work(turn);
     } finally {
       await turn.end();
     }

@@ -1,7 +1,8 @@
+import { timings } from '../core/timings.js';
 import { Script } from '../redis/script.js';
 import { AFTER_FLAGS } from './encoding.js';
 import { AGENDA_KEY, VERSIONS_CHANNEL } from './store-keys.js';
-import { LEASE_MS, TURNS } from './turn.js';
+import { TURNS } from './turn.js';
 
 /** Each answers nil, and does nothing, if the turn has passed to another writer. */
 const WRITING = `${TURNS}
@@ -29,7 +30,8 @@ return 1`);
  * Then: the log's length so far, the ending as JSON or nothing, and for each revision a shelf, a member and a line.
  * The length shows whether Redis has lost earlier steps. Until the ending moves the head, no reader looks at any of it.
  */
-export const STAGE = new Script<1 | null>(`${WRITING}
+export const STAGE = new Script<1 | null>(
+  () => `${WRITING}
 if redis.call('LLEN', log) ~= tonumber(ARGV[4]) then return nil end
 local ending = ARGV[5] ~= '' and cjson.decode(ARGV[5])
 if ending and tonumber(redis.call('HGET', key, 'version') or 0) ~= ending.version - 1 then return nil end
@@ -40,7 +42,7 @@ for i = 6, #ARGV, 3 do
   redis.call('ZADD', key .. ARGV[i], 0, ARGV[i + 1])
 end
 if not ending then
-  redis.call('ZADD', '${AGENDA_KEY}', 'LT', now() + ${LEASE_MS}, member)
+  redis.call('ZADD', '${AGENDA_KEY}', 'LT', now() + ${timings.turnLeaseMs}, member)
   return 1
 end
 redis.call('HSET', key .. ':versions', ending.version, ending.record)
@@ -50,7 +52,8 @@ redis.call('SADD', ending.namesKey, ending.name)
 redis.call('ZADD', '${AGENDA_KEY}', 'LT', now(), member)
 redis.call('PUBLISH', '${VERSIONS_CHANNEL}', ending.announcement)
 leave(key .. ':writers', token)
-return 1`);
+return 1`,
+);
 
 /** Then: the key of the names, the name and the announcement. Ending the filler's turn stops a visit under way. */
 export const DELETE = new Script<number | null>(`${WRITING}

@@ -1,6 +1,7 @@
 import { DelayedError, type Job } from 'bullmq';
 import type { Redis } from 'ioredis';
 import type { Logger } from 'pino';
+import { timings } from '../core/timings.js';
 import { openWorker } from '../redis/queues.js';
 import { callReceiver } from './call-receiver.js';
 import { DeliveryStore, type Held, type Holder, type Line } from './delivery-store.js';
@@ -13,7 +14,6 @@ import { WEBHOOK_QUEUE, WebhookQueue, type WebhookEntry } from './webhook-queue.
 
 // A waiting call costs one socket, so this can be far above what one receiver may hold.
 const CONCURRENCY = 1000;
-const CLOSING_GRACE_MS = 5000;
 
 export interface WebhookWorkerOptions {
   /** A patient connection. */
@@ -92,7 +92,7 @@ export function startWebhookWorker({ redis, settings, logger, onAttempt }: Webho
       const grace = setTimeout(() => {
         abandoned = true;
         for (const call of calls) call.abort();
-      }, CLOSING_GRACE_MS);
+      }, timings.webhookGraceMs);
       await worker.close().finally(() => clearTimeout(grace));
     },
   };

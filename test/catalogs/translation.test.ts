@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { BUFFER_MS } from '../../src/store/filler/ledger-scripts.js';
+import { DEFAULT_TIMINGS } from '../../src/core/timings.js';
 import { startEngine } from '../support/engine.js';
 import { startGateway } from '../support/gateway.js';
 import { endedBy, eventually } from '../support/lifetime.js';
 import { startRedis } from '../support/redis.js';
 import { sharedGateway } from '../support/shared-gateway.js';
+import { SHORT_LOCKS } from '../support/timings.js';
 import { deepl } from '../support/vendors/deepl.js';
 import { startVendor } from '../support/vendors/vendor.js';
 import { newCatalog, refusal } from './setup.js';
@@ -14,13 +15,31 @@ const shared = sharedGateway({
   other: { translate: (text) => `${text}!` },
 });
 const keep = endedBy(afterEach);
+const { fillBufferMs } = DEFAULT_TIMINGS;
 const NIGHTS = '{n, plural, =0{No nights} one{# night} other{# nights}}';
 
-test('1,000 phrases added one by one make tens of requests, also with contexts that the provider cannot use', async () => {
-  const catalog = await newCatalog(shared.gateway);
-  for (let n = 0; n < 1000; n++) await catalog.addPhrase({ text: `Phrase number ${n}`, context: `Screen ${n}` });
-  expect((await catalog.settled()).coverage.es).toMatchObject({ current: 1000, missing: 0 });
-  expect(shared.engine.requests.length).toBeLessThan(100);
+describe('with the default buffer', () => {
+  const shared = sharedGateway({ engine: { limits: { maxArrayLength: 100 } } }, { timings: { fillBufferMs } });
+
+  test('1,000 phrases added one by one make tens of requests, also with contexts that the provider cannot use', async () => {
+    const catalog = await newCatalog(shared.gateway);
+    for (let n = 0; n < 1000; n++) await catalog.addPhrase({ text: `Phrase number ${n}`, context: `Screen ${n}` });
+    expect((await catalog.settled()).coverage.es).toMatchObject({ current: 1000, missing: 0 });
+    expect(shared.engine.requests.length).toBeLessThan(100);
+  });
+
+  test('a phrase that is translated on demand as soon as it is added is paid for once', async () => {
+    const catalog = await newCatalog(shared.gateway);
+    // A provider slower than the buffer.
+    shared.engine.replyAlways(() => sleep(2 * fillBufferMs));
+    await catalog.addPhrase({ id: 'a', text: 'Hello' });
+    expect(await catalog.translate('a', { to: 'es' })).toMatchObject({ text: 'HELLO' });
+    await catalog.addPhrase({ id: 'b', text: 'Bye' });
+    await shared.engine.waitForRequests(1, ({ texts }) => texts.includes('Bye'));
+    expect(await catalog.translate('b', { to: 'es' })).toMatchObject({ text: 'BYE' });
+    await catalog.settled();
+    expect(shared.engine.requests.flatMap(({ texts }) => texts)).toEqual(['Hello', 'Bye']);
+  });
 });
 
 test("a phrase's context reaches a provider that takes it, and the memory tells two meanings apart", async () => {
@@ -179,19 +198,6 @@ test('one phrase is translated on demand, by any provider and from any of its lo
   await expect(catalog.translate('none', { to: 'es' })).rejects.toMatchObject(refusal('not_found', '"none"'));
 });
 
-test('a phrase that is translated on demand as soon as it is added is paid for once', async () => {
-  const catalog = await newCatalog(shared.gateway);
-  // A provider slower than the buffer.
-  shared.engine.replyAlways(() => sleep(2 * BUFFER_MS));
-  await catalog.addPhrase({ id: 'a', text: 'Hello' });
-  expect(await catalog.translate('a', { to: 'es' })).toMatchObject({ text: 'HELLO' });
-  await catalog.addPhrase({ id: 'b', text: 'Bye' });
-  await shared.engine.waitForRequests(1, ({ texts }) => texts.includes('Bye'));
-  expect(await catalog.translate('b', { to: 'es' })).toMatchObject({ text: 'BYE' });
-  await catalog.settled();
-  expect(shared.engine.requests.flatMap(({ texts }) => texts)).toEqual(['Hello', 'Bye']);
-});
-
 test('a batch that lands later does not replace what was asked of another provider', async () => {
   const catalog = await newCatalog(shared.gateway);
   const release = shared.engine.hold();
@@ -243,7 +249,9 @@ test('a killed gateway loses neither buffered phrases nor a batch in flight, and
   const config = { providers: { engine: engine.provider({ concurrency: 1 }) } };
   const options = { redisUrl: redis.url, config };
   const phrases = ['ant', 'bee', 'cat', 'dog', 'eel'].map((text) => ({ id: text, text }));
-  const first = await keep(startGateway(options));
+  const first = await keep(
+    startGateway({ ...options, config: { ...config, timings: { ...SHORT_LOCKS, fillBufferMs } } }),
+  );
   const doomed = await newCatalog(first, { name: 'app' });
   const release = engine.hold(1);
   await doomed.addPhrases(phrases.slice(0, 4));

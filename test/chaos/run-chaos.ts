@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import pMap from 'p-map';
 import { Webhook } from 'standardwebhooks';
+import { DEFAULT_TIMINGS } from '../../src/core/timings.js';
 import { hasEnded, type Job } from '../../src/jobs/job.js';
 import { changeProse, startEngine } from '../support/engine.js';
 import { startReceiver } from '../support/receiver.js';
@@ -46,6 +47,7 @@ export async function runChaos(options: ChaosOptions) {
       {
         providers: { main: provider.engine.provider({ concurrency: CONCURRENCY }) },
         jobs: { retryDelayMs: 100 },
+        timings: DEFAULT_TIMINGS,
         webhooks: { allow: ['127.0.0.1'], timeoutSeconds: 2, retryDelaysSeconds: Array(100).fill(0.3) },
       },
       signal,

@@ -1,12 +1,13 @@
 import { endedBy, eventually } from '../support/lifetime.js';
 import { startRedis } from '../support/redis.js';
+import { SHORT_LOCKS } from '../support/timings.js';
 import { startDatasets } from './setup.js';
 
 const keep = endedBy(afterAll);
 
 test('an import that is killed halfway changes nothing, and what it had staged is freed', async () => {
   const redis = await keep(startRedis());
-  const doomed = await keep(startDatasets({ redisUrl: redis.url, role: 'api' }));
+  const doomed = await keep(startDatasets({ redisUrl: redis.url, role: 'api', config: { timings: SHORT_LOCKS } }));
   const name = await doomed.create();
   const before = await doomed.cellsOf(name);
   const [log] = await redis.client.keys('*:collections:*:log');

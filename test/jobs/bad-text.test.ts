@@ -58,7 +58,9 @@ describe('a step that kills its process', () => {
     const translate = `({ texts }) => (texts.includes('Deadly') ? process.kill(process.pid, 'SIGKILL') : texts)`;
     await writeFile(module, `export default { limits: { maxArrayLength: 1 }, translate: ${translate} };`);
     const redis = await keep(startRedis());
-    const options = { config: { providers: { own: { type: 'module', module } } }, redisUrl: redis.url };
+    // A worker dies as soon as it has the step, so no lock is too short for it.
+    const timings = { queueLockMs: 500, stalledCheckMs: 200 };
+    const options = { config: { providers: { own: { type: 'module', module } }, timings }, redisUrl: redis.url };
     const api = await keep(startGateway({ ...options, role: 'api' }));
     const { id } = await api.submit({ text: 'Deadly' });
     const ended = api.finished(id);

@@ -6,6 +6,7 @@ import { startGateway, type GatewayOptions } from '../support/gateway.js';
 import { eventually } from '../support/lifetime.js';
 import { startReceiver, type Receiver } from '../support/receiver.js';
 import { startRedis, type TestRedis } from '../support/redis.js';
+import { SHORT_LOCKS } from '../support/timings.js';
 import { configFor, expectTryAgain, forTest, lines, openRequest, post, shouted, startOneByOneEngine } from './setup.js';
 
 let engine: Engine;
@@ -18,8 +19,8 @@ beforeEach(async () => {
   receiver = await forTest(startReceiver());
 });
 
-const start = (role: GatewayOptions['role'] = 'all') =>
-  forTest(startGateway({ config: configFor(engine), redisUrl: redis.url, role }));
+const start = (role: GatewayOptions['role'] = 'all', timings = {}) =>
+  forTest(startGateway({ config: configFor(engine, { timings }), redisUrl: redis.url, role }));
 
 /** Stops Redis in its tracks, with its connections open, until the returned function is called. */
 async function freezeRedis() {
@@ -45,14 +46,14 @@ describe('kill -9', () => {
   });
 
   test('when workers die twice on the same parts, the job ends, they count once, and nothing else is resent', async () => {
-    const [api, first] = await Promise.all([start('api'), start('worker')]);
+    const [api, first] = await Promise.all([start('api'), start('worker', SHORT_LOCKS)]);
     const text = lines(10);
     const release = engine.hold(4);
     const { id } = await api.submit({ text, webhookUrl: receiver.url });
     await engine.waitForRequests(6);
 
     await first.kill();
-    const second = await start('worker');
+    const second = await start('worker', SHORT_LOCKS);
     await eventually(() => expect(engine.requests).toHaveLength(8), 30_000);
     await second.kill();
     release();
@@ -69,7 +70,7 @@ describe('kill -9', () => {
   });
 
   test('a webhook that was cut off with its worker and Redis comes again under the same id', async () => {
-    const gateway = await start();
+    const gateway = await start('all', SHORT_LOCKS);
     receiver.replyInOrder('hang');
     await gateway.submit({ text: 'Hello', webhookUrl: receiver.url });
     await receiver.waitForCalls();
@@ -212,7 +213,7 @@ describe('SIGTERM', () => {
   ])(
     'a gateway exits although Redis is %s',
     async (_, takeAway) => {
-      const gateway = await start();
+      const gateway = await start('all', { redisPatienceMs: 1000 });
       const release = engine.hold();
       await gateway.submit({ text: 'Hello' });
       await engine.waitForRequests(1);

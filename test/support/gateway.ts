@@ -7,11 +7,12 @@ import { fileURLToPath } from 'node:url';
 import { stringify } from 'yaml';
 import type { Job } from '../../src/jobs/job.js';
 import { startRedis } from './redis.js';
+import { QUICK_TIMINGS } from './timings.js';
 
 export const CLI = fileURLToPath(new URL('../../dist/src/cli/main.js', import.meta.url));
 
 export interface GatewayOptions {
-  /** The configuration file. */
+  /** The configuration file. Its `timings` are laid over `QUICK_TIMINGS`. */
   config?: Record<string, unknown>;
   /** A Redis of the caller's. Without it or `dataDir`, the gateway gets one of its own, which `stop` ends. */
   redisUrl?: string;
@@ -43,7 +44,8 @@ export async function startGateway(options: GatewayOptions = {}) {
   const redis = options.redisUrl || options.dataDir ? undefined : await startRedis();
   const redisUrl = options.redisUrl ?? redis?.url;
   const file = join(folder, 'transplice.yaml');
-  await writeFile(file, stringify(options.config ?? {}, { aliasDuplicateObjects: false }));
+  const config = { ...options.config, timings: { ...QUICK_TIMINGS, ...(options.config?.timings as object) } };
+  await writeFile(file, stringify(config, { aliasDuplicateObjects: false }));
   const flags = ['--config', file, '--data-dir', options.dataDir ?? folder, '--role', options.role ?? 'all'];
   const child = spawn(
     process.execPath,

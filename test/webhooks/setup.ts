@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { pino } from 'pino';
+import { setTimings } from '../../src/core/timings.js';
 import { RedisConnections } from '../../src/redis/connections.js';
 import { Guard } from '../../src/webhooks/guard.js';
 import { webhookSettingsSchema } from '../../src/webhooks/settings.js';
@@ -9,6 +10,9 @@ import { Webhooks } from '../../src/webhooks/webhooks.js';
 import { endedBy, eventually } from '../support/lifetime.js';
 import { startReceiver } from '../support/receiver.js';
 import { startRedis } from '../support/redis.js';
+import { QUICK_TIMINGS, SHORT_LOCKS } from '../support/timings.js';
+
+setTimings({ ...QUICK_TIMINGS, webhookGraceMs: 2000 });
 
 export const forTest = endedBy(afterEach);
 
@@ -71,7 +75,15 @@ export async function setUp(overrides = {}) {
       return worker;
     },
     spawnWorker: (env = {}) =>
-      runScript(['test/webhooks/worker-process.mjs', redis.url, JSON.stringify(settingsWith())], env),
+      runScript(
+        [
+          'test/webhooks/worker-process.mjs',
+          redis.url,
+          JSON.stringify(settingsWith()),
+          JSON.stringify({ ...QUICK_TIMINGS, ...SHORT_LOCKS }),
+        ],
+        env,
+      ),
     async ended(id = 'msg_1') {
       await eventually(async () => expect((await delivery(id)).status).not.toBe('pending'));
       return delivery(id);
