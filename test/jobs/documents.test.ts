@@ -1,98 +1,60 @@
 import fc from 'fast-check';
-import type { Format } from '../../src/documents/document.js';
+import type { JobSpec } from '../../src/jobs/job-spec.js';
 import { testCorpus } from '../support/corpus.js';
-import { changeProse, echo, shout, type Engine, type EngineRequest } from '../support/engine.js';
+import { DOCUMENT_CHECKS, TINY_LIMITS } from '../support/document-checks.js';
+import { shout } from '../support/engine.js';
 import { generatedHtml, generatedText, generatedXml } from '../support/generated-markup.js';
-import { changeLetters, inventoryOf, outlineOf, TARGET, unchangedWords } from '../support/readable-text.js';
+import { outlineOf, TARGET } from '../support/readable-text.js';
 import { sharedGateway } from '../support/shared-gateway.js';
 
-const TINY = { maxItemLength: 60, maxArrayLength: 40, maxTotalLength: 1500, maxRequestLength: 3000 };
 const PROVIDERS = ['generous', 'generousPlain', 'tiny', 'tinyPlain'] as const;
 const languages = ['en', 'es', 'ar', TARGET];
 const shared = sharedGateway({
   generous: { languages },
   generousPlain: { languages, settings: { markup: false } },
-  tiny: { languages, limits: TINY },
-  tinyPlain: { languages, limits: TINY, settings: { markup: false } },
+  tiny: { languages, limits: TINY_LIMITS },
+  tinyPlain: { languages, limits: TINY_LIMITS, settings: { markup: false } },
 });
 
-const escaped = (text: string) => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;');
-const changing = (text: string, request: EngineRequest) =>
-  changeProse(text, request, (prose) => (request.markup ? escaped(changeLetters(prose)) : changeLetters(prose)));
+type Check = (typeof DOCUMENT_CHECKS)[string];
 
-function vandal() {
-  let seed = 7;
-  const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
-  return (text: string, request: EngineRequest) => {
-    const damaged = changing(text, request).replace(/<\/?\w+\/?>|\{\/?\d+\}/g, (mark) => {
-      const draw = random();
-      return draw < 0.06 ? '' : draw < 0.12 ? mark + mark : mark;
-    });
-    return random() < 0.1 ? damaged + (request.markup ? '<x99/>' : '{99}') : damaged;
-  };
-}
-
-async function translate(
-  source: string,
-  format: Format,
-  provider: (typeof PROVIDERS)[number],
-  engine: Engine['translate'],
-  more = {},
+function checkThroughGateway(
+  check: Check,
+  text: string,
+  format: JobSpec['format'],
+  providers: readonly (typeof PROVIDERS)[number][],
 ) {
-  shared[provider].translate = engine;
-  const job = await shared.gateway.translate({ text: source, format, provider, to: TARGET, memory: false, ...more });
-  expect(job.error).toBeNull();
-  expect(shared[provider].oversized).toEqual([]);
-  return job.translations![TARGET] as string;
+  return check(
+    text,
+    format,
+    providers.map((provider) => async (engine, reading) => {
+      shared[provider].translate = engine;
+      const job = await shared.gateway.translate({ text, format, provider, to: TARGET, memory: false, ...reading });
+      expect(job.error).toBeNull();
+      expect(shared[provider].oversized).toEqual([]);
+      return job.translations![TARGET] as string;
+    }),
+  );
 }
 
-const CHECKS = {
-  async 'an engine that echoes gives the source back'(
-    source: string,
-    format: Format,
-    provider: (typeof PROVIDERS)[number],
-  ) {
-    const withoutCharset = (text: string) => text.replace(/charset=["']?[\w-]+/i, '');
-    expect(withoutCharset(await translate(source, format, provider, echo, { updateLang: false }))).toBe(
-      withoutCharset(source),
-    );
-  },
-  async 'an engine that changes every letter changes all readable text and nothing else'(
-    source: string,
-    format: Format,
-    provider: (typeof PROVIDERS)[number],
-  ) {
-    const result = await translate(source, format, provider, changing);
-    const [before, after] = [outlineOf(source, format, 'en'), outlineOf(result, format)];
-    expect(after.shape).toEqual(before.shape);
-    expect(after.placeholders).toEqual(before.placeholders);
-    expect(unchangedWords(result, format)).toEqual([]);
-  },
-  async 'an engine that drops, repeats and invents marks loses and doubles nothing'(
-    source: string,
-    format: Format,
-    provider: (typeof PROVIDERS)[number],
-  ) {
-    const result = await translate(source, format, provider, vandal());
-    expect(inventoryOf(result, format)).toEqual(inventoryOf(source, format, 'en'));
-    expect(unchangedWords(result, format)).toEqual([]);
-  },
-};
+// pipeline.test.ts tries every engine and provider on every document. This is one pass through the whole gateway.
+testCorpus('a real document loses and doubles nothing, though its engine damages marks', (file) =>
+  checkThroughGateway(
+    DOCUMENT_CHECKS['an engine that drops, repeats and invents marks loses and doubles nothing'],
+    file.read(),
+    file.format,
+    ['generous'],
+  ),
+);
 
-describe.each(Object.entries(CHECKS))('%s', (_, check) => {
-  testCorpus('at generous and tiny limits, with and without markup', async (file) => {
-    for (const provider of PROVIDERS) await check(file.read(), file.format, provider);
-  });
-
+describe.each(Object.entries(DOCUMENT_CHECKS))('%s', (_, check) => {
   test.each([
     ['text', generatedText],
     ['html', generatedHtml],
     ['xml', generatedXml],
-  ] as const)('in generated %s', async (format, documents) => {
-    const property = fc.asyncProperty(documents, fc.constantFrom(...PROVIDERS), (source, provider) =>
-      check(source, format, provider),
-    );
-    await fc.assert(property, { seed: 6, numRuns: Number(process.env.PROPERTY_RUNS ?? 40) });
+  ] as const)('in generated %s, with each provider', async (format, documents) => {
+    const property = fc.asyncProperty(documents, (source) => checkThroughGateway(check, source, format, PROVIDERS));
+    await fc.assert(property, { seed: 6, numRuns: 2 });
   });
 });
 

@@ -41,12 +41,23 @@ export interface EngineOptions {
 }
 
 const LANGUAGES = 'en es de fr it nl pl pt pt-pt ru uk ar he hi th ja ko zh-Hans zh-Hant sv tr cs'.split(' ');
-const VENDOR_LIMITS = {
+export const VENDOR_LIMITS = {
   maxItemLength: 50_000,
   maxArrayLength: 1000,
   maxTotalLength: 50_000,
   maxRequestLength: Infinity,
 };
+
+export function breaksLimits(texts: readonly string[], bytes: number, own: EngineLimits = {}) {
+  const lengths = texts.map((text) => text.length);
+  const limits = { ...VENDOR_LIMITS, ...own };
+  return (
+    Math.max(...lengths) > limits.maxItemLength ||
+    lengths.length > limits.maxArrayLength ||
+    lengths.reduce((sum, length) => sum + length, 0) > limits.maxTotalLength ||
+    bytes > limits.maxRequestLength
+  );
+}
 
 /** Applies `change` to the prose of a text, and leaves its tags and entities alone. */
 export function changeProse(
@@ -70,14 +81,7 @@ export async function startEngine(options: EngineOptions = {}) {
   let inFlight = 0;
 
   async function answer(request: EngineRequest): Promise<Exclude<EngineAnswer, void>> {
-    const lengths = request.texts.map((text) => text.length);
-    const limits = { ...VENDOR_LIMITS, ...engine.limits };
-    if (
-      Math.max(...lengths) > limits.maxItemLength ||
-      lengths.length > limits.maxArrayLength ||
-      lengths.reduce((sum, length) => sum + length, 0) > limits.maxTotalLength ||
-      request.bytes > limits.maxRequestLength
-    ) {
+    if (breaksLimits(request.texts, request.bytes, engine.limits)) {
       engine.oversized.push(request);
       return 413;
     }
