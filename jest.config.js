@@ -1,3 +1,5 @@
+import { availableParallelism } from 'node:os';
+
 export default {
   roots: ['test'],
   testMatch: ['**/*.test.ts'],
@@ -6,6 +8,9 @@ export default {
   extensionsToTreatAsEsm: ['.ts'],
   moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': '$1' },
   transform: { '\\.ts$': ['@swc/jest', { jsc: { target: 'es2022', parser: { syntax: 'typescript' } } }] },
+  // Most tests spend more time waiting than computing.
+  maxWorkers: Math.min(2 * availableParallelism(), 12),
+  testSequencer: './test/support/sequencer.js',
   // Tests wait for outcomes; this only bounds one that never comes.
   testTimeout: 120_000,
 };

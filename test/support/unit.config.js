@@ -1,0 +1,11 @@
+import { availableParallelism } from 'node:os';
+import config from '../../jest.config.js';
+import { startsProcesses, testFiles } from './kinds.js';
+
+export default {
+  ...config,
+  rootDir: '../..',
+  testMatch: testFiles().filter((file) => !startsProcesses(file)),
+  // These compute rather than wait.
+  maxWorkers: availableParallelism(),
+};
