@@ -64,13 +64,14 @@ async function directionsOf(html: string) {
 
 test('into Arabic, translated text runs right to left, and what is left keeps its direction', async () => {
   const source = `<html lang="en"><body dir="ltr" lang="en"><p id=plain>Tea<div id=marked lang=en-GB dir=ltr>Milk</div>
-    <p id=styled style="direction:ltr">Call <span id=number dir=ltr>+1 555</span><pre id=code>go();</pre>
+    <p id=styled style="direction:ltr">Call <span id=number dir=ltr>+1 555</span> or run <code id=flag>--all</code><pre id=code>go();</pre>
     <blockquote id=quote lang=fr>Pain et chat <i id=gloss lang=en>bread</i></blockquote>`;
   expect(await directionsOf(translate(source, 'html', shout, { from: 'en' }, 'ar'))).toEqual([
     'plain ar rtl',
     'marked ar rtl',
     'styled ar rtl',
     'number ar ltr',
+    'flag ar ltr',
     'code ar ltr',
     'quote fr ltr',
     'gloss ar rtl',

@@ -53,6 +53,11 @@ test.each([
   expect(readDocument(source, 'xml', {}).warnings).toMatchObject([{ code: 'no_prose' }]);
 });
 
+test('a job may still name attributes of such a file', () => {
+  const source = '<View xmlns:android="http://schemas.android.com/apk/res/android" android:text="Go">left</View>';
+  expect(segmentsOf(source, 'xml', { translateAttributes: ['android:text'] })).toEqual(['Go']);
+});
+
 test("somebody's own XML is not taken for one of those by its root alone", () => {
   expect(segmentsOf('<project><name>New bridge</name></project>', 'xml')).toEqual(['New bridge']);
 });

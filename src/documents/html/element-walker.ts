@@ -74,7 +74,9 @@ export class ElementWalker extends Walker {
     this.inScript = htmlName === 'script';
 
     if (!this.follower || this.skipping) return;
-    const standsApart = marked !== undefined || (treatment.layout === 'block' && !posted);
+    // A browser lays a formula out left to right by itself.
+    const isCode = treatment.content === 'code' && htmlName !== 'math';
+    const standsApart = marked !== undefined || isCode || (treatment.layout === 'block' && !posted);
     const placement = { htmlName, isRoot, translated: this.translating, standsApart };
     if (this.translating) this.follower.followLanguage(tag, placement);
     const scope = this.follower.followDirection(tag, placement, this.scopes.at(-1)?.scope);

@@ -23,7 +23,7 @@ export interface Placement {
   htmlName: string | undefined;
   isRoot: boolean;
   translated: boolean;
-  /** A block, or text in a language of its own: something that a direction is worth stating for. */
+  /** A block, code, or text in a language of its own: something that a direction is worth stating for. */
   standsApart: boolean;
 }
 

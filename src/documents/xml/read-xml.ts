@@ -37,13 +37,13 @@ export function readXml(document: SplicedDocument): void {
   document.splices.rewrites.push(...xmlEncodingRewrites(source));
   const { root, contents } = survey(source);
   const kind = machineKindOf(source, root);
-  if (kind) {
+  if (kind && !document.options.translateAttributes?.length) {
     const message = `This is ${kind}, which only programs read, so nothing in it was translated.`;
     document.warnings.push({ code: 'no_prose', message });
     return;
   }
   const withheld = new WithheldText();
-  scanXml(source, new XmlReader(markupReading(document, withheld), contents));
+  scanXml(source, new XmlReader(markupReading(document, withheld), contents, kind !== undefined));
   withheld.warn(document);
 }
 
@@ -82,6 +82,8 @@ class XmlReader implements XmlListener {
   constructor(
     private readonly document: MarkupReading,
     private readonly contents: Uint8Array,
+    /** Of a file for programs, only the attributes that the job names are sent. */
+    private readonly attributesOnly: boolean,
   ) {
     const { source, options } = document;
     this.language = new SourceLanguage(source, options.from, (listener) =>
@@ -105,7 +107,8 @@ class XmlReader implements XmlListener {
     this.lastStartTagEnd = tag.end;
     const inline = !['block', 'aside'].includes(treatment.layout);
     const listed = [parent?.listed, treatment.translate, vocabulary.prose?.has(name)].includes(true);
-    this.open.push({ vocabulary, unprefixed, content, inline, listed, prose: listed || !vocabulary.prose });
+    const prose = !this.attributesOnly && (listed || !vocabulary.prose);
+    this.open.push({ vocabulary, unprefixed, content, inline, listed, prose });
     if (isPage && name === 'meta') metaCharsetRewrites(source, tag).forEach(addRewrite);
   }
 
