@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
-import type { Format } from '../src/documents/document.js';
+import type { FormatId } from '../src/documents/registry.js';
 import { outlineOf } from '../test/support/readable-text.js';
 
 export interface Page {
@@ -42,7 +42,7 @@ export function documentWriter(pages: Page[]) {
   const link = () =>
     `<a href="/wiki/${phrase(1, 3).replaceAll(' ', '_')}#s${below(1e6)}" class="reference">${phrase(1, 4)}</a>`;
   const linked = () => (below(2) ? `The ${phrase(3, 10)} ${link()} ${phrase(3, 10)}.` : sentence());
-  const blocks: Record<Format, () => string> = {
+  const blocks: Record<FormatId, () => string> = {
     text: () => `${paragraph()}\n\n`,
     xml: () =>
       `  <row id="${below(1e9)}">\n    <name>${phrase(3, 7)}</name>\n    <note>${paragraph()}</note>\n  </row>\n`,
@@ -59,7 +59,7 @@ export function documentWriter(pages: Page[]) {
   return {
     sentence,
     /** Of at most `bytes`, and within one block of it. */
-    document(format: Format, bytes: number): Buffer {
+    document(format: FormatId, bytes: number): Buffer {
       const [opening, closing] = frames[format];
       const buffer = Buffer.allocUnsafe(bytes);
       let length = buffer.write(opening);

@@ -1,8 +1,8 @@
 import type { SegmentContext } from './document.js';
 
 /**
- * The stretches of a source that give their segments a context. They nest, as elements do, and a reader reports them
- * in the order of the source. A segment is looked up only when asked for, so reading pays for the stretches alone.
+ * The stretches of a source that give their segments a context. They nest, as elements do, and are reported
+ * in the order of the source.
  */
 export class Contexts {
   private readonly contexts: SegmentContext[] = [];

@@ -1,6 +1,6 @@
 import type { MarkedText } from '../core/marks.js';
 import { Assembly } from './assembly.js';
-import { Contexts } from './contexts.js';
+import type { Contexts } from './contexts.js';
 import type { Document, DocumentOptions, DocumentWarning, Place, SegmentContext } from './document.js';
 import { type FindPlaceholders, placeholderFinder } from './placeholders.js';
 import { Places } from './places.js';
@@ -8,16 +8,23 @@ import type { Draft } from './segments/draft-segment.js';
 import type { Reading } from './segments/segmenter.js';
 import { Splices } from './splices.js';
 
-/** Reads a text format whose result is its source with the words replaced. `prepare` may first change that source. */
+interface Steps {
+  /** Changes the source before it is read. */
+  prepare?: (source: string) => string;
+  read: (document: SplicedDocument) => void;
+  /** A pass of its own, made when a context is first asked for, so that a job that needs none pays nothing. */
+  findContexts?: (source: string) => Contexts;
+}
+
+/** Reads a text format whose result is its source with the words replaced. */
 export function readSpliced(
   source: string,
   options: DocumentOptions,
-  read: (document: SplicedDocument) => void,
-  prepare?: (content: string) => string,
+  { prepare, read, findContexts }: Steps,
 ): Document {
   const byteOrderMark = source.startsWith('\uFEFF') ? '\uFEFF' : '';
   const content = source.slice(byteOrderMark.length);
-  const document = new SplicedDocument(prepare?.(content) ?? content, options, byteOrderMark);
+  const document = new SplicedDocument(prepare?.(content) ?? content, options, byteOrderMark, findContexts);
   read(document);
   document.splices.sort();
   return document;
@@ -27,14 +34,15 @@ export function readSpliced(
 export class SplicedDocument implements Document, Reading {
   readonly warnings: DocumentWarning[] = [];
   readonly splices = new Splices();
-  readonly contexts = new Contexts();
   readonly findPlaceholders: FindPlaceholders;
   private places: Places | undefined;
+  private contexts: Contexts | undefined;
 
   constructor(
     readonly source: string,
     readonly options: DocumentOptions,
     private readonly byteOrderMark: string,
+    private readonly findContexts?: Steps['findContexts'],
   ) {
     this.findPlaceholders = placeholderFinder(options);
   }
@@ -56,7 +64,8 @@ export class SplicedDocument implements Document, Reading {
   }
 
   contextOf(segment: number): SegmentContext {
-    return this.contexts.at(this.splices.starts[segment]!);
+    this.contexts ??= this.findContexts?.(this.source);
+    return this.contexts?.at(this.splices.starts[segment]!) ?? {};
   }
 
   *assemble(translations: readonly MarkedText[], target: string): Iterable<string> {

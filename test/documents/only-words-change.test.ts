@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { hasLetters, proseOf, tokenize } from '../../src/core/marks.js';
-import type { Format } from '../../src/documents/document.js';
+import type { FormatId } from '../../src/documents/registry.js';
 import { testCorpus } from '../support/corpus.js';
 import { generatedHtml, generatedTagSoup, generatedText, generatedXml } from '../support/generated-markup.js';
 import { changeLetters, inventoryOf, outlineOf, TARGET, unchangedWords } from '../support/readable-text.js';
@@ -13,7 +13,7 @@ function seededRandom(seed: number) {
   return () => (seed = (seed * 48271) % 2147483647) / 2147483647;
 }
 
-function segmentsAreWellFormed(source: string, format: Format) {
+function segmentsAreWellFormed(source: string, format: FormatId) {
   const faulty = segmentsOf(source, format).filter((segment) => {
     const marks = tokenize(segment).filter((token) => typeof token !== 'string');
     const open: number[] = [];
@@ -26,12 +26,12 @@ function segmentsAreWellFormed(source: string, format: Format) {
   expect(faulty).toEqual([]);
 }
 
-function echoGivesTheSource(source: string, format: Format) {
+function echoGivesTheSource(source: string, format: FormatId) {
   const withoutCharset = (text: string) => text.replace(/charset=["']?[\w-]+/i, '');
   expect(withoutCharset(translate(source, format, echo, { updateLang: false }))).toBe(withoutCharset(source));
 }
 
-function onlyWordsChange(source: string, format: Format) {
+function onlyWordsChange(source: string, format: FormatId) {
   const result = translate(source, format, changing, {}, TARGET);
   const [before, after] = [outlineOf(source, format), outlineOf(result, format)];
   expect(after.shape).toEqual(before.shape);
@@ -39,7 +39,7 @@ function onlyWordsChange(source: string, format: Format) {
   expect(unchangedWords(result, format)).toEqual([]);
 }
 
-function marksMayMove(source: string, format: Format) {
+function marksMayMove(source: string, format: FormatId) {
   const reorder = reordering(seededRandom(source.length + 1));
   const result = translate(source, format, (segment) => reorder(changing(segment)), {}, TARGET);
   expect(inventoryOf(result, format)).toEqual(inventoryOf(source, format));

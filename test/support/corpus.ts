@@ -1,11 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Format } from '../../src/documents/document.js';
+import type { FormatId } from '../../src/documents/registry.js';
 
 export interface CorpusFile {
   /** Unique, for a test's title. */
   name: string;
-  format: Format;
+  format: FormatId;
   read(): string;
 }
 

@@ -2,4 +2,4 @@ import type { Reader } from '../format.js';
 import { readSpliced } from '../spliced-document.js';
 import { readText } from './read-text.js';
 
-export const read: Reader = (source, options) => readSpliced(source, options, readText);
+export const read: Reader = (source, options) => readSpliced(source, options, { read: readText });
