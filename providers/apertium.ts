@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { escapeText, hasLetters, proseOf, unescapeText } from '../src/core/marks.js';
 import { INSTALL_APERTIUM, installedModes, runApertium, type Mode } from './apertium-program.js';
+import { LONG_RUN, partWords, rejoinWords } from './apertium-long-runs.js';
 import { hideCharacters, showCharacters } from './character-tags.js';
 import { matchPair } from './language-list.js';
 import { defineLimits, ProviderError, type Languages, type ProviderType, type TranslationRequest } from './provider.js';
@@ -9,12 +10,8 @@ import { strictSettings } from './settings.js';
 /** A start costs as much as 13 KB of text, so parts are large; but a book should still keep every core busy. */
 const PART_BYTES = 48_000;
 
-/**
- * Splits a text so that its paragraphs are at the even places. A very long run without a space is data, such as a
- * hash, and stays between them: Apertium's analyser takes quadratic time over one, and can drop most of it. The
- * scripts that are written without spaces all come after U+0E00.
- */
-const BETWEEN_PARAGRAPHS = /((?:<\/?p>|\n)(?:\s|<\/?p>)*|[^\s<>\u0e00-\uffff]{256,})/;
+/** Splits a text so that its paragraphs are at the even places. A long run of data stays between them. */
+const BETWEEN_PARAGRAPHS = new RegExp(String.raw`((?:</?p>|\n)(?:\s|</?p>)*|${LONG_RUN.source})`);
 
 /** Characters that end Apertium's output or vanish in it, and a writer's own extra spaces. They travel as tags. */
 const FRAGILE = /[\p{Cc}\ufeff\ufffe\uffff]|(?<= ) /gu;
@@ -46,7 +43,7 @@ export const apertium: ProviderType = {
         if (next !== answers.length) {
           throw new ProviderError('provider_bad_reply', `Apertium answered ${answers.length} paragraphs for ${next}.`);
         }
-        return texts.map((text) => ({ text: request.markup ? text : unescapeText(text) }));
+        return texts.map(rejoinWords).map((text) => ({ text: request.markup ? text : unescapeText(text) }));
       },
     };
   },
@@ -84,7 +81,7 @@ function requestBody(request: TranslationRequest): string {
 /** The texts as markup, with each paragraph replaced. `replace` is given it trimmed. */
 function mapParagraphs({ texts, markup }: TranslationRequest, replace: (paragraph: string) => string): string[] {
   return texts.map((text) =>
-    (markup ? text : escapeText(text))
+    partWords(markup ? text : escapeText(text))
       .split(BETWEEN_PARAGRAPHS)
       .map((slice, index) => {
         const paragraph = slice.trim();

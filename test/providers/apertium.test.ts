@@ -52,8 +52,19 @@ test('a dropped word leaves no space before the full stop', async () => {
 });
 
 test('a long run without spaces comes back whole', async () => {
-  const runs = ['a.'.repeat(5000), 'é.'.repeat(3000), 'a<'.repeat(300), '1'.repeat(20_000)];
+  const runs = [
+    'a.'.repeat(5000),
+    'é.'.repeat(3000),
+    'a<'.repeat(300),
+    '1'.repeat(20_000),
+    'aGk/no+the/0Zm9v'.repeat(40),
+  ];
   expect(await translate(runs.map((run) => `dog ${run} cat`))).toEqual(runs.map((run) => `Perro ${run} Gato`));
+});
+
+test.each([',', ';'])('words joined by %j are translated, however many', async (sign) => {
+  const [translation] = await translate([`dog${sign}house${sign}`.repeat(500)]);
+  expect(translation.toLowerCase()).toBe(`perro${sign}casa${sign}`.repeat(500));
 });
 
 test('soft hyphens and decomposed accents do not hide a word', async () => {
