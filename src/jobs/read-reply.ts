@@ -1,7 +1,7 @@
 import { ProviderError, type TextResult } from '../../providers/provider.js';
 import type { MarkedText } from '../core/marks.js';
 import { cutAtMarks, cutAtSentences } from '../splitting/cut.js';
-import { FORMS } from '../splitting/forms.js';
+import { FORMS, unbundle } from '../splitting/forms.js';
 import type { Piece } from '../splitting/pack.js';
 import { Sentences } from '../splitting/sentences.js';
 import { verify } from '../splitting/verify.js';
@@ -35,7 +35,7 @@ export function readReply({ part, packed, maker }: PackedPart, results: readonly
   const damaged: Piece[] = [];
 
   function readAnswer(piece: Piece, answer: string, from: string): void {
-    const verdict = verify(piece.text, answer, maker.form);
+    const verdict = verify(piece.text, answer, maker.form, part.to);
     const key = pieceKey(piece, spec);
     if (verdict === 'damaged') {
       damaged.push(withoutVote(piece));
@@ -65,11 +65,13 @@ export function readReply({ part, packed, maker }: PackedPart, results: readonly
     const { text, from: detected = LANGUAGE_NOT_REPORTED } = result;
     const blank = text.trim() === '';
     if (part.from === undefined && !blank) reply.detections.push({ sample: pieces, language: detected });
-    const answers = pieces.length === 1 || blank ? pieces.map(() => text) : FORMS[maker.form].unbundle(text);
-    if (pieces.length > 1) reply.stuck += answers.length === pieces.length ? -1 : 1;
+    const sent = pieces.map((piece) => piece.text);
+    const answers = pieces.length === 1 || blank ? pieces.map(() => text) : unbundle(text, sent, FORMS[maker.form]);
+    if (pieces.length > 1) reply.stuck += answers.includes(undefined) ? 1 : -1;
     for (const [position, piece] of pieces.entries()) {
-      if (answers.length === pieces.length) readAnswer(piece, answers[position]!, part.from ?? detected);
-      else unseparated.push(piece);
+      const answer = answers[position];
+      if (answer === undefined) unseparated.push(piece);
+      else readAnswer(piece, answer, part.from ?? detected);
     }
   }
 

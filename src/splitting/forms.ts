@@ -1,5 +1,6 @@
 import { decodeHTMLStrict } from 'entities';
 import { hasMarks, tokenize, unescapeText, type Mark, type MarkedText, type Token } from '../core/marks.js';
+import { misalignedParagraphs } from './alignment.js';
 
 export type FormName = 'markup' | 'plain';
 
@@ -53,6 +54,18 @@ export const FORMS: Record<FormName, Form> = { markup, plain };
 export function bundle(encoded: readonly string[], { bundling }: Form): string {
   if (encoded.length === 1) return encoded[0]!;
   return encoded.map((text) => bundling.open + text + bundling.close).join(bundling.separator);
+}
+
+/** The answer to each of the texts that shared an element. Undefined where it cannot be told from the others. */
+export function unbundle(answer: string, texts: readonly MarkedText[], form: Form): (string | undefined)[] {
+  const answers = form.unbundle(answer);
+  if (answers.length !== texts.length) return texts.map(() => undefined);
+  if (form !== plain) return answers;
+  const doubtful = misalignedParagraphs(
+    texts.map((text) => plain.encode(text)),
+    answers,
+  );
+  return answers.map((each, index) => (doubtful.has(index) ? undefined : each));
 }
 
 /** A plain answer without the marks that the engine made up. What the source itself says in that shape is text. */

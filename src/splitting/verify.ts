@@ -16,7 +16,7 @@ export type Verdict = { translation: MarkedText } | 'empty' | 'damaged';
 const LINE_BREAK = /[\n\v\f\r\x85\u2028\u2029]/;
 
 /** Reads an engine's answer to one piece as untrusted text. Only a translation with the source's own marks passes. */
-export function verify(source: MarkedText, answer: string, formName: FormName): Verdict {
+export function verify(source: MarkedText, answer: string, formName: FormName, to?: string): Verdict {
   const form = FORMS[formName];
   const sent = form.encode(source);
   if (answer === sent) return { translation: source };
@@ -32,7 +32,7 @@ export function verify(source: MarkedText, answer: string, formName: FormName): 
   if (!tokens.some(isVisible)) return 'empty';
   if (marks.size === 0) return { translation: writeTokens(tokens).trim() };
   if (!sameStructure(expected, tokens)) return 'damaged';
-  return { translation: writeTokens(restoreSpacing(expected, tokens)).trim() };
+  return { translation: writeTokens(restoreSpacing(expected, tokens, to)).trim() };
 }
 
 function oneLine(text: string): string {

@@ -32,6 +32,31 @@ test.each([
   expect(verify(SOURCE, answer, 'markup')).toBe('damaged');
 });
 
+test.each([
+  ['Read the <g1>terms</g1>.', 'Lee los <g1>términos</g1> .', 'Lee los <g1>términos</g1>.'],
+  ['The <g1>terms</g1> apply.', 'Rigen los <g1> términos </g1> .', 'Rigen los <g1>términos</g1>.'],
+  ['Hi <x1/>, welcome <x2/>!', 'Hola  <x1/> , hola <x2/> !', 'Hola <x1/>, hola <x2/>!'],
+  ['See (<g1>it</g1>) or "<x2/>"', 'Ver ( <g1>eso</g1> ) o " <x2/> "', 'Ver (<g1>eso</g1>) o "<x2/>"'],
+  ['Is <x1/> in?', '¿ <x1/> está?', '¿<x1/> está?'],
+  ['Drink H<g1>2</g1>O', 'Bebe H <g1>2</g1> O', 'Bebe H<g1>2</g1>O'],
+  ['Page <x1/>/<x2/>', 'Página <x1/> / <x2/>', 'Página <x1/>/<x2/>'],
+  ['A <g1>fact</g1><x2/> here', 'Un <g1>hecho</g1> <x2/> aquí', 'Un <g1>hecho</g1><x2/> aquí'],
+])('spacing beside the marks of %j follows the source', (source, answer, translation) => {
+  expect(verify(source, answer, 'markup', 'es')).toEqual({ translation });
+});
+
+test.each([
+  ['Hi <x1/>! Say «<x2/>»', 'Salut <x1/> ! Dis « <x2/> »', 'fr-CA'],
+  ['Save <x1/>%', 'Spare <x1/> %', 'de'],
+  ['Use <g1>new</g1> .NET', 'Usa el <g1>nuevo</g1> .NET', 'es'],
+  ['Type <x1/> . now', 'Escribe <x1/> . ya', 'es'],
+  ['Red <g1>book</g1>s', '<g1>Libros</g1> rojos', 'es'],
+  ['Name  <x1/>  here', 'Nombre  <x1/>  aquí', 'es'],
+  ['名前:<x1/><g2>様</g2>', 'Name: <x1/> <g2>Esq.</g2>', 'en'],
+])('the spaces that the translation of %j needs stay', (source, translation, to) => {
+  expect(verify(source, translation, 'markup', to)).toEqual({ translation });
+});
+
 test('marks that must keep their place may not move', () => {
   expect(verify('<o1/> of <o2/>', '<o2/> の <o1/>', 'markup')).toBe('damaged');
   expect(verify('<c1>a</c1> b <x2/>', '<x2/> B <c1>A</c1>', 'markup')).toBe('damaged');
