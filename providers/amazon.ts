@@ -2,7 +2,14 @@ import { z } from 'zod';
 import { createSigner } from './amazon-signer.js';
 import type { Refusal } from './http.js';
 import { LanguageCodes } from './language-codes.js';
-import { defineLimits, type ProviderErrorCode, type ProviderType, type TranslationRequest } from './provider.js';
+import {
+  defineLimits,
+  ProviderError,
+  type ProviderErrorCode,
+  type ProviderType,
+  type TextResult,
+  type TranslationRequest,
+} from './provider.js';
 import { keySetting, strictSettings, textSetting, urlSetting } from './settings.js';
 
 const settings = strictSettings({
@@ -42,7 +49,7 @@ const CODE_BY_NAME: Record<string, ProviderErrorCode> = {
   LimitExceededException: 'provider_rate_limited',
   TextSizeLimitExceededException: 'provider_request_too_large',
   UnsupportedLanguagePairException: 'unsupported_language_pair',
-  DetectedLanguageLowConfidenceException: 'source_language_required',
+  DetectedLanguageLowConfidenceException: 'provider_refused_text',
   AccessDeniedException: 'provider_unauthorized',
   ExpiredTokenException: 'provider_unauthorized',
   InvalidSignatureException: 'provider_unauthorized',
@@ -87,6 +94,7 @@ export const amazon: ProviderType<z.infer<typeof settings>> = {
       // A terminology's name means something in one region only.
       model: account.region,
       requestBody,
+      servedAs: (to) => CODES.servedAs(to),
       async languages(signal) {
         const codes: string[] = [];
         let NextToken: string | undefined;
@@ -104,18 +112,23 @@ export const amazon: ProviderType<z.infer<typeof settings>> = {
         return { sources: tags, targets: tags };
       },
       async translate(request, signal) {
-        const translations = [];
+        const results: TextResult[] = [];
         // There is one text, unless the operator has raised maxArrayLength.
         for (const text of request.texts) {
-          const reply = await call(
-            'TranslateText',
-            requestBody({ ...request, texts: [text] }),
-            translationReply,
-            signal,
-          );
-          translations.push({ text: reply.TranslatedText, from: CODES.detected(reply.SourceLanguageCode) });
+          try {
+            const reply = await call(
+              'TranslateText',
+              requestBody({ ...request, texts: [text] }),
+              translationReply,
+              signal,
+            );
+            results.push({ text: reply.TranslatedText, from: CODES.detected(reply.SourceLanguageCode) });
+          } catch (error) {
+            if (request.texts.length === 1 || !(error instanceof ProviderError) || error.kind !== 'text') throw error;
+            results.push(error);
+          }
         }
-        return translations;
+        return results;
       },
     };
   },

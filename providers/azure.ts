@@ -30,6 +30,7 @@ const CODES = new LanguageCodes({
   nb: 'nb',
   ckb: 'ku',
   ku: 'kmr',
+  kok: 'gom',
   hmn: 'mww',
   lg: 'lug',
   ny: 'nya',
@@ -38,7 +39,9 @@ const CODES = new LanguageCodes({
 
 const CODE_BY_NUMBER: Record<number, ProviderErrorCode> = {
   400003: 'unsupported_language_pair',
+  400005: 'provider_refused_text',
   400019: 'unsupported_language_pair',
+  400020: 'provider_refused_text',
   400023: 'unsupported_language_pair',
   400035: 'unsupported_language_pair',
   400036: 'unsupported_language_pair',
@@ -46,6 +49,8 @@ const CODE_BY_NUMBER: Record<number, ProviderErrorCode> = {
   400072: 'provider_request_too_large',
   400077: 'provider_request_too_large',
   403001: 'provider_quota_exceeded',
+  // A custom model is being prepared, which takes minutes: longer than the retries of a failure last.
+  408001: 'provider_rate_limited',
 };
 
 const FREE_TIER_CHARACTERS_PER_MINUTE = 33_300;
@@ -79,6 +84,7 @@ export const azure: ProviderType<z.infer<typeof settings>> = {
       timeoutSeconds: category ? 150 : undefined,
       model: category,
       requestBody,
+      servedAs: (to) => CODES.servedAs(to),
       async languages(signal) {
         const list = await http.json({
           url: `${url}/languages?api-version=3.0&scope=translation`,

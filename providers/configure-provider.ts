@@ -19,13 +19,14 @@ export function configureProvider(config: ProviderConfig, provider: Provider, cl
   const list =
     provider.languages &&
     new LanguageList(() => call(LANGUAGES_TIMEOUT_SECONDS, (signal) => provider.languages!(signal)), closed);
+  const markup = config.markup ?? provider.markup;
 
   return {
     name: config.name,
     type: config.type,
     identity: JSON.stringify([config.type, config.settings.url ?? '', provider.model ?? '']),
     limits: overrideLimits(provider.limits, config.limits ?? {}),
-    markup: config.markup ?? provider.markup,
+    markup,
     detects: provider.detects,
     options: provider.options,
     concurrency: config.concurrency ?? provider.concurrency,
@@ -34,10 +35,20 @@ export function configureProvider(config: ProviderConfig, provider: Provider, cl
     pricePerMillionCharacters: config.pricePerMillionCharacters,
     fallback: config.fallback,
     requestBody: (request) => provider.requestBody(request),
-    languages: async () => list?.get(),
+    async languages() {
+      const languages = await list?.get();
+      return languages && { sources: languages.sources, targets: languages.targets, pairs: languages.pairs };
+    },
     async matchPair(from, to) {
       const languages = await list?.get();
       return languages ? matchPair(languages, from, to) : { from, to };
+    },
+    async takesMarkup({ from, to }) {
+      return markup && !(await list?.get())?.withoutMarkup?.some((tag) => tag === from || tag === to);
+    },
+    async servedAs(from, to) {
+      const languages = await list?.get();
+      return languages ? matchPair(languages, from, to)?.to : (provider.servedAs?.(to) ?? to);
     },
     translate: (request) =>
       call(timeoutSeconds, async (signal) => {
@@ -52,6 +63,11 @@ export function configureProvider(config: ProviderConfig, provider: Provider, cl
           if (!('text' in result)) return publicError(result, secrets);
           return { text: result.text, from: request.from ? undefined : canonicalSource(result.from) };
         });
+      }).catch(async (error: ProviderError) => {
+        // With a target that it lists, what it lacks is the language that it detected in one of the texts.
+        const detected = error.code === 'unsupported_language_pair' && !request.from;
+        if (!detected || !(await list?.get())?.targets.includes(request.to)) throw error;
+        throw new ProviderError('provider_refused_text', error.message);
       }),
   };
 }

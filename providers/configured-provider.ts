@@ -40,6 +40,10 @@ export interface ConfiguredProvider extends Pick<
    * as they are, and the provider is the judge.
    */
   matchPair(from: string | undefined, to: string): Promise<{ from?: string; to: string } | undefined>;
+  /** Whether it takes markup for a pair that `matchPair` gave. */
+  takesMarkup(pair: { from?: string; to: string }): Promise<boolean>;
+  /** The variant in which text for `to` comes back: `de` for `de-AT`. Undefined if its list lacks the pair. */
+  servedAs(from: string | undefined, to: string): Promise<string | undefined>;
   /** Bounded by the time-out. Gives one result for each text or fails with a `ProviderError`, nothing else. */
   translate(request: TranslationRequest): Promise<TextResult[]>;
 }

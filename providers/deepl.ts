@@ -5,6 +5,7 @@ import { LanguageCodes } from './language-codes.js';
 import {
   defineLimits,
   ProviderError,
+  type Languages,
   type ProviderErrorCode,
   type ProviderType,
   type TranslationRequest,
@@ -22,6 +23,7 @@ const SOURCES = new LanguageCodes({
   ku: 'kmr',
   'fa-AF': 'prs',
   fa: 'fa',
+  kok: 'gom',
 });
 const TARGETS = new LanguageCodes({
   'en-US': 'en-US',
@@ -41,10 +43,13 @@ const TARGETS = new LanguageCodes({
   ku: 'kmr',
   fa: 'fa',
   'fa-AF': 'prs',
+  kok: 'gom',
 });
 
 // XML, because HTML has no self-closing `<x2/>`. The default version differs between accounts.
 const MARKUP = { tag_handling: 'xml', tag_handling_version: 'v2', outline_detection: false, splitting_tags: ['p'] };
+/** Version 2 may refuse XML that has no single root. Tags are not billed. */
+const ROOT_TAGS = /<\/?root ?\/?>/g;
 /** HTML may hold these, but they make XML malformed, which DeepL refuses. */
 const NOT_IN_XML = /[^\t\n\r -\ufffd]/g;
 
@@ -52,7 +57,12 @@ const translationsReply = z.object({
   translations: z.array(z.object({ text: z.string(), detected_source_language: z.string().nullish() })),
 });
 const languagesReply = z.array(
-  z.object({ lang: z.string(), usable_as_source: z.boolean(), usable_as_target: z.boolean() }),
+  z.object({
+    lang: z.string(),
+    usable_as_source: z.boolean(),
+    usable_as_target: z.boolean(),
+    features: z.record(z.string(), z.unknown()).nullish(),
+  }),
 );
 
 export const deepl: ProviderType<z.infer<typeof settings>> = {
@@ -68,17 +78,18 @@ export const deepl: ProviderType<z.infer<typeof settings>> = {
       options: ['formality', 'context', 'glossaryId'],
       concurrency: 8,
       requestBody,
+      servedAs: (to) => TARGETS.servedAs(to),
       async languages(signal) {
         const list = await http.json({
-          url: `${url}/v3/languages?resource=translate_text`,
+          // Canadian French and Swiss German are among the beta languages.
+          url: `${url}/v3/languages?resource=translate_text&include=beta`,
           headers,
           signal,
           reply: languagesReply,
         });
-        return {
-          sources: SOURCES.offered(list.filter((entry) => entry.usable_as_source).map(({ lang }) => lang)),
-          targets: TARGETS.offered(list.filter((entry) => entry.usable_as_target).map(({ lang }) => lang)),
-        };
+        const plain = list.filter(({ features }) => features && !('tag_handling' in features));
+        const { sources, targets } = offered(plain);
+        return { ...offered(list), withoutMarkup: [...sources, ...targets] };
       },
       async translate(request, signal) {
         if (request.options.glossaryId && !request.from) {
@@ -94,7 +105,7 @@ export const deepl: ProviderType<z.infer<typeof settings>> = {
           reply: translationsReply,
         });
         return reply.translations.map(({ text, detected_source_language }) => ({
-          text: request.markup ? showCharacters(text) : text,
+          text: request.markup ? showCharacters(text.replace(ROOT_TAGS, '')) : text,
           from: SOURCES.detected(detected_source_language),
         }));
       },
@@ -102,9 +113,16 @@ export const deepl: ProviderType<z.infer<typeof settings>> = {
   },
 };
 
+function offered(list: z.infer<typeof languagesReply>): Languages {
+  return {
+    sources: SOURCES.offered(list.filter((entry) => entry.usable_as_source).map(({ lang }) => lang)),
+    targets: TARGETS.offered(list.filter((entry) => entry.usable_as_target).map(({ lang }) => lang)),
+  };
+}
+
 function requestBody({ texts, markup, from, to, options }: TranslationRequest): string {
   return JSON.stringify({
-    text: markup ? texts.map((text) => hideCharacters(text, NOT_IN_XML)) : texts,
+    text: markup ? texts.map((text) => `<root>${hideCharacters(text, NOT_IN_XML)}</root>`) : texts,
     source_lang: from && SOURCES.codeOf(from).toUpperCase(),
     target_lang: TARGETS.codeOf(to).toUpperCase(),
     // Otherwise a label or a slice of a sentence gains a capital and a full stop.
@@ -121,6 +139,7 @@ function classify({ status, reason }: Refusal): ProviderErrorCode | undefined {
   if (status === 456) return 'provider_quota_exceeded';
   if (status === 529) return 'provider_rate_limited';
   if (status !== 400) return undefined;
+  if (/tag.handling/i.test(reason)) return 'provider_refused_markup';
   if (/too (many|large|long)/i.test(reason)) return 'provider_request_too_large';
   return /(source|target)_lang.*not supported/i.test(reason) ? 'unsupported_language_pair' : undefined;
 }

@@ -8,6 +8,7 @@ import {
   type Provider,
   type ProviderErrorCode,
   type ProviderType,
+  type TextResult,
   type TranslationRequest,
 } from './provider.js';
 import { keySetting, strictSettings, textSetting, urlSetting } from './settings.js';
@@ -43,12 +44,16 @@ const CODES = new LanguageCodes({
 
 const v2Translations = z.object({
   data: z.object({
-    translations: z.array(z.object({ translatedText: z.string(), detectedSourceLanguage: z.string().optional() })),
+    translations: z.array(
+      z.object({ translatedText: z.string().optional(), detectedSourceLanguage: z.string().optional() }),
+    ),
   }),
 });
 const v2Languages = z.object({ data: z.object({ languages: z.array(z.object({ language: z.string() })) }) });
 
-const v3List = z.array(z.object({ translatedText: z.string(), detectedLanguageCode: z.string().optional() }));
+const v3List = z.array(
+  z.object({ translatedText: z.string().optional(), detectedLanguageCode: z.string().optional() }),
+);
 const v3Translations = z.object({ translations: v3List }).transform((reply) => reply.translations);
 // With a glossary, `translations` is still there, and still ignores it.
 const v3GlossaryTranslations = z
@@ -75,6 +80,7 @@ export const google: ProviderType<Settings> = {
       markup: true,
       detects: 'text',
       concurrency: 8,
+      servedAs: (to) => CODES.servedAs(to),
       // Google refuses a pair such as en to en-GB, which is one language to it.
       translate: (request, signal) =>
         request.from && CODES.codeOf(request.from) === CODES.codeOf(request.to)
@@ -115,10 +121,7 @@ function basic(url: string, apiKey: string, http: ProviderHttp): Edition {
         classify,
         reply: v2Translations,
       });
-      return data.translations.map((item) => ({
-        text: item.translatedText,
-        from: CODES.detected(item.detectedSourceLanguage),
-      }));
+      return data.translations.map((item) => resultOf(item.translatedText, item.detectedSourceLanguage));
     },
   };
 }
@@ -177,9 +180,15 @@ async function advanced(
         signal,
         reply: glossaryId ? v3GlossaryTranslations : v3Translations,
       });
-      return items.map((item) => ({ text: item.translatedText, from: CODES.detected(item.detectedLanguageCode) }));
+      return items.map((item) => resultOf(item.translatedText, item.detectedLanguageCode));
     },
   };
+}
+
+/** Google leaves the translation out of an item that failed, and does not say why. */
+function resultOf(text: string | undefined, detected: string | undefined): TextResult {
+  if (text === undefined) return new ProviderError('provider_bad_reply', 'The reply has no translation for this text.');
+  return { text, from: CODES.detected(detected) };
 }
 
 /** Google answers 403 for a busy minute and 400 for a bad key; only the message tells. */

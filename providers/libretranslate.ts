@@ -3,7 +3,14 @@ import { z } from 'zod';
 import { escapeText } from '../src/core/marks.js';
 import type { Refusal } from './http.js';
 import { LanguageCodes } from './language-codes.js';
-import { defineLimits, type ProviderErrorCode, type ProviderType, type TranslationRequest } from './provider.js';
+import { LibreTranslatePace } from './libretranslate-pace.js';
+import {
+  defineLimits,
+  ProviderError,
+  type ProviderErrorCode,
+  type ProviderType,
+  type TranslationRequest,
+} from './provider.js';
 import { keySetting, strictSettings, urlSetting } from './settings.js';
 
 const settings = strictSettings({ url: urlSetting(/\/translate$/), apiKey: keySetting.optional() });
@@ -17,10 +24,6 @@ const CODES = new LanguageCodes({
   nb: 'nb',
   fil: 'tl',
 });
-
-const TAG_NAME = String.raw`/?(?:p|lt|[gxoc]\d+) ?/?`;
-const TAG = new RegExp(`(<${TAG_NAME}>)`, 'i');
-const TEXT_THAT_LOOKS_LIKE_A_TAG = new RegExp(`&lt;(?=${TAG_NAME}&gt;)`, 'gi');
 
 const detection = z.object({ language: z.string(), confidence: z.number() });
 const translationsReply = z.object({
@@ -36,23 +39,26 @@ export const libretranslate: ProviderType<z.infer<typeof settings>> = {
   create({ url, apiKey }, http) {
     // Errors are told apart by their wording, which is localised.
     const headers = { 'accept-language': 'en' };
-    const requestBody = ({ texts, markup, from, to }: TranslationRequest): string =>
+    const requestBody = ({ texts, from, to }: TranslationRequest): string =>
       JSON.stringify({
-        q: texts.map(markup ? protectMarkup : protectPlain),
+        q: texts.map(protectEntities),
         source: from ? CODES.codeOf(from) : 'auto',
         target: CODES.codeOf(to),
-        format: markup ? 'html' : 'text',
+        format: 'text',
         api_key: apiKey,
       });
+    const pace = new LibreTranslatePace();
     return {
       // A server has no limits by default. These keep a request within the time-out on a small CPU.
       limits: defineLimits('codePoints', { maxItemLength: 5000, maxArrayLength: 50, maxTotalLength: 5000 }),
-      markup: true,
+      // Its HTML mode translates each run of words between tags alone, so "She did <b>not</b> sign" loses its meaning.
+      markup: false,
       detects: 'request',
       options: [],
       concurrency: 2,
       timeoutSeconds: 180,
       requestBody,
+      servedAs: (to) => CODES.servedAs(to),
       async languages(signal) {
         const list = await http.json({ url: `${url}/languages`, headers, signal, reply: languagesReply });
         const tags = new Map(list.map(({ code }) => [code, CODES.offered([code])]));
@@ -63,19 +69,23 @@ export const libretranslate: ProviderType<z.infer<typeof settings>> = {
         return { sources: tagsOf([...tags.keys()]), targets: [...new Set(pairs.map(({ to }) => to))], pairs };
       },
       async translate(request, signal) {
-        const reply = await http.json({
-          url: `${url}/translate`,
-          headers,
-          body: requestBody(request),
-          signal,
-          classify,
-          reply: translationsReply,
-        });
+        if (request.markup)
+          throw new ProviderError('provider_refused_markup', 'LibreTranslate is sent plain text only.');
+        const reply = await pace.send(request.texts.length, () =>
+          http.json({
+            url: `${url}/translate`,
+            headers,
+            body: requestBody(request),
+            signal,
+            classify,
+            reply: translationsReply,
+          }),
+        );
         return reply.translatedText.map((text, index) => {
           const detected = reply.detectedLanguage?.[index];
           // Where it cannot tell, it says English with no confidence.
           return {
-            text: request.markup ? restoreMarkup(text) : text,
+            text,
             from: detected?.confidence ? CODES.detected(detected.language) : undefined,
           };
         });
@@ -84,28 +94,17 @@ export const libretranslate: ProviderType<z.infer<typeof settings>> = {
   },
 };
 
-// LibreTranslate decodes the entities in its whole answer, in both formats. The next three functions undo that.
-
-/** Only an ampersand that would be decoded is escaped, so that the model still reads "R&D". */
-function protectPlain(text: string): string {
+/**
+ * LibreTranslate decodes the entities in its answer, even in plain text. Only an ampersand that would be decoded is
+ * escaped, so that the model still reads "R&D".
+ */
+function protectEntities(text: string): string {
   return text.replace(/&#?\w+;?/g, (entity) => (decodeHTML(entity) === entity ? entity : escapeText(entity)));
 }
 
-/** Once decoded, a written `&lt;p&gt;` could not be told from a tag, so its bracket travels as an element. */
-function protectMarkup(text: string): string {
-  return text.replace(TEXT_THAT_LOOKS_LIKE_A_TAG, '<lt/>');
-}
-
-function restoreMarkup(answer: string): string {
-  return answer
-    .split(TAG)
-    .map((slice, index) => (index % 2 === 0 ? escapeText(slice) : slice))
-    .join('')
-    .replace(/<lt ?\/?>/g, '&lt;')
-    .replaceAll('</lt>', '');
-}
-
 function classify({ status, reason }: Refusal): ProviderErrorCode | undefined {
+  // A ban for too many 429s, which the server lifts by itself.
+  if (status === 403 && /limits violations/i.test(reason)) return 'provider_rate_limited';
   if (status !== 400) return undefined;
   if (/exceeds text limit/i.test(reason)) return 'provider_request_too_large';
   if (/API key/i.test(reason)) return 'provider_unauthorized';

@@ -6,9 +6,11 @@ import type { LimitOverrides, Unit } from '../src/core/limits.js';
 import type { ProviderHttp } from './http.js';
 import {
   defineLimits,
+  isProviderErrorCode,
   ProviderError,
   type Limits,
   type Provider,
+  type ProviderErrorCode,
   type ProviderType,
   type Translation,
   type TranslationRequest,
@@ -16,10 +18,16 @@ import {
 import { isSecretName, redact, secretsIn } from './secrets.js';
 import { countSetting, keySetting, secondsSetting, strictSettings, textSetting, urlSetting } from './settings.js';
 
+/** Stands in the place of a text that failed by itself. An `Error` with a `code` is one too. */
+interface OwnFailure {
+  code: ProviderErrorCode;
+  message: string;
+}
+
 /** A `Provider` of which only `limits` and `translate` are needed, and which can be written without an import. */
-interface OwnProvider extends Partial<Omit<Provider, 'limits' | 'translate'>> {
+interface OwnProvider extends Partial<Omit<Provider, 'limits' | 'translate' | 'servedAs'>> {
   limits: Limits | (LimitOverrides & { unit?: Unit });
-  translate(request: TranslationRequest, signal: AbortSignal): Promise<(Translation | string)[]>;
+  translate(request: TranslationRequest, signal: AbortSignal): Promise<(Translation | string | OwnFailure)[]>;
 }
 
 /** The default export of an operator's module. The function is given `url`, `apiKey` and all of `settings`. */
@@ -82,13 +90,21 @@ const ownProvider = z
   });
 
 const ownTranslations = z.array(
-  z.union([z.string().transform((text) => ({ text })), z.object({ text: z.string(), from: z.string().optional() })]),
+  z.union([
+    z.string().transform((text) => ({ text })),
+    z.object({ text: z.string(), from: z.string().optional() }),
+    z
+      .object({ code: z.custom<ProviderErrorCode>(isProviderErrorCode), message: z.string() })
+      .transform(({ code, message }) => new ProviderError(code, message)),
+    z.instanceof(Error).transform(({ message }) => new ProviderError('provider_unavailable', message)),
+  ]),
 );
 const tag = z.string().transform(canonicalLanguage).pipe(z.string());
 const ownLanguages = z.object({
   sources: z.array(tag),
   targets: z.array(tag),
   pairs: z.array(z.object({ from: tag, to: tag })).optional(),
+  withoutMarkup: z.array(tag).optional(),
 });
 
 export const ownModule: ProviderType<z.infer<typeof settings>> = {
@@ -111,7 +127,10 @@ export const ownModule: ProviderType<z.infer<typeof settings>> = {
       async translate(request, signal) {
         const translations = ownTranslations.safeParse(await own.translate(request, signal));
         if (translations.success) return translations.data;
-        throw new ProviderError('provider_bad_reply', 'translate() must return a list of strings or of {text, from}.');
+        throw new ProviderError(
+          'provider_bad_reply',
+          'translate() must return a list of strings, {text, from} or {code, message}.',
+        );
       },
     };
   },

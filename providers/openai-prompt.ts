@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { languageName } from '../src/core/languages.js';
 import { parseJson } from './http.js';
-import { ProviderError, type Translation, type TranslationRequest } from './provider.js';
+import { ProviderError, type TextResult, type TranslationRequest } from './provider.js';
 
 /** Cutting a text of this size smaller would not help a model, and would spoil its sentence. */
 const SHORT_TEXT_BYTES = 400;
@@ -12,7 +12,7 @@ const MAX_SHRINKAGE = 6;
 const VARIANT_OF: Record<string, string> = { pt: 'pt-BR', zh: 'zh-Hans' };
 
 const answerShape = z.object({
-  items: z.array(z.object({ id: z.coerce.number(), text: z.string(), from: z.string().nullish() })),
+  items: z.array(z.object({ id: z.coerce.number(), text: z.string().nullish(), from: z.string().nullish() })),
 });
 
 /** The instructions hold nothing that a caller wrote: texts and context travel as JSON, in a message of their own. */
@@ -41,8 +41,8 @@ export function chatMessages({
   ];
 }
 
-/** One translation for each text, matched by id. Nothing is padded or shifted. */
-export function readAnswer(content: string, texts: string[]): Translation[] {
+/** One result for each text, matched by id. Nothing is padded or shifted. */
+export function readAnswer(content: string, texts: string[]): TextResult[] {
   // Local models put their reasoning first, or a code fence around the answer.
   const answer = content.replace(/^\s*<think>.*?<\/think>/s, '');
   const items = answerShape.safeParse(parseJson(answer.slice(answer.indexOf('{'), answer.lastIndexOf('}') + 1))).data
@@ -54,14 +54,23 @@ export function readAnswer(content: string, texts: string[]): Translation[] {
   if (byId.size < items.length || items.some(({ id }) => texts[id - 1] === undefined)) {
     throw new ProviderError('provider_bad_reply', 'The model repeated an id or made one up.');
   }
-  return texts.map((text, index) => {
-    const item = byId.get(index + 1);
-    if (!item?.text.trim()) throw incompleteAnswer('The model left out a text.', texts);
-    if (!isShort(text) && Buffer.byteLength(item.text) * MAX_SHRINKAGE < Buffer.byteLength(text)) {
-      throw incompleteAnswer('The model left out most of a text.', texts);
-    }
-    return { text: item.text, from: item.from ?? undefined };
+  // Without the last id, the model may have skipped any text and numbered the rest anew.
+  if (!byId.has(texts.length)) throw incompleteAnswer('The model left out a text.', texts);
+  const faults = texts.map((text, index) => faultIn(byId.get(index + 1)?.text ?? '', text));
+  if (texts.length === 1 && faults[0]) throw incompleteAnswer(faults[0], texts);
+  return texts.map((_, index) => {
+    // A model that joins two texts gives the words of both under the first one's id.
+    const fault = faults[index] ?? (faults[index + 1] && 'The model may have joined this text and the next.');
+    if (fault) return new ProviderError('provider_bad_reply', fault);
+    const { text, from } = byId.get(index + 1)!;
+    return { text: text!, from: from ?? undefined };
   });
+}
+
+function faultIn(answer: string, text: string): string | undefined {
+  if (!answer.trim()) return 'The model left out a text.';
+  const shrunk = !isShort(text) && Buffer.byteLength(answer) * MAX_SHRINKAGE < Buffer.byteLength(text);
+  return shrunk ? 'The model left out most of a text.' : undefined;
 }
 
 /** A smaller request is the cure, as long as there can be one. */

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Refusal } from './http.js';
+import { DefaultFields, JSON_MODE } from './openai-defaults.js';
 import { chatMessages, incompleteAnswer, readAnswer } from './openai-prompt.js';
 import {
   defineLimits,
@@ -31,6 +32,12 @@ const OPENAI_LIMITS = defineLimits('bytes', { maxArrayLength: 50, maxTotalLength
 // Ollama's window is 4,096 tokens for prompt and answer together, and it may drop the excess without a word.
 const SMALL_WINDOW_LIMITS = defineLimits('bytes', { maxArrayLength: 20, maxTotalLength: 2400, maxRequestLength: 6000 });
 
+/** As OpenAI, llama.cpp, vLLM, Ollama and LM Studio say it. */
+const PROMPT_TOO_LONG =
+  /context_length_exceeded|exceed_context_size|(maximum|than the|larger) context length|exceeds (the )?(available |max )?context|context (size|length) (has been )?exceeded/i;
+/** As OpenAI, Azure OpenAI, Alibaba and DeepSeek say it. */
+const CONTENT_FILTERED = /content_filter|content_policy|invalid_prompt|data_inspection_failed|content exists risk/i;
+
 const completionReply = z.object({
   choices: z
     .array(
@@ -48,14 +55,27 @@ export const openai: ProviderType<z.infer<typeof settings>> = {
   enabledBy: ['model'],
   create({ model, apiKey, url = OPENAI_URL, parameters }, http) {
     const headers = apiKey ? { authorization: `Bearer ${apiKey}` } : undefined;
-    // No temperature and no token cap: servers and models disagree on their names and on which values they take.
-    const fields = Object.fromEntries(
-      Object.entries<unknown>({ model, response_format: { type: 'json_object' }, ...parameters }).filter(
-        ([, value]) => value !== null,
-      ),
-    );
+    const defaults = new DefaultFields(parameters);
+    // No token cap: servers and models disagree on its name.
+    const fieldsWith = (chosen: Record<string, unknown>): Record<string, unknown> =>
+      Object.fromEntries(Object.entries({ model, ...chosen, ...parameters }).filter(([, value]) => value !== null));
     const requestBody = (request: TranslationRequest): string =>
-      JSON.stringify({ ...fields, messages: chatMessages(request) });
+      JSON.stringify({ ...fieldsWith(defaults.current()), messages: chatMessages(request) });
+
+    async function complete(
+      request: TranslationRequest,
+      signal: AbortSignal,
+    ): Promise<z.infer<typeof completionReply>> {
+      const sent = defaults.current();
+      try {
+        return await http.json({ url, headers, body: requestBody(request), signal, classify, reply: completionReply });
+      } catch (error) {
+        // A request that is refused for one of its fields has not been run or billed.
+        if (defaults.dropRefused(sent, error)) return complete(request, signal);
+        throw error;
+      }
+    }
+
     return {
       limits: url === OPENAI_URL ? OPENAI_LIMITS : SMALL_WINDOW_LIMITS,
       markup: true,
@@ -63,21 +83,15 @@ export const openai: ProviderType<z.infer<typeof settings>> = {
       options: ['formality', 'context'],
       concurrency: url === OPENAI_URL ? 8 : 2,
       timeoutSeconds: 300,
-      model: JSON.stringify(fields),
+      // Which defaults a server takes must not decide what the memory finds.
+      model: JSON.stringify(fieldsWith({ response_format: JSON_MODE })),
       requestBody,
       async translate(request, signal) {
-        const { choices } = await http.json({
-          url,
-          headers,
-          body: requestBody(request),
-          signal,
-          classify,
-          reply: completionReply,
-        });
+        const { choices } = await complete(request, signal);
         const { message, finish_reason: finish } = choices[0]!;
         if (finish === 'length') throw incompleteAnswer('The model stopped at its token limit.', request.texts);
         if (finish === 'content_filter' || message.refusal) {
-          throw new ProviderError('provider_rejected', 'The model or its content filter refused the text.');
+          throw new ProviderError('provider_refused_text', 'The model or its content filter refused the text.');
         }
         return readAnswer(message.content ?? '', request.texts);
       },
@@ -95,9 +109,6 @@ function classify({ status, text }: Refusal): ProviderErrorCode | undefined {
   // More tokens than the account's whole minute: waiting cannot help.
   if (status === 429) return /request too large/i.test(text) ? 'provider_request_too_large' : undefined;
   // Some builds of llama.cpp say this with status 500.
-  return /context_length_exceeded|exceed_context_size|maximum context length|exceeds the (available )?context/i.test(
-    text,
-  )
-    ? 'provider_request_too_large'
-    : undefined;
+  if (PROMPT_TOO_LONG.test(text)) return 'provider_request_too_large';
+  return status === 400 && CONTENT_FILTERED.test(text) ? 'provider_refused_text' : undefined;
 }

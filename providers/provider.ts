@@ -44,6 +44,8 @@ export interface Languages {
   targets: string[];
   /** Given where not every source reaches every target. */
   pairs?: { from: string; to: string }[];
+  /** Those for which a provider with `markup` takes plain text only, as source or as target. */
+  withoutMarkup?: string[];
 }
 
 /** A provider states its limits and makes one call. Cutting, retrying and pacing are the gateway's work. */
@@ -62,6 +64,8 @@ export interface Provider {
   model?: string;
   /** Left out by a provider that has no list and takes any language. */
   languages?(signal: AbortSignal): Promise<Languages>;
+  /** The variant that it gives when asked for `to`, where that is known without its list. */
+  servedAs?(to: string): string;
   /** Exactly the body that `translate` sends, by which `maxRequestLength` is measured. Must be pure and quick. */
   requestBody(request: TranslationRequest): string;
   /** One result for each text, in order, from a single attempt. If the whole request fails, throws a `ProviderError`. */

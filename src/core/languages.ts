@@ -5,6 +5,30 @@ import { remembering } from './remembering.js';
 export const UNDETERMINED = 'und';
 
 const NAMES = new Intl.DisplayNames('en', { type: 'language', fallback: 'none' });
+/** Languages that engines translate and ICU has no name for. Not all of ISO 639-3, where "app" and "css" are languages. */
+const FURTHER_NAMES = new Map(
+  Object.entries({
+    alz: 'Alur',
+    bci: 'Baoulé',
+    ber: 'Tamazight',
+    bts: 'Batak Simalungun',
+    btx: 'Batak Karo',
+    cnh: 'Hakha Chin',
+    dov: 'Dombe',
+    hne: 'Chhattisgarhi',
+    hrx: 'Hunsrik',
+    kek: 'Qʼeqchiʼ',
+    ktu: 'Kituba',
+    mam: 'Mam',
+    mww: 'Hmong Daw',
+    ndc: 'Ndau',
+    nhe: 'Eastern Huasteca Nahuatl',
+    otq: 'Querétaro Otomi',
+    trp: 'Kokborok',
+    yua: 'Yucatec Maya',
+    zlm: 'Malay',
+  }),
+);
 const RIGHT_TO_LEFT_SCRIPTS = new Set(['Adlm', 'Arab', 'Hebr', 'Mand', 'Nkoo', 'Rohg', 'Samr', 'Syrc', 'Thaa']);
 
 const maximize = remembering((tag) => new Intl.Locale(tag).maximize());
@@ -29,7 +53,7 @@ export function parseLanguage(tag: string, field: string): string {
 }
 
 export function languageName(tag: string): string | undefined {
-  return NAMES.of(tag);
+  return NAMES.of(tag) ?? FURTHER_NAMES.get(tag.split('-')[0]!);
 }
 
 /** The ISO 15924 script that a tag names or implies. */
@@ -57,6 +81,15 @@ export function matchLanguage(wanted: string, offered: readonly string[]): strin
   return (
     inRegion(want.region) ?? inRegion(parentRegion(want)) ?? inRegion(maximize(want.language).region) ?? candidates[0]
   );
+}
+
+/** Whether text in `served`, which `matchLanguage` chose, is in the very variant that `wanted` asks for. */
+export function isSameVariant(wanted: string, served: string): boolean {
+  const [want, got] = [maximize(wanted), maximize(served)];
+  const variantOf = ({ baseName }: Intl.Locale): string => baseName.split('-').slice(3).join('-');
+  // Latin American Spanish is meant for each of its countries.
+  const sameRegion = want.region === got.region || (got.region === '419' && parentRegion(want) === '419');
+  return sameRegion && variantOf(want) === variantOf(got);
 }
 
 /** Vendors list Norwegian Bokmål under either code. */

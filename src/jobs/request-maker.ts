@@ -41,7 +41,7 @@ export class RequestMaker {
         'unsupported_language_pair',
         `It does not translate ${from ?? 'anything'} to ${part.to}.`,
       );
-    const markup = part.markup && provider.markup;
+    const markup = part.markup && (await provider.takesMarkup(pair));
     const template = { ...pair, markup, options: optionsFor(provider, spec) };
     const ceilings = part.ceilings?.provider === provider.name ? part.ceilings.limits : {};
     return new RequestMaker(provider, markup ? 'markup' : 'plain', template, ceilings);

@@ -1,4 +1,10 @@
-import { canonicalLanguage, isRightToLeft, matchLanguage, parseLanguage } from '../../src/core/languages.js';
+import {
+  isSameVariant,
+  canonicalLanguage,
+  isRightToLeft,
+  matchLanguage,
+  parseLanguage,
+} from '../../src/core/languages.js';
 
 test.each([
   ['pt_BR', 'pt-BR'],
@@ -36,4 +42,19 @@ test.each([
 
 test('direction follows the script, not the language', () => {
   expect(['ar', 'he', 'pa-Arab', 'pa', 'en'].map(isRightToLeft)).toEqual([true, true, true, false, false]);
+});
+
+test.each([
+  ['de-DE', 'de', true],
+  ['en', 'en-US', true],
+  ['zh-TW', 'zh-Hant', true],
+  ['no', 'nb', true],
+  ['es-MX', 'es-419', true],
+  ['fr-CA', 'fr', false],
+  ['pt', 'pt-PT', false],
+  ['zh-HK', 'zh-Hant', false],
+  ['es-419', 'es', false],
+  ['ca-valencia', 'ca', false],
+])('%s served as %s is the variant that was asked for: %s', (wanted, served, same) => {
+  expect(isSameVariant(wanted, served)).toBe(same);
 });

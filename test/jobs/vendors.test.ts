@@ -6,22 +6,23 @@ import { startGateway, type Gateway } from '../support/gateway.js';
 import { endedBy } from '../support/lifetime.js';
 import { inCapitals, sentences } from '../support/shared-gateway.js';
 import { amazon } from '../support/vendors/amazon.js';
-import { azure } from '../support/vendors/azure.js';
+import { azure, PREPARING } from '../support/vendors/azure.js';
 import { deepl } from '../support/vendors/deepl.js';
 import { googleV2, googleV3 } from '../support/vendors/google.js';
-import { libretranslate } from '../support/vendors/libretranslate.js';
-import { completion, openai } from '../support/vendors/openai.js';
+import { libretranslate, rateLimited } from '../support/vendors/libretranslate.js';
+import { completion, lmStudio, openai } from '../support/vendors/openai.js';
 import { codePoints, startVendor, type Vendor } from '../support/vendors/vendor.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'transplice-vendors-'));
 const PROTOCOLS = { amazon, azure, deepl, googleV2, googleV3: googleV3(folder), libretranslate, openai };
+const limited = rateLimited(4, 'second');
 const vendors: Record<string, Vendor> = {};
 const keep = endedBy(afterAll);
 let gateway: Gateway;
 
 beforeAll(async () => {
   const providers = {};
-  for (const [name, protocol] of Object.entries(PROTOCOLS)) {
+  for (const [name, protocol] of Object.entries({ ...PROTOCOLS, limited, lmStudio })) {
     vendors[name] = await keep(startVendor(protocol));
     providers[name] = { ...vendors[name].entry, ...(name === 'googleV3' && { location: 'us-central1' }) };
   }
@@ -113,7 +114,7 @@ describe('a language model', () => {
   const item = (id: number) => ({ id, text: `wrong ${id}` });
 
   test.each([
-    ['returns two items for three', completion({ items: [item(1), item(3)] })],
+    ['returns two items for three', completion({ items: [item(1), item(2)] })],
     ['stops at its token cap', completion({ items: [item(1), item(2), item(3)] }, 'length')],
   ])('that %s gets the batch in halves, and nothing is padded, shifted or remembered', async (_, reply) => {
     vendors.openai.replyInOrder(reply);
@@ -132,9 +133,109 @@ describe('a language model', () => {
     expect(JSON.parse(user.content).items.map((each) => each.text)).toEqual(orders);
   });
 
-  test('that refuses a text does not get it again', async () => {
-    vendors.openai.replyInOrder(completion(null, 'content_filter'));
-    const job = await gateway.translate({ text, provider: 'openai' });
-    expect([job.error?.code, vendors.openai.requests.length]).toEqual(['provider_rejected', 1]);
+  test('in LM Studio works with default settings', async () => {
+    expect((await gateway.translate({ text, provider: 'lmStudio' })).translations).toEqual({ es: inCapitals(text) });
   });
+
+  test('whose window is too small for the prompt gets smaller ones', async () => {
+    vendors.openai.replyInOrder({
+      status: 400,
+      body: { error: { message: 'the prompt is longer than the context length' } },
+    });
+    expect((await gateway.translate({ text, provider: 'openai' })).translations).toEqual({ es: inCapitals(text) });
+  });
+});
+
+describe.each([
+  ['openai', "a model's content filter", 'provider_refused_text'],
+  ['amazon', "Amazon's low confidence", 'provider_refused_text'],
+  ['azure', "Azure's invalid element", 'provider_refused_text'],
+  ['googleV2', "Google's 500", 'provider_unavailable'],
+  ['googleV3', "Google's missing translation", 'provider_bad_reply'],
+  ['libretranslate', "LibreTranslate's 500", 'provider_unavailable'],
+])('one text that meets %s: %s', (provider, _cause, code) => {
+  const good = sentences(12);
+  const text = good.toSpliced(7, 0, '\n\nSay xyzzy twice');
+  // Only these two refuse a text for being of no language that they can tell.
+  const from = ['amazon', 'googleV2'].includes(provider) ? null : 'en';
+
+  test('goes to the fallback alone, and no other is paid for twice', async () => {
+    const job = await gateway.translate({ text, from, provider, fallback: ['deepl'] });
+    expect(job.translations).toEqual({ es: inCapitals(text) });
+    expect(textsSentTo('deepl')).toEqual(['Say xyzzy twice']);
+    expect(
+      textsSentTo(provider)
+        .filter((sent) => good.includes(sent))
+        .sort(),
+    ).toEqual(good.toSorted());
+  });
+
+  test('is named by item and line when there is no fallback', async () => {
+    const job = await gateway.translate({ text, from, provider });
+    expect(job).toMatchObject({ status: 'failed', error: { code, item: 7, line: 3 } });
+  });
+});
+
+test('LibreTranslate gets a sentence whole, whatever tags it has', async () => {
+  const job = await gateway.translate({ text: 'She did <b>not</b> sign', format: 'html', provider: 'libretranslate' });
+  expect(job).toMatchObject({ translations: { es: 'SHE DID <b>NOT</b> SIGN' }, warnings: [] });
+  expect(textsSentTo('libretranslate')).toEqual(['She did {1}not{/1} sign']);
+});
+
+test("a job larger than LibreTranslate's rate limit completes, and draws one 429", async () => {
+  const job = await gateway.translate({ text: sentences(6), provider: 'limited' });
+  expect([job.translations, limited.offences()]).toEqual([{ es: inCapitals(sentences(6)) }, 1]);
+});
+
+test('a custom model that Azure is still preparing is waited for, past the retries of a failure', async () => {
+  const soon = { ...PREPARING, headers: { 'retry-after-ms': '5' } };
+  vendors.azure.replyInOrder(PREPARING, ...Array(6).fill(soon));
+  expect((await gateway.translate({ text: 'Tea', provider: 'azure' })).translations).toEqual({ es: 'TEA' });
+});
+
+test.each([
+  ['cannot parse the tags', 'es', 'xyzzy', 2],
+  ['has no tag handling for the language', 'kok', 'tea', 1],
+])('when DeepL %s, the plain form takes over', async (_title, to, word, requests) => {
+  const job = await gateway.translate({ text: `Say <b>${word}</b> now`, format: 'html', to, provider: 'deepl' });
+  expect(job).toMatchObject({
+    translations: { [to]: `SAY <b>${word.toUpperCase()}</b> NOW` },
+    usage: { requests },
+    warnings: [],
+  });
+  expect(textsSentTo('deepl')).toEqual([`Say {1}${word}{/1} now`]);
+});
+
+test.each([
+  ['deepl', 'fr-CA', 'FR-CA'],
+  ['azure', 'gom', 'gom'],
+  ['azure', 'yua', 'yua'],
+])('%s translates into %s', async (provider, to, code) => {
+  expect(await gateway.translate({ text: 'Tea', to, provider })).toMatchObject({ status: 'completed', warnings: [] });
+  expect(vendors[provider].orders.map((order) => order.to)).toEqual([code]);
+});
+
+test.each([
+  ['es', 'Lee las <g1>reglas</g1> !', 'Lee las <a href="/">reglas</a>!'],
+  ['fr', 'Lis les <g1>règles</g1> !', 'Lis les <a href="/">règles</a> !'],
+])(
+  "a space between a tag and its punctuation stays only if it is the language's own (%s)",
+  async (to, text, expected) => {
+    vendors.azure.replyInOrder({ body: [{ translations: [{ text }] }] });
+    const job = await gateway.translate({
+      text: 'Read the <a href="/">terms</a>!',
+      format: 'html',
+      to,
+      provider: 'azure',
+    });
+    expect(job.translations).toEqual({ [to]: expected });
+  },
+);
+
+test('paragraphs whose blank line an engine moved are sent again apart, and the others are kept', async () => {
+  const text = 'We sell tea.\n\nCome in. Sit down.\n\nThe door is red.\n\nAsk for help.';
+  vendors.amazon.replyInOrder({ body: { TranslatedText: text.replace('\n\nCome ', ' Come\n\n').toUpperCase() } });
+  const job = await gateway.translate({ text, provider: 'amazon' });
+  expect(job.translations).toEqual({ es: text.toUpperCase() });
+  expect(textsSentTo('amazon').sort()).toEqual(['Come in. Sit down.', 'We sell tea.']);
 });

@@ -50,6 +50,17 @@ describe.each(EVERY_PROVIDER)('$name', ({ open }) => {
     expect(text).toMatch(/^\p{L}+ & "1" < 2 &#38; \{1\}\p{L}+\{\/1\} 😀\n\n\p{L}+ \{2\}$/u);
   });
 
+  test('passes the check of one sentence', async () => {
+    expect(await checkProvider(await open())).toEqual({
+      ok: true,
+      from: 'en',
+      to: 'es',
+      translation: expect.stringMatching(/\S/),
+    });
+  });
+});
+
+describe.each(EVERY_PROVIDER.filter(({ name }) => name !== 'libretranslate'))('$name, given markup', ({ open }) => {
   test('markup keeps its marks, paragraphs and entities', async () => {
     const provider = await open();
     const [{ text }] = await provider.translate(
@@ -63,15 +74,6 @@ describe.each(EVERY_PROVIDER)('$name', ({ open }) => {
   test('a control character in markup neither fails the request nor is lost', async () => {
     const provider = await open();
     expect(await provider.translate(ask(['1\v2\uffff3 😀'], { markup: true }))).toEqual([{ text: '1\v2\uffff3 😀' }]);
-  });
-
-  test('passes the check of one sentence', async () => {
-    expect(await checkProvider(await open())).toEqual({
-      ok: true,
-      from: 'en',
-      to: 'es',
-      translation: expect.stringMatching(/\S/),
-    });
   });
 });
 
@@ -128,6 +130,17 @@ describe.each(VENDORS)('$name, over its protocol', ({ protocol, codes }) => {
     expect(await failureOf(provider.translate(ask(['Hello'], { to: 'cy' })))).toMatchObject({
       code: 'unsupported_language_pair',
     });
+  });
+
+  test('it says which variant a tag is served as, with the list and without it', async () => {
+    for (const other of [
+      protocol.other,
+      (request) => (request.url.pathname === '/token' ? protocol.other!(request) : { status: 403 }),
+    ]) {
+      const { provider } = await connect({ ...protocol, other });
+      const served = [await provider.servedAs('en', 'de-AT'), await provider.servedAs('en', 'pt-PT')];
+      expect(served).toEqual([provider.type === 'openai' ? 'de-AT' : 'de', 'pt-PT']);
+    }
   });
 
   test('without "from", it reports the languages as it says it detects them', async () => {

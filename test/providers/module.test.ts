@@ -80,6 +80,22 @@ test.each([
   expect([provider.identity.includes('dry'), provider.identity.includes('hunter22')]).toEqual([true, false]);
 });
 
+test('a module may fail one text in its place, and no key is in the reason', async () => {
+  const provider = await load(
+    `export default ({ apiKey }) => ({ limits: {}, translate: () => [
+      'Uno', { code: 'provider_refused_text', message: 'Not for ' + apiKey }, new Error('Lost'),
+      Object.assign(new Error('Tags'), { code: 'provider_refused_markup' }),
+    ] });`,
+    { apiKey: KEY },
+  );
+  expect(await provider.translate(ask(['a', 'b', 'c', 'd']))).toMatchObject([
+    { text: 'Uno' },
+    { kind: 'text', message: 'Not for [hidden]' },
+    { kind: 'transient', message: 'Lost' },
+    { kind: 'markup' },
+  ]);
+});
+
 test.each([
   ['export const provider = {};', 'the default export must be a provider'],
   ['export default { limits: {} };', 'translate must be a function'],

@@ -1,11 +1,12 @@
 import { jest } from '@jest/globals';
 import { readFileSync, writeFileSync } from 'node:fs';
+import { parseLanguage } from '../../src/core/languages.js';
 import { amazon } from '../support/vendors/amazon.js';
 import { azure } from '../support/vendors/azure.js';
 import { deepl } from '../support/vendors/deepl.js';
 import { googleV2, googleV3 } from '../support/vendors/google.js';
-import { libretranslate } from '../support/vendors/libretranslate.js';
-import { completion, openai } from '../support/vendors/openai.js';
+import { libretranslate, rateLimited } from '../support/vendors/libretranslate.js';
+import { completion, lmStudio, openai, reasoningModel, withoutJsonMode } from '../support/vendors/openai.js';
 import type { Vendor } from '../support/vendors/vendor.js';
 import { ask, connect, failureOf, folder, providerOf } from './setup.js';
 
@@ -30,7 +31,32 @@ test.each([
   }
 });
 
+test.each([
+  ['deepl', deepl, { kok: 'GOM', 'fr-CA': 'FR-CA', 'de-CH': 'DE-CH' }],
+  ['azure', azure, { kok: 'gom', yua: 'yua', hne: 'hne', otq: 'otq', 'iu-Latn': 'iu-Latn', 'tlh-Piqd': 'tlh-Piqd' }],
+  ['google', googleV2, { kok: 'gom', jv: 'jw', hrx: 'hrx', 'mni-Mtei': 'mni-Mtei', 'ms-Arab': 'ms-Arab' }],
+])('%s is asked for each rare language as its list spells it', async (_name, protocol, codeByTag) => {
+  const { vendor, provider } = await connect(protocol);
+  for (const tag of Object.keys(codeByTag))
+    await provider.translate(ask(['Hi'], (await provider.matchPair('en', parseLanguage(tag, 'to')))!));
+  expect(vendor.orders.map(({ to }) => to)).toEqual(Object.values(codeByTag));
+});
+
 describe('deepl', () => {
+  test('it takes markup only where both languages have tag handling', async () => {
+    const { provider } = await connect(deepl);
+    const pairs = [{ from: 'en', to: 'de' }, { to: 'de' }, { from: 'en', to: 'kok' }, { from: 'kok', to: 'de' }];
+    expect(await Promise.all(pairs.map((pair) => provider.takesMarkup(pair)))).toEqual([true, true, false, false]);
+  });
+
+  test('words that it moves out of the root element are kept', async () => {
+    const { vendor, provider } = await connect(deepl);
+    vendor.replyInOrder({ body: { translations: [{ text: '<root><g1>Ge</g1>müt</root>lich' }] } });
+    expect(await provider.translate(ask(['<g1>Co</g1>sy'], { markup: true }))).toEqual([
+      { text: '<g1>Ge</g1>mütlich' },
+    ]);
+  });
+
   test('options pass through, formality as a preference, and the tag handling is pinned', async () => {
     const { vendor, provider } = await connect(deepl);
     await provider.translate(
@@ -98,6 +124,22 @@ describe('google', () => {
     expect(await provider.translate(ask(['colour'], { from: 'en-GB', to: 'en-US' }))).toEqual([{ text: 'colour' }]);
   });
 
+  test('an item without a translation fails alone', async () => {
+    const { provider } = await connect(v3);
+    expect(await provider.translate(ask(['One', 'xyzzy', 'Two']))).toMatchObject([
+      { text: 'ONE' },
+      { code: 'provider_bad_reply' },
+      { text: 'TWO' },
+    ]);
+  });
+
+  test('a detected language that it cannot translate is the fault of a text, not of the job', async () => {
+    const { vendor, provider } = await connect(googleV2);
+    vendor.replyInOrder({ status: 400, body: { error: { message: 'Bad language pair: xx|es' } } });
+    expect((await failureOf(provider.translate(ask(['Hi'], { from: undefined })))).kind).toBe('text');
+    expect((await failureOf(provider.translate(ask(['Hi'], { from: undefined, to: 'cy' })))).kind).toBe('permanent');
+  });
+
   test('requests share one token, and a withdrawn one is renewed', async () => {
     const { vendor, provider } = await connect(v3);
     await Promise.all([1, 2, 3].map(() => provider.translate(ask(['Hi']))));
@@ -142,11 +184,43 @@ test('amazon passes formality and a terminology through', async () => {
   expect(lastBody(vendor)).toMatchObject({ Settings: { Formality: 'FORMAL' }, TerminologyNames: ['tea'] });
 });
 
+test('amazon, given several texts, keeps those that it could detect', async () => {
+  const { provider } = await connect(amazon);
+  expect(await provider.translate(ask(['One', 'xyzzy'], { from: undefined }))).toMatchObject([
+    { text: 'ONE' },
+    { kind: 'text' },
+  ]);
+});
+
 describe('libretranslate', () => {
-  test('text about tags and entities stays text, although the server decodes it', async () => {
+  test('it is never sent markup, even if the settings ask for that', async () => {
+    expect((await connect(libretranslate)).provider.markup).toBe(false);
+    const { vendor, provider } = await connect(libretranslate, { markup: true });
+    const error = await failureOf(provider.translate(ask(['<g1>Hi</g1>'], { markup: true })));
+    expect([error.kind, vendor.requests]).toEqual(['markup', []]);
+  });
+
+  test('after one 429 it waits out the minute, and then sends nothing that would draw another', async () => {
+    let now = Date.now();
+    jest.spyOn(Date, 'now').mockImplementation(() => now);
+    const server = rateLimited(20, 'minute');
+    const { provider } = await connect(server);
+    const send = (count: number) => provider.translate(ask(Array(count).fill('Hi')));
+
+    expect(await failureOf(send(50))).toMatchObject({ kind: 'throttled', retryAfterMs: 61_000 });
+    now += 61_000;
+    expect((await failureOf(send(50))).kind).toBe('too_large');
+    for (let minute = 0; minute < 10; minute++) {
+      expect(await send(13)).toHaveLength(13);
+      const { kind, retryAfterMs } = await failureOf(send(13));
+      expect(kind).toBe('throttled');
+      now += retryAfterMs;
+    }
+    expect(server.offences()).toBe(1);
+  });
+
+  test('text about entities stays text, although the server decodes it', async () => {
     const { vendor, provider } = await connect(libretranslate);
-    const text = '&lt;P&gt; &lt;/G1&gt; &lt;LT&gt; &lt;B&gt; &amp;AMP; <g1>R&amp;D</g1>';
-    expect(await provider.translate(ask([text], { markup: true }))).toEqual([{ text }]);
     expect(await provider.translate(ask(['R&D &AMP; ?A=1&COPY=2']))).toEqual([{ text: 'R&D &AMP; ?A=1&COPY=2' }]);
     expect(lastBody(vendor).q[0]).toMatch(/^R&D /);
   });
@@ -172,7 +246,7 @@ describe('openai', () => {
   const long = ['A long sentence. '.repeat(40)];
 
   test.each([
-    ['two items for three', three, completion(items(1, 3)), 'provider_request_too_large'],
+    ['an answer that lacks the last id', three, completion(items(1, 2)), 'provider_request_too_large'],
     ['a stop at the token cap', three, completion(items(1, 2, 3), 'length'), 'provider_request_too_large'],
     [
       'a stop at the token cap in one long text',
@@ -194,6 +268,46 @@ describe('openai', () => {
     const { vendor, provider } = await connect(openai);
     vendor.replyInOrder(reply);
     expect(await failureOf(provider.translate(ask(texts)))).toMatchObject({ code });
+  });
+
+  test('a text that is left out fails, with the one that may hold its words, and the others are kept', async () => {
+    const { vendor, provider } = await connect(openai);
+    vendor.replyInOrder(completion(items(1, 2, 4)));
+    const failed = { code: 'provider_bad_reply' };
+    expect(await provider.translate(ask([...three, 'Four']))).toMatchObject([
+      { text: 'Text 1' },
+      failed,
+      failed,
+      { text: 'Text 4' },
+    ]);
+  });
+
+  test.each([
+    ['Ollama', openai, 0, [0, 'json_object']],
+    ['LM Studio', lmStudio, 2, [0, 'json_schema']],
+    ['a server without JSON mode', withoutJsonMode, 4, [0, undefined]],
+    ['a reasoning model', reasoningModel, 2, [undefined, 'json_object']],
+  ])(
+    '%s works with default settings, and what it refused is not sent again',
+    async (_name, protocol, mostRefused, fields) => {
+      const { vendor, provider } = await connect(protocol);
+      const hello = () => provider.translate(ask(['Hi']));
+      expect(await Promise.all([hello(), hello()])).toEqual([[{ text: 'HI' }], [{ text: 'HI' }]]);
+      await hello();
+      const { temperature, response_format } = lastBody(vendor);
+      expect([temperature, response_format?.type]).toEqual(fields);
+      expect(vendor.requests.length).toBeLessThanOrEqual(3 + mostRefused);
+    },
+  );
+
+  test("an operator's own parameter is never dropped", async () => {
+    const { provider } = await connect(reasoningModel, { parameters: { temperature: 0.2 } });
+    expect((await failureOf(provider.translate(ask(['Hi'])))).message).toContain("'temperature' does not support");
+  });
+
+  test('the default fields are not part of the identity, so what was remembered is still found', async () => {
+    const { provider } = await connect(openai);
+    expect(JSON.parse(provider.identity)[2]).toBe('{"model":"small","response_format":{"type":"json_object"}}');
   });
 
   test('reasoning and a code fence around the answer are passed over', async () => {

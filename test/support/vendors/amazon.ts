@@ -1,5 +1,5 @@
 import { createHash, createHmac } from 'node:crypto';
-import { KEY, type Protocol, type VendorRequest } from './vendor.js';
+import { isUnwanted, KEY, type Protocol, type VendorRequest } from './vendor.js';
 
 const PAGES = [
   ['auto', 'en', 'de', 'es', 'es-MX', 'fr'],
@@ -68,6 +68,8 @@ export const amazon: Protocol = {
       return refusal(400, 'TextSizeLimitExceededException', 'Input text size exceeds limit.');
     if (![source, to].every((code) => PAGES.flat().includes(code)))
       return refusal(400, 'UnsupportedLanguagePairException', 'Unsupported language pair.');
+    if (source === 'auto' && isUnwanted(Text))
+      return refusal(400, 'DetectedLanguageLowConfidenceException', 'The language was detected with low confidence.');
     const [{ text, from }] = translate({
       texts: [Text],
       from: source === 'auto' ? undefined : source,
@@ -82,7 +84,7 @@ export const amazon: Protocol = {
       refusal(400, 'LimitExceededException', 'Limit exceeded.'),
       { status: 400, headers: { 'x-amzn-errortype': 'ThrottlingException:http://internal.example/' }, body: {} },
     ],
-    source_language_required: [refusal(400, 'DetectedLanguageLowConfidenceException', 'Low confidence.')],
+    provider_refused_text: [refusal(400, 'DetectedLanguageLowConfidenceException', 'Low confidence.')],
     provider_rejected: [refusal(404, 'ResourceNotFoundException', 'No such terminology.')],
   },
 };

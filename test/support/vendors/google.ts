@@ -1,9 +1,29 @@
 import { createVerify, generateKeyPairSync } from 'node:crypto';
 import { mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { codePoints, KEY, type Order, type Protocol } from './vendor.js';
+import { codePoints, isUnwanted, KEY, type Order, type Protocol } from './vendor.js';
 
-const CODES = ['en', 'de', 'es', 'fr', 'fil', 'iw', 'no', 'pt', 'pt-PT', 'zh', 'zh-CN', 'zh-TW'];
+const CODES = [
+  'en',
+  'de',
+  'es',
+  'fr',
+  'fil',
+  'gom',
+  'hrx',
+  'iw',
+  'jw',
+  'mni-Mtei',
+  'ms',
+  'ms-Arab',
+  'no',
+  'yua',
+  'pt',
+  'pt-PT',
+  'zh',
+  'zh-CN',
+  'zh-TW',
+];
 const PARENT = /^\/v3\/projects\/shop\/locations\/[\w-]+/;
 
 const refusal = (code: number, message: string) => ({ status: code, body: { error: { code, message } } });
@@ -29,10 +49,13 @@ export const googleV2: Protocol = {
       : undefined,
   translate({ url, headers, body }, translate) {
     if (url.pathname !== '/language/translate/v2') return { status: 404 };
-    if (headers['x-goog-api-key'] !== KEY) return refusal(400, 'API key not valid. Please pass a valid API key.');
+    if ((headers['x-goog-api-key'] ?? url.searchParams.get('key')) !== KEY)
+      return refusal(400, 'API key not valid. Please pass a valid API key.');
     if (Buffer.byteLength(body) > 100_000) return refusal(400, 'Request payload size exceeds the limit.');
     const { q, source, target, format = 'html' } = JSON.parse(body);
     if (q.length > 128) return refusal(400, 'Too many text segments');
+    // This is how it says that it could not detect a language.
+    if (!source && q.some(isUnwanted)) return refusal(500, 'Internal error encountered.');
     const order = { texts: q, from: source, to: target, markup: format === 'html' };
     return (
       refusePair(order) ?? {
@@ -107,8 +130,8 @@ export function googleV3(folder: string): Protocol {
       };
       const refused = refusePair(order);
       if (refused) return refused;
-      const translations = translate(order).map(({ text, from }) => ({
-        translatedText: text,
+      const translations = translate(order).map(({ text, from }, index) => ({
+        translatedText: isUnwanted(contents[index]) ? undefined : text,
         detectedLanguageCode: sourceLanguageCode ? undefined : from,
       }));
       const glossaryTranslations =

@@ -1,4 +1,4 @@
-import { KEY, type Protocol } from './vendor.js';
+import { isUnwanted, KEY, type Protocol } from './vendor.js';
 
 const WINDOW_TOKENS = 4096;
 
@@ -26,6 +26,7 @@ export const openai: Protocol = {
     const promptTokens = Buffer.byteLength(system + user) / 2;
     if (promptTokens > WINDOW_TOKENS) return refusal(400, 'context_length_exceeded', 'The prompt is too long.');
     const { items } = JSON.parse(user);
+    if (isUnwanted(user)) return completion(null, 'content_filter');
     const [, from, to] = /(?: from .*?\(([\w-]+)\))? into .*\(([\w-]+)\)\./.exec(system)!;
     const results = translate({ texts: items.map(({ text }) => text), from, to, markup: system.includes('<g1>') });
     const answer = JSON.stringify({
@@ -41,11 +42,51 @@ export const openai: Protocol = {
       refusal(429, 'rate_limit_exceeded', 'Request too large for small on tokens per min (TPM).'),
       refusal(500, 'exceed_context_size_error', 'The request is too long.'),
       { status: 400, body: { object: 'error', message: "This model's maximum context length is 4096 tokens." } },
+      refusal(
+        400,
+        'invalid_request_error',
+        'the prompt is longer than the context length currently available to the model',
+      ),
+      {
+        status: 400,
+        body: { error: 'The number of tokens to keep from the initial prompt is greater than the context length' },
+      },
+      {
+        status: 400,
+        body: {
+          error:
+            'Trying to keep the first 6547 tokens when context overflows. Try to load the model with a larger context length',
+        },
+      },
     ],
-    provider_rejected: [
-      refusal(404, 'model_not_found', 'The model does not exist.'),
+    provider_rejected: [refusal(404, 'model_not_found', 'The model does not exist.')],
+    provider_refused_text: [
       completion(null, 'content_filter'),
+      refusal(400, 'content_filter', 'The response was filtered.'),
     ],
     provider_bad_reply: [completion(null), completion('Sure! Here is the translation.')],
   },
 };
+
+/** A server that answers 400 with whatever `objection` finds in a request's fields. */
+function objecting(objection: (fields: Record<string, { type?: string }>) => unknown): Protocol {
+  return {
+    ...openai,
+    translate(request, translate) {
+      const error = objection(JSON.parse(request.body));
+      return error ? { status: 400, body: { error } } : openai.translate(request, translate);
+    },
+  };
+}
+
+export const lmStudio = objecting(
+  ({ response_format }) =>
+    response_format?.type === 'json_object' && "'response_format.type' must be 'json_schema' or 'text'",
+);
+export const withoutJsonMode = objecting(
+  ({ response_format }) => response_format && { message: 'This model has no JSON mode.' },
+);
+export const reasoningModel = objecting(
+  ({ temperature }) =>
+    temperature !== undefined && { message: "Unsupported value: 'temperature' does not support 0 with this model." },
+);

@@ -70,7 +70,8 @@ export async function startVendor(protocol: Protocol, tls?: ServerOptions) {
     if (reply === 'stall') return;
     if (reply === 'reset') return void incoming.socket.destroy();
     const { status = 200, headers, body = '' } = reply;
-    outgoing.writeHead(status, headers).end(typeof body === 'string' ? body : JSON.stringify(body));
+    if (typeof body === 'string') return void outgoing.writeHead(status, headers).end(body);
+    outgoing.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body));
   }
 
   const server = (tls ? createTlsServer(tls, serve) : createServer(serve)).listen(0, '127.0.0.1');
@@ -92,6 +93,11 @@ export async function startVendor(protocol: Protocol, tls?: ServerOptions) {
       await once(server, 'close');
     },
   };
+}
+
+/** Each vendor refuses a text with this word in its own way, if it has one. */
+export function isUnwanted(text: string) {
+  return text.includes('xyzzy');
 }
 
 export function codePoints(texts: string[]) {
