@@ -12,7 +12,7 @@ import type { JobTexts, OutputChunk } from './job-texts.js';
 import { hasEnded, type JobWarning } from './job.js';
 import type { Memory } from './memory.js';
 import { isInTarget } from './part.js';
-import { unusedOptionWarnings } from './provider-options.js';
+import { providerWarnings } from './provider-options.js';
 import { readItems, type ReadItems } from './read-items.js';
 import { Resolver } from './resolver.js';
 import { Warnings } from './warnings.js';
@@ -91,7 +91,7 @@ export class Assembler {
     await memory?.rememberLanguages(
       detected.map(([item, language]) => ({ texts: items.documents.get(item)!.segments, language })),
     );
-    const warnings = [...record.warnings, ...this.fallbackWarnings(record), ...found.list()];
+    const warnings = [...record.warnings, ...(await this.fallbackWarnings(record)), ...found.list()];
     const detectedLanguages = languages && items.firsts.map((item) => languageOf(item) ?? null);
     return { completion: { warnings, detectedLanguages, chunks }, output, endings: record.endings };
   }
@@ -119,11 +119,10 @@ export class Assembler {
       : undefined;
   }
 
-  private fallbackWarnings(record: JobRecord): JobWarning[] {
-    return usedFallbacks(record).flatMap((name) => {
-      const provider = this.providers.find(name);
-      return provider ? unusedOptionWarnings(provider, record.spec) : [];
-    });
+  private async fallbackWarnings(record: JobRecord): Promise<JobWarning[]> {
+    const fallbacks = usedFallbacks(record).flatMap((name) => this.providers.find(name) ?? []);
+    const warnings = await Promise.all(fallbacks.map((provider) => providerWarnings(provider, record.spec)));
+    return warnings.flat();
   }
 }
 

@@ -9,7 +9,7 @@ import { limitGrowth } from './glossary-limits.js';
 import type { JobMemory } from './job-memory.js';
 import type { JobSource, JobSpec } from './job-spec.js';
 import type { JobWarning } from './job.js';
-import { unusedOptionWarnings } from './provider-options.js';
+import { providerWarnings } from './provider-options.js';
 import { readItems, type ReadItems } from './read-items.js';
 import { Warnings } from './warnings.js';
 
@@ -50,7 +50,11 @@ export async function planJob(
       yield { to, ...(await divide(work, { spec, provider, memory, languages, detectedElsewhere })) };
     }
   }
-  return { warnings: [...unusedOptionWarnings(provider, spec), ...warnings.list()], languages, divisions: divisions() };
+  return {
+    warnings: [...(await providerWarnings(provider, spec)), ...warnings.list()],
+    languages,
+    divisions: divisions(),
+  };
 }
 
 async function recallLanguages(

@@ -22,7 +22,7 @@ export async function providerWarnings(provider: ConfiguredProvider, spec: JobSp
   return [...unusedOptionWarnings(provider, spec), ...(await lostVariantWarnings(provider, spec))];
 }
 
-export function unusedOptionWarnings(provider: ConfiguredProvider, spec: JobSpec): JobWarning[] {
+function unusedOptionWarnings(provider: ConfiguredProvider, spec: JobSpec): JobWarning[] {
   const used = optionsFor(provider, spec);
   return OPTION_NAMES.filter((name) => spec.options[name] !== undefined && !(name in used)).map((name) => ({
     code: 'unsupported_option',

@@ -215,6 +215,19 @@ test.each([
   expect(vendors[provider].orders.map((order) => order.to)).toEqual([code]);
 });
 
+test('a variant that the provider lacks is reported by the plan and by the job', async () => {
+  const body = { text: 'Tea', from: 'en', to: ['de-AT', 'de-DE', 'es-MX', 'pt'], provider: 'deepl' };
+  const warnings = [{ code: 'unsupported_variant', to: 'de-AT', message: expect.stringContaining('are in "de"') }];
+  expect((await gateway.call('POST', '/v1/plans', { body })).json.warnings).toEqual(warnings);
+  expect(await gateway.translate(body)).toMatchObject({ status: 'completed', warnings });
+});
+
+test('a variant that only the fallback lacks is reported once the fallback is used', async () => {
+  vendors.deepl.replyInOrder({ status: 456 });
+  const job = await gateway.translate({ text: 'Tea', to: 'en-GB', from: 'de', provider: 'deepl', fallback: ['azure'] });
+  expect(job.warnings).toMatchObject([{ code: 'unsupported_variant', message: expect.stringContaining('"azure"') }]);
+});
+
 test.each([
   ['es', 'Lee las <g1>reglas</g1> !', 'Lee las <a href="/">reglas</a>!'],
   ['fr', 'Lis les <g1>règles</g1> !', 'Lis les <a href="/">règles</a> !'],
