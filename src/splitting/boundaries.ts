@@ -7,6 +7,8 @@ const GRAPHEMES = new Intl.Segmenter('en', { granularity: 'grapheme' });
 const LOOK_AHEAD = 256;
 // Dictionaries for Thai and Chinese are slow, and need no more than this to find their footing.
 const WORD_CONTEXT = 1024;
+// Each search for a sentence copies the text that it is given.
+const SENTENCE_WINDOW = 1024;
 // Chinese and Japanese pause at commas where others have spaces. A no-break space is no place to cut.
 const PAUSE = /[ \t\u2000-\u2006\u2008-\u200b\u3000、，；：]/;
 
@@ -36,8 +38,14 @@ export function lastBoundary(text: MarkedText, start: number, limit: number, sen
 export function sentenceStarts(text: MarkedText, sentences: Sentences): number[] {
   const prose = proseInPlace(text, 0, text.length);
   const starts: number[] = [];
-  for (let start = prose.length; (start = sentences.lastStart(prose, start - 1)) > 0;)
-    starts.push(wholeTokens(text, start));
+  for (let limit = prose.length - 1; limit > 0;) {
+    const from = Math.max(0, limit - SENTENCE_WINDOW);
+    const start = sentences.lastStart(prose.slice(from, limit + LOOK_AHEAD), limit - from);
+    // Near the window's edge too little is seen to tell, so that stretch is searched again.
+    const margin = from === 0 ? 0 : LOOK_AHEAD;
+    if (start > margin) starts.push(wholeTokens(text, from + start));
+    limit = from + Math.max(start - 1, margin);
+  }
   return starts.reverse();
 }
 

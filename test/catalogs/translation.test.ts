@@ -280,3 +280,16 @@ test("a file's fallback to the source does not replace a person's translation", 
   expect(await catalog.import([{ name: 'es.json', locale: 'es', content }])).toMatchObject({ skipped: 1 });
   expect(await catalog.bundle('es')).toEqual({ a: 'Buenas', b: 'Email' });
 });
+
+test('a phrase with too many choices fails once, holds back no other, and is translated when it has changed', async () => {
+  const catalog = await newCatalog(shared.gateway, { syntax: 'icu' });
+  const text = Array.from({ length: 300 }, (_, n) => `{a${n}, select, x {one} other {two}}`).join(' ');
+  await catalog.addPhrase({ id: 'many', text });
+  await catalog.addPhrase({ id: 'plain', text: 'Hello' });
+  const { failures, coverage } = await catalog.settled();
+  expect(failures).toMatchObject([{ id: 'many', code: 'untranslatable', attempts: 1, retryAt: null }]);
+  expect(coverage.es.current).toBe(1);
+
+  await catalog.addPhrase({ id: 'many', text: 'Fewer' });
+  expect(await catalog.settled()).toMatchObject({ failures: [], coverage: { es: { current: 2 } } });
+});

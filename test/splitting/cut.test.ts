@@ -156,3 +156,16 @@ test.each([
   expect(slices.length).toBeLessThan(text.length / 2500);
   expect(join(recipe, slices) === text).toBe(true);
 });
+
+test('a long text is cut at every sentence, each found by a look at its surroundings alone', () => {
+  const sentences = new Sentences('en');
+  const lastStart = sentences.lastStart.bind(sentences);
+  let longestLook = 0;
+  sentences.lastStart = (prose, limit) => {
+    longestLook = Math.max(longestLook, prose.length);
+    return lastStart(prose, limit);
+  };
+  const texts = Array.from({ length: 60 }, (_, index) => `Ask Dr. Jones ${'again '.repeat(index * 5)}now.`);
+  expect(cutAtSentences(texts.join(' '), sentences).slices.map(({ text }) => text)).toEqual(texts);
+  expect(longestLook).toBeLessThan(2000);
+});
