@@ -1,5 +1,7 @@
+import { placeAccessKey } from '../core/access-keys.js';
 import { type MarkedText, tokenize } from '../core/marks.js';
 import { countBelow } from './places.js';
+import { divideWords } from './segments/divided-words.js';
 import type { Splices, StoredDraft } from './splices.js';
 import { textWriter } from './text-writer.js';
 
@@ -41,8 +43,10 @@ export class Assembly {
   }
 
   private translated(segment: StoredDraft, index: number): string {
-    const { marks, innerSyntaxes, initialClose } = segment;
-    const tokens = tokenize(this.translations[index]!);
+    const { marks, innerSyntaxes, initialClose, overhangs, accessKey } = segment;
+    let tokens = tokenize(this.translations[index]!);
+    if (overhangs) tokens = divideWords(tokens, overhangs);
+    if (accessKey) tokens = placeAccessKey(tokens, accessKey);
     const writeText = textWriter(this.source, segment, tokens);
     const quote = segment.syntax.quote ?? '';
     const syntaxes = [segment.syntax];

@@ -1,146 +1,135 @@
+import { isPositional, matchPlaceholders, mayBeProse, SIGN_OF_PLACEHOLDER } from '../core/placeholders.js';
+import { TermMatcher } from '../core/terms.js';
+import { QUOTATION } from './code/choices.js';
+import { BRANCH_IN_URL, LITERAL, SIGN_OF_LITERAL, TEX, urlLength } from './code/literals.js';
+import { Survey } from './code/survey.js';
+import { readWrittenTag, SIGN_OF_WRITTEN_TAG, WRITTEN_TAG } from './code/written-tags.js';
 import type { DocumentOptions } from './document.js';
-import { firstMatch, KEPT_CONTROL, KEPT_WORD } from './syntax.js';
-import { BRACE_TAG, isControlTag, PERCENT_TAG } from './templates.js';
+import { checkRunLength } from './limits.js';
+import { BRANCH, CONTROL, ORDERED_WORD, type Placeholder, WORD } from './standing.js';
+import { type Decoded, firstMatch, KEPT_BRANCH, KEPT_CONTROL, KEPT_WORD, type Syntax } from './syntax.js';
+import { SIGN_OF_TEMPLATE, standingOfTag, TEMPLATE_TAG } from './templates.js';
 
-/** How something that stays at home takes part in its sentence. */
-export interface Standing {
-  /** It is read as a word, so the engine must see it even at the sentence's edge. */
-  word: boolean;
-  /** It must keep its order among its kind. */
-  ordered: boolean;
-}
+export { ASIDE, CONTROL, WORD } from './standing.js';
 
-export const WORD: Standing = { word: true, ordered: false };
-const ORDERED_WORD: Standing = { word: true, ordered: true };
-export const ASIDE: Standing = { word: false, ordered: false };
-export const CONTROL: Standing = { word: false, ordered: true };
-
-export interface Placeholder {
-  start: number;
-  end: number;
-  standing: Standing;
-}
-
-/** Gives the placeholders of a text in order, without overlaps. */
-export type FindPlaceholders = (text: string) => Placeholder[];
-
-const NAME = String.raw`[\w$\xC0-\u024F\u0370-\u052F][\w$.\-[\]\xC0-\u024F\u0370-\u052F]{0,99}`;
-const ICU_FORMAT = String.raw`,\s*(?:number|date|time|duration|ordinal|spellout)\b[^{}]{0,60}`;
-const PRINTF_SIZE = String.raw`[-+#0,]{0,3}(?:\d{1,3}|\*)?(?:\.(?:\d{1,3}|\*))?(?:hh?|ll?|z)?`;
-// The scripts that put no space after a URL, and the punctuation that never belongs to one.
-const URL_CHARACTER = String.raw`[^\s<>"\x60{\x85\xAB\xBB\u0E00-\u0EFF\u2014-\u2026\u2E80-\uD7FF\uFDD1\uFF00-\uFFEF]`;
-const URL_PART = String.raw`${URL_CHARACTER}{1,8000}|(?<=[/=#_])[\u0E00-\u0EFF\u30A0-\u9FFF\uAC00-\uD7A3]{1,200}|${BRACE_TAG}|\{`;
-const MAILBOX = String.raw`[\w.+\-\xC0-\u024F]`;
-const HOST_LABEL = String.raw`[A-Za-z\d\-\xC0-\u024F]{1,63}`;
-
-const VALUES = [
-  String.raw`[$#%]\{[^{}]{1,200}\}`,
-  String.raw`\{(?:${NAME}(?:[:!][^{}\s]{1,30}|${ICU_FORMAT})?| ${NAME} )\}`,
-  String.raw`\{\d{1,2},-?\d{1,3}:[^{}\s]{1,30}\}`,
-  // JSX: a call, a comment or a space.
-  String.raw`\{(?:${NAME}\([^{}]{0,200}\)|/\*[^{}]{0,1000}\*/|' '|" ")\}`,
-  String.raw`\$t\([^()]{1,200}\)|\$\([A-Za-z_]\w{1,60}\)`,
-  // TeX, as pages hold it for MathJax and KaTeX.
-  String.raw`\\\((?:(?!\\\()[^]){1,1000}?\\\)|\\\[(?:(?!\\\[)[^]){1,1000}?\\\]|\$\$(?=[^$]{0,200}[\\^_=])[^$]{1,1000}\$\$`,
-  String.raw`\*\|[\w:]{1,60}\|\*`,
-  String.raw`%[A-Z][A-Z\d_]{2,60}%|(?<!\d)%%?[A-Za-z][\w.]{2,60}%%?(?![\w@])`,
-  String.raw`%(?:\d{1,2}\$)?#@\w{1,60}@`,
-  String.raw`%(?:\d{1,2}\$|\(\w{1,60}\))${PRINTF_SIZE}[a-zA-Z@]`,
-  '%%',
-  // A bare query string, as in the citation data that wikis keep in `title`.
-  String.raw`(?<![\w.&])[\w.]{1,40}=[^\s&=]{0,2000}(?:&[\w.]{1,40}=[^\s&]{0,2000}){2,200}`,
-  String.raw`(?<!${MAILBOX})(?:mailto:)?${MAILBOX}{1,64}@${HOST_LABEL}(?:\.${HOST_LABEL}){1,10}`,
-];
-// "20%off" and "5 %discount" are prose; "%dkm" is not.
-const POSITIONAL = String.raw`\{(?::[^{}\s]{1,30})?\}|(?<!\d)%${PRINTF_SIZE}(?:[sdf](?![a-z]{3})|[iuxXeEgGcp@](?![A-Za-z\d]))`;
-const PLACEHOLDER = new RegExp(
-  [
-    String.raw`(?<template>\$?(?:${BRACE_TAG})|${PERCENT_TAG})`,
-    String.raw`(?<url>\b(?:[A-Za-z]{2,12}://|www\.(?=\w))(?:${URL_PART}){1,50})`,
-    ...VALUES,
-    `(?<positional>${POSITIONAL})`,
-  ].join('|'),
-  'g',
-);
-/** Most prose has none of these, and is spared the full search. */
-const MAY_HOLD_PLACEHOLDER = /[{%@$|=\\]|:\/\/|www\./;
+/** Gives the placeholders of one text of a document, in order and without overlaps. */
+export type FindPlaceholders = (source: string, decoded: Decoded, syntax: Syntax) => Placeholder[];
 
 // Engines drop or refuse control characters, such as those that colour a terminal.
-const ALWAYS_KEPT = new RegExp(`\\x1B\\[[\\d;]{0,20}m|[\\0-\\x08\\x0E-\\x1F${KEPT_WORD}${KEPT_CONTROL}]`, 'g');
+const ALWAYS_KEPT = new RegExp(
+  `\\x1B\\[[\\d;]{0,20}m|[\\0-\\x08\\x0E-\\x1F${KEPT_WORD}${KEPT_CONTROL}${KEPT_BRANCH}]`,
+  'g',
+);
+// TeX is looked for along with templates, because each can hold what looks like the other.
+const TEMPLATE = new RegExp(`(?<value>${BRANCH_IN_URL}|${TEX})|${TEMPLATE_TAG}`, 'g');
+const SIGN_OF_TEMPLATE_OR_TEX = new RegExp(`${SIGN_OF_TEMPLATE.source}|[\\\\$]`);
+/** Most prose has none of these, and is spared every search. */
+const SIGN_OF_SYNTAX = new RegExp(
+  [SIGN_OF_TEMPLATE_OR_TEX, SIGN_OF_WRITTEN_TAG, SIGN_OF_LITERAL, SIGN_OF_PLACEHOLDER]
+    .map(({ source }) => source)
+    .join('|'),
+);
 
-const finders = new WeakMap<DocumentOptions, FindPlaceholders>();
+const matchers = new WeakMap<readonly string[], TermMatcher<undefined>>();
 
+/** Serves one document, and the HTML that is embedded in it. */
 export function placeholderFinder(options: DocumentOptions): FindPlaceholders {
-  let finder = finders.get(options);
-  if (finder) return finder;
-  const terms = termPattern(options.keepTerms ?? []);
-  finder = (text) => {
-    const found: Placeholder[] = [];
-    collect(ALWAYS_KEPT, text, found, ([kept]) => (kept === KEPT_WORD ? WORD : CONTROL));
-    if (options.protectPlaceholders !== false && MAY_HOLD_PLACEHOLDER.test(text)) {
-      collect(PLACEHOLDER, text, found, standingOf);
+  const terms = options.keepTerms && matcherOf(options.keepTerms);
+  const surveys = new Map<string, Survey>();
+  return (source, decoded, syntax) => {
+    const { text } = decoded;
+    const findings = new Findings(text);
+    findings.search(ALWAYS_KEPT, ([kept]) => ({
+      standing: kept === KEPT_WORD ? WORD : kept === KEPT_BRANCH ? BRANCH : CONTROL,
+    }));
+    if (options.protectPlaceholders !== false) {
+      let survey = surveys.get(source);
+      if (!survey) surveys.set(source, (survey = new Survey(source, syntax.plain ?? false)));
+      findSyntax(findings, decoded, survey);
     }
-    if (terms) collect(terms, text, found, () => WORD);
-    return found.length > 1 ? joinOverlaps(found) : found;
+    for (const { start, end } of terms?.find(text) ?? []) findings.found.push({ start, end, standing: WORD });
+    return joinOverlaps(findings.found);
   };
-  finders.set(options, finder);
-  return finder;
 }
 
-function collect(
-  pattern: RegExp,
-  text: string,
-  found: Placeholder[],
-  standingOf: (match: RegExpExecArray) => Standing,
-): void {
-  for (let match = firstMatch(pattern, text); match; match = pattern.exec(text)) {
-    const length = match.groups?.url ? urlLength(match[0]) : match[0].length;
-    found.push({ start: match.index, end: match.index + length, standing: standingOf(match) });
+/** Every item of a job has the same list, so its matcher is built once. */
+function matcherOf(terms: readonly string[]): TermMatcher<undefined> {
+  if (!matchers.has(terms)) matchers.set(terms, new TermMatcher(terms.map((term) => [term, undefined])));
+  return matchers.get(terms)!;
+}
+
+/** From the outermost syntax to the innermost: a tag may hold a template's value, and a URL may hold either. */
+function findSyntax(findings: Findings, decoded: Decoded, survey: Survey): void {
+  const surveyed = joinOverlaps(survey.within(decoded));
+  findings.add(surveyed);
+  if (surveyed.some(({ leadsTo }) => leadsTo)) {
+    findings.search(QUOTATION, ([quoted]) => (quoted === "''" ? undefined : { standing: WORD }));
+  }
+  if (!survey.dialect && !SIGN_OF_SYNTAX.test(findings.rest)) return;
+
+  if (SIGN_OF_TEMPLATE_OR_TEX.test(findings.rest)) {
+    findings.search(TEMPLATE, ({ 0: tag, groups }) => ({ standing: groups!.value ? WORD : standingOfTag(tag) }));
+  }
+  if (survey.dialect) findings.search(survey.dialect, ({ groups }) => ({ standing: groups!.branch ? BRANCH : WORD }));
+  if (SIGN_OF_WRITTEN_TAG.test(findings.rest)) {
+    findings.search(WRITTEN_TAG, (match) => readWrittenTag(match, survey.isClosed));
+  }
+  if (SIGN_OF_LITERAL.test(findings.rest)) {
+    findings.search(LITERAL, ({ 0: literal, index, groups }) => ({
+      standing: WORD,
+      end: index + (groups!.url ? urlLength(literal) : literal.length),
+    }));
+  }
+  const { rest } = findings;
+  for (const match of matchPlaceholders(rest)) {
+    if (mayBeProse(rest, match)) continue;
+    const { start, raw } = match;
+    findings.found.push({ start, end: start + raw.length, standing: isPositional(match) ? ORDERED_WORD : WORD });
   }
 }
 
-function standingOf({ groups }: RegExpExecArray): Standing {
-  if (groups!.template && isControlTag(groups!.template)) return CONTROL;
-  return groups!.positional ? ORDERED_WORD : WORD;
+type Finding = Pick<Placeholder, 'standing'> & Partial<Placeholder>;
+
+class Findings {
+  readonly found: Placeholder[] = [];
+
+  /** `rest` is the text with what has been found blanked out, so that a later search cannot start inside it. */
+  constructor(public rest: string) {}
+
+  search(pattern: RegExp, read: (match: RegExpExecArray) => Finding | undefined): void {
+    const found: Placeholder[] = [];
+    for (let match = firstMatch(pattern, this.rest); match; match = pattern.exec(this.rest)) {
+      const finding = read(match);
+      if (finding) checkRunLength(found.push({ start: match.index, end: pattern.lastIndex, ...finding }));
+    }
+    this.add(found);
+  }
+
+  add(found: readonly Placeholder[]): void {
+    if (found.length === 0) return;
+    let [blanked, position] = ['', 0];
+    for (const next of found) {
+      const blank = next.standing.divides ? KEPT_BRANCH : next.standing.word ? KEPT_WORD : KEPT_CONTROL;
+      blanked += this.rest.slice(position, next.start) + blank.repeat(next.end - next.start);
+      position = next.end;
+      this.found.push(next);
+    }
+    this.rest = blanked + this.rest.slice(position);
+  }
 }
 
-/** Leaves the sentence its own punctuation, and a bracket that the URL did not open. */
-function urlLength(url: string): number {
-  let unopened = url.split(/[)\]]/).length - url.split(/[([]/).length;
-  let length = url.length;
-  while (".,;:!?'*".includes(url[length - 1]!) || (')]'.includes(url[length - 1]!) && unopened-- > 0)) length--;
-  return length;
-}
-
+/** What lies inside another is part of it. */
 function joinOverlaps(found: Placeholder[]): Placeholder[] {
+  if (found.length < 2) return found;
   const joined: Placeholder[] = [];
   for (const next of found.sort((one, other) => one.start - other.start || other.end - one.end)) {
     const last = joined.at(-1);
-    if (last && next.start < last.end) last.end = Math.max(last.end, next.end);
-    else joined.push(next);
+    if (!last || next.start >= last.end) {
+      joined.push(next);
+    } else if (next.end > last.end) {
+      last.end = next.end;
+      if (next.standing.ordered) Object.assign(last, { standing: BRANCH, pair: undefined, leadsTo: next.leadsTo });
+    }
   }
   return joined;
-}
-
-/** A letter or digit of a script that puts spaces between words. */
-const SPACED = String.raw`(?![\u0E00-\u0EFF\u1000-\u109F\u1780-\u17FF\u2E80-\uD7FF])[\p{L}\p{N}\p{M}]`;
-const STARTS_SPACED = new RegExp(`^${SPACED}`, 'u');
-const ENDS_SPACED = new RegExp(`${SPACED}$`, 'u');
-
-/** Matches whole words, the longest term first, however the source wraps them. */
-function termPattern(keepTerms: readonly string[]): RegExp | undefined {
-  const terms = keepTerms.map((term) => term.trim()).filter(Boolean);
-  if (terms.length === 0) return undefined;
-  // Terms that need the same boundaries share them: a Unicode class for each of a thousand terms is slow to compile.
-  const byBoundaries = new Map<string, string[]>();
-  for (const term of terms.sort((one, other) => other.length - one.length)) {
-    const frame = `${STARTS_SPACED.test(term) ? `(?<!${SPACED})` : ''}(?:TERMS)${ENDS_SPACED.test(term) ? `(?!${SPACED})` : ''}`;
-    if (!byBoundaries.has(frame)) byBoundaries.set(frame, []);
-    byBoundaries.get(frame)!.push(term.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&').replace(/\s+/g, '\\s+'));
-  }
-  // A term that ends in a symbol goes first, so that "C++" wins over "C".
-  const groups = [...byBoundaries].sort(
-    ([one], [other]) => Number(other.endsWith('TERMS)')) - Number(one.endsWith('TERMS)')),
-  );
-  return new RegExp(groups.map(([frame, group]) => frame.replace('TERMS', () => group.join('|'))).join('|'), 'gu');
 }

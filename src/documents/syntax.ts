@@ -15,12 +15,15 @@ export interface Syntax {
   alone?: Syntax;
   /** Plain text: runs of spaces are content, and a line may wrap between two CJK characters. */
   plain?: boolean;
+  /** A text may be a label with an access key. */
+  accessKeys?: boolean;
 }
 
 // What `unescape` gives for an escape that must come back as it was. Unicode sets these code points aside for a
 // program's own use; one met in a document is kept like the escapes it stands for.
 export const KEPT_WORD = '\uFDD0';
 export const KEPT_CONTROL = '\uFDD1';
+export const KEPT_BRANCH = '\uFDD2';
 export const HARD_BREAK = '\u2028';
 
 /** Characters that end a line in every format, for use in a character class. */

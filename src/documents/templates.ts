@@ -1,7 +1,11 @@
+import { BRANCH, CONTROL, type Standing, WORD } from './standing.js';
+
 // No pattern here scans past the next opening of its own kind, so unclosed tags cannot make a search quadratic.
 
-/** ERB, EJS, JSP and ASP. */
-export const PERCENT_TAG = String.raw`<%(?:(?!<%)[^])*?%>`;
+/** From `open` to the nearest `close`. */
+export function delimited(open: string, close: string): string {
+  return `${open}(?:(?!${open})[^])*?${close}`;
+}
 
 /** Brackets that balance, three deep. */
 export function balanced(open: string, close: string): string {
@@ -9,49 +13,139 @@ export function balanced(open: string, close: string): string {
   return around(`|${around(`|${around('')}`)}`);
 }
 
-const CALL = balanced('(', ')');
-const BLOCK_DIRECTIVES = `auth can canany cannot component empty env error for foreach forelse fragment guest if isset
-  once prepend production push section session slot switch unless verbatim while`
-  .split(/\s+/)
-  .join('|');
-const CALLED_DIRECTIVES =
-  `aware case checked choice class defer disabled each elseif extends hasSection include includeIf
-  includeWhen inject js json lang livewire method php props readonly required selected stack style use vite yield`
-    .split(/\s+/)
-    .join('|');
+const anyOf = (words: string): string => `(?:${words.trim().split(/\s+/).join('|')})`;
 
-/** Blade's `@if (…)`, and Angular's with its braces. Only known names count, since `@mia` is a person. */
-const DIRECTIVE = [
-  String.raw`(?:\}\s{0,9})?@(?:else(?: if)?|empty|default|placeholder|loading|if|for|switch|case|defer) ?(?:${CALL}\s{0,9})?\{(?![{%#!])`,
-  String.raw`@php\s(?:(?!@php)[^])*?@endphp`,
+export const CALL = balanced('(', ')');
+const BLOCK_DIRECTIVES = anyOf(`auth can canany cannot component empty env error for foreach forelse fragment guest if
+  isset once prepend production push section session slot switch unless verbatim while`);
+const CALLED_DIRECTIVES = anyOf(`aware break case checked choice class continue defer disabled each elseauth elsecan
+  elsecannot elseif extends hasSection include includeIf includeWhen inject js json lang livewire method php props
+  readonly required sectionMissing selected stack style use vite yield`);
+const BRACED_DIRECTIVES = anyOf(String.raw`case default defer do else(?:\sif)? empty error for foreach if loading lock
+  placeholder section\s\w{1,60} switch try using while`);
+
+/** Razor and Angular open a block with a brace: `@if (…) {`. */
+export const BRACED_BLOCK = String.raw`@${BRACED_DIRECTIVES}\s{0,200}(?:${CALL}\s{0,200})?\{(?![{%#!])`;
+
+/** Only known names count, since `@mia` is a person. */
+const BLADE = [
+  delimited(String.raw`@php\s`, '@endphp'),
   String.raw`@(?<!\w@)(?:${BLOCK_DIRECTIVES}|${CALLED_DIRECTIVES}) ?${CALL}`,
-  String.raw`@(?:end(?:${BLOCK_DIRECTIVES})|(?<!\w@)(?:auth|break|continue|csrf|default|else|empty|guest|once|parent|show|stop|verbatim))(?![\w=:@-]|\.\w)`,
+  String.raw`@(?:end${BLOCK_DIRECTIVES}|(?<!\w@)(?:auth|break|continue|csrf|default|else|empty|guest|once|parent|show|stop|verbatim))(?![\w=:@-]|\.\w)`,
+];
+
+/** `@Model.Name`, `@(…)`, `@{…}`, comments and opening lines. The host of an e-mail address is none of them. */
+const RAZOR = [
+  String.raw`@(?<![\w\xC0-\u024F.+-]@)(?:(?:await )?\w{1,60}(?:\??\.[A-Z]\w{0,60}(?:${CALL}|\[[^[\]]{1,100}\])?){1,9}|${CALL}|(?:(?:code|functions)\s{0,9})?${balanced('{', '}')}|(?<!.@)(?:(?:model|using|inject|inherits|layout) [A-Z]|page ").{0,200})`,
+  delimited(String.raw`@\*\s`, String.raw`\*@`),
+];
+
+const FREEMARKER = [delimited('<#--', '-->'), String.raw`<(?:/?#[a-z]|/@|@[a-z])(?:[^<>()]|${CALL}){0,500}>`];
+
+/** Code that a server runs before any browser sees the page: ERB, EJS, JSP, ASP, PHP and the above. */
+export const SERVER_TAG = [
+  delimited('<%', '%>'),
+  delimited(String.raw`<\?(?:php\b|=|\s)`, String.raw`\?>`),
+  BRACED_BLOCK,
+  ...BLADE,
+  ...RAZOR,
+  ...FREEMARKER,
 ].join('|');
 
-/** Razor's `@Model.Name`, `@(…)`, `@{…}` and opening lines. The host of an e-mail address is none of them. */
-const RAZOR = String.raw`@(?<![\w\xC0-\u024F.+-]@)(?:\w{1,60}(?:\.[A-Z]\w{0,60}(?:${CALL})?){1,9}|${CALL}|${balanced('{', '}')}|(?<!.@)(?:model|using|inject) [A-Z].{0,200})`;
+/** A PHP file may end without closing its last tag. */
+export const PHP_TAG = String.raw`<\?(?:php\b|=)[^]*?(?:\?>|$)`;
 
-/** Code that a server runs before any browser sees the page. A PHP file may end without closing its last tag. */
-export const SERVER_TAG = String.raw`${PERCENT_TAG}|<\?(?:php\b|=)[^]*?(?:\?>|$)|<\?\s(?:(?!<\?)[^])*?\?>|${DIRECTIVE}|${RAZOR}`;
+/** What these hold is a note or code. */
+export const CODE_BLOCK = [
+  ...'comment css doc highlight javascript js schema script style stylesheet'
+    .split(' ')
+    .map((name) => delimited(String.raw`\{%-?\s{0,9}${name}\b`, String.raw`\{%-?\s{0,9}end${name}\s{0,9}-?%\}`)),
+  delimited(String.raw`\{\{< ?highlight\b`, String.raw`\{\{< ?/ ?highlight ?>\}\}`),
+  delimited(String.raw`\{php\}`, String.raw`\{/php\}`),
+].join('|');
 
-/** Mustache, Handlebars, Jinja, Liquid, Twig, Go, Blade, Svelte and their kin. */
+const SMARTY_BLOCKS = anyOf(
+  String.raw`assign block capture case else\s?if for foreach function if ifset include section switch while`,
+);
+const SMARTY_CONTROL = String.raw`\{(?:${SMARTY_BLOCKS} (?=[^{}]{0,200}[$=(!'"])|(?:(?:foreach|for|section)?else|ifempty|literal|strip|nocache)\}|/[a-z]\w{0,30}\})`;
+const IN_BRACES = String.raw`(?:[^{}]|${balanced('{', '}')}){0,500}`;
+
+/** Mustache, Handlebars, Jinja, Liquid, Twig, Go, Blade, Svelte, Dust, Smarty and their kin. */
 export const BRACE_TAG = [
-  String.raw`\{\{!?--(?:(?!\{\{!?--)[^])*?--\}\}`,
-  // What these blocks hold is a note or code.
-  ...['comment', 'schema', 'javascript', 'stylesheet'].map(
-    (name) => String.raw`\{%-? ?${name}\b(?:(?!\{%-? ?${name})[^])*?\{%-? ?end${name} ?-?%\}`,
-  ),
-  String.raw`\{\{(?:[^{}]|\{[^{}]{0,200}\}){1,1000}\}\}`,
-  String.raw`\{%(?:(?!\{%)[^])*?%\}`,
+  delimited(String.raw`\{\{~?!?--`, String.raw`--~?\}\}`),
+  CODE_BLOCK,
+  String.raw`\{\{\{\{[^{}]{1,200}\}\}\}\}`,
+  String.raw`\{\{(?:[^{}]|\{[^{}]{0,200}\}){1,2000}\}\}`,
+  delimited(String.raw`\{%`, String.raw`%\}`),
   String.raw`\{#(?:[^{}]|\{\{[^{}]{0,200}\}\}|\{%[^{}]{0,200}%\}){0,1000}#\}`,
   String.raw`\{!![^{}]{1,1000}!!\}`,
-  String.raw`\{(?:[#/](?:if|each|await|key|snippet)|:(?:else|then|catch)|@(?:html|const|render))\b[^{}]{0,200}\}`,
+  String.raw`\{(?:#(?:if|each|await|key|snippet)|:(?:else|then|catch)|@(?:html|const|render|debug))\b${IN_BRACES}\}`,
+  String.raw`\{[#?^][A-Za-z][\w.]{0,60}\}`,
+  String.raw`(?=${SMARTY_CONTROL})\{[^{}]{1,500}\}`,
+  String.raw`\{(?:\$[A-Za-z_]|\w{1,30} \w{1,30}=['"$])[^{}]{0,500}\}`,
+  delimited(String.raw`\{\*\s`, String.raw`\*\}`),
 ].join('|');
 
-const CONTROL =
-  /^(?:\{[%#:/]|\{\{--|\}|@(?!lang|choice|yield|\(|\w+\.)|<%(?![=-])|<\?(?!=|(?:php)?\s*(?:echo|print|_e)\b)|\{\{[~-]?\s*(?:[#/^!]|(?:else|end|if|range|with)(?![\w.])))/;
+/** Velocity. */
+export const HASH_TAG = String.raw`#(?:if|elseif|foreach|set|macro|parse|include) ?${CALL}|#\{(?:else|end)\}|#(?:else|end)(?![\w-])|${delimited(String.raw`#\*\s`, String.raw`\*#`)}`;
 
-/** Whether a template tag steers the output, as `{{#if}}` does, rather than printing a value. */
-export function isControlTag(tag: string): boolean {
-  return CONTROL.test(tag);
+/** Mailchimp, Salesforce's AMPscript, Campaign Monitor, Template Toolkit, and FreeMarker with square brackets. */
+const OTHER_TAGS = [
+  String.raw`\*\|[A-Za-z_][^|\n]{0,300}\|\*`,
+  delimited(String.raw`%%\[`, String.raw`\]%%`),
+  delimited('%%=', '=%%'),
+  String.raw`\[(?:(?:else)?if:[^[\]]{1,200}|else|endif|/?#(?:if|elseif|else|list|assign|switch|case)\b[^[\]]{0,500})\]`,
+  delimited(String.raw`\[%[-+\s]`, String.raw`%\]`),
+];
+
+export const TEMPLATE_TAG = [String.raw`\$?(?:${BRACE_TAG})`, SERVER_TAG, HASH_TAG, ...OTHER_TAGS].join('|');
+/** Text that this does not match has no template tag. */
+export const SIGN_OF_TEMPLATE = /[{@#]|<[%?]|\*\||%%|\[(?:%|if:|else|endif)/;
+
+const NOTE = /^(?:\{\{~?(?:!|--)|\{\{-? ?\/\*|\{#[^]*#\}$|\{\*|<%(?:#|--)|<#--|@\*|#\*|\{%-?\s*(?:comment|#))/;
+
+/** How the tags start that steer the output. Of `{% … %}`, which anyone can extend, all do but those known to print. */
+const STEERS = new RegExp(
+  `^(?:${[
+    String.raw`\{\{\{\{|\{\{[<%]|\{\{\?`,
+    String.raw`\{\{[~-]?\s*(?:[#/^]|(?:else|elseif|end|break|continue)(?![\w.])|(?:if|unless|range|with|for|while|case|when|block|define)[\s(]+[^\s|}])`,
+    String.raw`\{%(?!-?\s*(?:cycle|echo|firstof|now|static|t|trans|translate|url|widthratio)\s+(?:['"]|[\w.]+\s*[|%]))`,
+    String.raw`\{[#:?^]|\{@const|\{php|${SMARTY_CONTROL}`,
+    String.raw`@(?!(?:lang|choice|yield|json|js)\b|\(|(?:await )?\w+\??\.)`,
+    String.raw`</?[#@]|#|\[|%%\[`,
+    String.raw`\*\|(?:IF|IFNOT|ELSE|ELSEIF|END|INTERESTED|FEEDBLOCK|FEEDITEMS|RSSITEMS)(?:[:|])`,
+  ].join('|')})`,
+);
+
+const PRINTS = /^<(?:%[=-]|\?=|\?(?:php)?\s*(?:echo|print|printf|_e|esc_(?:html|attr)_e)\b)/;
+/** Code that prints may also open or close a block: `<%= form do |f| %>`, `<%- end -%>`, `<?php echo $a; } ?>`. */
+const HAS_BLOCK =
+  /^<%-\s*(?:\}|(?:if|unless|else|elsif|end|case|when|for|while)\b)|(?:\bdo(?: ?\|[^|]{0,99}\|)?|[{:]|;\s{0,99}(?:\}|end\w{2,7};?))\s{0,99}-?[%?]>$/;
+
+export function standingOfTag(tag: string): Standing {
+  if (NOTE.test(tag)) return CONTROL;
+  if (/^<[%?]/.test(tag)) return PRINTS.test(tag) && !HAS_BLOCK.test(tag) ? WORD : BRANCH;
+  return STEERS.test(tag) ? BRANCH : WORD;
+}
+
+const TAGS = new RegExp(TEMPLATE_TAG, 'g');
+/** Outlook's conditions, Knockout, server-side includes and phpBB. */
+const BRANCH_COMMENT =
+  /^<!(?:--)?(?:\[if |(?:<!)?\[endif|\s{0,9}(?:\/?ko\b|#(?:if|elif|else|endif)\b|(?:IF|ELSE|ELSEIF|ENDIF|BEGIN|END) ))/;
+
+/** Whether a comment or a processing instruction steers the output. Editors leave a tag alone in `<!-- {% if a %} -->`. */
+export function holdsBranch(markup: string): boolean {
+  if (BRANCH_COMMENT.test(markup)) return true;
+  return SIGN_OF_TEMPLATE.test(markup) && (markup.match(TAGS) ?? []).some((tag) => standingOfTag(tag).divides);
+}
+
+const BRANCH_NAMES = anyOf('case choose else elseif for for-?each if loop otherwise switch then unless when');
+const BRANCH_ATTRIBUTES = anyOf(String.raw`[vx]-(?:if|else|else-if|for|show) \*ng\w{2,20}
+  (?:data-)?ng-(?:if|repeat|show|hide|switch-\w{1,9}) (?:th|tal|py|n):(?:if|unless|each|for|foreach|case|condition|repeat)
+  t-(?:if|elif|else|foreach) data-sly-(?:test|list|repeat)`);
+const BRANCH_ELEMENT = new RegExp(String.raw`(?:^<(?:\w{1,20}:|cf)${BRANCH_NAMES}|\s${BRANCH_ATTRIBUTES})[\s=/>]`, 'i');
+
+/** Whether a start tag makes its element a branch or a loop: `<c:if>`, `<xsl:when>`, `<span v-else>`. */
+export function opensBranch(startTag: string): boolean {
+  return BRANCH_ELEMENT.test(startTag);
 }

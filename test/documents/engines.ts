@@ -47,3 +47,22 @@ export function translate(
 export function segmentsOf(source: string, format: Format, options: DocumentOptions = {}): readonly MarkedText[] {
   return readDocument(source, format, options).segments;
 }
+
+/** Reverses the words of each stretch between two pairs' tags, `x` marks among them, and takes words past `o` marks. */
+export const mirroring: Engine = (segment) =>
+  segment
+    .split(/(<\/?g\d+>)/)
+    .map((stretch) => {
+      const ordered = stretch.match(/<o\d+\/>/g) ?? [];
+      const words = stretch.match(/<[xo]\d+\/>|[^\s<]+|<[^<>]+>/g) ?? [];
+      const reversed = words.reverse().map((word) => (word.startsWith('<o') ? ordered.shift() : word));
+      return ` ${reversed.join(' ')} `;
+    })
+    .join('')
+    .trim();
+
+/** Translates `expected` from lower case, and checks that its words of three capitals or more were all that was sent. */
+export function onlyCapitalsAreProse(expected: string, format: Format): void {
+  const source = expected.replace(/\b[A-Z]{3,}\b/g, (word) => word.toLowerCase());
+  expect(translate(source, format)).toBe(expected);
+}

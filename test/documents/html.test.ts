@@ -56,7 +56,7 @@ describe('what comes back', () => {
     ['<P CLASS=a>One <B>two</B>\r\n  three</P>', '<P CLASS=a>ONE <B>TWO</B>\r\n  THREE</P>'],
     ['\uFEFF<!DOCTYPE html><title>Tea</title>', '\uFEFF<!DOCTYPE html><title>TEA</title>'],
     ['<pre translate="yes">\nOne  two\n\tthree </pre>', '<pre translate="yes">\nONE  TWO\n\tTHREE </pre>'],
-    ['<textarea>One\n  <b>two</textarea>', '<textarea>ONE\n  &lt;B&gt;TWO</textarea>'],
+    ['<textarea>One\n  <b>two</textarea>', '<textarea>ONE\n  <b>TWO</textarea>'],
     ['<a title="One&#10;two">See</a>', '<a title="ONE&#10;TWO">SEE</a>'],
     [
       '<table>{{#each rows}}<tr><td>Price</td></tr>{{/each}}</table>',

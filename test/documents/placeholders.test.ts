@@ -1,3 +1,6 @@
+import { testCorpus } from '../support/corpus.js';
+import { placeholderFinder } from '../../src/documents/placeholders.js';
+import { outlineOf } from '../support/readable-text.js';
 import { segmentsOf, translate } from './engines.js';
 
 describe.each([
@@ -24,6 +27,17 @@ describe.each([
     '$(PRODUCT_NAME)',
     '%(date)s',
     '$t(common.app)',
+    '--force',
+    '--dry-run',
+    '--out=docs/es',
+    '$file',
+    '$user->name',
+    '$NAME$',
+    '%1',
+    '%L2',
+    '{0:dd MMM yyyy}',
+    '{day:%d %b}',
+    'user_id',
     'https://a.example/no.html?q=$&x',
     'https://a.example/wiki/Tea_(drink)',
     'https://a.example/{{ id }}/edit',
@@ -41,7 +55,8 @@ test.each([
   ['{count} left', '<x1/> left'],
   ['%s has %.2f of {}', '<o1/> has <o2/> of <o3/>'],
   ['Only %dkm', 'Only <o1/>km'],
-  ['You have {% if a %}one{% else %}no{% endif %} key', 'You have <o1/>one<o2/>no<o3/> key'],
+  ['Copy %1 to %2', 'Copy <x1/> to <x2/>'],
+  ['Run rm -rf with "--force" for :name', 'Run rm <x1/> with "<x2/>" for <x3/>'],
   ['{{#if new}}Welcome{{/if}}', 'Welcome'],
   ['Hi {first}{last}', 'Hi <x1/>'],
   ['https://a.example/aを見て', '<x1/>を見て'],
@@ -58,9 +73,27 @@ test.each([
   'The set {a, b, c}',
   'It costs $5 or $6',
   'Meet @mia at 5',
+  'Only 2 %fat or %sugar',
+  'Pay in US$ or A$5, not $5 or 6$',
+  'He paused--nothing moved',
+  'He paused --and went on',
+  'She said “--change places”',
+  'The man --old as he was-- ran',
+  'Note:this is a well-known fact - a fact',
   'Smile :-} or {sigh deeply}',
 ])('"%s" is ordinary prose', (prose) => {
   expect(segmentsOf(prose, 'text')).toEqual([prose]);
+});
+
+/** What is syntax beyond doubt in the corpus: addresses, templates, printf, TeX, tags and names in code. */
+const SYNTAX = /:\/\/|^www\.|@|^\$?\{|^%|^--(?:input|output|format|resource|temp)$|\\|^<.*>$|^&\w+;$|^\w+=|^[a-zA-Z\d]+(?:_[a-zA-Z\d]+)+$/;
+
+testCorpus('the grammar takes no ordinary prose', (file) => {
+  const taken = outlineOf(file.read(), file.format).readable.flatMap((text) => {
+    const found = placeholderFinder({})(text, { text, sourceOffset: (index) => index }, { escape: String });
+    return found.map(({ start, end }) => text.slice(start, end));
+  });
+  expect(taken.filter((text) => !SYNTAX.test(text))).toEqual([]);
 });
 
 test('protection can be turned off', () => {
@@ -72,5 +105,6 @@ test('kept terms match whole words, the longest first, however they are spelled 
   expect(
     translate('<p>Visit Red\n Barn, not Redwood, for C++ at AT&amp;T or 東京へ</p>', 'html', undefined, options),
   ).toBe('<p>VISIT Red\n Barn, NOT REDWOOD, FOR C++ AT AT&amp;T OR 東京へ</p>');
+  expect(segmentsOf('Use C++ Builder now', 'text', { keepTerms: ['C++', 'C++ Builder'] })).toEqual(['Use <x1/> now']);
   expect(segmentsOf('Use C++ in 東京都', 'text', options)).toEqual(['Use <x1/> in <x2/>都']);
 });

@@ -1,22 +1,27 @@
+import { NEXT_BLOCK } from '../code/dialects.js';
 import { firstMatch } from '../syntax.js';
-import { balanced, BRACE_TAG, isControlTag, SERVER_TAG } from '../templates.js';
+import { balanced, BRACE_TAG, CALL, PHP_TAG, SERVER_TAG, standingOfTag } from '../templates.js';
+import { openVueTemplates, refuseProgram } from './components.js';
 
 /** An attribute's value in JSX or Svelte: `onClick={() => open(1)}`. */
 const EXPRESSION = String.raw`(?<=\s[\w:|-]{1,40}=)${balanced('{', '}')}`;
-const TEMPLATE_TAG = new RegExp(`${SERVER_TAG}|${BRACE_TAG}|${EXPRESSION}`, 'y');
+const VELOCITY = `#(?:if|elseif|foreach|set) ?${CALL}`;
+const TEMPLATE_TAG = new RegExp(`${PHP_TAG}|${SERVER_TAG}|${BRACE_TAG}|${EXPRESSION}|${NEXT_BLOCK}|${VELOCITY}`, 'y');
 /** Where one may start. Trying the whole pattern at every character takes several times as long. */
-const OPENING = /[{}@]|<[%?]/g;
+const OPENING = /[{@]|\}(?=\s{0,200}else if)|<\/?[%?#@]|#(?=if|elseif|foreach|set)/g;
 /** Braces around real markup are a coincidence, as in a page about templates or a script's object literal. */
 const SPANS_MARKUP = /<\/[a-z]|<[a-z][^<>]*>|<(?:script|style|template|noscript)\b|["']\/?>/i;
 /** But a template's comments and strings may hold markup. */
-const COMMENT = /^(?:\{\{(?:!|--)|\{#\s|\{%-? ?comment|@php\s|@model )(?!<\/)/;
+const COMMENT = /^(?:\{\{(?:!|--)|\{[#*]\s|\{%-? ?comment|@php\s|@model |@\*)(?!<\/)/;
 const STRING = /(?<=[\s(,=:[{])(?:"[^"]*"|'[^']*')/g;
 
 /**
  * A copy of the same length with template tags blanked out. A template engine removes them before a browser sees the
  * page, so the quotes and angle brackets in them must not end an attribute or start a tag.
  */
-export function maskTemplates(source: string): string {
+export function maskTemplates(page: string): string {
+  refuseProgram(page);
+  const source = openVueTemplates(page);
   const pieces: string[] = [];
   let position = 0;
   for (let opening = firstMatch(OPENING, source); opening; opening = OPENING.exec(source)) {
@@ -36,5 +41,5 @@ function mask(tag: string): string {
   // PHP that runs to the end of the file.
   if (tag.startsWith('<?') && !tag.endsWith('?>')) return '<!--'.padEnd(tag.length).slice(0, tag.length);
   // A value may be an attribute's whole value; a control tag may stand between attributes.
-  return (isControlTag(tag) ? ' ' : '_').repeat(tag.length);
+  return (standingOfTag(tag).word ? '_' : ' ').repeat(tag.length);
 }

@@ -1,10 +1,10 @@
 import { decodeHTML, decodeHTMLAttribute } from 'entities/decode';
-import { escaping, keepingLineFeed, KEPT_CONTROL, KEPT_WORD, type Syntax } from '../syntax.js';
-import { isControlTag, SERVER_TAG } from '../templates.js';
+import { escaping, keepingLineFeed, KEPT_BRANCH, KEPT_CONTROL, KEPT_WORD, type Syntax } from '../syntax.js';
+import { PHP_TAG, SERVER_TAG, standingOfTag } from '../templates.js';
 
 // `</>` is dropped by every parser. The `=` decides whether `&copy` without its semicolon counts in an attribute.
 const ESCAPES = new RegExp(
-  String.raw`&#\d+;?|&#[xX][\da-fA-F]+;?|&[A-Za-z][A-Za-z\d]{1,31}[;=]?|</>|${SERVER_TAG}`,
+  String.raw`&#\d+;?|&#[xX][\da-fA-F]+;?|&[A-Za-z][A-Za-z\d]{1,31}[;=]?|</>|${PHP_TAG}|${SERVER_TAG}`,
   'g',
 );
 
@@ -13,13 +13,18 @@ function htmlSyntax(decodeReference: (reference: string) => string, special: Reg
     escapes: ESCAPES,
     signOfEscapes: /[&<@]/,
     unescape(escape) {
-      if (!escape.startsWith('&')) return escape === '</>' || isControlTag(escape) ? KEPT_CONTROL : KEPT_WORD;
+      if (!escape.startsWith('&')) return escape === '</>' ? KEPT_CONTROL : keptAs(escape);
       const characters = decodeReference(escape);
       // A name that HTML lacks may be an entity of an XHTML document's own.
       return characters === escape && escape.endsWith(';') ? KEPT_WORD : characters;
     },
     escape: escaping(special),
   };
+}
+
+function keptAs(tag: string): string {
+  const { word, divides } = standingOfTag(tag);
+  return divides ? KEPT_BRANCH : word ? KEPT_WORD : KEPT_CONTROL;
 }
 
 function attributeSyntax(special: RegExp): Syntax {

@@ -26,7 +26,9 @@ function divideAtSpanningTags(steps: readonly Step[]): Range[] {
   const ranges: Range[] = [];
   let from = 0;
   const isMovable = ({ kind, ordered }: Step): boolean => kind === 'close' || (kind === 'opaque' && !ordered);
-  if (steps.some(({ spans }) => spans) && steps.some(isMovable)) {
+  // Words that crossed half a CDATA section would be spelled for the wrong side of it.
+  const changesSyntax = ({ syntax }: Step): boolean => syntax !== steps[0]!.syntax;
+  if (steps.some(({ spans }) => spans) && (steps.some(isMovable) || steps.some(changesSyntax))) {
     steps.forEach(({ spans }, index) => {
       if (!spans) return;
       ranges.push([from, index]);

@@ -1,4 +1,4 @@
-import type { Standing } from '../placeholders.js';
+import type { Standing } from '../standing.js';
 import type { Syntax } from '../syntax.js';
 
 /** One step of a run: the text and inline markup between two boundaries. Steps follow each other without a gap. */

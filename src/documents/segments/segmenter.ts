@@ -1,7 +1,12 @@
-import { hasLetters } from '../../core/marks.js';
+import { takeAccessKey } from '../../core/access-keys.js';
+import { hasLetters, tokenize, writeTokens } from '../../core/marks.js';
+import { quoteAsMessage } from '../code/choices.js';
 import { checkRunLength } from '../limits.js';
-import { ASIDE, CONTROL, type FindPlaceholders, type Standing } from '../placeholders.js';
+import type { FindPlaceholders } from '../placeholders.js';
+import { ASIDE, CONTROL, type MessagePart, type Placeholder, type Standing } from '../standing.js';
 import { decode, type Decoded, firstMatch, HARD_BREAKS, type Syntax } from '../syntax.js';
+import { holdsBranch } from '../templates.js';
+import { joinDividedWords } from './divided-words.js';
 import { type Draft, draftSegment } from './draft-segment.js';
 import { findSegments } from './find-segments.js';
 import { nextSibling, type Step } from './run.js';
@@ -29,9 +34,11 @@ const LINE_END = /[\r\n]/;
 /** Gathers text and inline markup into runs, and turns each run into segments. It knows no format. */
 export class Segmenter {
   private steps: Step[] = [];
-  /** The pairs still open, each with the count of lettered texts that came before it. */
-  private opened: { index: number; kind: PairKind; letteredBefore: number }[] = [];
+  /** The pairs still open, each with the count of lettered texts that came before it. Those written in text have a name. */
+  private opened: { index: number; kind: PairKind; letteredBefore: number; name?: string }[] = [];
   private lettered = 0;
+  /** The last text that held the syntax of an ICU message, and where in the message the run stands. */
+  private message: { start: number; end: number; part: MessagePart } | undefined;
 
   constructor(
     private readonly reading: Reading,
@@ -49,24 +56,31 @@ export class Segmenter {
     const usual = this.syntax.plain ? BREAKS.plain : BREAKS.folded;
     const breaks = preserve ? BREAKS.preserved : this.reading.options?.splitLines ? BREAKS.lines : usual;
     let position = 0;
-    for (const { start: from, end: to, standing } of this.reading.findPlaceholders(decoded.text)) {
-      this.lines(decoded, position, from, breaks);
-      this.opaque(decoded.sourceOffset(from), decoded.sourceOffset(to), standing);
-      position = to;
+    const placeholders = this.reading.findPlaceholders(source, decoded, this.syntax);
+    if (placeholders.some(({ leadsTo }) => leadsTo))
+      this.message = { start, end, part: this.message?.part ?? 'outside' };
+    for (const placeholder of placeholders) {
+      this.lines(decoded, position, placeholder.start, breaks);
+      this.placeholder(decoded.sourceOffset(placeholder.start), decoded.sourceOffset(placeholder.end), placeholder);
+      position = placeholder.end;
     }
     this.lines(decoded, position, decoded.text.length, breaks);
   }
 
   opaque(start: number, end: number, standing: Standing): void {
-    this.push('opaque', start, end, standing);
+    const { source } = this.reading;
+    const isComment = source[start] === '<' && (source[start + 1] === '!' || source[start + 1] === '?');
+    if (standing.divides ?? (isComment && holdsBranch(source.slice(start, end)))) this.boundary();
+    else this.push('opaque', start, end, standing);
   }
 
-  open(start: number, end: number, kind: PairKind): void {
-    this.opened.push({ index: this.steps.length, kind, letteredBefore: this.lettered });
+  open(start: number, end: number, kind: PairKind, name?: string): void {
+    this.opened.push({ index: this.steps.length, kind, letteredBefore: this.lettered, name });
     this.push('open', start, end, CONTROL);
   }
 
-  close(start: number, end: number): void {
+  close(start: number, end: number, name?: string): void {
+    if (!name) this.abandonWrittenTags();
     const opened = this.opened.pop();
     if (!opened) {
       this.push('opaque', start, end, CONTROL).spans = true;
@@ -92,6 +106,7 @@ export class Segmenter {
 
   /** The innermost open tag will have no partner. */
   abandon(): void {
+    this.abandonWrittenTags();
     this.opened.pop();
   }
 
@@ -106,10 +121,34 @@ export class Segmenter {
     const { steps } = this;
     if (steps.length === 0) return;
     for (const { index } of this.opened) steps[index]!.spans = true;
-    if (this.lettered > 0) for (const range of findSegments(steps)) this.reading.addSegment(draftSegment(steps, range));
+    if (this.lettered > 0) for (const range of findSegments(steps)) this.addSegment(draftSegment(steps, range));
     this.steps = [];
     this.opened = [];
     this.lettered = 0;
+  }
+
+  private addSegment(draft: Draft): void {
+    const { message } = this;
+    const labelled = draft.syntax.accessKeys && takeAccessKey(tokenize(draft.text));
+    if (labelled) Object.assign(draft, { text: writeTokens(labelled.label), accessKey: labelled.key });
+    joinDividedWords(draft, this.reading.source);
+    if (message && (message.part !== 'outside' || (draft.end > message.start && draft.start < message.end))) {
+      quoteAsMessage(draft, message.part);
+    }
+    this.reading.addSegment(draft);
+  }
+
+  private placeholder(start: number, end: number, { standing, pair, leadsTo }: Placeholder): void {
+    if (pair && !pair.closes) this.open(start, end, pair.isLabel ? 'label' : 'inline', pair.name);
+    else if (pair && this.opened.at(-1)?.name === pair.name) this.close(start, end, pair.name);
+    else if (pair) this.push('opaque', start, end, CONTROL).spans = this.opened.length === 0;
+    else this.opaque(start, end, standing);
+    if (leadsTo) this.message!.part = leadsTo;
+  }
+
+  /** A shortcode that is still open when its element ends has no partner within it. */
+  private abandonWrittenTags(): void {
+    while (this.opened.at(-1)?.name) this.opened.pop();
   }
 
   /** A number or a placeholder in tags is still a word of the sentence; an icon or a footnote mark is not. */

@@ -1,5 +1,6 @@
 import { type Reading, Segmenter } from '../segments/segmenter.js';
 import { firstMatch, KEPT_CONTROL, type Syntax } from '../syntax.js';
+import { findMailHeaders } from './mail-headers.js';
 import { findSoftWraps, type Line } from './soft-wraps.js';
 
 const PLAIN_TEXT: Syntax = {
@@ -46,7 +47,12 @@ export function readText(reading: Reading): void {
     lines = undecided;
   };
 
-  for (let start = 0; start < source.length;) {
+  const headers = findMailHeaders(source);
+  if (headers?.subject) {
+    segmentStart = headers.subject[0];
+    endSegment(headers.subject[1]);
+  }
+  for (let start = headers?.end ?? 0; start < source.length;) {
     const lineEnd = firstMatch(LINE_END, source, start);
     const end = lineEnd?.index ?? source.length;
     const raw = source.slice(start, end);

@@ -1,0 +1,73 @@
+import { checkCodeCount } from '../limits.js';
+import { countBelow } from '../places.js';
+import { BRANCH, type Placeholder, WORD } from '../standing.js';
+import type { Decoded } from '../syntax.js';
+import { CODE_BLOCK, standingOfTag, TEMPLATE_TAG } from '../templates.js';
+import { findChoices } from './choices.js';
+import { dialectOf } from './dialects.js';
+import { ANGLE_TAG, closedNamesOf, CODE_ELEMENT, WHOLE_MARKUP } from './written-tags.js';
+
+/** A page about templates names an opening tag in `code`, and the closing one some sentences later. */
+const CODE = new RegExp(`(?:(?=[{[<])(?<!<code>)(?:${CODE_BLOCK}|${CODE_ELEMENT}))`, 'g');
+const SIGN_OF_CODE = /\{%|\{\{<|\{\/php|\[\/|<\/(?:mj-|cf|jsp:|i18n)/;
+const TAGS_IN_TEXT = new RegExp(`(?<template>${TEMPLATE_TAG})|${WHOLE_MARKUP}|${ANGLE_TAG}`, 'g');
+
+/** What only a whole document shows about its code, since a reader hands on one line or text node at a time. */
+export class Survey {
+  readonly dialect: RegExp | undefined;
+  /** Each list is in order and without overlaps. Offsets are the source's. */
+  private readonly lists: Placeholder[][];
+  private closedNames: Set<string> | undefined;
+
+  constructor(
+    private readonly source: string,
+    isPlainText: boolean,
+  ) {
+    this.dialect = dialectOf(source);
+    const lists = [findChoices(source), findCode(source), isPlainText ? findWrappedTags(source) : []];
+    this.lists = lists.filter((list) => list.length > 0);
+  }
+
+  readonly isClosed = (name: string): boolean => (this.closedNames ??= closedNamesOf(this.source)).has(name);
+
+  /** What lies in one text, by that text's own indexes. */
+  within(decoded: Decoded): Placeholder[] {
+    const found: Placeholder[] = [];
+    if (this.lists.length === 0) return found;
+    const { length } = decoded.text;
+    const [from, to] = [decoded.sourceOffset(0), decoded.sourceOffset(length)];
+    const indexOf = (offset: number): number => countBelow(offset, length, (index) => decoded.sourceOffset(index));
+    for (const list of this.lists) {
+      let at = countBelow(from + 1, list.length, (index) => list[index]!.end);
+      for (let next = list[at]; next && next.start < to; next = list[++at]) {
+        const [start, end] = [indexOf(next.start), indexOf(next.end)];
+        // A part of something must stay beside its other parts.
+        const standing = next.start < from || next.end > to ? BRANCH : next.standing;
+        if (start < end) found.push({ ...next, start, end, standing });
+      }
+    }
+    return found;
+  }
+}
+
+function findCode(source: string): Placeholder[] {
+  const found: Placeholder[] = [];
+  if (!SIGN_OF_CODE.test(source)) return found;
+  for (const { index, 0: code } of source.matchAll(CODE)) {
+    const standing = code.startsWith('[') ? WORD : code.startsWith('<') ? BRANCH : standingOfTag(code);
+    checkCodeCount(found.push({ start: index, end: index + code.length, standing }));
+  }
+  return found;
+}
+
+/** The tags that run over several lines or columns. */
+function findWrappedTags(source: string): Placeholder[] {
+  const found: Placeholder[] = [];
+  if (!/[\r\n\t]/.test(source) || !/[{<@#]|\[%|%%/.test(source)) return found;
+  for (const { index, 0: tag, groups } of source.matchAll(TAGS_IN_TEXT)) {
+    if (!/[\r\n\t]/.test(tag) || groups!.rest?.includes('=') === false) continue;
+    const standing = groups!.template ? standingOfTag(tag) : BRANCH;
+    checkCodeCount(found.push({ start: index, end: index + tag.length, standing }));
+  }
+  return found;
+}
