@@ -1,7 +1,6 @@
 import { placeAccessKey } from '../core/access-keys.js';
 import { type MarkedText, tokenize } from '../core/marks.js';
 import { countBelow } from './places.js';
-import { divideWords } from './segments/divided-words.js';
 import type { Splices, StoredDraft } from './splices.js';
 import { textWriter } from './text-writer.js';
 
@@ -43,9 +42,8 @@ export class Assembly {
   }
 
   private translated(segment: StoredDraft, index: number): string {
-    const { marks, innerSyntaxes, initialClose, overhangs, accessKey } = segment;
+    const { marks, innerSyntaxes, initialClose, accessKey } = segment;
     let tokens = tokenize(this.translations[index]!);
-    if (overhangs) tokens = divideWords(tokens, overhangs);
     if (accessKey) tokens = placeAccessKey(tokens, accessKey);
     const writeText = textWriter(this.source, segment, tokens);
     const quote = segment.syntax.quote ?? '';

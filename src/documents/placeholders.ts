@@ -10,8 +10,6 @@ import { BRANCH, CONTROL, ORDERED_WORD, type Placeholder, WORD } from './standin
 import { type Decoded, firstMatch, KEPT_BRANCH, KEPT_CONTROL, KEPT_WORD, type Syntax } from './syntax.js';
 import { SIGN_OF_TEMPLATE, standingOfTag, TEMPLATE_TAG } from './templates.js';
 
-export { ASIDE, CONTROL, WORD } from './standing.js';
-
 /** Gives the placeholders of one text of a document, in order and without overlaps. */
 export type FindPlaceholders = (source: string, decoded: Decoded, syntax: Syntax) => Placeholder[];
 

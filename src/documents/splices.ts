@@ -13,7 +13,7 @@ export interface Rewrite {
   whenChanged?: [start: number, end: number];
 }
 
-type Rarities = Pick<Draft, 'innerSyntaxes' | 'initialClose' | 'overhangs' | 'accessKey'>;
+type Rarities = Pick<Draft, 'innerSyntaxes' | 'initialClose' | 'accessKey'>;
 
 /** The places where a document changes, held in flat arrays: an object for each would outweigh the source. */
 export class Splices {
@@ -28,15 +28,15 @@ export class Splices {
   private rarities: Map<number, Rarities> | undefined;
   private sorted = true;
 
-  add({ text, start, end, syntax, marks, wraps, innerSyntaxes, initialClose, overhangs, accessKey }: Draft): void {
+  add({ text, start, end, syntax, marks, wraps, innerSyntaxes, initialClose, accessKey }: Draft): void {
     const at = this.recordsLength;
     if (start < this.starts.at(-1)!) this.sorted = false;
     checkSegmentCount(this.texts.push(text));
     this.starts.push(start);
     this.syntaxes.push(syntax);
     this.recordStarts.push(at);
-    if (innerSyntaxes ?? initialClose ?? overhangs ?? accessKey) {
-      (this.rarities ??= new Map()).set(at, { innerSyntaxes, initialClose, overhangs, accessKey });
+    if (innerSyntaxes ?? initialClose ?? accessKey) {
+      (this.rarities ??= new Map()).set(at, { innerSyntaxes, initialClose, accessKey });
     }
 
     this.recordsLength += 3 + marks.length + wraps.length;

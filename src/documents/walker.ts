@@ -1,10 +1,11 @@
 import type { Withheld } from './html/withheld-text.js';
 import { checkDepth } from './limits.js';
-import { ASIDE, CONTROL, WORD } from './placeholders.js';
 import type { Draft } from './segments/draft-segment.js';
 import { type PairKind, type Reading, Segmenter } from './segments/segmenter.js';
 import { LONGEST_STRETCH } from './segments/wrapping.js';
+import { ASIDE, CONTROL, WORD } from './standing.js';
 import { dropForbidden, firstMatch, HARD_BREAKS, type Syntax } from './syntax.js';
+import { opensBranch } from './templates.js';
 
 /**
  * How an element sits in the text around it. A `block` separates segments and a pair stays inside its sentence. An
@@ -106,7 +107,7 @@ export class Walker {
     const allowed = wanted && (content !== 'code' || translate === true || parent.inCode);
     const withheld = treatment.withheld ?? parent.withheld;
     const translated = allowed && !withheld;
-    const layout = this.layoutOf(treatment.layout, translated, end);
+    const layout = this.layoutOf(treatment.layout, translated, start, end);
     const inCode = allowed && (parent.inCode || content === 'code');
     const preserveSpace = treatment.preserveSpace ?? parent.preserveSpace;
     checkDepth(this.frames.push(parent));
@@ -190,8 +191,9 @@ export class Walker {
     segmenter.boundary();
   }
 
-  private layoutOf(layout: Layout, translated: boolean, end: number): Layout {
+  private layoutOf(layout: Layout, translated: boolean, start: number, end: number): Layout {
     if (layout === 'block' || !this.frame.translated || this.opaqueDepth >= DEEPEST_OPAQUE) return 'block';
+    if (translated && opensBranch(this.reading.source.slice(start, end))) return 'block';
     if (layout === 'lineBreak') {
       const midSentence = this.segmenter.unfinished && firstMatch(SENTENCE_GOES_ON, this.reading.source, end);
       return midSentence ? layout : 'block';

@@ -56,12 +56,15 @@ test('a translated message parses, and each branch shows its own words however a
       ?.sort();
   const elide = onText((text) => text.toUpperCase().replace(/[A-Z]$/, "$&'"));
   fc.assert(
-    fc.property(message.filter((source) => /plural|select/.test(source)), (source) => {
-      const result = translate(source, 'text', (segment) => elide(mirroring(segment)));
-      for (const values of [1, 5].flatMap((n) => ['she', 'he'].map((g) => ({ n, g, name: 'Mia' })))) {
-        expect(wordsOf(show(result, values))).toEqual(wordsOf(show(source, values)));
-      }
-    }),
+    fc.property(
+      message.filter((source) => /plural|select/.test(source)),
+      (source) => {
+        const result = translate(source, 'text', (segment) => elide(mirroring(segment)));
+        for (const values of [1, 5].flatMap((n) => ['she', 'he'].map((g) => ({ n, g, name: 'Mia' })))) {
+          expect(wordsOf(show(result, values))).toEqual(wordsOf(show(source, values)));
+        }
+      },
+    ),
     { seed: 1, numRuns: 200 },
   );
 });

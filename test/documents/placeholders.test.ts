@@ -86,7 +86,8 @@ test.each([
 });
 
 /** What is syntax beyond doubt in the corpus: addresses, templates, printf, TeX, tags and names in code. */
-const SYNTAX = /:\/\/|^www\.|@|^\$?\{|^%|^--(?:input|output|format|resource|temp)$|\\|^<.*>$|^&\w+;$|^\w+=|^[a-zA-Z\d]+(?:_[a-zA-Z\d]+)+$/;
+const SYNTAX =
+  /:\/\/|^www\.|@|^\$?\{|^%|^--(?:input|output|format|resource|temp)$|\\|^<.*>$|^&\w+;$|^\w+=|^[a-zA-Z\d]+(?:_[a-zA-Z\d]+)+$/;
 
 testCorpus('the grammar takes no ordinary prose', (file) => {
   const taken = outlineOf(file.read(), file.format).readable.flatMap((text) => {
@@ -107,4 +108,13 @@ test('kept terms match whole words, the longest first, however they are spelled 
   ).toBe('<p>VISIT Red\n Barn, NOT REDWOOD, FOR C++ AT AT&amp;T OR 東京へ</p>');
   expect(segmentsOf('Use C++ Builder now', 'text', { keepTerms: ['C++', 'C++ Builder'] })).toEqual(['Use <x1/> now']);
   expect(segmentsOf('Use C++ in 東京都', 'text', options)).toEqual(['Use <x1/> in <x2/>都']);
+});
+
+test('a label of a RESX file is sent without its access key, and comes back with one', () => {
+  const resx = (...values: string[]) =>
+    `<root><resheader name="a"/>${values.map((value) => `<data name="b"><value>${value}</value></data>`).join('')}</root>`;
+  const answers: Record<string, string> = { 'Print the <x1/>': 'Imprimir en <x1/>', Close: '閉じる', 'R&amp;D': 'I+D' };
+  expect(translate(resx('Pri&amp;nt the {0}', 'C_lose', 'R&amp;D'), 'xml', (segment) => answers[segment])).toBe(
+    resx('Imprimir e&amp;n {0}', '閉じる(_L)', 'I+D'),
+  );
 });

@@ -48,12 +48,3 @@ test('a pair of tags in text follows its words', () => {
     'Camisa de <strong>algodón</strong> suave',
   );
 });
-
-test('a word with tags inside it is sent whole, and they go back inside its translation', () => {
-  const source = '<p>Two un<b>believ</b>able <a href="/">cat</a>s</p>';
-  expect(segmentsOf(source, 'html')).toEqual(['Two <g1>unbelievable</g1> <g2>cats</g2>']);
-  expect(translate(source, 'html', () => 'Dos <g2>gatos</g2> <g1>raros</g1>')).toBe(
-    '<p>Dos <a href="/">gato</a>s <b>raros</b></p>',
-  );
-  expect(translate(source, 'html')).toBe('<p>TWO UN<b>BELIEV</b>ABLE <a href="/">CAT</a>S</p>');
-});

@@ -55,7 +55,7 @@ const PLACEHOLDER = new RegExp(
     /%(?:\d\$|\(\w+\))?[,\d.]*[sdf]/,
     /(?:[a-z]+:\/\/|www\.)[\w\-.~:/?#@!$&*+,;=%()]*[\w/]/,
     /[\w.+-]+@[\w-]+(?:\.[\w-]+)+/,
-    /&\w+;|<b>|\{ \w+ \}|^ctx_ver=\S+|(?<![^\s(])--(?:input|output|format|resource|temp)\b/,
+    /&\w+;|<(?:b|nav)>|\{ \w+ \}|^ctx_ver=\S+|(?<![^\s(])--(?:input|output|format|resource|temp)\b/,
     /\{\\(?:display|text)style[^]*\}|\\[A-Za-z]+(?:_?\{[^{}]*\})*|\b(?:[a-z]{2,}(?:_[a-z]{2,})+|[A-Z]{2,}(?:_[A-Z]+)+)\b/,
   ]
     .map(({ source }) => source)

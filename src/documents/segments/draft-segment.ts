@@ -1,7 +1,6 @@
 import type { AccessKey } from '../../core/access-keys.js';
 import { escapeText, type Mark, type MarkedText, writeMark } from '../../core/marks.js';
 import type { Syntax } from '../syntax.js';
-import type { Overhangs } from './divided-words.js';
 import { opensPair, type Range, type Step } from './run.js';
 import { joinsWithoutSpace } from './wrapping.js';
 
@@ -19,7 +18,6 @@ export interface Draft {
   innerSyntaxes?: Map<number, Syntax>;
   /** The start and end of the tags that close a drop cap. */
   initialClose?: [number, number];
-  overhangs?: Overhangs;
   /** Taken out of the text, to be put into its translation. */
   accessKey?: AccessKey;
 }

@@ -6,7 +6,6 @@ import type { FindPlaceholders } from '../placeholders.js';
 import { ASIDE, CONTROL, type MessagePart, type Placeholder, type Standing } from '../standing.js';
 import { decode, type Decoded, firstMatch, HARD_BREAKS, type Syntax } from '../syntax.js';
 import { holdsBranch } from '../templates.js';
-import { joinDividedWords } from './divided-words.js';
 import { type Draft, draftSegment } from './draft-segment.js';
 import { findSegments } from './find-segments.js';
 import { nextSibling, type Step } from './run.js';
@@ -34,7 +33,7 @@ const LINE_END = /[\r\n]/;
 /** Gathers text and inline markup into runs, and turns each run into segments. It knows no format. */
 export class Segmenter {
   private steps: Step[] = [];
-  /** The pairs still open, each with the count of lettered texts that came before it. Those written in text have a name. */
+  /** The pairs still open, each with the count of lettered texts before it. One written in text has a name. */
   private opened: { index: number; kind: PairKind; letteredBefore: number; name?: string }[] = [];
   private lettered = 0;
   /** The last text that held the syntax of an ICU message, and where in the message the run stands. */
@@ -131,7 +130,6 @@ export class Segmenter {
     const { message } = this;
     const labelled = draft.syntax.accessKeys && takeAccessKey(tokenize(draft.text));
     if (labelled) Object.assign(draft, { text: writeTokens(labelled.label), accessKey: labelled.key });
-    joinDividedWords(draft, this.reading.source);
     if (message && (message.part !== 'outside' || (draft.end > message.start && draft.start < message.end))) {
       quoteAsMessage(draft, message.part);
     }

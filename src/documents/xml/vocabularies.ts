@@ -63,6 +63,7 @@ const ANDROID_RESOURCE =
 
 const RESX: Vocabulary = {
   ...GENERIC,
+  spelling: { text: { ...XML.text, accessKeys: true }, cdata: { ...XML.cdata, accessKeys: true } },
   skipped: wordSet('assembly comment metadata resheader schema'),
   // Only strings have no type. The forms designer keeps its own records under names that start with `>>`.
   holdsData: (name, tag) =>
