@@ -27,7 +27,7 @@ const PLACEHOLDER = new RegExp(
     String.raw`\{\{\s?(?<doubled>${NAME})\s?\}\}`,
     String.raw`%?\{(?<braced>${NAME})?(?:[:!][^{}\s]{1,30})?\}`,
     String.raw`(?<expression>\{\{[^{}]{1,200}\}\}|\{${NAME},(?<style>[^{}]{1,60})\}|\$t\([^()]{1,200}\))`,
-    String.raw`%%[A-Za-z][\w.]{2,60}%%|${PERCENT}(?:[A-Z][A-Z\d_]{2,60}%|[A-Za-z][\w.]{2,60}%(?![\w@%(]|\.\d))`,
+    String.raw`%%[A-Za-z][\w.]{2,60}%%|${PERCENT}(?:[A-Z][A-Z\d_]{2,60}%|[A-Za-z][\w.]{2,60}%(?![\w@%({]|[-.]\d))`,
     String.raw`(?<percent>%%)|%(?:\d{1,2}\$)?#@\w{1,60}@`,
     String.raw`${PERCENT}(?:(?<position>\d{1,2})\$|\((?<keyed>\w{1,60})\))?${PRINTF_SIZE}(?<conversion>[sdiufgxXcp@]|[oeEG](?![a-z])|<PRI\w{1,12}>)`,
     // What strftime and some programs add to printf.

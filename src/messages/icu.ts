@@ -93,7 +93,7 @@ export function writeIcu(nodes: readonly Node[]): string {
 function write(nodes: readonly Node[], within: Choice | undefined, quoteTags: boolean): string {
   const inPlural = within !== undefined && within.type !== 'select';
   const written = joinTexts(nodes).map((node, index, all) => {
-    if (typeof node === 'string') return escape(node, inPlural, quoteTags, !within && index === all.length - 1);
+    if (typeof node === 'string') return escapeIcuText(node, inPlural, quoteTags, !within && index === all.length - 1);
     if (node.kind === 'choice') return writeChoice(node);
     if (!node.pound) return node.raw;
     // Once sentences are made whole, another choice may stand between a `#` and its plural.
@@ -111,7 +111,7 @@ function writeChoice(choice: Choice): string {
 }
 
 /** An apostrophe before syntax starts a quotation: `l'{x}` would swallow its placeholder. Elsewhere it is plain. */
-function escape(text: string, inPlural: boolean, quoteTags: boolean, endsMessage: boolean): string {
+export function escapeIcuText(text: string, inPlural: boolean, quoteTags: boolean, endsMessage: boolean): string {
   return text.replace(/['{}<>#|]+/g, (run: string, index: number) => {
     const end = index + run.length;
     if (run === "'" && (end < text.length || endsMessage)) return run;

@@ -1,3 +1,4 @@
+import { type AccessKey, placeAccessKey, takeAccessKey } from '../core/access-keys.js';
 import { escapeText, hasLetters, unescapeText } from '../core/marks.js';
 import { joinTexts, splitText, type Node, type Placeholder } from './nodes.js';
 import { findNumber, writeNumber } from './numerals.js';
@@ -34,6 +35,8 @@ export class Sentence {
   /** Each count with the tags that hold nothing else. They stay at home, or a job would hide the number with them. */
   private readonly wrapped = new Map<Node, Node[]>();
 
+  private readonly accessKey: AccessKey | undefined;
+
   constructor(
     private readonly nodes: readonly Node[],
     private readonly samples: readonly Sample[],
@@ -41,6 +44,8 @@ export class Sentence {
     locale: string,
   ) {
     if (!nodes.some((node) => typeof node === 'string' && hasLetters(node))) return;
+    const labelled = takeAccessKey(nodes);
+    this.accessKey = labelled?.key;
     const open: number[] = [];
     const keep = (node: Node): number => this.kept.push(node) - 1;
     const sampleOf = new Map(
@@ -48,7 +53,7 @@ export class Sentence {
     );
     for (const [at, node] of nodes.entries()) if (sampleOf.has(node)) this.wrapped.set(node, withTagsAround(nodes, at));
     const atHome = new Set([...this.wrapped.values()].flat().filter((node) => (node as Placeholder).kind !== 'value'));
-    const written = (nodes as (string | Placeholder)[])
+    const written = ((labelled?.label ?? nodes) as (string | Placeholder)[])
       .filter((node) => !atHome.has(node))
       .map((node) => {
         if (typeof node === 'string') {
@@ -82,6 +87,7 @@ export class Sentence {
     const found = order(nodes ?? []);
     // printf takes its values in order, so not even a number in words may take an unnumbered place away.
     if (found.some((node, index) => node !== expected[index])) return undefined;
+    if (nodes && this.accessKey) nodes = placeAccessKey(nodes, this.accessKey);
     return nodes?.flatMap((node) => this.wrapped.get(node) ?? node);
   }
 

@@ -1,4 +1,4 @@
-import { writeIcu } from '../../messages/icu.js';
+import { escapeIcuText } from '../../messages/icu.js';
 import { checkCodeCount } from '../limits.js';
 import type { Draft } from '../segments/draft-segment.js';
 import { BRANCH, type MessagePart, type Placeholder, type Standing, WORD } from '../standing.js';
@@ -65,14 +65,8 @@ export function quoteAsMessage(draft: Draft, part: MessagePart): void {
   draft.text = text.replaceAll("''", "'");
   const quote = (words: string): string => {
     // Angular's messages have no quoting, so in markup the apostrophe before a placeholder is the one that needs none.
-    const quoted = asBranch(syntax.plain ? words : words.replace(/'$/, '’'), part);
+    const quoted = escapeIcuText(syntax.plain ? words : words.replace(/'$/, '’'), part === 'plural', false, false);
     return doubles ? quoted.replace(/(?<=\p{L})'(?=[\p{L}\s])/gu, "''") : quoted;
   };
   draft.syntax = { ...syntax, escape: (words) => syntax.escape(quote(words)) };
-}
-
-function asBranch(words: string, part: MessagePart): string {
-  const type = part === 'plural' ? 'cardinal' : 'select';
-  const choice = writeIcu([{ kind: 'choice', type, name: 'n', offset: 0, branches: new Map([['other', [words]]]) }]);
-  return choice.slice(choice.indexOf('{', 1) + 1, -'}}'.length);
 }

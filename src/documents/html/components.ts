@@ -1,7 +1,7 @@
 import { GatewayError } from '../../core/errors.js';
 
 const PROGRAM =
-  /^\s*(?:\/\/.*\s+|\/\*[^]{0,2000}?\*\/\s*){0,30}(?:import [^;]{0,500}?['"][\w@./-]+['"]|export (?:default|function|const) |['"]use client['"]|function [A-Z]\w*\(|const \w+(?:: [^=\n]{1,100})? = (?:\(|\w+ =>))/;
+  /^\s*(?:\/\/.*\s+|\/\*[^]{0,2000}?\*\/\s*){0,30}(?:import (?:[\w$*{},\s]{1,500} from )?['"][\w@./-]+['"]|export (?:default|function|const) |['"]use client['"]|function [A-Z]\w*\(|const \w+(?:: [^=\n]{1,100})? = (?:\(|\w+ =>))/;
 
 /** In a JSX module, nothing but a JavaScript parser can tell the text of elements from the code around them. */
 export function refuseProgram(source: string): void {

@@ -1,7 +1,7 @@
 import { NEXT_BLOCK } from '../code/dialects.js';
 import { firstMatch } from '../syntax.js';
 import { balanced, BRACE_TAG, CALL, PHP_TAG, SERVER_TAG, standingOfTag } from '../templates.js';
-import { openVueTemplates, refuseProgram } from './components.js';
+import { openVueTemplates } from './components.js';
 
 /** An attribute's value in JSX or Svelte: `onClick={() => open(1)}`. */
 const EXPRESSION = String.raw`(?<=\s[\w:|-]{1,40}=)${balanced('{', '}')}`;
@@ -20,7 +20,6 @@ const STRING = /(?<=[\s(,=:[{])(?:"[^"]*"|'[^']*')/g;
  * page, so the quotes and angle brackets in them must not end an attribute or start a tag.
  */
 export function maskTemplates(page: string): string {
-  refuseProgram(page);
   const source = openVueTemplates(page);
   const pieces: string[] = [];
   let position = 0;

@@ -2,6 +2,7 @@ import { metaCharsetRewrites, xmlEncodingRewrites } from '../declarations.js';
 import type { SplicedDocument } from '../spliced-document.js';
 import { jobNames, type StartTag, wordSet } from '../tags.js';
 import { CDATA } from '../walker.js';
+import { refuseProgram } from './components.js';
 import { ElementWalker, type MarkupReading, markupReading } from './element-walker.js';
 import { formEncodingRewrites } from './forms.js';
 import { scanHtml, VOID } from './scan-html.js';
@@ -23,6 +24,7 @@ interface Observer {
 
 export function readHtml(document: SplicedDocument): void {
   const { source, options } = document;
+  refuseProgram(source);
   const { rewrites } = document.splices;
   const withheld = new WithheldText();
   let formerEncoding: string | undefined;

@@ -1,7 +1,10 @@
-import { BRACE_TAG, SERVER_TAG } from '../templates.js';
+import { BRACE_TAG, PHP_TAG, SERVER_TAG } from '../templates.js';
 
 const OPENING_LENGTH = 65_536;
-const NOT_OUTPUT = new RegExp(String.raw`${SERVER_TAG}|${BRACE_TAG}|<(script|style|pre)\b[^]*?(?:</\1|$)`, 'g');
+const NOT_OUTPUT = new RegExp(
+  String.raw`${PHP_TAG}|${SERVER_TAG}|${BRACE_TAG}|<(script|style|pre)\b[^]*?(?:</\1|$)`,
+  'g',
+);
 const CODE_LINE =
   /(?<!&#?\w{1,9});$|[{([]$|^[})\]]+,?$|^#!|^\[[\w .-]+\]$|^(?:- )?[a-z_][\w.-]*:(?: |$)|^[\w$.-]+ ?=[^"']|^[\w$.-]+ = |^"[\w.-]+":|^(?:import|export|from|def|class|const|let|var|function|return|require|package|end)\b/;
 
