@@ -1,6 +1,6 @@
 import { request } from 'undici';
 import { DEFAULT_TIMINGS } from '../src/core/timings.js';
-import type { Format } from '../src/documents/document.js';
+import { formatById, type FormatId } from '../src/documents/registry.js';
 import type { Job } from '../src/jobs/job.js';
 import { startEngine, type Engine, type EngineOptions } from '../test/support/engine.js';
 import { startGateway, type Gateway } from '../test/support/gateway.js';
@@ -21,7 +21,6 @@ export interface RigOptions extends EngineOptions {
 }
 
 export const COMMON_LIMITS = { maxArrayLength: 128, maxItemLength: 30_000, maxTotalLength: 30_000 };
-const CONTENT_TYPES = { text: 'text/plain', html: 'text/html', xml: 'application/xml' };
 
 /** The built gateway with its default settings, on a fresh Redis that syncs every write to disk, and a local engine. */
 export async function withRig<Result>(
@@ -48,7 +47,7 @@ export async function withRig<Result>(
       });
       const response = await request(`${gateway.url}/v1/jobs?${search}`, {
         method: 'POST',
-        headers: { 'content-type': raw ? CONTENT_TYPES[query.format as Format] : 'application/json' },
+        headers: { 'content-type': raw ? formatById(query.format as FormatId).mediaTypes[0] : 'application/json' },
         body: raw ? body : JSON.stringify({ from: 'en', to: 'es', ...body }),
         headersTimeout: 0,
       });

@@ -1,3 +1,5 @@
+import type { JobRequest } from '../../jobs/job-request.js';
+
 /** What the filler needs to know about one kind of collection. Each function is pure: the same input gives the same output. */
 export interface FillKind<Settings = never> {
   /** `CollectionRef.kind`. */
@@ -30,7 +32,7 @@ export interface Expansion {
   /** The items of a job. There may be none. */
   items: string[];
   /** Default `text`. */
-  format?: 'text' | 'html' | 'xml';
+  format?: JobRequest['format'];
   /** Cells share a job only if it is equal, or the provider cannot use it. */
   context?: string;
   /** Counts towards a batch's size, in characters, where more is held than the items show. */
