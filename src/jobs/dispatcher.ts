@@ -5,7 +5,8 @@ import type { JobRef, JobSpec } from './job-spec.js';
 import type { Ending, JobStore, Next } from './job-store.js';
 import type { JobMetrics } from './metrics.js';
 import type { Outbox } from './outbox.js';
-import { OutOfMemory, type Threads } from './threads.js';
+import { OutOfMemory } from './thread-pool.js';
+import type { Threads } from './threads.js';
 import { isLight, workOf } from './work-estimate.js';
 
 export interface DispatcherContext {

@@ -1,38 +1,34 @@
 import { availableParallelism } from 'node:os';
-import { Piscina } from 'piscina';
+import { getHeapStatistics } from 'node:v8';
 import { GatewayError } from '../core/errors.js';
-import { movable, type HeavyReply, type HeavyTasks, type Input, type Output } from './heavy-work.js';
+import { movable, type HeavyTasks, type Input, type Output } from './heavy-work.js';
+import { StepProcesses } from './step-processes.js';
+import { isOutOfMemory, openPool, OutOfMemory, type Pool } from './thread-pool.js';
 import { isLight } from './work-estimate.js';
 
 /** Past this, the garbage that a step leaves is worth more than the time it takes to start a thread. */
 const MAX_SHARED_THREAD_WORK = 16 * 1024 * 1024;
 /** An idle thread collects no garbage, so it holds all that its last step used. */
 const IDLE_MS = 10_000;
+/** Text full of escapes can take some tens of times its size in a single allocation. */
+const MAX_THREAD_WORK = getHeapStatistics().heap_size_limit / 32;
 export const THREAD_COUNT = Math.min(8, Math.max(2, availableParallelism()));
-
-/** A step needed more heap than a thread has. Only that thread has ended. */
-export class OutOfMemory extends GatewayError {
-  constructor() {
-    super(
-      'document_too_complex',
-      "The text needs more memory than the gateway has. Send it as several smaller jobs, or raise Node's --max-old-space-size.",
-    );
-  }
-}
 
 /** Keeps large documents off the thread that answers HTTP and renews queue locks. */
 export class Threads {
   private readonly lasting: Pool;
   /** These end with their step, which returns its memory at once. They also keep huge jobs from holding up large ones. */
   private readonly passing: Pool;
+  private readonly processes: StepProcesses;
 
   /** `entry` is a module that builds its own `HeavyTasks` from `workerData` and exports `answerCall` over them. */
   constructor(entry: URL, workerData: unknown) {
-    this.lasting = openPool(entry, workerData, IDLE_MS);
-    this.passing = openPool(entry, workerData, 0);
+    this.lasting = openPool(entry, workerData, THREAD_COUNT, IDLE_MS);
+    this.passing = openPool(entry, workerData, THREAD_COUNT, 0);
+    this.processes = new StepProcesses(entry, workerData);
   }
 
-  /** `work` is in characters, as `estimateWork` gives it. `bytes` move to the thread instead of being copied, and are empty afterwards. */
+  /** `work` is in characters, as `estimateWork` gives it. `bytes` move to the thread instead of being copied, and may be empty afterwards. */
   run<Name extends keyof HeavyTasks>(
     name: Name,
     input: Input<Name>,
@@ -45,11 +41,13 @@ export class Threads {
   /** As `run`, for the default export of another module than the entry, which answers with `replyOf`. */
   async runIn<Result>(module: URL | undefined, input: unknown, work: number, bytes?: Uint8Array): Promise<Result> {
     const pool = work > MAX_SHARED_THREAD_WORK ? this.passing : this.lasting;
-    const reply = await pool
-      .run(input, { filename: module?.href, transferList: movable(bytes) })
-      .catch((error: unknown) => {
-        throw (error as NodeJS.ErrnoException).code === 'ERR_WORKER_OUT_OF_MEMORY' ? new OutOfMemory() : error;
-      });
+    const running =
+      work > MAX_THREAD_WORK
+        ? this.processes.run(input, module?.href)
+        : pool.run(input, { filename: module?.href, transferList: movable(bytes) });
+    const reply = await running.catch((error: unknown) => {
+      throw isOutOfMemory(error) ? new OutOfMemory() : error;
+    });
     if ('refusal' in reply) throw new GatewayError(...reply.refusal);
     return reply.output as Result;
   }
@@ -61,23 +59,7 @@ export class Threads {
   }
 
   async close(): Promise<void> {
+    this.processes.close();
     await Promise.all([this.lasting.destroy(), this.passing.destroy()]);
   }
-}
-
-type Pool = Piscina<unknown, HeavyReply>;
-
-function openPool(entry: URL, workerData: unknown, idleTimeout: number): Pool {
-  const pool: Pool = new Piscina({
-    filename: entry.href,
-    workerData,
-    minThreads: 0,
-    maxThreads: THREAD_COUNT,
-    idleTimeout,
-    // Waiting on atomics would freeze an idle thread's connection to Redis.
-    atomics: 'disabled',
-  });
-  // The task that was running is rejected with the same error.
-  pool.on('error', () => undefined);
-  return pool;
 }

@@ -73,6 +73,17 @@ describe('a gateway with a heap of 128 MB', () => {
     expect(json.usage.sentCharacters).toBe(body.text.join('').length);
   });
 
+  test('lives through a text that needs more than its heap all at once', async () => {
+    const { json } = await post({ text: `山 ${'word & & & & more. '.repeat(1_500_000)}` });
+    expect(json.code).toBe('document_too_complex');
+    expect((await gateway.call('GET', '/healthz')).status).toBe(200);
+  });
+
+  test('translates a text that is large for its heap', async () => {
+    const job = await gateway.translate({ text: `Hello<!--${'x'.repeat(7_000_000)}-->`, format: 'html' });
+    expect(job.status).toBe('completed');
+  });
+
   test('refuses a job that its heap cannot hold, and goes on working', async () => {
     const { json } = await post({ text: numbered(1_000_000, (n) => `w${n}\n\nx${n}`) });
     expect(json).toMatchObject({ code: 'document_too_complex', detail: expect.stringContaining('more memory') });

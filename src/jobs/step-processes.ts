@@ -1,0 +1,61 @@
+import { fork } from 'node:child_process';
+import type { HeavyReply } from './heavy-work.js';
+import { OutOfMemory } from './thread-pool.js';
+
+export interface StepOrder {
+  entry: string;
+  workerData: unknown;
+  input: unknown;
+  filename?: string;
+}
+
+export type StepAnswer = { reply: HeavyReply } | { error: Error } | { outOfMemory: true };
+
+/**
+ * Runs steps in processes of their own, one at a time. A thread that fills its heap bit by bit ends alone, but one
+ * allocation far past the limit makes V8 abort the thread's whole process.
+ */
+export class StepProcesses {
+  private readonly closing = new AbortController();
+  private last: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly entry: URL,
+    private readonly workerData: unknown,
+  ) {}
+
+  run(input: unknown, filename?: string): Promise<HeavyReply> {
+    const running = this.last.then(() =>
+      this.start({ entry: this.entry.href, workerData: this.workerData, input, filename }),
+    );
+    this.last = running.then(ignore, ignore);
+    return running;
+  }
+
+  close(): void {
+    this.closing.abort();
+  }
+
+  private start(order: StepOrder): Promise<HeavyReply> {
+    return new Promise((resolve, reject) => {
+      const child = fork(new URL('step-process.js', import.meta.url), {
+        serialization: 'advanced',
+        stdio: 'ignore',
+        signal: this.closing.signal,
+        killSignal: 'SIGKILL',
+      });
+      child.on('error', reject);
+      child.on('message', (answer: StepAnswer) => {
+        if ('reply' in answer) resolve(answer.reply);
+        else reject('error' in answer ? answer.error : new OutOfMemory());
+        child.kill('SIGKILL');
+      });
+      child.on('exit', (code, signal) => {
+        reject(signal === 'SIGABRT' ? new OutOfMemory() : new Error(`A step's process ended with ${signal ?? code}.`));
+      });
+      child.send(order);
+    });
+  }
+}
+
+function ignore(): void {}
