@@ -67,3 +67,8 @@ test('a syntax error names its line, and does not quote the key on it', () => {
 test('one process of several needs a Redis to share', () => {
   expect(() => load('', {}, { role: 'worker' })).toThrow('REDIS_URL');
 });
+
+test('a timing can be set alone, and a misspelt one is refused', () => {
+  expect(load('timings:\n  queueLockMs: 500\n').timings).toEqual({ queueLockMs: 500 });
+  expect(() => load('timings:\n  queueLock: 500\n')).toThrow('queueLock');
+});
