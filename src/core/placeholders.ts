@@ -35,8 +35,10 @@ const PLACEHOLDER = new RegExp(
     String.raw`--(?<![^\s([\x60'"“‘]--)(?<option>[a-z][a-z\d]{0,40}(?:[-_][a-z\d]{1,40}){0,9})(?![\p{L}\d])(?:=[\w/-]{1,100}(?:\.\w{1,40}){0,3})?`,
     ...KEPT,
   ].join('|'),
-  'gu',
+  'uy',
 );
+/** Where one may start. Trying the whole pattern at every character takes several times as long. */
+const OPENING = /[{%$:-]|_(?<=\b(?<head>[A-Za-z\d]{2,41})_)/g;
 
 /** Text that this does not match has no placeholder. */
 export const SIGN_OF_PLACEHOLDER = /[{%$_]|--| [-:][A-Za-z]|:attribute/;
@@ -52,8 +54,15 @@ export interface PlaceholderMatch {
 export function matchPlaceholders(text: string): PlaceholderMatch[] {
   const matches: PlaceholderMatch[] = [];
   if (!SIGN_OF_PLACEHOLDER.test(text)) return matches;
-  for (const { index, 0: raw, groups } of text.matchAll(PLACEHOLDER)) {
-    if (!groups!.option || !isDash(text, index, raw)) matches.push({ start: index, raw, parts: groups! });
+  let position = 0;
+  for (const opening of text.matchAll(OPENING)) {
+    const start = opening.index - (opening.groups!.head?.length ?? 0);
+    if (start < position) continue;
+    PLACEHOLDER.lastIndex = start;
+    const match = PLACEHOLDER.exec(text);
+    if (!match || (match.groups!.option && isDash(text, start, match[0]))) continue;
+    matches.push({ start, raw: match[0], parts: match.groups! });
+    position = PLACEHOLDER.lastIndex;
   }
   return matches;
 }

@@ -1,4 +1,5 @@
 import { BRANCH, CONTROL, type Standing, WORD } from './standing.js';
+import { firstMatch } from './syntax.js';
 
 // No pattern here scans past the next opening of its own kind, so unclosed tags cannot make a search quadratic.
 
@@ -31,7 +32,7 @@ export const BRACED_BLOCK = String.raw`@${BRACED_DIRECTIVES}\s{0,200}(?:${CALL}\
 const BLADE = [
   delimited(String.raw`@php\s`, '@endphp'),
   String.raw`@(?<!\w@)(?:${BLOCK_DIRECTIVES}|${CALLED_DIRECTIVES}) ?${CALL}`,
-  String.raw`@(?:end${BLOCK_DIRECTIVES}|(?<!\w@)(?:auth|break|continue|csrf|default|else|empty|guest|once|parent|show|stop|verbatim))(?![\w=:@-]|\.\w)`,
+  String.raw`@(?:else|end${BLOCK_DIRECTIVES}|(?<!\w@)(?:auth|break|continue|csrf|default|empty|guest|once|parent|show|stop|verbatim))(?![\w=:@-]|\.\w)`,
 ];
 
 /** `@Model.Name`, `@(…)`, `@{…}`, comments and opening lines. The host of an e-mail address is none of them. */
@@ -67,7 +68,7 @@ export const CODE_BLOCK = [
 const SMARTY_BLOCKS = anyOf(
   String.raw`assign block capture case else\s?if for foreach function if ifset include section switch while`,
 );
-const SMARTY_CONTROL = String.raw`\{(?:${SMARTY_BLOCKS} (?=[^{}]{0,200}[$=(!'"])|(?:(?:foreach|for|section)?else|ifempty|literal|strip|nocache)\}|/[a-z]\w{0,30}\})`;
+const SMARTY_CONTROL = String.raw`\{(?:${SMARTY_BLOCKS} (?=[^{}]{0,200}[$=(!'"]|[\w.]{1,60}\})|(?:(?:foreach|for|section)?else|ifempty|literal|strip|nocache)\}|/[a-z]\w{0,30}\})`;
 const IN_BRACES = String.raw`(?:[^{}]|${balanced('{', '}')}){0,500}`;
 
 /** Mustache, Handlebars, Jinja, Liquid, Twig, Go, Blade, Svelte, Dust, Smarty and their kin. */
@@ -75,7 +76,9 @@ export const BRACE_TAG = [
   delimited(String.raw`\{\{~?!?--`, String.raw`--~?\}\}`),
   CODE_BLOCK,
   String.raw`\{\{\{\{[^{}]{1,200}\}\}\}\}`,
-  String.raw`\{\{(?:[^{}]|\{[^{}]{0,200}\}){1,2000}\}\}`,
+  String.raw`\{\{(?:[^{}]|${balanced('{', '}')}){1,2000}\}\}`,
+  // A string may hold a brace that has no partner.
+  String.raw`\{\{[^{}"'\n]{1,200}["'](?:(?!\{\{).){1,500}?\}\}`,
   delimited(String.raw`\{%`, String.raw`%\}`),
   String.raw`\{#(?:[^{}]|\{\{[^{}]{0,200}\}\}|\{%[^{}]{0,200}%\}){0,1000}#\}`,
   String.raw`\{!![^{}]{1,1000}!!\}`,
@@ -87,10 +90,11 @@ export const BRACE_TAG = [
 ].join('|');
 
 /** Velocity. */
-export const HASH_TAG = String.raw`#(?:if|elseif|foreach|set|macro|parse|include) ?${CALL}|#\{(?:else|end)\}|#(?:else|end)(?![\w-])|${delimited(String.raw`#\*\s`, String.raw`\*#`)}`;
+const HASH_TAG = String.raw`#(?:if|elseif|foreach|set|macro|parse|include) ?${CALL}|#\{(?:else|end)\}|#(?:else|end)(?![\w-])|${delimited(String.raw`#\*\s`, String.raw`\*#`)}`;
 
-/** Mailchimp, Salesforce's AMPscript, Campaign Monitor, Template Toolkit, and FreeMarker with square brackets. */
+/** Mailchimp, Salesforce's AMPscript, Campaign Monitor, Template Toolkit, Mako, and FreeMarker with square brackets. */
 const OTHER_TAGS = [
+  String.raw`%(?<=(?:^|\n)[ \t]{0,200}%) ?(?:(?:if|elif|else|for|while)\b[^\n]{0,500}:|end(?:if|for|while))(?=[\r\n]|$)`,
   String.raw`\*\|[A-Za-z_][^|\n]{0,300}\|\*`,
   delimited(String.raw`%%\[`, String.raw`\]%%`),
   delimited('%%=', '=%%'),
@@ -98,9 +102,11 @@ const OTHER_TAGS = [
   delimited(String.raw`\[%[-+\s]`, String.raw`%\]`),
 ];
 
-export const TEMPLATE_TAG = [String.raw`\$?(?:${BRACE_TAG})`, SERVER_TAG, HASH_TAG, ...OTHER_TAGS].join('|');
+const ANY_TAG = [String.raw`\$?(?:${BRACE_TAG})`, SERVER_TAG, HASH_TAG, ...OTHER_TAGS].join('|');
+/** The first character is checked first, which spares most places all the alternatives. */
+export const TEMPLATE_TAG = `(?=[\${<@#*%[])(?:${ANY_TAG})`;
 /** Text that this does not match has no template tag. */
-export const SIGN_OF_TEMPLATE = /[{@#]|<[%?]|\*\||%%|\[(?:%|if:|else|endif)/;
+export const SIGN_OF_TEMPLATE = /[{@#]|<[%?]|\*\||%%|% ?(?:if|el|for|while|end)|\[(?:%|if:|else|endif)/;
 
 const NOTE = /^(?:\{\{~?(?:!|--)|\{\{-? ?\/\*|\{#[^]*#\}$|\{\*|<%(?:#|--)|<#--|@\*|#\*|\{%-?\s*(?:comment|#))/;
 
@@ -112,7 +118,7 @@ const STEERS = new RegExp(
     String.raw`\{%(?!-?\s*(?:cycle|echo|firstof|now|static|t|trans|translate|url|widthratio)\s+(?:['"]|[\w.]+\s*[|%]))`,
     String.raw`\{[#:?^]|\{@const|\{php|${SMARTY_CONTROL}`,
     String.raw`@(?!(?:lang|choice|yield|json|js)\b|\(|(?:await )?\w+\??\.)`,
-    String.raw`</?[#@]|#|\[|%%\[`,
+    String.raw`</?[#@]|#|\[|%(?!%=)`,
     String.raw`\*\|(?:IF|IFNOT|ELSE|ELSEIF|END|INTERESTED|FEEDBLOCK|FEEDITEMS|RSSITEMS)(?:[:|])`,
   ].join('|')})`,
 );
@@ -133,10 +139,19 @@ const TAGS = new RegExp(TEMPLATE_TAG, 'g');
 const BRANCH_COMMENT =
   /^<!(?:--)?(?:\[if |(?:<!)?\[endif|\s{0,9}(?:\/?ko\b|#(?:if|elif|else|endif)\b|(?:IF|ELSE|ELSEIF|ENDIF|BEGIN|END) ))/;
 
-/** Whether a comment or a processing instruction steers the output. Editors leave a tag alone in `<!-- {% if a %} -->`. */
-export function holdsBranch(markup: string): boolean {
-  if (BRANCH_COMMENT.test(markup)) return true;
-  return SIGN_OF_TEMPLATE.test(markup) && (markup.match(TAGS) ?? []).some((tag) => standingOfTag(tag).divides);
+const WRAPPER = /<[!?]|<span\b[^<>]{0,200}>(?=[{<*#@%[])/y;
+const LONGEST_WRAPPER = 2000;
+
+/** Whether markup steers the output. People hide tags from editors and engines in comments and untranslated spans. */
+export function holdsBranch(source: string, start: number, end: number): boolean {
+  const opening = firstMatch(WRAPPER, source, start)?.[0];
+  if (!opening) return false;
+  const content = source.slice(
+    opening.endsWith('>') ? start + opening.length : start,
+    Math.min(end, start + LONGEST_WRAPPER),
+  );
+  if (BRANCH_COMMENT.test(content)) return true;
+  return SIGN_OF_TEMPLATE.test(content) && (content.match(TAGS) ?? []).some((tag) => standingOfTag(tag).divides);
 }
 
 const BRANCH_NAMES = anyOf('case choose else elseif for for-?each if loop otherwise switch then unless when');

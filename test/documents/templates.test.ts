@@ -61,6 +61,9 @@ test.each<[Format, string]>([
   ['html', 'Your <span v-if="a">red</span><span v-else>blue</span> car'],
   ['html', 'Your <c:choose><c:when test="a">red</c:when><c:otherwise>blue</c:otherwise></c:choose> car'],
   ['xml', '<s>Your <xsl:if test="a">red</xsl:if><xsl:if test="b">blue</xsl:if> car</s>'],
+  ['html', 'Your <span translate="no">{% if a %}</span>red<span translate="no">{% else %}</span>blue{% endif %} car'],
+  ['text', 'Your\n% if a:\nred\n% else:\nblue\n% endif\ncar'],
+  ['text', 'Your @if($a)red@else blue@endif car'],
   ['html', '<p>Your {ok ? <b>red</b> : <i>blue</i>} car</p>'],
   ['xml', '<s>Your <?php if ($a): ?>red<?php else: ?>blue<?php endif ?> car</s>'],
   ['xml', '<s>Your <![CDATA[{{#a}}red{{/a}}blue]]>{{^a}} car</s>'],
@@ -76,6 +79,7 @@ test('words stay on their side of a CDATA section that a branch divides', () => 
 
 test.each([
   ['Hi {# a note #}there', 'Hi <o1/>there'],
+  ['See {{ "a}b" | t }} or {{ t a={b:{c:1}} }} now', 'See <x1/> or <x2/> now'],
   ['See {% url "home" %} now', 'See <x1/> now'],
   ['Go to https://a.example/{% if a %}new{% else %}old{% endif %}/page now', 'Go to <x1/> now'],
   ['A {{range}} of <%= n %> or {$n|escape}', 'A <x1/> of <x2/> or <x3/>'],

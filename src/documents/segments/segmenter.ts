@@ -67,9 +67,7 @@ export class Segmenter {
   }
 
   opaque(start: number, end: number, standing: Standing): void {
-    const { source } = this.reading;
-    const isComment = source[start] === '<' && (source[start + 1] === '!' || source[start + 1] === '?');
-    if (standing.divides ?? (isComment && holdsBranch(source.slice(start, end)))) this.boundary();
+    if (standing.divides ?? holdsBranch(this.reading.source, start, end)) this.boundary();
     else this.push('opaque', start, end, standing);
   }
 
