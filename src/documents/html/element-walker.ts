@@ -50,7 +50,7 @@ export class ElementWalker extends Walker {
       language.sample(draft.text);
       markupReading.addSegment(draft);
     };
-    super({ source, findPlaceholders, addSegment }, syntax);
+    super({ source, options, findPlaceholders, addSegment }, syntax);
     this.follower = options.updateLang === false ? undefined : new TargetFollower(source, language, addRewrite);
   }
 
