@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
-import type { FormatId } from '../src/documents/registry.js';
+import type { FormatId } from '../src/formats/registry.js';
 import { outlineOf } from '../test/support/readable-text.js';
 
 export interface Page {

@@ -1,7 +1,7 @@
 import { request } from 'undici';
 import { DEFAULT_TIMINGS } from '../src/core/timings.js';
-import { formatById, type FormatId } from '../src/documents/registry.js';
-import type { Job } from '../src/jobs/job.js';
+import { formatById, type FormatId } from '../src/formats/registry.js';
+import type { Job } from '../src/jobs/model/job.js';
 import { startEngine, type Engine, type EngineOptions } from '../test/support/engine.js';
 import { startGateway, type Gateway } from '../test/support/gateway.js';
 import { startRedis, type TestRedis } from '../test/support/redis.js';

@@ -1,11 +1,11 @@
 import { parse, serialize } from 'parse5';
 import { defineLimits } from '../src/core/limits.js';
-import { readDocument } from '../src/documents/read-document.js';
-import { cut } from '../src/splitting/cut.js';
-import { FORMS } from '../src/splitting/forms.js';
-import { Gauge } from '../src/splitting/gauge.js';
-import { pack } from '../src/splitting/pack.js';
-import { Sentences } from '../src/splitting/sentences.js';
+import { readDocument } from '../src/formats/read-document.js';
+import { cut } from '../src/pipeline/cutting/cut.js';
+import { Sentences } from '../src/pipeline/cutting/sentences.js';
+import { FORMS } from '../src/pipeline/packing/forms.js';
+import { pack } from '../src/pipeline/packing/pack.js';
+import { Gauge } from '../src/pipeline/packing/request-sizer.js';
 import { shout } from '../test/support/engine.js';
 import { largestBy, type Page } from './documents.js';
 import { median, row, timeOf, type Row } from './figures.js';

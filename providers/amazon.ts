@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import type { Refusal } from '../src/engines/http.js';
+import { keySetting, strictSettings, textSetting, urlSetting } from '../src/engines/settings.js';
 import { createSigner } from './amazon-signer.js';
-import type { Refusal } from './http.js';
 import { LanguageCodes } from './language-codes.js';
 import {
   defineLimits,
@@ -10,7 +11,6 @@ import {
   type TextResult,
   type TranslationRequest,
 } from './provider.js';
-import { keySetting, strictSettings, textSetting, urlSetting } from './settings.js';
 
 const settings = strictSettings({
   region: textSetting('a region such as eu-west-1', /^[a-z\d-]+$/),

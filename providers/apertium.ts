@@ -1,11 +1,11 @@
 import { availableParallelism } from 'node:os';
 import { escapeText, hasLetters, proseOf, unescapeText } from '../src/core/marks.js';
-import { INSTALL_APERTIUM, installedModes, runApertium, type Mode } from './apertium-program.js';
+import { matchPair } from '../src/engines/language-list.js';
+import { strictSettings } from '../src/engines/settings.js';
 import { LONG_RUN, partWords, rejoinWords } from './apertium-long-runs.js';
+import { INSTALL_APERTIUM, installedModes, runApertium, type Mode } from './apertium-program.js';
 import { hideCharacters, showCharacters } from './character-tags.js';
-import { matchPair } from './language-list.js';
 import { defineLimits, ProviderError, type Languages, type ProviderType, type TranslationRequest } from './provider.js';
-import { strictSettings } from './settings.js';
 
 /** A start costs as much as 13 KB of text, so parts are large; but a book should still keep every core busy. */
 const PART_BYTES = 48_000;

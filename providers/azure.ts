@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import type { Refusal } from './http.js';
+import type { Refusal } from '../src/engines/http.js';
+import { keySetting, strictSettings, textSetting, urlSetting } from '../src/engines/settings.js';
 import { LanguageCodes } from './language-codes.js';
 import { defineLimits, type ProviderErrorCode, type ProviderType, type TranslationRequest } from './provider.js';
-import { keySetting, strictSettings, textSetting, urlSetting } from './settings.js';
 
 const settings = strictSettings({
   apiKey: keySetting,

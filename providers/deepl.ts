@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import type { Refusal } from '../src/engines/http.js';
+import { keySetting, strictSettings, urlSetting } from '../src/engines/settings.js';
 import { hideCharacters, showCharacters } from './character-tags.js';
-import type { Refusal } from './http.js';
 import { LanguageCodes } from './language-codes.js';
 import {
   defineLimits,
@@ -10,7 +11,6 @@ import {
   type ProviderType,
   type TranslationRequest,
 } from './provider.js';
-import { keySetting, strictSettings, urlSetting } from './settings.js';
 
 const settings = strictSettings({ apiKey: keySetting, url: urlSetting(/\/v2(\/translate)?$/).optional() });
 

@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import type { JWT } from 'google-auth-library';
 import { z } from 'zod';
 import { messageOf, StartupError } from '../src/core/errors.js';
-import { parseJson, type ProviderHttp } from './http.js';
+import { parseJson, type ProviderHttp } from '../src/engines/http.js';
 
 const SCOPE = 'https://www.googleapis.com/auth/cloud-translation';
 const TOKEN_TIMEOUT_MS = 30_000;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import type { JsonCall, ProviderHttp, Refusal } from '../src/engines/http.js';
+import { keySetting, strictSettings, textSetting, urlSetting } from '../src/engines/settings.js';
 import { GoogleToken, readServiceAccount } from './google-token.js';
-import type { JsonCall, ProviderHttp, Refusal } from './http.js';
 import { LanguageCodes } from './language-codes.js';
 import {
   defineLimits,
@@ -11,7 +12,6 @@ import {
   type TextResult,
   type TranslationRequest,
 } from './provider.js';
-import { keySetting, strictSettings, textSetting, urlSetting } from './settings.js';
 
 const settings = strictSettings({
   apiKey: keySetting.optional(),

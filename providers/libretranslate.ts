@@ -1,7 +1,8 @@
 import { decodeHTML } from 'entities/decode';
 import { z } from 'zod';
 import { escapeText } from '../src/core/marks.js';
-import type { Refusal } from './http.js';
+import type { Refusal } from '../src/engines/http.js';
+import { keySetting, strictSettings, urlSetting } from '../src/engines/settings.js';
 import { LanguageCodes } from './language-codes.js';
 import { LibreTranslatePace } from './libretranslate-pace.js';
 import {
@@ -11,7 +12,6 @@ import {
   type ProviderType,
   type TranslationRequest,
 } from './provider.js';
-import { keySetting, strictSettings, urlSetting } from './settings.js';
 
 const settings = strictSettings({ url: urlSetting(/\/translate$/), apiKey: keySetting.optional() });
 

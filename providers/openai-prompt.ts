@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { languageName } from '../src/core/languages.js';
-import { parseJson } from './http.js';
+import { parseJson } from '../src/engines/http.js';
 import { ProviderError, type TextResult, type TranslationRequest } from './provider.js';
 
 /** Cutting a text of this size smaller would not help a model, and would spoil its sentence. */

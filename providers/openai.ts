@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import type { Refusal } from './http.js';
+import type { Refusal } from '../src/engines/http.js';
+import { keySetting, strictSettings, textSetting, urlSetting } from '../src/engines/settings.js';
 import { DefaultFields, JSON_MODE } from './openai-defaults.js';
 import { chatMessages, incompleteAnswer, readAnswer } from './openai-prompt.js';
 import {
@@ -9,7 +10,6 @@ import {
   type ProviderType,
   type TranslationRequest,
 } from './provider.js';
-import { keySetting, strictSettings, textSetting, urlSetting } from './settings.js';
 
 const OPENAI_URL = 'https://api.openai.com/v1/chat/completions';
 

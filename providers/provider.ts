@@ -1,10 +1,10 @@
 import type { z } from 'zod';
 import type { Limits } from '../src/core/limits.js';
-import type { ProviderHttp } from './http.js';
+import type { ProviderHttp } from '../src/engines/http.js';
 
 export { defineLimits, type Limits } from '../src/core/limits.js';
-export type { ProviderHttp } from './http.js';
-export type { ProviderModule } from './module.js';
+export type { ProviderHttp } from '../src/engines/http.js';
+export type { ProviderModule } from '../src/engines/module.js';
 
 /** The options of a job that a provider may or may not have. */
 export interface ProviderOptions {

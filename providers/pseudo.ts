@@ -1,6 +1,6 @@
 import { UNDETERMINED } from '../src/core/languages.js';
+import { strictSettings } from '../src/engines/settings.js';
 import { defineLimits, type ProviderType } from './provider.js';
-import { strictSettings } from './settings.js';
 
 const PLAIN = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ';
 const ACCENTED = 'áƀçðéƒĝĥíĵķļɱñóþǫŕšţúṽŵẋýžÁƁÇÐÉƑĜĤÍĴĶĻṀÑÓÞǪŔŠŢÚṼŴẊÝŽ';

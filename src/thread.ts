@@ -1,10 +1,10 @@
 import { workerData } from 'node:worker_threads';
 import { pino } from 'pino';
-import { ProviderRegistry } from '../providers/registry.js';
 import type { Config } from './config/config.js';
 import { setTimings, timings } from './core/timings.js';
-import { answerCall, type HeavyCall } from './jobs/heavy-work.js';
-import { openJobBasics } from './jobs/job-basics.js';
+import { ProviderRegistry } from './engines/registry.js';
+import { openJobBasics } from './jobs/open-tasks.js';
+import { answerCall, type HeavyCall } from './jobs/run/heavy-tasks.js';
 import { RedisConnections, whenReady, type RedisAddress } from './redis/connections.js';
 
 // A worker thread shares no objects with its process, so it builds the few that it needs from the same settings.

@@ -1,11 +1,11 @@
+import type { CollectionRef, Place } from '../collections/cell.js';
+import type { FillKind } from '../collections/filler/kind.js';
 import { GatewayError } from '../core/errors.js';
 import { parseLanguage } from '../core/languages.js';
 import type { CatalogShape } from '../messages/bundle.js';
 import { expandMessage, type Direction } from '../messages/expand.js';
 import { quoted } from '../messages/files/locale-file.js';
 import { entriesOf, MessageError, pluralTypeOf, type Message } from '../messages/message.js';
-import type { CollectionRef, Place } from '../store/cell.js';
-import type { FillKind } from '../store/filler/kind.js';
 
 export interface Settings extends CatalogShape {
   provider?: string;

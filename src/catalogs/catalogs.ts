@@ -1,13 +1,13 @@
+import { SOURCE, type CollectionRef } from '../collections/cell.js';
+import type { Filler } from '../collections/filler/filler.js';
+import { noSuchCollection } from '../collections/snapshot.js';
+import type { Store, WriteOptions, Written } from '../collections/store.js';
 import { GatewayError } from '../core/errors.js';
 import { parseLanguage } from '../core/languages.js';
 import { CATALOG_NAME } from '../messages/catalog-name.js';
+import { quoted } from '../messages/files/locale-file.js';
 import { entriesOf, type Message } from '../messages/message.js';
 import { defaultId, keyTextOf } from '../messages/phrase-id.js';
-import { quoted } from '../messages/files/locale-file.js';
-import { SOURCE, type CollectionRef } from '../store/cell.js';
-import type { Filler } from '../store/filler/filler.js';
-import { noSuchCollection } from '../store/snapshot.js';
-import type { Store, WriteOptions, Written } from '../store/store.js';
 import { encode, noSuchPhrase, ownLocale, placeOf, type Settings } from './catalog.js';
 import { Editor } from './editor.js';
 import { Importer, type LocaleFile } from './importer.js';

@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
+import { SOURCE } from '../collections/cell.js';
+import type { Snapshot } from '../collections/snapshot.js';
+import type { Store } from '../collections/store.js';
 import { parseLanguage } from '../core/languages.js';
 import type { CatalogShape } from '../messages/bundle.js';
 import { fallbackChain } from '../messages/fallback.js';
 import type { Phrase } from '../messages/message.js';
-import { SOURCE } from '../store/cell.js';
-import type { Snapshot } from '../store/snapshot.js';
-import type { Store } from '../store/store.js';
 import type { Settings } from './catalog.js';
 import type { Changes } from './schemas.js';
 

@@ -1,5 +1,10 @@
-import { MAX_CONTEXT_LENGTH } from '../jobs/job-request.js';
+import { isStale, SOURCE } from '../collections/cell.js';
+import type { Draft, TranslationOptions } from '../collections/draft.js';
+import { Pacer } from '../collections/paced.js';
+import { inPages } from '../collections/pages.js';
+import { PAGE } from '../collections/snapshot.js';
 import { GatewayError } from '../core/errors.js';
+import { MAX_CONTEXT_LENGTH } from '../jobs/model/request.js';
 import { splitFormKey } from '../messages/bundle.js';
 import { checkMessage, checkTranslation, textsOf } from '../messages/check.js';
 import { quoted } from '../messages/files/locale-file.js';
@@ -13,11 +18,6 @@ import {
   type PluralCategory,
 } from '../messages/message.js';
 import { categoriesOf } from '../messages/plurals.js';
-import { isStale, SOURCE } from '../store/cell.js';
-import type { Draft, TranslationOptions } from '../store/draft.js';
-import { Pacer } from '../store/paced.js';
-import { inPages } from '../store/pages.js';
-import { PAGE } from '../store/snapshot.js';
 import { decode, directionOf, encode, placeOf, type Settings, type Source } from './catalog.js';
 import { MAX_ID_LENGTH, MAX_TEXT_LENGTH } from './schemas.js';
 

@@ -1,3 +1,7 @@
+import { SOURCE, type Cell } from '../collections/cell.js';
+import { paced } from '../collections/paced.js';
+import { inPages } from '../collections/pages.js';
+import { PAGE } from '../collections/snapshot.js';
 import { GatewayError } from '../core/errors.js';
 import { parseLanguage } from '../core/languages.js';
 import { formsFor } from '../messages/bundle.js';
@@ -6,10 +10,6 @@ import { checkFormat, fileError, quoted, type FileFormat } from '../messages/fil
 import { parsePo, type PoEntry } from '../messages/files/po-syntax.js';
 import { readPo, type PoFile } from '../messages/files/read-po.js';
 import { pluralTypeOf, type Message, type PluralCategory, type Syntax } from '../messages/message.js';
-import { SOURCE, type Cell } from '../store/cell.js';
-import { paced } from '../store/paced.js';
-import { inPages } from '../store/pages.js';
-import { PAGE } from '../store/snapshot.js';
 import { decode, ownLocale, placeOf, type Source } from './catalog.js';
 import type { Editor } from './editor.js';
 import { importJson } from './import-json.js';

@@ -1,7 +1,7 @@
 import type { Redis } from 'ioredis';
 import type { Logger } from 'pino';
+import type { Announcements } from '../collections/announcements.js';
 import { StartupError } from '../core/errors.js';
-import type { Announcements } from '../store/announcements.js';
 import { Catalogs, type CatalogServices } from './catalogs.js';
 import { Overview } from './overview.js';
 import { CatalogReader } from './reader.js';

@@ -1,7 +1,7 @@
-import type { CollectionRef } from '../store/cell.js';
-import { unlessGone } from '../store/filler/batch-jobs.js';
-import type { Filler } from '../store/filler/filler.js';
-import type { Store } from '../store/store.js';
+import type { CollectionRef } from '../collections/cell.js';
+import { unlessGone } from '../collections/filler/batch-jobs.js';
+import type { Filler } from '../collections/filler/filler.js';
+import type { Store } from '../collections/store.js';
 import { catalogKind, catalogRef, type Settings } from './catalog.js';
 import { shapeOf } from './changes.js';
 import type { RemoteSettings } from './remote-settings.js';

@@ -1,8 +1,8 @@
+import { isStale, type Entry, type Origin } from '../collections/cell.js';
+import type { Snapshot } from '../collections/snapshot.js';
 import { firstMessage, formsFor } from '../messages/bundle.js';
 import { checkTranslation } from '../messages/check.js';
 import { generalForm, MessageError, pluralTypeOf, textOf, type Message, type Phrase } from '../messages/message.js';
-import { isStale, type Entry, type Origin } from '../store/cell.js';
-import type { Snapshot } from '../store/snapshot.js';
 import { decode, directionOf, placeOf, type Settings } from './catalog.js';
 import type { MessageView, PhraseView, TranslationView } from './schemas.js';
 

@@ -1,8 +1,8 @@
+import { SOURCE, type CollectionRef } from '../collections/cell.js';
+import type { Store } from '../collections/store.js';
 import { parseLanguage } from '../core/languages.js';
 import { fallbackChain } from '../messages/fallback.js';
 import { isRedisUnavailable } from '../redis/connections.js';
-import { SOURCE, type CollectionRef } from '../store/cell.js';
-import type { Store } from '../store/store.js';
 import { decode, noSuchPhrase, placeOf, type Settings } from './catalog.js';
 import { changesOf, idsChangedSince, localesFor } from './changes.js';
 import { readRecords, viewMessage, viewPhrase } from './phrase-record.js';

@@ -1,10 +1,10 @@
 import { hash } from 'node:crypto';
+import { pacedBytes } from '../collections/paced.js';
+import type { Snapshot } from '../collections/snapshot.js';
+import type { Store } from '../collections/store.js';
 import { parseLanguage } from '../core/languages.js';
 import { bundleEntries } from '../messages/bundle.js';
 import { fallbackChain } from '../messages/fallback.js';
-import { pacedBytes } from '../store/paced.js';
-import type { Snapshot } from '../store/snapshot.js';
-import type { Store } from '../store/store.js';
 import { noSuchPhrase, type Settings } from './catalog.js';
 import { changesOf, idsChangedSince, phraseIn } from './changes.js';
 import { readRecords, recordOf, viewPhrase, type PhraseRecord } from './phrase-record.js';

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Announcements } from '../collections/announcements.js';
+import type { CollectionRef } from '../collections/cell.js';
+import { noSuchCollection } from '../collections/snapshot.js';
+import type { Store } from '../collections/store.js';
 import { GatewayError } from '../core/errors.js';
 import { isRedisUnavailable } from '../redis/connections.js';
-import type { Announcements } from '../store/announcements.js';
-import type { CollectionRef } from '../store/cell.js';
-import { noSuchCollection } from '../store/snapshot.js';
-import type { Store } from '../store/store.js';
 import { catalogKind, type Settings } from './catalog.js';
 import { Replica } from './replica.js';
 

@@ -1,5 +1,5 @@
+import { paced } from '../collections/paced.js';
 import { entriesOf } from '../messages/message.js';
-import { paced } from '../store/paced.js';
 import { ownLocale } from './catalog.js';
 import { viewMessage, viewWording, type PhraseRecord, type Wording } from './phrase-record.js';
 import type { Replica } from './replica.js';

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { privateFolder } from '../system/data-folder.js';
-import { FileLock } from '../system/file-lock.js';
+import { privateFolder } from '../runtime/data-folder.js';
+import { FileLock } from '../runtime/file-lock.js';
 
 // A gateway tells commands its address in a file that it keeps locked while it lives.
 // A file without a lock is never believed: by now its port may be another program's, and would get keys and text.

@@ -2,8 +2,8 @@
 import { startGateway } from '../app.js';
 import { loadConfig } from '../config/load-config.js';
 import { StartupError } from '../core/errors.js';
-import { FolderInUseError } from '../system/data-folder.js';
-import { FileLock } from '../system/file-lock.js';
+import { FolderInUseError } from '../runtime/data-folder.js';
+import { FileLock } from '../runtime/file-lock.js';
 import { announce, usersLockPath } from './announcements.js';
 import { listenForStop } from './signals.js';
 

@@ -3,7 +3,7 @@ import { closeSync, openSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { StartupError } from '../core/errors.js';
-import { FileLock } from '../system/file-lock.js';
+import { FileLock } from '../runtime/file-lock.js';
 import { findAnnouncements, gatewaysFolder, usersLockPath, type Announcement } from './announcements.js';
 import type { StartReport } from './on-demand-gateway.js';
 

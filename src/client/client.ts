@@ -1,5 +1,5 @@
 import type { CatalogSummary } from '../catalogs/schemas.js';
-import type { FormatList, Job, ProviderList } from '../jobs/job.js';
+import type { FormatList, Job, ProviderList } from '../jobs/model/job.js';
 import { Catalog } from './catalogs/catalog.js';
 import { Datasets } from './datasets.js';
 import { Jobs, type TranslateOptions } from './jobs.js';

@@ -1,5 +1,5 @@
 import type { ErrorCode } from '../core/errors.js';
-import type { Job } from '../jobs/job.js';
+import type { Job } from '../jobs/model/job.js';
 
 /** An RFC 9457 problem document, as the gateway writes it. */
 export interface Problem {

@@ -23,7 +23,7 @@ export type {
   ImportReport,
   RowPage,
 } from '../datasets/dataset.js';
-export type { JobOptions, JobRequest } from '../jobs/job-request.js';
+export type { JobOptions, JobRequest } from '../jobs/model/request.js';
 export type {
   FormatList,
   Job,
@@ -34,7 +34,7 @@ export type {
   Plan,
   PlannedPart,
   ProviderList,
-} from '../jobs/job.js';
+} from '../jobs/model/job.js';
 export type { Catalog, FileToImport } from './catalogs/catalog.js';
 export { LocalCopy, type LocalCopyOptions } from './catalogs/local-copy.js';
 export type { SnapshotStorage } from './catalogs/snapshot-file.js';

@@ -1,4 +1,4 @@
-import type { Job, JobList, JobStatus, Plan } from '../jobs/job.js';
+import type { Job, JobList, JobStatus, Plan } from '../jobs/model/job.js';
 import { JobFailedError } from './errors.js';
 import { encodeSubmission, type Submission } from './submission.js';
 import { pathStep, type Call, type CallOptions, type Transport } from './transport.js';

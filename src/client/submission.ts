@@ -1,4 +1,4 @@
-import type { JobOptions, JobRequest } from '../jobs/job-request.js';
+import type { JobOptions, JobRequest } from '../jobs/model/request.js';
 import type { Call, Query } from './transport.js';
 
 export type Format = NonNullable<JobOptions['format']>;

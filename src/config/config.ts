@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import type { ProviderConfig } from '../../providers/configured-provider.js';
-import { countSetting, keySetting, rateSetting, textSetting } from '../../providers/settings.js';
 import { DEFAULT_TIMINGS, type Timings } from '../core/timings.js';
+import type { ProviderConfig } from '../engines/configured-provider.js';
+import { countSetting, keySetting, rateSetting, textSetting } from '../engines/settings.js';
 import { CATALOG_NAME } from '../messages/catalog-name.js';
 import type { RedisAddress } from '../redis/connections.js';
 import { webhookSettingsSchema } from '../webhooks/settings.js';

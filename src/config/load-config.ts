@@ -1,11 +1,11 @@
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { readProviderConfigs } from '../../providers/provider-config.js';
 import { StartupError } from '../core/errors.js';
 import { withoutBrackets } from '../core/hosts.js';
 import { describeFault } from '../core/validate.js';
+import { readProviderConfigs } from '../engines/provider-config.js';
 import type { RedisAddress } from '../redis/connections.js';
-import { isLoopback } from '../system/loopback.js';
+import { isLoopback } from '../runtime/loopback.js';
 import { configFileSchema, type ApiKey, type Config, type ConfigFile, type Role } from './config.js';
 import { readConfigFile } from './read-config-file.js';
 

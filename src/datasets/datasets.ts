@@ -1,10 +1,10 @@
+import { SOURCE, type CollectionRef, type Entry } from '../collections/cell.js';
+import type { Filler } from '../collections/filler/filler.js';
+import type { FillKind } from '../collections/filler/kind.js';
+import { noSuchCollection } from '../collections/snapshot.js';
+import type { Store } from '../collections/store.js';
 import { GatewayError } from '../core/errors.js';
 import { canonicalLanguage, parseLanguage } from '../core/languages.js';
-import { SOURCE, type CollectionRef, type Entry } from '../store/cell.js';
-import type { Filler } from '../store/filler/filler.js';
-import type { FillKind } from '../store/filler/kind.js';
-import { noSuchCollection } from '../store/snapshot.js';
-import type { Store } from '../store/store.js';
 import type * as api from './dataset.js';
 import { quoted } from './ddf/faults.js';
 import type { Folder } from './ddf/folder.js';

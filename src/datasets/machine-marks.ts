@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { hashOf } from '../store/cell.js';
+import { hashOf } from '../collections/cell.js';
 import { readJson, translationPath, type Folder } from './ddf/folder.js';
 import type { Key } from './ddf/rows.js';
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { isStale, SOURCE, type Place } from '../collections/cell.js';
+import type { Tally } from '../collections/coverage.js';
 import { GatewayError } from '../core/errors.js';
-import { isStale, SOURCE, type Place } from '../store/cell.js';
-import type { Tally } from '../store/coverage.js';
 import type { CellPage, Dataset, ImportReport, RowPage } from './dataset.js';
 import { quoted } from './ddf/faults.js';
 import { DEFAULT_COLUMNS } from './ddf/text-columns.js';

@@ -1,5 +1,5 @@
-import type { Entry, Place } from '../store/cell.js';
-import type { Snapshot } from '../store/snapshot.js';
+import type { Entry, Place } from '../collections/cell.js';
+import type { Snapshot } from '../collections/snapshot.js';
 import type { DatasetSettings, Resource } from './dataset.js';
 import { isSetColumn, readBoolean, type Key, type Row } from './ddf/rows.js';
 

@@ -5,7 +5,7 @@ import { RateLimiterMemory, RateLimiterRedis, RateLimiterRes } from 'rate-limite
 import { DEFAULT_TENANT, type ApiKey } from '../config/config.js';
 import { GatewayError } from '../core/errors.js';
 import { digest, tenantKey } from '../redis/keys.js';
-import { isLoopback } from '../system/loopback.js';
+import { isLoopback } from '../runtime/loopback.js';
 
 interface KnownKey extends ApiKey {
   hashed: Buffer;

@@ -1,7 +1,7 @@
 import { parse as parseContentType } from 'content-type';
 import type { Request, Response } from 'express';
 import { GatewayError } from '../core/errors.js';
-import { parseJson } from '../jobs/parse-json.js';
+import { parseJson } from '../formats/parse-json.js';
 
 export interface BodySettings {
   maxBodyBytes: number;

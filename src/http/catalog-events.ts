@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import type { Request, Response } from 'express';
 import type { Replica } from '../catalogs/replica.js';
 import type { Replicas } from '../catalogs/replicas.js';
+import type { CollectionRef } from '../collections/cell.js';
 import { GatewayError } from '../core/errors.js';
-import type { CollectionRef } from '../store/cell.js';
 
 const MAX_STREAMS = 10_000;
 /** Shorter than the idle time-out of common proxies. */

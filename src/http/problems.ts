@@ -2,7 +2,7 @@ import type { Request, Response } from 'express';
 import { z } from 'zod';
 import { GatewayError } from '../core/errors.js';
 import { isRedisUnavailable } from '../redis/connections.js';
-import { isRedisFull, noRoom } from '../redis/room.js';
+import { isRedisFull, noRoom } from '../redis/memory-budget.js';
 import type { Dialect } from './route.js';
 
 const DRAINED_BYTES = 1 << 20;

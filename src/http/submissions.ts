@@ -2,11 +2,11 @@ import { parse as parseDisposition } from 'content-disposition';
 import type { Request, Response } from 'express';
 import { z } from 'zod';
 import { GatewayError } from '../core/errors.js';
-import { saysNothing } from '../documents/identify/choose-format.js';
-import { FORMATS } from '../documents/registry.js';
-import { jobOptionsSchema, jobRequestSchema } from '../jobs/job-request.js';
-import { parseJson } from '../jobs/parse-json.js';
-import type { Submission } from '../jobs/read-submission.js';
+import { saysNothing } from '../formats/identify/choose-format.js';
+import { parseJson } from '../formats/parse-json.js';
+import { FORMATS } from '../formats/registry.js';
+import type { Submission } from '../jobs/intake/read-submission.js';
+import { jobOptionsSchema, jobRequestSchema } from '../jobs/model/request.js';
 import { contentTypeOf, type Bodies } from './bodies.js';
 import { readMultipart } from './multipart.js';
 

@@ -1,17 +1,17 @@
 import { GatewayError } from '../core/errors.js';
 import { isRedisUnavailable } from '../redis/connections.js';
-import type { Endings } from './endings.js';
-import { isSmall, type Output } from './heavy-work.js';
-import type { Application } from './intake.js';
-import { isJobId } from './job-keys.js';
-import type { JobRecord } from './job-record.js';
-import type { JobServices } from './job-services.js';
-import type { JobRef } from './job-spec.js';
-import type { JobQuery } from './job-store.js';
-import { hasEnded, type Job, type JobList, type Plan } from './job.js';
-import { eventIds, eventOf } from './outbox.js';
-import { sizeOfSubmission } from './read-submission.js';
-import { TooHeavy } from './work-estimate.js';
+import type { Endings } from './events/job-events.js';
+import { eventIds, eventOf } from './events/outbox.js';
+import type { Application } from './intake/intake.js';
+import { sizeOfSubmission } from './intake/read-submission.js';
+import { hasEnded, type Job, type JobList, type Plan } from './model/job.js';
+import type { JobRecord } from './model/record.js';
+import type { JobRef } from './model/spec.js';
+import { TooHeavy } from './model/work-estimate.js';
+import type { JobServices } from './open-jobs.js';
+import { isSmall, type Output } from './run/heavy-tasks.js';
+import type { JobQuery } from './state/job-store.js';
+import { isJobId } from './state/keys.js';
 
 const RETRY_PAGE = 200;
 

@@ -1,5 +1,5 @@
 import { fork } from 'node:child_process';
-import type { HeavyReply } from './heavy-work.js';
+import type { HeavyReply } from './run/heavy-tasks.js';
 import { OutOfMemory } from './thread-pool.js';
 
 export interface StepOrder {

@@ -1,6 +1,6 @@
 import { Piscina } from 'piscina';
 import { GatewayError } from '../core/errors.js';
-import type { HeavyReply } from './heavy-work.js';
+import type { HeavyReply } from './run/heavy-tasks.js';
 
 /** A step needed more heap than a thread has. The gateway goes on. */
 export class OutOfMemory extends GatewayError {

@@ -5,9 +5,9 @@ import { ReplyError, type Redis } from 'ioredis';
 import type { Logger } from 'pino';
 import { messageOf } from '../core/errors.js';
 import { isRedisUnavailable } from './connections.js';
+import type { PrivateSocket } from './embedded/private-socket.js';
 import { readInfo } from './info.js';
 import { sharedKey } from './keys.js';
-import type { PrivateSocket } from './private-socket.js';
 
 /*
  * Deleted text stays in Redis's append-only log until that is rewritten. It is promised gone within a day, and the

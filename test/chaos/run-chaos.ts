@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import pMap from 'p-map';
 import { Webhook } from 'standardwebhooks';
 import { DEFAULT_TIMINGS } from '../../src/core/timings.js';
-import { hasEnded, type Job } from '../../src/jobs/job.js';
+import { hasEnded, type Job } from '../../src/jobs/model/job.js';
 import { changeProse, startEngine } from '../support/engine.js';
 import { startReceiver } from '../support/receiver.js';
 import { allSettled, PROCESSES, startCluster, type Victim } from './cluster.js';

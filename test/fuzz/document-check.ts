@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { GatewayError } from '../../src/core/errors.js';
 import { escapeText, hasLetters, proseOf } from '../../src/core/marks.js';
-import { readDocument } from '../../src/documents/read-document.js';
-import { verify } from '../../src/splitting/verify.js';
-import { shout } from '../documents/engines.js';
+import { readDocument } from '../../src/formats/read-document.js';
+import { verify } from '../../src/pipeline/replies/verify.js';
+import { shout } from '../formats/engines.js';
 
 /** In every format, an echo gives the source back and each segment is one that an engine can answer. */
 export function checkDocument(input: string): void {

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import type { JobSpec } from '../../src/jobs/job-spec.js';
+import type { JobSpec } from '../../src/jobs/model/spec.js';
 import { testCorpus } from '../support/corpus.js';
 import { DOCUMENT_CHECKS, TINY_LIMITS } from '../support/document-checks.js';
 import { shout } from '../support/engine.js';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
-import { readItems } from '../../src/jobs/read-items.js';
-import { estimateWork, isLight } from '../../src/jobs/work-estimate.js';
+import { readItems } from '../../src/jobs/model/read-items.js';
+import { estimateWork, isLight } from '../../src/jobs/model/work-estimate.js';
 import { startGateway } from '../support/gateway.js';
 import { endedBy } from '../support/lifetime.js';
 

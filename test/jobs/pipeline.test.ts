@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import type { JobSpec } from '../../src/jobs/job-spec.js';
+import type { JobSpec } from '../../src/jobs/model/spec.js';
 import { testCorpus } from '../support/corpus.js';
 import { DOCUMENT_CHECKS, PROVIDER_SETUPS } from '../support/document-checks.js';
 import { generatedHtml, generatedText, generatedXml } from '../support/generated-markup.js';

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { request, type IncomingMessage, type RequestOptions } from 'node:http';
 import { json } from 'node:stream/consumers';
-import { expand } from '../../src/jobs/compression.js';
+import { expand } from '../../src/jobs/state/compression.js';
 import type { Redis } from 'ioredis';
 import { startEngine, type Engine } from '../support/engine.js';
 import type { Gateway } from '../support/gateway.js';

@@ -1,8 +1,8 @@
 import { inspect } from 'node:util';
-import { checkProvider } from '../../providers/check-provider.js';
-import { PROVIDER_TYPES } from '../../providers/provider-types.js';
 import { ProviderError } from '../../providers/provider.js';
 import { measure } from '../../src/core/limits.js';
+import { checkProvider } from '../../src/engines/check-provider.js';
+import { PROVIDER_TYPES } from '../../src/engines/provider-types.js';
 import { amazon } from '../support/vendors/amazon.js';
 import { azure } from '../support/vendors/azure.js';
 import { deepl } from '../support/vendors/deepl.js';

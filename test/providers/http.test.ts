@@ -2,7 +2,7 @@ import { execFile, execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { ProviderHttp } from '../../providers/http.js';
+import { ProviderHttp } from '../../src/engines/http.js';
 import { amazon } from '../support/vendors/amazon.js';
 import { deepl } from '../support/vendors/deepl.js';
 import { googleV3 } from '../support/vendors/google.js';

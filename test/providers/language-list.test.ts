@@ -1,6 +1,6 @@
 import { jest } from '@jest/globals';
-import { LanguageList, matchPair } from '../../providers/language-list.js';
 import { ProviderError, type Languages } from '../../providers/provider.js';
+import { LanguageList, matchPair } from '../../src/engines/language-list.js';
 import { deepl } from '../support/vendors/deepl.js';
 import { connect } from './setup.js';
 

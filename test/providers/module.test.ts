@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { checkProvider } from '../../providers/check-provider.js';
+import { checkProvider } from '../../src/engines/check-provider.js';
 import { KEY, type Protocol } from '../support/vendors/vendor.js';
 import { ask, connect, failureOf, folder, providerOf } from './setup.js';
 

@@ -1,5 +1,5 @@
-import { readProviderConfigs } from '../../providers/provider-config.js';
 import { StartupError } from '../../src/core/errors.js';
+import { readProviderConfigs } from '../../src/engines/provider-config.js';
 import { BARE, providerOf, registryOf } from './setup.js';
 
 const WITH_APERTIUM = { PATH: process.env.PATH };

@@ -1,9 +1,9 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { readProviderConfigs } from '../../providers/provider-config.js';
 import type { TranslationRequest } from '../../providers/provider.js';
-import { ProviderRegistry } from '../../providers/registry.js';
+import { readProviderConfigs } from '../../src/engines/provider-config.js';
+import { ProviderRegistry } from '../../src/engines/registry.js';
 import { startVendor, type Protocol } from '../support/vendors/vendor.js';
 
 export const folder = mkdtempSync(join(tmpdir(), 'transplice-providers-'));

@@ -6,7 +6,7 @@ import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Redis } from 'ioredis';
 import { pino } from 'pino';
-import { startPrivateRedis } from '../../src/redis/private-redis.js';
+import { startPrivateRedis } from '../../src/redis/embedded/private-redis.js';
 
 const cleanups: (() => unknown)[] = [];
 let dataDir: string;
@@ -40,7 +40,7 @@ function connect(socketPath: string) {
 function spawnOwner(env = {}) {
   const script = `
     import { pino } from 'pino';
-    import { startPrivateRedis } from ${JSON.stringify(resolve('dist/src/redis/private-redis.js'))};
+    import { startPrivateRedis } from ${JSON.stringify(resolve('dist/src/redis/embedded/private-redis.js'))};
     process.on('SIGINT', () => console.log('interrupted'));
     await startPrivateRedis(process.argv[1], pino({ level: 'silent' })).then(
       (server) => { process.on('SIGTERM', server.stop); console.log(server.socketPath); },

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { FormatId } from '../../src/documents/registry.js';
+import type { FormatId } from '../../src/formats/registry.js';
 
 export interface CorpusFile {
   /** Unique, for a test's title. */

@@ -1,4 +1,4 @@
-import type { JobSpec } from '../../src/jobs/job-spec.js';
+import type { JobSpec } from '../../src/jobs/model/spec.js';
 import { changeProse, echo } from './engine.js';
 import type { PipelineOptions, ProviderSetup } from './pipeline.js';
 import { changeLetters, inventoryOf, outlineOf, unchangedWords } from './readable-text.js';

@@ -1,14 +1,14 @@
-import { configureProvider } from '../../providers/configure-provider.js';
 import { defineLimits } from '../../providers/provider.js';
-import { divide, type Division, type DivisionContext } from '../../src/jobs/divide.js';
-import { JobMemory } from '../../src/jobs/job-memory.js';
-import type { JobSource, JobSpec } from '../../src/jobs/job-spec.js';
-import type { Memory, MemoryEntry } from '../../src/jobs/memory.js';
-import type { Outcome } from '../../src/jobs/part.js';
-import { planJob } from '../../src/jobs/plan-job.js';
-import { readItems } from '../../src/jobs/read-items.js';
-import { readReply } from '../../src/jobs/read-reply.js';
-import { Resolver } from '../../src/jobs/resolver.js';
+import { configureProvider } from '../../src/engines/configure-provider.js';
+import { planJob } from '../../src/jobs/intake/plan-job.js';
+import { readItems } from '../../src/jobs/model/read-items.js';
+import type { JobSource, JobSpec } from '../../src/jobs/model/spec.js';
+import { JobMemory } from '../../src/memory/job-memory.js';
+import type { Memory, MemoryEntry } from '../../src/memory/translation-memory.js';
+import { divide, type Division, type DivisionContext } from '../../src/pipeline/divide.js';
+import type { Outcome } from '../../src/pipeline/part.js';
+import { readReply } from '../../src/pipeline/replies/read-reply.js';
+import { Resolver } from '../../src/pipeline/resolver.js';
 import { breaksLimits, shout, VENDOR_LIMITS, type EngineLimits } from './engine.js';
 
 export interface ProviderSetup {

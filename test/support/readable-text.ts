@@ -1,6 +1,6 @@
 import { parseXml, XmlElement, type XmlNode, XmlText } from '@rgrove/parse-xml';
 import { type DefaultTreeAdapterTypes as Html, parse } from 'parse5';
-import type { Format } from '../../src/documents/document.js';
+import type { Format } from '../../src/formats/document.js';
 
 // An oracle for "only the words change". It reads full trees from other parsers and shares no code with the product.
 

@@ -1,5 +1,5 @@
-import { CALLS_PER_LINE, LINES_PER_ORIGIN } from '../../src/webhooks/delivery-store.js';
 import { isRedisUnavailable } from '../../src/redis/connections.js';
+import { CALLS_PER_LINE, LINES_PER_ORIGIN } from '../../src/webhooks/delivery-store.js';
 import { eventually } from '../support/lifetime.js';
 import { openReceiver, setUp } from './setup.js';
 

@@ -1,5 +1,5 @@
 import { Command, Option } from 'commander';
-import { FORMAT_IDS } from '../../documents/registry.js';
+import { FORMAT_IDS } from '../../formats/registry.js';
 import { wholeNumber } from '../arguments.js';
 import { urlOption, withGateway, type GatewayFlags } from '../connect.js';
 import { UsageError } from '../errors.js';

@@ -1,8 +1,8 @@
 import { readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import type { Format } from '../../client/index.js';
-import { chooseFormat } from '../../documents/identify/choose-format.js';
-import { extensionOf, isForMachines, isProseName } from '../../documents/identify/file-names.js';
+import { chooseFormat } from '../../formats/identify/choose-format.js';
+import { extensionOf, isForMachines, isProseName } from '../../formats/identify/file-names.js';
 import { reasonOf, UsageError } from '../errors.js';
 import { isWithin, realLocation } from '../files.js';
 

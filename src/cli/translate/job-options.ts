@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import type { DocumentRequest, Format } from '../../client/index.js';
 import { parseLanguage } from '../../core/languages.js';
-import { FORMAT_IDS } from '../../documents/registry.js';
+import { FORMAT_IDS } from '../../formats/registry.js';
 import { reasonOf, UsageError } from '../errors.js';
 
 export interface OptionFlags {

@@ -1,6 +1,6 @@
 import type { Format, ProviderList, Submission } from 'transplice/client';
 import { canonicalLanguage, matchLanguage } from '../../core/languages.js';
-import { recognise } from '../../documents/identify/recognise.js';
+import { recognise } from '../../formats/identify/recognise.js';
 import type { Content } from '../preview/read-opening.js';
 
 export type Provider = ProviderList['providers'][number];

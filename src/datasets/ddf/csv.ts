@@ -1,9 +1,9 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { CsvError, parse } from 'csv-parse';
 import { stringify } from 'csv-stringify/sync';
+import { MAX_VALUE_LENGTH } from '../../collections/draft.js';
+import { inPages } from '../../collections/pages.js';
 import { GatewayError } from '../../core/errors.js';
-import { MAX_VALUE_LENGTH } from '../../store/draft.js';
-import { inPages } from '../../store/pages.js';
 import type { Resource } from '../dataset.js';
 import { fault, quoted } from './faults.js';
 import { requireUtf8 } from './folder.js';

@@ -4,7 +4,7 @@ import type { z } from 'zod';
 import { messageOf } from '../../core/errors.js';
 import { upToFirstFault } from '../../core/first-fault.js';
 import { describeFault } from '../../core/validate.js';
-import { hasTooManyValues } from '../../jobs/parse-json.js';
+import { hasTooManyValues } from '../../formats/parse-json.js';
 import { fault, quoted, type Position } from './faults.js';
 
 export const PACKAGE_FILE = 'datapackage.json';

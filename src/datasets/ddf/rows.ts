@@ -1,4 +1,4 @@
-import { paced } from '../../store/paced.js';
+import { paced } from '../../collections/paced.js';
 import type { Resource } from '../dataset.js';
 import { isBlank, type Table } from './csv.js';
 import { fault, quoted, type Position } from './faults.js';

@@ -4,8 +4,8 @@ import { readPackage, sameKey, withTranslations } from '../ddf/data-package.js';
 import { Notices } from '../ddf/faults.js';
 import { PACKAGE_FILE, translationPath, type Folder } from '../ddf/folder.js';
 import { identityOf } from '../ddf/rows.js';
-import { marksPath, readMarks, writeMarks } from '../machine-marks.js';
 import { addTo } from '../groups.js';
+import { marksPath, readMarks, writeMarks } from '../machine-marks.js';
 import { storedRows, type DatasetSnapshot, type StoredRow } from '../units.js';
 import { FileMerge, type LanguageExport } from './merge-file.js';
 

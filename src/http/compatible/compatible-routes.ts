@@ -1,6 +1,6 @@
-import type { JobServices } from '../../jobs/job-services.js';
 import type { Jobs } from '../../jobs/jobs.js';
-import { Resends } from '../../jobs/resends.js';
+import type { JobServices } from '../../jobs/open-jobs.js';
+import { Resends } from '../../jobs/request-deduplication.js';
 import type { Bodies } from '../bodies.js';
 import type { Route } from '../route.js';
 import { deeplAccountRoutes } from './deepl/account-routes.js';

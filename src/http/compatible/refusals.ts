@@ -1,5 +1,5 @@
 import { GatewayError } from '../../core/errors.js';
-import type { JobRecord } from '../../jobs/job-record.js';
+import type { JobRecord } from '../../jobs/model/record.js';
 
 const FAILED_DEPENDENCY = 424;
 

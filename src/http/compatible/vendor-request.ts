@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
-import type { ConfiguredProvider } from '../../../providers/configured-provider.js';
 import { GatewayError } from '../../core/errors.js';
-import { formatOfContent } from '../../documents/identify/check-content.js';
-import type { FormatId } from '../../documents/registry.js';
-import type { JobRequest } from '../../jobs/job-request.js';
-import { MAX_ITEMS, type Submission } from '../../jobs/read-submission.js';
+import type { ConfiguredProvider } from '../../engines/configured-provider.js';
+import { formatOfContent } from '../../formats/identify/check-content.js';
+import type { FormatId } from '../../formats/registry.js';
+import { MAX_ITEMS, type Submission } from '../../jobs/intake/read-submission.js';
+import type { JobRequest } from '../../jobs/model/request.js';
 
 export type ProviderFacts = Pick<ConfiguredProvider, 'name' | 'type' | 'options' | 'fallback'> & { isDefault: boolean };
 

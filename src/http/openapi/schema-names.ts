@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import * as catalogs from '../../catalogs/schemas.js';
 import * as datasets from '../../datasets/dataset.js';
-import { jobRequestSchema } from '../../jobs/job-request.js';
-import * as jobs from '../../jobs/job.js';
+import * as jobs from '../../jobs/model/job.js';
+import { jobRequestSchema } from '../../jobs/model/request.js';
 import { webhookDeliverySchema } from '../../webhooks/delivery.js';
 import { problemSchema } from '../problems.js';
 

@@ -1,9 +1,9 @@
 import { z } from 'zod';
+import type { CollectionRef } from '../../collections/cell.js';
 import * as api from '../../datasets/dataset.js';
 import { datasetRef, type Datasets } from '../../datasets/datasets.js';
 import { describeDataset, readCells, readCursor, readRows, type PageRequest } from '../../datasets/read-dataset.js';
 import type { DatasetSnapshot } from '../../datasets/units.js';
-import type { CollectionRef } from '../../store/cell.js';
 import type { Bodies } from '../bodies.js';
 import { route, type Call, type Route } from '../route.js';
 import { FOLDER_UPLOADS, withUpload } from './dataset-upload.js';

@@ -1,5 +1,5 @@
-import { FORMATS } from '../../documents/registry.js';
-import { formatListSchema, type FormatList } from '../../jobs/job.js';
+import { FORMATS } from '../../formats/registry.js';
+import { formatListSchema, type FormatList } from '../../jobs/model/job.js';
 import { route, type Route } from '../route.js';
 
 export function formatRoutes(): Route[] {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { jobSchema } from '../../jobs/job.js';
 import type { Jobs } from '../../jobs/jobs.js';
+import { jobSchema } from '../../jobs/model/job.js';
 import type { Webhooks } from '../../webhooks/webhooks.js';
 import { route, type Route } from '../route.js';
 

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { GatewayError } from '../../../src/core/errors.js';
-import { readDocument } from '../../../src/documents/read-document.js';
-import { cut, cutAtMarks, cutAtSentences } from '../../../src/splitting/cut.js';
-import { join, type Recipe } from '../../../src/splitting/recipe.js';
-import { Sentences } from '../../../src/splitting/sentences.js';
+import { readDocument } from '../../../src/formats/read-document.js';
+import { cut, cutAtMarks, cutAtSentences } from '../../../src/pipeline/cutting/cut.js';
+import { join, type Recipe } from '../../../src/pipeline/cutting/recipe.js';
+import { Sentences } from '../../../src/pipeline/cutting/sentences.js';
 import type { Target } from '../target.js';
 
 const sentences = new Sentences('en');

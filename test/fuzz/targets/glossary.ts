@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { escapeText } from '../../../src/core/marks.js';
-import { Glossary } from '../../../src/splitting/glossary.js';
+import { Glossary } from '../../../src/pipeline/glossary.js';
 import type { Target } from '../target.js';
 
 const squeezed = (text: string) => text.replace(/\s+/g, ' ').toUpperCase();

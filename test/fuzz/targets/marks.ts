@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { tokenize, writeTokens } from '../../../src/core/marks.js';
-import { verify } from '../../../src/splitting/verify.js';
+import { verify } from '../../../src/pipeline/replies/verify.js';
 import type { Target } from '../target.js';
 
 const SOURCE = 'Take <g1>the <x2/> cup</g1> and <o3/> or <o4/>';

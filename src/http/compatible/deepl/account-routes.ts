@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { ProviderRegistry } from '../../../../providers/registry.js';
 import { languageName } from '../../../core/languages.js';
+import type { ProviderRegistry } from '../../../engines/registry.js';
 import type { Bodies } from '../../bodies.js';
 import { route, type Route } from '../../route.js';
 import { languagesOf } from '../provider-languages.js';

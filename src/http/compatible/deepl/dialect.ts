@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { STATE_TEXT } from '../../../documents/identify/refusals.js';
+import { STATE_TEXT } from '../../../formats/identify/refusals.js';
 import type { Dialect } from '../../route.js';
 import { JobFailure, renameFields, statusOf } from '../refusals.js';
 

@@ -1,14 +1,14 @@
 import { parse as parseContentType } from 'content-type';
 import { z } from 'zod';
-import { MAX_CONTEXT_LENGTH } from '../../../jobs/job-request.js';
 import { GatewayError } from '../../../core/errors.js';
 import { countCharacters } from '../../../core/limits.js';
 import { validate } from '../../../core/validate.js';
-import { decodeDocument } from '../../../documents/decode-document.js';
-import { chooseFormat } from '../../../documents/identify/choose-format.js';
-import { baseNameOf } from '../../../documents/identify/file-names.js';
-import { formatByExtension } from '../../../documents/registry.js';
-import { parseJson } from '../../../jobs/parse-json.js';
+import { decodeDocument } from '../../../formats/decode-document.js';
+import { chooseFormat } from '../../../formats/identify/choose-format.js';
+import { baseNameOf } from '../../../formats/identify/file-names.js';
+import { parseJson } from '../../../formats/parse-json.js';
+import { formatByExtension } from '../../../formats/registry.js';
+import { MAX_CONTEXT_LENGTH } from '../../../jobs/model/request.js';
 import { readMultipart, type FormPart } from '../../multipart.js';
 import {
   checkTexts,

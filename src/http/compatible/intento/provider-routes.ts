@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import type { ProviderRegistry } from '../../../../providers/registry.js';
 import { GatewayError } from '../../../core/errors.js';
 import { canonicalLanguage, languageName, matchLanguage, parseLanguage } from '../../../core/languages.js';
+import type { ProviderRegistry } from '../../../engines/registry.js';
 import { route, type Route } from '../../route.js';
 import { languagesOf } from '../provider-languages.js';
 import type { ProviderFacts } from '../vendor-request.js';

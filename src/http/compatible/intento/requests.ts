@@ -2,8 +2,8 @@ import { parse as parseContentType } from 'content-type';
 import { z } from 'zod';
 import { GatewayError } from '../../../core/errors.js';
 import { validate } from '../../../core/validate.js';
-import { FORMAT_IDS } from '../../../documents/registry.js';
-import { parseJson } from '../../../jobs/parse-json.js';
+import { parseJson } from '../../../formats/parse-json.js';
+import { FORMAT_IDS } from '../../../formats/registry.js';
 import {
   checkTexts,
   convertedJob,

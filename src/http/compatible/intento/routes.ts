@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { GatewayError } from '../../../core/errors.js';
-import type { JobRecord } from '../../../jobs/job-record.js';
-import { hasEnded } from '../../../jobs/job.js';
 import type { Jobs } from '../../../jobs/jobs.js';
+import { hasEnded } from '../../../jobs/model/job.js';
+import type { JobRecord } from '../../../jobs/model/record.js';
 import { route, type Route } from '../../route.js';
 import { sendSlices } from '../../send-slices.js';
 import { JobFailure } from '../refusals.js';

@@ -1,0 +1,45 @@
+import { GatewayError } from '../../core/errors.js';
+import type { Jobs } from '../../jobs/jobs.js';
+import type { JobRecord } from '../../jobs/model/record.js';
+import type { CollectionRef } from '../cell.js';
+import type { TranslationOptions } from '../draft.js';
+import type { Store, Written } from '../store.js';
+import type { Translated } from './batch.js';
+import type { FillError } from './kind.js';
+
+/** What an ended job came to. */
+export async function outcomeOf(jobs: Jobs, tenant: string, record: JobRecord): Promise<string[] | FillError> {
+  if (record.status === 'completed') return jobs.translations(tenant, record, record.spec.to[0]!);
+  const { code, message } = record.toJob().error ?? { code: 'cancelled', message: 'The job was cancelled.' };
+  return { code, message };
+}
+
+/** The store drops each text whose source has changed meanwhile, or whose cell a person has written. */
+export function writeTranslations(
+  store: Store,
+  ref: CollectionRef,
+  locale: string,
+  translated: readonly Translated[],
+  { onlyIfNeeded }: Pick<TranslationOptions, 'onlyIfNeeded'>,
+): Promise<Written<void>> {
+  return store.write(
+    ref,
+    (draft) => {
+      for (const { entry, value } of translated) {
+        const { unit, field, source } = entry;
+        draft.setTranslation({ unit, field, locale }, value, {
+          origin: 'machine',
+          ifSourceHash: source.sourceHash,
+          onlyIfNeeded,
+        });
+      }
+    },
+    { note: 'fill' },
+  );
+}
+
+/** For `catch`: a job or a collection that has gone gives undefined. */
+export function unlessGone(error: unknown): undefined {
+  if (error instanceof GatewayError && error.code === 'not_found') return undefined;
+  throw error;
+}

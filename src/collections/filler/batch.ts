@@ -1,0 +1,145 @@
+import { GatewayError, messageOf } from '../../core/errors.js';
+import type { Application } from '../../jobs/intake/intake.js';
+import { MAX_CONTEXT_LENGTH, MAX_LABEL_LENGTH } from '../../jobs/model/request.js';
+import { hashOf, type CollectionRef, type Entry } from '../cell.js';
+import { MAX_VALUE_LENGTH } from '../draft.js';
+import { paced } from '../paced.js';
+import type { Snapshot } from '../snapshot.js';
+import type { Expansion, FillError, FillKind } from './kind.js';
+
+/** The code of a cell that its kind cannot expand. */
+export const UNTRANSLATABLE = 'untranslatable';
+
+const MAX_BATCH_CELLS = 1000;
+const MAX_BATCH_LENGTH = 100_000;
+
+/** How some cells of one locale are to be translated. */
+export interface Order {
+  locale: string;
+  from: string;
+  provider?: string;
+  refusals: number;
+  /** Translate from the cells of this locale rather than from the sources. */
+  via?: string;
+}
+
+/** A cell on its way to a provider. */
+export interface Expanded extends Expansion {
+  entry: Entry;
+}
+
+/** The cells of one job. */
+export interface Batch {
+  order: Order;
+  cells: Expanded[];
+}
+
+export interface Translated {
+  entry: Entry;
+  value: string;
+}
+
+export interface Failed {
+  entry: Entry;
+  error: FillError;
+}
+
+/** Whether a provider, by default the gateway's, makes use of context. */
+export type TakesContext = (provider: string | undefined) => boolean;
+
+/** Turns the cells of one collection into jobs' requests. */
+export class Batcher {
+  constructor(
+    private readonly kind: FillKind<unknown>,
+    private readonly snapshot: Snapshot,
+    private readonly takesContext: TakesContext,
+  ) {}
+
+  order(locale: string, provider?: string): Order {
+    const route = this.kind.route(this.snapshot.settings);
+    return { locale, from: route.from, provider: provider ?? route.provider, refusals: 0 };
+  }
+
+  /** Passes over a cell that cannot be expanded, and adds it to `failed`. */
+  async *expand(order: Order, entries: readonly Entry[], failed: Failed[] = []): AsyncGenerator<Expanded> {
+    const { locale: to, from, refusals, via } = order;
+    const { settings } = this.snapshot;
+    const withContext = this.takesContext(order.provider);
+    for await (const entry of paced(entries)) {
+      const { unit, field, source } = entry;
+      const { value } = via === undefined ? source : entry.translations.get(via)!;
+      let expansion: Expansion;
+      try {
+        expansion = this.kind.expand({ unit, field, value, sourceValue: source.value, from, to, settings, refusals });
+      } catch (error) {
+        failed.push({ entry, error: fillErrorOf(error, UNTRANSLATABLE) });
+        continue;
+      }
+      const context = withContext ? expansion.context?.slice(0, MAX_CONTEXT_LENGTH).toWellFormed() : undefined;
+      yield { ...expansion, context: context || undefined, entry };
+    }
+  }
+
+  /**
+   * As few jobs as will do, each small enough that the first results come soon. A batch is given as soon as it is full,
+   * because a cell can expand to hundreds of times its size.
+   */
+  async *batches(order: Order, entries: readonly Entry[], failed: Failed[] = []): AsyncGenerator<Batch> {
+    const open = new Map<string, Batch & { length: number }>();
+    for await (const cell of this.expand(order, entries, failed)) {
+      const key = `${cell.format ?? 'text'} ${cell.context ?? ''}`;
+      const batch = open.get(key) ?? { order, cells: [], length: 0 };
+      open.set(key, batch);
+      batch.cells.push(cell);
+      batch.length += Math.max(
+        cell.work ?? 0,
+        cell.items.reduce((sum, item) => sum + item.length, 0),
+      );
+      if (batch.cells.length < MAX_BATCH_CELLS && batch.length < MAX_BATCH_LENGTH) continue;
+      open.delete(key);
+      yield batch;
+    }
+    yield* open.values();
+  }
+
+  application({ order, cells }: Batch): Application {
+    const { ref } = this.snapshot;
+    const request = {
+      text: cells.flatMap(({ items }) => items),
+      from: order.from,
+      to: this.kind.language?.(order.locale) ?? order.locale,
+      provider: order.provider,
+      format: cells[0]?.format ?? 'text',
+      context: cells[0]?.context,
+      label: labelOf(ref),
+    };
+    return { tenant: ref.tenant, submission: { kind: 'request', request } };
+  }
+}
+
+/** The label of a collection's jobs. */
+function labelOf({ kind, name }: CollectionRef): string {
+  const label = `${kind}:${name}`;
+  return label.length <= MAX_LABEL_LENGTH ? label : `${kind}:${hashOf(name)}`;
+}
+
+export function rebuild({ cells }: Batch, translations: string[]): { translated: Translated[]; refused: Failed[] } {
+  const translated: Translated[] = [];
+  const refused: Failed[] = [];
+  let at = 0;
+  for (const cell of cells) {
+    const { entry } = cell;
+    try {
+      const value = cell.rebuild(translations.slice(at, (at += cell.items.length)));
+      if (value.length > MAX_VALUE_LENGTH) throw new Error('The translation is too long to store.');
+      translated.push({ entry, value: value.toWellFormed() });
+    } catch (error) {
+      refused.push({ entry, error: fillErrorOf(error, 'translation_refused') });
+    }
+  }
+  return { translated, refused };
+}
+
+export function fillErrorOf(error: unknown, otherwise: string): FillError {
+  return { code: error instanceof GatewayError ? error.code : otherwise, message: messageOf(error) };
+}

@@ -1,0 +1,231 @@
+import { randomUUID } from 'node:crypto';
+import { GatewayError } from '../../core/errors.js';
+import type { Jobs } from '../../jobs/jobs.js';
+import { hasEnded } from '../../jobs/model/job.js';
+import { needsFilling, type Entry, type Place } from '../cell.js';
+import { inPages } from '../pages.js';
+import type { Snapshot } from '../snapshot.js';
+import type { Store } from '../store.js';
+import { outcomeOf, unlessGone, writeTranslations } from './batch-jobs.js';
+import {
+  Batcher,
+  fillErrorOf,
+  rebuild,
+  UNTRANSLATABLE,
+  type Batch,
+  type Expanded,
+  type Failed,
+  type Order,
+  type TakesContext,
+} from './batch.js';
+import { discover } from './discover.js';
+import type { FillError, FillKind } from './kind.js';
+import { steps, type BatchRecord, type Ledger, type Step } from './ledger.js';
+
+const MAX_JOBS = 16;
+const CELLS_PER_ROUND = 1000;
+const LONGEST_DELAY_MS = 3_600_000;
+
+/** A failed cell stays among the wanted ones, where a new source, new settings or a request to retry wakes it. */
+const NEVER_MS = 100 * 365 * 86_400_000;
+
+/** Failures that the same text would meet again. */
+const FINAL = [UNTRANSLATABLE, 'malformed_document', 'document_too_complex'];
+/** Refusals of a job that pass by themselves. */
+const PASSING = ['backlog_full', 'overloaded', 'storage_unavailable'];
+/** Failures that are about the text sent. */
+const ABOUT_TEXT = [
+  'provider_rejected',
+  'provider_bad_reply',
+  'provider_request_too_large',
+  'malformed_document',
+  'document_too_complex',
+  'limits_too_small',
+  'invalid_request',
+];
+/** Failures that are most often an outage, but that one text can cause too. */
+const PERHAPS_ABOUT_TEXT = ['provider_unavailable', 'provider_timeout', 'internal_error'];
+
+export interface FillServices {
+  store: Store;
+  jobs: Jobs;
+  takesContext: TakesContext;
+  /** The wait before a failed cell's first retry. It doubles each time, up to an hour. */
+  retryDelayMs: number;
+}
+
+/** One look at one collection by the process that has the filler's turn. Any step may be cut short and done again. */
+export class Visit {
+  private notes: Record<string, string> = {};
+
+  constructor(
+    private readonly services: FillServices,
+    private readonly kind: FillKind<unknown>,
+    private snapshot: Snapshot,
+    private readonly ledger: Ledger,
+  ) {}
+
+  async run(): Promise<void> {
+    await this.catchUp();
+    let batches = await this.ledger.batches();
+    while (batches.length < MAX_JOBS && (await this.batchDueCells())) batches = await this.ledger.batches();
+    const running = batches.filter(({ job }) => job !== undefined);
+    const waiting = batches.filter(({ job }) => job === undefined);
+    for (const record of waiting.slice(0, Math.max(0, MAX_JOBS - running.length))) await this.submit(record);
+    for (const record of running) await this.collect(record);
+  }
+
+  private async catchUp(): Promise<void> {
+    this.snapshot = await this.services.store.open(this.snapshot.ref);
+    await discover(this.snapshot, this.ledger, this.kind.targets?.(this.snapshot.settings) ?? []);
+    this.notes = await this.ledger.notes();
+  }
+
+  private orderFor(locale: string): Order | undefined {
+    if (this.kind.targets?.(this.snapshot.settings).includes(locale) === false) return undefined;
+    if (this.notes[`stopped:${locale}`]) return undefined;
+    return this.batcherAt(this.snapshot).order(locale, this.notes[`provider:${locale}`] || undefined);
+  }
+
+  private async batchDueCells(): Promise<boolean> {
+    const due = await this.ledger.due(CELLS_PER_ROUND);
+    if (due.length === 0) return false;
+    // A request may have wanted cells of a version, or by a provider, that came after this visit began.
+    await this.catchUp();
+    for (const locale of new Set(due.map((cell) => cell.locale))) {
+      const places = due.filter((cell) => cell.locale === locale);
+      const order = this.orderFor(locale);
+      const entries = await this.snapshot.entries(places, [locale]);
+      const failures = await this.ledger.failuresOf(places, locale);
+      const list: Step[] = [];
+      const together: Entry[] = [];
+      for (const [index, entry] of entries.entries()) {
+        if (!order || !entry || !needsFilling(entry, locale)) list.push(steps.cell('drop', places[index]!, locale));
+        else if (failures[index]?.alone) list.push(...(await this.open(this.snapshot, order, [entry])));
+        else together.push(entry);
+      }
+      await this.ledger.apply([...list, ...(order ? await this.open(this.snapshot, order, together) : [])]);
+    }
+    return true;
+  }
+
+  private async open(snapshot: Snapshot, order: Order, entries: Entry[]): Promise<Step[]> {
+    const failed: Failed[] = [];
+    const opened: Step[] = [];
+    for await (const batch of this.batcherAt(snapshot).batches(order, entries, failed)) {
+      opened.push(...steps.open({ id: randomUUID(), version: snapshot.version, order }, entriesOf(batch)));
+    }
+    return [...opened, ...(await this.fail(order.locale, failed, false))];
+  }
+
+  /** The batch is stored first and its id is the idempotency key, so a crash at any point leads to one job. */
+  private async submit(record: BatchRecord): Promise<void> {
+    const [batch, snapshot] = await this.load(record);
+    if (this.isSuperseded(record)) return this.reopen(record);
+    if (batch.cells.every(({ items }) => items.length === 0)) return this.settle(record, []);
+    try {
+      const application = this.batcherAt(snapshot).application(batch);
+      const { id } = await this.services.jobs.submit({ ...application, idempotencyKey: `fill:${record.id}` });
+      await this.ledger.apply([steps.save({ ...record, job: id })]);
+    } catch (error) {
+      if (!(error instanceof GatewayError)) throw error;
+      if (!PASSING.includes(error.code)) await this.settle(record, fillErrorOf(error, error.code));
+    }
+  }
+
+  private async collect(record: BatchRecord): Promise<void> {
+    const { jobs } = this.services;
+    const ref = { tenant: this.snapshot.ref.tenant, id: record.job! };
+    const job = await jobs.find(ref).catch(unlessGone);
+    if (!job) return this.reopen(record);
+    if (job.status !== 'completed' && this.isSuperseded(record)) {
+      if (!hasEnded(job.status)) await jobs.cancel(ref).catch(() => undefined);
+      return this.reopen(record);
+    }
+    if (hasEnded(job.status)) await this.settle(record, await outcomeOf(jobs, ref.tenant, job));
+  }
+
+  /** A job that waits for a provider that is down must not outlast the choice of another. */
+  private isSuperseded({ order }: BatchRecord): boolean {
+    const present = this.orderFor(order.locale);
+    return !present || present.provider !== order.provider;
+  }
+
+  private async reopen(record: BatchRecord): Promise<void> {
+    const places = await this.ledger.placesOf(record);
+    await this.ledger.apply([steps.close(record), ...places.map((at) => steps.cell('again', at, record.order.locale))]);
+  }
+
+  private async settle(record: BatchRecord, outcome: string[] | FillError): Promise<void> {
+    const { store } = this.services;
+    const { order } = record;
+    const { locale } = order;
+    const [batch, snapshot, places] = await this.load(record);
+    const sent = entriesOf(batch);
+    const { translated, refused } = Array.isArray(outcome) ? rebuild(batch, outcome) : { translated: [], refused: [] };
+    if (translated.length > 0) await writeTranslations(store, snapshot.ref, locale, translated, { onlyIfNeeded: true });
+
+    // Whatever is not dealt with below is looked at afresh: its source changed while it was away.
+    const present = await (await store.open(snapshot.ref)).entries(places, [locale]);
+    const needed = present.map((entry) => (entry && needsFilling(entry, locale) ? entry : undefined));
+    const list = places.map((place, index) => steps.cell(needed[index] ? 'again' : 'drop', place, locale));
+    const hashes = new Map(needed.flatMap((entry) => (entry ? [[keyOf(entry), entry.source.sourceHash]] : [])));
+    const stands = (entry: Entry): boolean => hashes.get(keyOf(entry)) === entry.source.sourceHash;
+    const standing = refused.filter(({ entry }) => stands(entry));
+
+    let follow: Step[];
+    if (!Array.isArray(outcome)) follow = await this.afterFailure(snapshot, order, sent.filter(stands), outcome);
+    else if (order.refusals > 0) follow = await this.fail(locale, standing, false);
+    else follow = await this.open(snapshot, { ...order, refusals: 1 }, entriesOf({ cells: standing }));
+    const followed = new Set(follow.map(([, subject]) => subject));
+    await this.ledger.apply([steps.close(record), ...list.filter(([, cell]) => !followed.has(cell)), ...follow]);
+  }
+
+  /** Halves a batch that may hold a bad text, until that text is alone. What was paid for is in the memory. */
+  private async afterFailure(snapshot: Snapshot, order: Order, entries: Entry[], error: FillError): Promise<Step[]> {
+    const failedBefore = (await this.ledger.failuresOf(entries, order.locale)).some(Boolean);
+    const suspect = ABOUT_TEXT.includes(error.code) || (failedBefore && PERHAPS_ABOUT_TEXT.includes(error.code));
+    if (!suspect || entries.length < 2) {
+      const failed = entries.map((entry) => ({ entry, error }));
+      return this.fail(order.locale, failed, suspect);
+    }
+    const halves = [...inPages(entries, Math.ceil(entries.length / 2))];
+    return (await Promise.all(halves.map((half) => this.open(snapshot, order, half)))).flat();
+  }
+
+  private async fail(locale: string, failed: Failed[], alone: boolean): Promise<Step[]> {
+    const earlier = await this.ledger.failuresOf(entriesOf({ cells: failed }), locale);
+    const time = Date.now();
+    return failed.flatMap(({ entry: { unit, field }, error }, index) => {
+      const attempts = (earlier[index]?.attempts ?? 0) + 1;
+      const isFinal = FINAL.includes(error.code);
+      const delayMs = isFinal ? NEVER_MS : Math.min(LONGEST_DELAY_MS, this.services.retryDelayMs * 2 ** (attempts - 1));
+      const times = {
+        failedAt: new Date(time).toISOString(),
+        retryAt: isFinal ? null : new Date(time + delayMs).toISOString(),
+      };
+      return steps.fail({ unit, field, locale }, { ...error, attempts, alone, ...times }, delayMs);
+    });
+  }
+
+  private async load(record: BatchRecord): Promise<[Batch, Snapshot, Place[]]> {
+    const snapshot = await this.services.store.open(this.snapshot.ref, record.version);
+    const places = await this.ledger.placesOf(record);
+    const entries = (await snapshot.entries(places, [])).filter((entry) => entry !== undefined);
+    const cells: Expanded[] = [];
+    for await (const cell of this.batcherAt(snapshot).expand(record.order, entries)) cells.push(cell);
+    return [{ order: record.order, cells }, snapshot, places];
+  }
+
+  private batcherAt(snapshot: Snapshot): Batcher {
+    return new Batcher(this.kind, snapshot, this.services.takesContext);
+  }
+}
+
+function entriesOf({ cells }: { cells: { entry: Entry }[] }): Entry[] {
+  return cells.map(({ entry }) => entry);
+}
+
+function keyOf({ unit, field }: Place): string {
+  return JSON.stringify([unit, field]);
+}

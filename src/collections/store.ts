@@ -1,0 +1,118 @@
+import type { Redis } from 'ioredis';
+import { GatewayError } from '../core/errors.js';
+import type { RedisRoom } from '../redis/memory-budget.js';
+import type { CollectionRef } from './cell.js';
+import type { Tally } from './coverage.js';
+import { Draft } from './draft.js';
+import { noSuchCollection, Snapshot } from './snapshot.js';
+import { collectionKey, namesKey } from './store-keys.js';
+import { Turn, TurnLost } from './turn.js';
+import { Writer } from './writer.js';
+
+const MAX_TURNS = 3;
+
+export interface WriteOptions {
+  /** Make the collection if there is none. Otherwise that is `not_found`. */
+  create?: boolean;
+  /** Shown in the list of versions: a word such as `import`. */
+  note?: string;
+}
+
+export interface Written<Result> {
+  /** The head after the write. */
+  version: number;
+  cursor: string;
+  /** False if the draft changed nothing, and so made no version. */
+  changed: boolean;
+  /** By locale; `SOURCE` for the sources. */
+  tallies: Record<string, Tally>;
+  /** What the writer's function returned. */
+  result: Result;
+}
+
+/** Versioned collections of cells. They never expire. */
+export class Store {
+  /** The end of this process's queue for each collection: only its first writer asks Redis for a turn. */
+  private readonly queues = new Map<string, Promise<unknown>>();
+
+  constructor(
+    private readonly redis: Redis,
+    private readonly room?: RedisRoom,
+  ) {}
+
+  /** The collection at a version, by default its newest. An unknown version is `not_found`. */
+  find<Settings>(ref: CollectionRef, version?: number): Promise<Snapshot<Settings> | undefined> {
+    return Snapshot.find(this.redis, ref, version);
+  }
+
+  /** As `find`, and an unknown collection is `not_found` too. */
+  async open<Settings>(ref: CollectionRef, version?: number): Promise<Snapshot<Settings>> {
+    const snapshot = await this.find<Settings>(ref, version);
+    if (!snapshot) throw noSuchCollection(ref);
+    return snapshot;
+  }
+
+  async names(tenant: string, kind: string): Promise<string[]> {
+    return (await this.redis.smembers(namesKey(tenant, kind))).sort();
+  }
+
+  /**
+   * Waits to be the collection's only writer, lets `change` fill a draft, and makes that one version or nothing.
+   * If `change` throws, nothing is written. It runs again if the turn is lost, so it should only read and draft;
+   * it must not write to the same collection.
+   */
+  write<Settings, Result = void>(
+    ref: CollectionRef,
+    change: (draft: Draft<Settings>) => Result | Promise<Result>,
+    { create = false, note = '' }: WriteOptions = {},
+  ): Promise<Written<Result>> {
+    return this.inTurn(ref, async (turn) => {
+      const base = await this.find<Settings>(ref);
+      const writer = new Writer(this.redis, this.room, ref, turn, base);
+      await writer.unstage();
+      if (!base && !create) throw noSuchCollection(ref);
+      const draft = new Draft(base);
+      const result = await change(draft);
+      // What a failure leaves staged is taken back by the next writer, or else by the filler.
+      const made = await writer.write(draft, note);
+      const { version, cursor } = made ?? base!;
+      return { version, cursor, changed: made !== undefined, tallies: made?.tallies ?? {}, result };
+    });
+  }
+
+  /** Erases the collection with all its versions. False if there was none. */
+  delete(ref: CollectionRef): Promise<boolean> {
+    return this.inTurn(ref, (turn) => new Writer(this.redis, this.room, ref, turn, undefined).delete());
+  }
+
+  /** Frees what a writer that died has staged, unless another is at work. */
+  async tidy(ref: CollectionRef): Promise<void> {
+    const key = collectionKey(ref);
+    const [logged, logEnd] = await Promise.all([this.redis.llen(`${key}:log`), this.redis.hget(key, 'logEnd')]);
+    if (logged <= Number(logEnd)) return;
+    await Turn.ifFree(this.redis, `${key}:writers`, async (turn) => {
+      await new Writer(this.redis, this.room, ref, turn, await this.find(ref)).unstage();
+    });
+  }
+
+  private inTurn<Result>(ref: CollectionRef, work: (turn: Turn) => Promise<Result>): Promise<Result> {
+    const key = collectionKey(ref);
+    const attempt = async (): Promise<Result> => {
+      for (let turns = 0; turns < MAX_TURNS; turns++) {
+        try {
+          return await Turn.wait(this.redis, `${key}:writers`, work);
+        } catch (error) {
+          if (!(error instanceof TurnLost)) throw error;
+        }
+      }
+      const message = 'The gateway kept losing touch with Redis, and changed nothing. Try again.';
+      throw new GatewayError('storage_unavailable', message, { retryAfterSeconds: 1 });
+    };
+    const done = (this.queues.get(key) ?? Promise.resolve()).then(attempt);
+    const end: Promise<unknown> = done
+      .catch(() => undefined)
+      .then(() => this.queues.get(key) === end && this.queues.delete(key));
+    this.queues.set(key, end);
+    return done;
+  }
+}

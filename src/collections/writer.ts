@@ -1,0 +1,148 @@
+import { randomBytes } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
+import type { Redis } from 'ioredis';
+import type { RedisRoom } from '../redis/memory-budget.js';
+import type { Script, ScriptArgument } from '../redis/script.js';
+import type { Announcement } from './announcements.js';
+import { SOURCE, type Cell, type CollectionRef, type Entry } from './cell.js';
+import { Counter, NO_COUNTS, type Tally } from './coverage.js';
+import { applyEdit, type Draft, type Edit } from './draft.js';
+import { decodeTouch, encodePlace, encodeRevision, encodeTouch, encodeVersion } from './encoding.js';
+import { inPages } from './pages.js';
+import { PAGE, type Snapshot, type VersionRecord } from './snapshot.js';
+import { agendaMember, collectionKey, namesKey, shelfOf } from './store-keys.js';
+import { TurnLost, type Turn } from './turn.js';
+import { DELETE, READ_STAGED, STAGE, UNSTAGE } from './write-scripts.js';
+
+const MAX_STEP_LENGTH = 1 << 20;
+/** What Redis spends on a revision beside its text. */
+const OVERHEAD_BYTES = 120;
+
+/** One turn at changing a collection. */
+export class Writer {
+  private readonly version: number;
+  private readonly counter: Counter;
+  private readonly tallies = new Map<string, Tally>();
+  private readonly shelves = new Map<string, string>();
+  private logLength: number;
+  private unsent: [shelf: string, member: string, line: string][] = [];
+  private unsentLength = 0;
+
+  constructor(
+    private readonly redis: Redis,
+    private readonly room: RedisRoom | undefined,
+    private readonly ref: CollectionRef,
+    private readonly turn: Turn,
+    private readonly base: Snapshot | undefined,
+  ) {
+    this.version = (base?.version ?? 0) + 1;
+    this.counter = new Counter(base?.head ?? NO_COUNTS);
+    this.logLength = base?.info.logEnd ?? 0;
+  }
+
+  /** Takes back what an unfinished write has staged. It bears the next version's number, so it must go first. */
+  async unstage(): Promise<void> {
+    for (let lines; (lines = await this.run(READ_STAGED, PAGE)).length > 0;) {
+      const revisions = lines
+        .map(decodeTouch)
+        .flatMap((touch) => [this.shelf(touch.locale), encodePlace(touch) + encodeVersion(this.version)]);
+      await this.run(UNSTAGE, lines.at(-1)!, revisions);
+    }
+  }
+
+  /** Gives the new version, or undefined if the draft changes nothing. */
+  async write(draft: Draft, note: string): Promise<VersionRecord | undefined> {
+    for (const edits of inPages(draft.edits.values(), PAGE)) {
+      const entries = await this.base?.entries(edits, this.localesTouchedBy(edits));
+      for (const [index, edit] of edits.entries()) {
+        this.compare(edit, entries?.[index], applyEdit(entries?.[index], edit, this.version));
+        if (this.unsent.length >= PAGE || this.unsentLength >= MAX_STEP_LENGTH) await this.stage();
+      }
+    }
+    const settings = JSON.stringify({ version: this.version, settings: draft.settings });
+    const settingsChanged = !isDeepStrictEqual((JSON.parse(settings) as Draft).settings, this.base?.settings);
+    if (this.base && this.tallies.size === 0 && !settingsChanged) return undefined;
+
+    const { version, ref } = this;
+    const cursor = `${version}.${randomBytes(9).toString('base64url')}`;
+    const record: VersionRecord = {
+      version,
+      cursor,
+      createdAt: new Date().toISOString(),
+      note,
+      settingsChanged,
+      tallies: Object.fromEntries(this.tallies),
+      logEnd: this.logLength + this.unsent.length,
+    };
+    await this.stage({
+      version,
+      record: JSON.stringify(record),
+      settings: settingsChanged ? settings : undefined,
+      counts: JSON.stringify(this.counter.counts),
+      namesKey: namesKey(ref.tenant, ref.kind),
+      name: ref.name,
+      announcement: JSON.stringify({ ref, head: { version, cursor } } satisfies Announcement),
+    });
+    return record;
+  }
+
+  async delete(): Promise<boolean> {
+    const { ref } = this;
+    const announcement = JSON.stringify({ ref } satisfies Announcement);
+    return (await this.run(DELETE, namesKey(ref.tenant, ref.kind), ref.name, announcement)) === 1;
+  }
+
+  /** A change of source bears on every translation. */
+  private localesTouchedBy(edits: Edit[]): string[] | undefined {
+    if (edits.some(({ source }) => source !== undefined)) return undefined;
+    return [...new Set(edits.flatMap(({ translations }) => [...(translations?.keys() ?? [])]))];
+  }
+
+  private compare(edit: Edit, before: Entry | undefined, after: Entry | undefined): void {
+    this.counter.count(-1, before?.source, before?.translations.values() ?? []);
+    this.counter.count(1, after?.source, after?.translations.values() ?? []);
+    this.revise(edit, SOURCE, before?.source, after?.source);
+    for (const locale of new Set([...(before?.translations.keys() ?? []), ...(after?.translations.keys() ?? [])])) {
+      this.revise(edit, locale, before?.translations.get(locale), after?.translations.get(locale));
+    }
+  }
+
+  private revise({ unit, field }: Edit, locale: string, old: Cell | undefined, cell: Cell | undefined): void {
+    if (old === cell) return;
+    let tally = this.tallies.get(locale);
+    if (!tally) this.tallies.set(locale, (tally = { added: 0, changed: 0, removed: 0 }));
+    tally[!old ? 'added' : cell ? 'changed' : 'removed']++;
+    const member = encodeRevision({ unit, field }, { version: this.version, cell });
+    const line = encodeTouch({ unit, field, locale, removed: !cell });
+    this.unsent.push([this.shelf(locale), member, line]);
+    this.unsentLength += member.length + line.length;
+  }
+
+  private async stage(ending?: object): Promise<void> {
+    await this.room?.require(this.unsentLength + OVERHEAD_BYTES * this.unsent.length);
+    await this.run(STAGE, this.logLength, ending ? JSON.stringify(ending) : '', this.unsent.flat());
+    this.logLength += this.unsent.length;
+    this.unsent = [];
+    this.unsentLength = 0;
+  }
+
+  private shelf(locale: string): string {
+    if (!this.shelves.has(locale)) this.shelves.set(locale, shelfOf(locale));
+    return this.shelves.get(locale)!;
+  }
+
+  private async run<Reply>(
+    script: Script<Reply | null>,
+    ...args: (ScriptArgument | ScriptArgument[])[]
+  ): Promise<Reply> {
+    const reply = await script.run(
+      this.redis,
+      collectionKey(this.ref),
+      this.turn.token,
+      agendaMember(this.ref),
+      ...args,
+    );
+    if (reply === null) throw new TurnLost();
+    return reply;
+  }
+}

@@ -1,5 +1,0 @@
-import type { Reader } from '../format.js';
-import { readSpliced } from '../spliced-document.js';
-import { readText } from './read-text.js';
-
-export const read: Reader = (source, options) => readSpliced(source, options, { read: readText });

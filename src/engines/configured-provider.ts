@@ -1,0 +1,49 @@
+import type { Languages, Provider, TextResult, TranslationRequest } from '../../providers/provider.js';
+import type { LimitOverrides } from '../core/limits.js';
+
+/** One entry under `providers:`, checked. Plain data, so that it can be handed to a thread. */
+export interface ProviderConfig {
+  name: string;
+  /** A built-in type, or `module` for the operator's own. */
+  type: string;
+  /** The keys that belong to the type. */
+  settings: Record<string, unknown>;
+  limits?: LimitOverrides;
+  markup?: boolean;
+  concurrency?: number;
+  requestsPerSecond?: number;
+  charactersPerMinute?: number;
+  timeoutSeconds?: number;
+  pricePerMillionCharacters?: number;
+  fallback: string[];
+  /** Added only because it is there, not because the operator set it up. */
+  unasked?: boolean;
+}
+
+/** A provider with the operator's overrides applied. */
+export interface ConfiguredProvider extends Pick<
+  Provider,
+  'limits' | 'markup' | 'detects' | 'options' | 'concurrency' | 'requestBody'
+> {
+  name: string;
+  type: string;
+  /** Differs between any two providers whose answers may differ: type, URL and model, but never a key. */
+  identity: string;
+  requestsPerSecond?: number;
+  charactersPerMinute?: number;
+  pricePerMillionCharacters?: number;
+  fallback: string[];
+  /** Cached. Undefined when the provider has no list, or it cannot be had within a few seconds. */
+  languages(): Promise<Languages | undefined>;
+  /**
+   * The provider's nearest tags for a pair, or undefined if its list lacks the pair. Without a list the tags pass
+   * as they are, and the provider is the judge.
+   */
+  matchPair(from: string | undefined, to: string): Promise<{ from?: string; to: string } | undefined>;
+  /** Whether it takes markup for a pair that `matchPair` gave. */
+  takesMarkup(pair: { from?: string; to: string }): Promise<boolean>;
+  /** The variant in which text for `to` comes back: `de` for `de-AT`. Undefined if its list lacks the pair. */
+  servedAs(from: string | undefined, to: string): Promise<string | undefined>;
+  /** Bounded by the time-out. Gives one result for each text or fails with a `ProviderError`, nothing else. */
+  translate(request: TranslationRequest): Promise<TextResult[]>;
+}

@@ -1,0 +1,168 @@
+import { STATUS_CODES } from 'node:http';
+import { EnvHttpProxyAgent, Pool, request, type Dispatcher } from 'undici';
+import type { z } from 'zod';
+import { ProviderError, type ProviderErrorCode } from '../../providers/provider.js';
+import { messageOf, StartupError } from '../core/errors.js';
+import { parseRetryAfterMs } from '../core/retry-after.js';
+import { redact, secretsIn } from './secrets.js';
+
+const MAX_REPLY_BYTES = 16 * 1024 * 1024;
+// The caller's signal is the one time-out: a language model may be silent for minutes.
+const POOL_OPTIONS = { maxResponseSize: MAX_REPLY_BYTES, headersTimeout: 0, bodyTimeout: 0 };
+
+export interface HttpCall {
+  url: string;
+  /** POST when there is a body, else GET. */
+  method?: string;
+  headers?: Record<string, string>;
+  /** Sent as JSON unless `headers` has a `content-type`. */
+  body?: string;
+  signal?: AbortSignal;
+}
+
+export interface HttpReply {
+  status: number;
+  headers: Dispatcher.ResponseData['headers'];
+  text: string;
+}
+
+export interface Refusal extends HttpReply {
+  /** Undefined when the body is not JSON. */
+  json: unknown;
+  /** The vendor's own message, or an empty string. */
+  reason: string;
+}
+
+export interface JsonCall<Reply> extends HttpCall {
+  /** The shape that a successful reply must have. */
+  reply?: z.ZodType<Reply>;
+  /** The code for a refusal that its status alone would misjudge. */
+  classify?: (refusal: Refusal) => ProviderErrorCode | undefined;
+}
+
+/** The way out to every vendor: pooled connections, the environment's proxy, one attempt and no redirects. */
+export class ProviderHttp {
+  readonly #dispatcher: Dispatcher;
+
+  constructor(env: NodeJS.ProcessEnv = process.env) {
+    this.#dispatcher = new EnvHttpProxyAgent({
+      httpProxy: readProxy(env, 'HTTP_PROXY'),
+      httpsProxy: readProxy(env, 'HTTPS_PROXY'),
+      noProxy: env.no_proxy || env.NO_PROXY || '',
+      // Most proxies allow CONNECT to port 443 only, so plain HTTP is forwarded instead.
+      proxyTunnel: false,
+      // Given through the factory, since a forwarding proxy's pool gets none of the agent's options.
+      factory: (origin, options) => new Pool(origin, { ...options, ...POOL_OPTIONS }),
+    });
+  }
+
+  /** The parsed body of a 2xx reply. Anything else fails with a `ProviderError`. */
+  async json<Reply = unknown>(call: JsonCall<Reply>): Promise<Reply> {
+    const reply = await this.send(call);
+    const json = parseJson(reply.text);
+    if (reply.status >= 300) throw refusalError(call, { ...reply, json, reason: reasonIn(json) });
+    if (json === undefined) throw new ProviderError('provider_bad_reply', 'The reply is not JSON.');
+    if (!call.reply) return json as Reply;
+    const checked = call.reply.safeParse(json);
+    if (checked.success) return checked.data;
+    const place = checked.error.issues[0]!.path.join('.') || 'its top level';
+    throw new ProviderError('provider_bad_reply', `The reply does not have the documented shape, at ${place}.`);
+  }
+
+  /** The reply, whatever its status. */
+  async send({
+    url,
+    body,
+    method = body === undefined ? 'GET' : 'POST',
+    headers,
+    signal,
+  }: HttpCall): Promise<HttpReply> {
+    try {
+      const reply = await request(url, {
+        dispatcher: this.#dispatcher,
+        method,
+        headers: {
+          'user-agent': 'transplice',
+          ...(body !== undefined && { 'content-type': 'application/json' }),
+          ...Object.fromEntries(Object.entries(headers ?? {}).map(([name, value]) => [name.toLowerCase(), value])),
+        },
+        body,
+        signal,
+      });
+      return { status: reply.statusCode, headers: reply.headers, text: await reply.body.text() };
+    } catch (error) {
+      signal?.throwIfAborted();
+      throw networkError(new URL(url).host, error);
+    }
+  }
+
+  close(): Promise<void> {
+    return this.#dispatcher.destroy();
+  }
+}
+
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function readProxy(env: NodeJS.ProcessEnv, name: string): string {
+  const value = (env[name.toLowerCase()] || env[name] || '').trim();
+  if (!value) return '';
+  const url = value.includes('://') ? value : `http://${value}`;
+  if (URL.canParse(url)) return url;
+  throw new StartupError(`${name} must be a URL such as http://proxy.example:3128.`);
+}
+
+function networkError(host: string, error: unknown): ProviderError {
+  const { code = '' } = error as { code?: string };
+  if (code === 'UND_ERR_RES_EXCEEDED_MAX_SIZE') {
+    return new ProviderError('provider_bad_reply', `The reply is larger than ${MAX_REPLY_BYTES / 2 ** 20} MB.`);
+  }
+  const cure = /SELF_SIGNED|UNABLE_TO_(GET|VERIFY)/.test(code)
+    ? ' To trust a private CA, set NODE_EXTRA_CA_CERTS.'
+    : '';
+  return new ProviderError('provider_unavailable', `No answer from ${host}: ${messageOf(error) || code}.${cure}`);
+}
+
+function refusalError(call: JsonCall<unknown>, refusal: Refusal): ProviderError {
+  const { status, headers } = refusal;
+  const reason = status < 400 ? 'redirects are not followed; set "url" to the final address' : refusal.reason;
+  const message = [`HTTP ${status} ${STATUS_CODES[status] ?? ''}`.trim(), reason].filter(Boolean).join(': ');
+  return new ProviderError(
+    call.classify?.(refusal) ?? codeOfStatus(status),
+    redact(message, secretsIn(call.headers ?? {})),
+    {
+      retryAfterMs: retryAfterMs(headers),
+    },
+  );
+}
+
+function codeOfStatus(status: number): ProviderErrorCode {
+  if (status === 401 || status === 403 || status === 407) return 'provider_unauthorized';
+  if (status === 402) return 'provider_quota_exceeded';
+  if (status === 408 || status === 504) return 'provider_timeout';
+  if (status === 413 || status === 414) return 'provider_request_too_large';
+  if (status === 429) return 'provider_rate_limited';
+  return status >= 500 ? 'provider_unavailable' : 'provider_rejected';
+}
+
+/** Vendors put their message in one of a few places. An HTML error page says no more than its status. */
+function reasonIn(json: unknown): string {
+  if (typeof json === 'string') return json;
+  if (typeof json !== 'object' || json === null) return '';
+  const { error, message, Message, detail, error_description } = json as Record<string, unknown>;
+  return (
+    [message, Message, detail, error_description].filter((text) => typeof text === 'string').join(' ') ||
+    reasonIn(error)
+  );
+}
+
+/** OpenAI and its kin also send the wait in milliseconds. */
+function retryAfterMs(headers: HttpReply['headers']): number | undefined {
+  const exact = Number(headers['retry-after-ms']);
+  return exact >= 0 ? Math.ceil(exact) : parseRetryAfterMs(headers['retry-after']?.toString());
+}

@@ -1,0 +1,98 @@
+import { setMaxListeners } from 'node:events';
+import { INSTALL_APERTIUM } from '../../providers/apertium-program.js';
+import { ProviderError } from '../../providers/provider.js';
+import { GatewayError, messageOf, StartupError } from '../core/errors.js';
+import { configureProvider } from './configure-provider.js';
+import type { ConfiguredProvider, ProviderConfig } from './configured-provider.js';
+import { ProviderHttp } from './http.js';
+import { PROVIDER_TYPES } from './provider-types.js';
+
+const NO_PROVIDER = `No translation provider is set up. ${INSTALL_APERTIUM}, or set a vendor's key such as DEEPL_API_KEY, and restart.`;
+
+/** The gateway's providers, and the rule for which one a job gets. */
+export class ProviderRegistry {
+  readonly default: ConfiguredProvider | undefined;
+
+  private constructor(
+    readonly all: ConfiguredProvider[],
+    /** Those that could serve a job that names none. */
+    private readonly candidates: string[],
+    /** Ends calls in flight and closes the connections. */
+    readonly close: () => Promise<void>,
+  ) {
+    this.default = candidates.length === 1 ? this.find(candidates[0]!) : undefined;
+  }
+
+  /** Makes no network call. */
+  static async create(configs: ProviderConfig[], defaultProvider?: string): Promise<ProviderRegistry> {
+    const names = configs.map(({ name }) => name);
+    if (defaultProvider !== undefined && !names.includes(defaultProvider)) {
+      throw new StartupError(`defaultProvider is "${defaultProvider}", but must be one of: ${names.join(', ')}.`);
+    }
+    const http = new ProviderHttp();
+    const closing = new AbortController();
+    setMaxListeners(0, closing.signal);
+    const all = await Promise.all(configs.map((config) => createProvider(config, http, closing.signal)));
+    return new ProviderRegistry(
+      all,
+      defaultProvider === undefined ? candidatesAmong(configs) : [defaultProvider],
+      () => {
+        closing.abort(new ProviderError('provider_unavailable', 'The gateway is shutting down.'));
+        return http.close();
+      },
+    );
+  }
+
+  find(name: string): ConfiguredProvider | undefined {
+    return this.all.find((provider) => provider.name === name);
+  }
+
+  /** The provider for a job, which may have named one. */
+  choose(name?: string): ConfiguredProvider {
+    const provider = name === undefined ? this.default : this.find(name);
+    if (provider) return provider;
+    const details = { field: 'provider' };
+    if (name !== undefined) {
+      const names = this.all.map((known) => known.name).join(', ');
+      throw new GatewayError(
+        'unknown_provider',
+        `There is no provider "${name.slice(0, 64)}". Set "provider" to one of: ${names}.`,
+        details,
+      );
+    }
+    if (this.candidates.length === 0) throw new GatewayError('no_provider', NO_PROVIDER);
+    throw new GatewayError(
+      'provider_required',
+      `Several providers are set up and none is the default. Set "provider" to one of: ${this.candidates.join(', ')}.`,
+      details,
+    );
+  }
+
+  describeDefault(): string {
+    if (this.default) {
+      const { name, type } = this.default;
+      return `Default provider: ${name === type ? name : `${name} (${type})`}.`;
+    }
+    if (this.candidates.length === 0) return NO_PROVIDER;
+    return `No default provider: each job must name one of ${this.candidates.join(', ')}. Set defaultProvider to choose.`;
+  }
+}
+
+async function createProvider(
+  config: ProviderConfig,
+  http: ProviderHttp,
+  closed: AbortSignal,
+): Promise<ConfiguredProvider> {
+  try {
+    return configureProvider(config, await PROVIDER_TYPES.get(config.type)!.create(config.settings, http), closed);
+  } catch (error) {
+    throw new StartupError(`providers.${config.name}: ${messageOf(error)}`);
+  }
+}
+
+/** Whatever the operator set up outranks an Apertium that is merely installed. Fake text is never a default. */
+function candidatesAmong(configs: ProviderConfig[]): string[] {
+  const real = configs.filter(({ type }) => type !== 'pseudo');
+  const asked = real.filter(({ unasked }) => !unasked);
+  return (asked.length > 0 ? asked : real).map(({ name }) => name);
+}

@@ -1,0 +1,17 @@
+import type { Contexts } from '../kit/contexts.js';
+import { ElementContexts } from '../kit/element-contexts.js';
+import { scanHtml } from './scan-html.js';
+
+export function findContexts(source: string): Contexts {
+  const elements = new ElementContexts();
+  scanHtml(source, {
+    enter: (tag) => elements.enter(tag),
+    leave: (start) => elements.leave(start),
+    abandon: (_element, offset) => elements.leave(offset),
+    strayEndTag() {},
+    text() {},
+    cdata() {},
+    comment() {},
+  });
+  return elements.contexts;
+}

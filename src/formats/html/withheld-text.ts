@@ -1,0 +1,29 @@
+import type { SplicedDocument } from '../kit/spliced-document.js';
+
+const MESSAGES = {
+  other_language:
+    'marked with a "lang" that is not the source\'s, and left as written. If the mark is wrong, correct it; if that is the source language, name it in "from".',
+  form_value_kept:
+    'also what a form posts, and left as written. Use a <button> with a "value", an <option> with a "value" or a "placeholder" instead, or set translate="yes" on the element.',
+};
+
+/** Why prose that a reader sees is not sent, although the document does not ask for that. It is the warning's code. */
+export type Withheld = keyof typeof MESSAGES;
+
+/** Counts such texts, so that none stays untranslated in silence. */
+export class WithheldText {
+  private readonly found = new Map<Withheld, { count: number; offset: number }>();
+
+  add(reason: Withheld, offset: number): void {
+    const first = this.found.get(reason);
+    if (first) first.count++;
+    else this.found.set(reason, { count: 1, offset });
+  }
+
+  warn(document: SplicedDocument): void {
+    for (const [code, { count, offset }] of this.found) {
+      const message = `${count === 1 ? 'A text is' : `${count} texts are`} ${MESSAGES[code]}`;
+      document.warnings.push({ code, message, ...document.placeAt(offset) });
+    }
+  }
+}

@@ -1,0 +1,101 @@
+import { placeAccessKey } from '../../core/access-keys.js';
+import { type MarkedText, tokenize } from '../../core/marks.js';
+import { countBelow } from './places.js';
+import type { Splices, StoredDraft } from './splices.js';
+import { textWriter } from './text-writer.js';
+
+const SLICE_LENGTH = 1 << 16;
+const FIRST_LETTER = /^[^\p{L}\s]{0,3}\p{L}\p{M}*/u;
+
+/** One translation of a document: the source, copied, with changed segments written in. */
+export class Assembly {
+  constructor(
+    private readonly source: string,
+    private readonly splices: Splices,
+    private readonly translations: readonly MarkedText[],
+    private readonly target: string,
+  ) {}
+
+  *slices(): Generator<string> {
+    let slice = '';
+    for (const piece of this.pieces(0, this.source.length, 0)) {
+      slice += piece;
+      if (slice.length < SLICE_LENGTH) continue;
+      yield slice;
+      slice = '';
+    }
+    if (slice) yield slice;
+  }
+
+  /** The source from `start` to `end`, in which segment `index` is the first. */
+  private *pieces(start: number, end: number, index: number): Generator<string> {
+    const { starts, texts } = this.splices;
+    for (; starts[index]! < end; index++) {
+      // A segment inside a changed one has been written with the mark that holds it.
+      if (starts[index]! < start || this.translations[index] === texts[index]) continue;
+      const segment = this.splices.get(index);
+      yield this.rewritten(start, segment.start);
+      yield this.translated(segment, index);
+      start = segment.end;
+    }
+    yield this.rewritten(start, end);
+  }
+
+  private translated(segment: StoredDraft, index: number): string {
+    const { marks, innerSyntaxes, initialClose, accessKey } = segment;
+    let tokens = tokenize(this.translations[index]!);
+    if (accessKey) tokens = placeAccessKey(tokens, accessKey);
+    const writeText = textWriter(this.source, segment, tokens);
+    const quote = segment.syntax.quote ?? '';
+    const syntaxes = [segment.syntax];
+    let output = quote;
+    if (initialClose) {
+      const first = typeof tokens[0] === 'string' ? tokens[0] : '';
+      const initial = FIRST_LETTER.exec(first)?.[0] ?? '';
+      if (initial) tokens[0] = first.slice(initial.length);
+      output += writeText(initial, segment.syntax) + this.source.slice(...initialClose);
+    }
+    for (const token of tokens) {
+      output += writeText(token, syntaxes.at(-1)!);
+      if (typeof token === 'string') continue;
+      if (token.kind === 'open') syntaxes.push(innerSyntaxes?.get(token.id) ?? syntaxes.at(-1)!);
+      if (token.kind === 'close') syntaxes.pop();
+      const at = (token.id - 1) * 4 + (token.kind === 'close' ? 2 : 0);
+      output += this.markup(marks[at]!, marks[at + 1]!, index);
+      // A pair that has given up its letters to a whole word travels as one mark.
+      if (token.kind === 'opaque' && marks[at + 2] !== marks[at])
+        output += this.markup(marks[at + 2]!, marks[at + 3]!, index);
+    }
+    return output + quote;
+  }
+
+  /** What a mark of segment `owner` stands for, with any segments inside it. */
+  private markup(start: number, end: number, owner: number): string {
+    const { starts } = this.splices;
+    if (!(starts[owner + 1]! < end)) return this.rewritten(start, end);
+    const first = countBelow(start, starts.length, (index) => starts[index]!);
+    return [...this.pieces(start, end, Math.max(first, owner + 1))].join('');
+  }
+
+  private hasChanged(start: number, end: number): boolean {
+    const { starts, texts } = this.splices;
+    for (let index = countBelow(start, starts.length, (at) => starts[at]!); starts[index]! < end; index++) {
+      if (this.translations[index] !== texts[index]) return true;
+    }
+    return false;
+  }
+
+  private rewritten(start: number, end: number): string {
+    const { rewrites } = this.splices;
+    let output = '';
+    let index = countBelow(start, rewrites.length, (at) => rewrites[at]!.start);
+    for (let rewrite = rewrites[index]; rewrite && rewrite.start < end; rewrite = rewrites[++index]) {
+      if (rewrite.whenChanged && !this.hasChanged(...rewrite.whenChanged)) continue;
+      const text = rewrite.write(this.target);
+      if (text === undefined) continue;
+      output += this.source.slice(start, rewrite.start) + text;
+      start = rewrite.end;
+    }
+    return output + this.source.slice(start, end);
+  }
+}

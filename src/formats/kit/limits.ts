@@ -1,0 +1,17 @@
+import { GatewayError } from '../../core/errors.js';
+
+// Each bounds memory that would otherwise be many times the document's size. docs/documents.md lists them.
+export const checkDepth = limit(250_000, 'elements open at once');
+export const checkRunLength = limit(2_000_000, 'tags, words between tags, escapes or line wraps in one paragraph');
+export const checkCodeCount = limit(2_000_000, 'blocks of code or branches of messages');
+export const checkSegmentCount = limit(5_000_000, 'segments');
+
+function limit(most: number, what: string): (count: number) => void {
+  return (count) => {
+    if (count <= most) return;
+    throw new GatewayError(
+      'document_too_complex',
+      `The document has more than ${most.toLocaleString('en')} ${what}. Divide it into smaller documents.`,
+    );
+  };
+}

@@ -1,0 +1,78 @@
+import type { MarkedText } from '../../core/marks.js';
+import type { Document, DocumentOptions, DocumentWarning, Place, SegmentContext } from '../document.js';
+import { Assembly } from './assembly.js';
+import type { Contexts } from './contexts.js';
+import { type FindPlaceholders, placeholderFinder } from './placeholders.js';
+import { Places } from './places.js';
+import type { Draft } from './segments/draft-segment.js';
+import type { Reading } from './segments/segmenter.js';
+import { Splices } from './splices.js';
+
+interface Steps {
+  /** Changes the source before it is read. */
+  prepare?: (source: string) => string;
+  read: (document: SplicedDocument) => void;
+  /** A pass of its own, made when a context is first asked for, so that a job that needs none pays nothing. */
+  findContexts?: (source: string) => Contexts;
+}
+
+/** Reads a text format whose result is its source with the words replaced. */
+export function readSpliced(
+  source: string,
+  options: DocumentOptions,
+  { prepare, read, findContexts }: Steps,
+): Document {
+  const byteOrderMark = source.startsWith('\uFEFF') ? '\uFEFF' : '';
+  const content = source.slice(byteOrderMark.length);
+  const document = new SplicedDocument(prepare?.(content) ?? content, options, byteOrderMark, findContexts);
+  read(document);
+  document.splices.sort();
+  return document;
+}
+
+/** A source and the places where it changes. A reader fills it in. */
+export class SplicedDocument implements Document, Reading {
+  readonly warnings: DocumentWarning[] = [];
+  readonly splices = new Splices();
+  readonly findPlaceholders: FindPlaceholders;
+  private places: Places | undefined;
+  private contexts: Contexts | undefined;
+
+  constructor(
+    readonly source: string,
+    readonly options: DocumentOptions,
+    private readonly byteOrderMark: string,
+    private readonly findContexts?: Steps['findContexts'],
+  ) {
+    this.findPlaceholders = placeholderFinder(options);
+  }
+
+  get segments(): readonly MarkedText[] {
+    return this.splices.texts;
+  }
+
+  addSegment(draft: Draft): void {
+    this.splices.add(draft);
+  }
+
+  placeAt(offset: number): Place {
+    return (this.places ??= new Places(this.source)).at(offset);
+  }
+
+  placeOf(segment: number): Place {
+    return this.placeAt(this.splices.starts[segment]!);
+  }
+
+  contextOf(segment: number): SegmentContext {
+    this.contexts ??= this.findContexts?.(this.source);
+    return this.contexts?.at(this.splices.starts[segment]!) ?? {};
+  }
+
+  *assemble(translations: readonly MarkedText[], target: string): Iterable<string> {
+    if (translations.length !== this.segments.length) {
+      throw new RangeError(`${this.segments.length} segments were given ${translations.length} translations.`);
+    }
+    if (this.byteOrderMark) yield this.byteOrderMark;
+    yield* new Assembly(this.source, this.splices, translations, target).slices();
+  }
+}

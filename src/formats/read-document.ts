@@ -1,0 +1,11 @@
+// For tests and benchmarks: importing this loads every reader. The gateway loads only those that its jobs need.
+import type { Document, DocumentOptions } from './document.js';
+import type { Reader } from './format.js';
+import { FORMATS, type FormatId } from './registry.js';
+
+const readers = new Map<FormatId, Reader>();
+for (const format of FORMATS) readers.set(format.id, await format.load());
+
+export function readDocument(source: string, format: FormatId, options: DocumentOptions): Document {
+  return readers.get(format)!(source, options);
+}

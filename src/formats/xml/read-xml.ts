@@ -1,0 +1,211 @@
+import { ElementWalker, type MarkupReading, markupReading } from '../html/element-walker.js';
+import { SourceLanguage } from '../html/source-language.js';
+import { translateFlagOf, treatmentOf } from '../html/vocabulary.js';
+import { WithheldText } from '../html/withheld-text.js';
+import { metaCharsetRewrites, xmlEncodingRewrites } from '../kit/declarations.js';
+import type { SplicedDocument } from '../kit/spliced-document.js';
+import { attributeOf, jobNames, type StartTag } from '../kit/tags.js';
+import { CDATA_CLOSE, CDATA_OPEN, type Layout, type Treatment } from '../kit/walker.js';
+import { isDataValue } from './data-values.js';
+import { looksLikeHtml, readEmbeddedHtml } from './embedded-html.js';
+import { EXTENSION } from './feeds.js';
+import { localName, machineKindOf, refuseBilingual } from './roots.js';
+import { scanXml, type XmlListener } from './scan-xml.js';
+import { type Spelling, XML } from './syntaxes.js';
+import { ANDROID_RESOURCES, type Vocabulary, vocabularyOfNamespace, vocabularyOfRoot } from './vocabularies.js';
+
+const HAS_TEXT = 1;
+const HAS_ELEMENTS = 2;
+
+interface Element {
+  vocabulary: Vocabulary;
+  /** That of the default namespace here, if it has one. */
+  unprefixed: Vocabulary | undefined;
+  /** `HAS_TEXT` and `HAS_ELEMENTS`. */
+  content: number;
+  inline: boolean;
+  /** Its own text may be sent. */
+  prose: boolean;
+  /** It is, or is inside, an element that a vocabulary lists as prose. */
+  listed: boolean;
+}
+
+export function readXml(document: SplicedDocument): void {
+  const { source } = document;
+  // A blank item is no document, and no error in any other format.
+  if (!/\S/.test(source)) return;
+  document.splices.rewrites.push(...xmlEncodingRewrites(source));
+  const { root, contents } = survey(source);
+  const kind = machineKindOf(source, root);
+  if (kind && !document.options.translateAttributes?.length) {
+    const message = `This is ${kind}, which only programs read, so nothing in it was translated.`;
+    document.warnings.push({ code: 'no_prose', message });
+    return;
+  }
+  const withheld = new WithheldText();
+  scanXml(source, new XmlReader(markupReading(document, withheld), contents, kind !== undefined));
+  withheld.warn(document);
+}
+
+/** The root, and what each element holds, in document order: whether a child is inline may depend on later text. */
+function survey(source: string): { root: StartTag; contents: Uint8Array } {
+  let root: StartTag | undefined;
+  const contents = new Uint8Array(Math.ceil(source.length / '<a>'.length));
+  const open: number[] = [];
+  let count = 0;
+  const text = (start: number, end: number): void => {
+    if (/\S/.test(source.slice(start, end))) contents[open.at(-1)!]! |= HAS_TEXT;
+  };
+  scanXml(source, {
+    enter(tag) {
+      if (!root) refuseBilingual((root = tag));
+      if (open.length > 0) contents[open.at(-1)!]! |= HAS_ELEMENTS;
+      open.push(count++);
+    },
+    leave: () => open.pop(),
+    text,
+    cdata: (start, end) => text(start + CDATA_OPEN.length, end - CDATA_CLOSE.length),
+    markup() {},
+  });
+  return { root: root!, contents };
+}
+
+class XmlReader implements XmlListener {
+  private readonly walker: ElementWalker;
+  private readonly language: SourceLanguage;
+  private readonly open: Element[] = [];
+  /** The prefixes declared so far for namespaces that have a vocabulary. */
+  private readonly prefixes = new Map<string, Vocabulary | undefined>();
+  private count = 0;
+  private lastStartTagEnd = 0;
+
+  constructor(
+    private readonly document: MarkupReading,
+    private readonly contents: Uint8Array,
+    /** Of a file for programs, only the attributes that the job names are sent. */
+    private readonly attributesOnly: boolean,
+  ) {
+    const { source, options } = document;
+    this.language = new SourceLanguage(source, options.from, (listener) =>
+      scanXml(source, { ...listener, cdata: listener.text, markup() {} }),
+    );
+    this.walker = new ElementWalker(document, XML.text, this.language);
+  }
+
+  enter(tag: StartTag): void {
+    const { source, addRewrite } = this.document;
+    const parent = this.open.at(-1);
+    const namespace = attributeOf(tag, 'xmlns');
+    const unprefixed = namespace === undefined ? parent?.unprefixed : vocabularyOfNamespace(namespace);
+    const vocabulary = this.vocabularyOf(tag, unprefixed, parent);
+    const content = this.contents[this.count++]!;
+    const name = localName(tag).toLowerCase();
+    const treatment = this.treatmentOf(tag, name, vocabulary, content, parent);
+    const isPage = vocabulary.namespace === 'html';
+    this.walker.use(vocabulary.spelling.text);
+    this.walker.enterElement(tag, treatment, vocabulary.namespace && name, !parent || (isPage && name === 'body'));
+    this.lastStartTagEnd = tag.end;
+    const inline = !['block', 'aside'].includes(treatment.layout);
+    const listed = [parent?.listed, treatment.translate, vocabulary.prose?.has(name)].includes(true);
+    const prose = !this.attributesOnly && (listed || !vocabulary.prose);
+    this.open.push({ vocabulary, unprefixed, content, inline, listed, prose });
+    if (isPage && name === 'meta') metaCharsetRewrites(source, tag).forEach(addRewrite);
+  }
+
+  leave(start: number, end: number): void {
+    this.open.pop();
+    this.walker.leave(start, end);
+  }
+
+  text(start: number, end: number): void {
+    const { vocabulary, content, inline, prose } = this.open.at(-1)!;
+    if (!prose) return this.walker.boundary();
+    if (!vocabulary.namespace && !(content & HAS_ELEMENTS)) {
+      const text = this.document.source.slice(start, end);
+      const fillsElement = !inline && this.document.source.startsWith('</', end) && start === this.lastStartTagEnd;
+      if ((fillsElement && isDataValue(text)) || vocabulary.reference?.test(text)) return this.walker.boundary();
+      // Quotes around the whole string keep its white space, and are no part of it.
+      if (vocabulary === ANDROID_RESOURCES && /^"[^]*[^\\]"$/.test(text)) {
+        if (!this.readAsHtml(start + 1, end - 1, 'text')) this.walker.text(start, end, vocabulary.spelling.text, true);
+        return;
+      }
+    }
+    if (!this.readAsHtml(start, end, 'text')) this.walker.text(start, end, vocabulary.spelling.text);
+  }
+
+  cdata(start: number, end: number): void {
+    if (!this.open.at(-1)!.prose) return this.walker.boundary();
+    if (this.readAsHtml(start + CDATA_OPEN.length, end - CDATA_CLOSE.length, 'cdata')) return;
+    const { vocabulary } = this.open.at(-1)!;
+    // An escape such as `\n` can end a segment inside the section, so it cannot be a pair within one.
+    this.walker.cdata(
+      start,
+      end,
+      vocabulary.spelling.cdata,
+      vocabulary.spelling.text,
+      vocabulary === ANDROID_RESOURCES,
+    );
+  }
+
+  markup(start: number, end: number): void {
+    if (this.open.length > 0) this.walker.markup(start, end);
+  }
+
+  private readAsHtml(start: number, end: number, kind: keyof Spelling): boolean {
+    const { vocabulary, content } = this.open.at(-1)!;
+    if (!vocabulary.aroundHtml || !this.walker.translating || (kind === 'text' && content & HAS_ELEMENTS)) return false;
+    if (!looksLikeHtml(this.document.source.slice(start, end), kind)) return false;
+    this.walker.boundary();
+    readEmbeddedHtml(this.document, [start, end], vocabulary.aroundHtml[kind], this.language.language);
+    return true;
+  }
+
+  private vocabularyOf(tag: StartTag, unprefixed: Vocabulary | undefined, parent: Element | undefined): Vocabulary {
+    for (const { name, value } of tag.attributes) {
+      if (name.startsWith('xmlns:')) this.prefixes.set(name.slice('xmlns:'.length), vocabularyOfNamespace(value));
+    }
+    const colon = tag.name.indexOf(':');
+    const own = colon < 0 ? unprefixed : this.prefixes.get(tag.name.slice(0, colon));
+    const isExtension = colon >= 0 || attributeOf(tag, 'xmlns') !== undefined;
+    if (!own && isExtension && parent?.vocabulary.prose) return EXTENSION;
+    return own ?? parent?.vocabulary ?? vocabularyOfRoot(this.document.source, tag);
+  }
+
+  private treatmentOf(
+    tag: StartTag,
+    name: string,
+    vocabulary: Vocabulary,
+    content: number,
+    parent?: Element,
+  ): Treatment {
+    const treatment: Treatment = vocabulary.namespace
+      ? treatmentOf(name, tag, vocabulary.namespace)
+      : {
+          layout: layoutOf(name, vocabulary, content, parent),
+          content: vocabulary.skipped?.has(name) ? 'skipped' : vocabulary.code?.has(name) ? 'code' : undefined,
+          translate: translateFlagOf(tag),
+          preserveSpace: vocabulary.preservesSpace?.has(name) || undefined,
+        };
+    const space = attributeOf(tag, 'xml:space');
+    if (space) treatment.preserveSpace = space === 'preserve';
+    if (vocabulary.holdsData?.(name, tag, this.document.source)) treatment.content = 'skipped';
+
+    const { skipElements, inlineElements, blockElements } = jobNames(this.document.options);
+    const isIn = (names: ReadonlySet<string>): boolean =>
+      names.size > 0 && (names.has(name) || names.has(tag.name.toLowerCase()));
+    if (isIn(skipElements)) treatment.content = 'skipped';
+    if (isIn(inlineElements)) treatment.layout = 'inline';
+    if (!parent || isIn(blockElements)) treatment.layout = 'block';
+    return treatment;
+  }
+}
+
+function layoutOf(name: string, vocabulary: Vocabulary, content: number, parent?: Element): Layout {
+  if (!parent || !parent.prose || !(parent.content & HAS_TEXT || parent.inline) || vocabulary.blocks?.has(name))
+    return 'block';
+  if (vocabulary.asides?.has(name) || vocabulary.skipped?.has(name)) return 'aside';
+  if (name === 'br') return 'lineBreak';
+  // An empty element in a sentence, such as `<xref/>`, usually stands for words.
+  if (content === 0) return 'reference';
+  return parent.content & HAS_TEXT ? 'inline' : 'label';
+}

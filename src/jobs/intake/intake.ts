@@ -1,0 +1,134 @@
+import { randomUUID } from 'node:crypto';
+import type { Redis } from 'ioredis';
+import { GatewayError } from '../../core/errors.js';
+import type { ProviderRegistry } from '../../engines/registry.js';
+import { JobMemory } from '../../memory/job-memory.js';
+import type { Memory } from '../../memory/translation-memory.js';
+import { charactersIn } from '../../pipeline/packing/request-maker.js';
+import type { RedisRoom } from '../../redis/memory-budget.js';
+import type { Guard } from '../../webhooks/guard.js';
+import { describeLimits, type Plan, type PlannedPart } from '../model/job.js';
+import type { JobRequest } from '../model/request.js';
+import type { JobSettings, JobSpec } from '../model/spec.js';
+import { requireLight } from '../model/work-estimate.js';
+import { isSmall } from '../run/heavy-tasks.js';
+import { readNext, type Next } from '../state/job-store.js';
+import { idempotencyKey, scriptArguments } from '../state/keys.js';
+import { ADMIT, type AdmissionReply } from '../state/scripts.js';
+import { JobDraft } from './new-job.js';
+import { planJob, type JobPlan } from './plan-job.js';
+import { fingerprintOf, readSubmission, sizeOfSubmission, type Submission } from './read-submission.js';
+import { settleRequest, type SettledJob } from './specify-job.js';
+
+const MAX_LISTED_PARTS = 10_000;
+
+export interface Application {
+  tenant: string;
+  submission: Submission;
+  idempotencyKey?: string;
+  /** This is the main thread, so a job that proves to be much work is given up with `TooHeavy`. */
+  inPlace?: boolean;
+}
+
+/** `created` is absent when the idempotency key named an earlier job. */
+export interface Accepted {
+  id: string;
+  created?: { spec: JobSpec; next: Next };
+}
+
+/** Turns a submission into a stored job, or into a plan. Whatever can be refused is refused here, before a job exists. */
+export class Intake {
+  constructor(
+    private readonly redis: Redis,
+    private readonly room: RedisRoom,
+    private readonly providers: ProviderRegistry,
+    private readonly memory: Memory,
+    private readonly webhookGuard: Guard,
+    private readonly settings: JobSettings,
+  ) {}
+
+  async accept({ tenant, submission, idempotencyKey: key, inPlace }: Application): Promise<Accepted> {
+    const request = await readSubmission(submission);
+    if (inPlace) requireLight(request);
+    const job = { tenant, id: randomUUID() };
+    const fingerprint = key === undefined ? '' : fingerprintOf(request);
+    const admission = [idempotencyKey(tenant, key), this.settings.maxBacklog, fingerprint];
+    // Storing checks all this again. Asking first finds a repeated job, and spares a large one the wait for a refusal.
+    if (key !== undefined || !isSmall(sizeOfSubmission(submission))) {
+      const early = await ADMIT.run(this.redis, scriptArguments(job), admission);
+      if (early[0] !== 'open') return this.earlierJob(early, fingerprint);
+    }
+    await this.room.require(0);
+
+    const [settled, plan] = await this.prepare(tenant, request);
+    const draft = new JobDraft(settled, plan);
+    let characters = 0;
+    for await (const division of plan.divisions) {
+      if (request.maxCharacters !== undefined) {
+        for (const { maker, packed } of division.parts) characters += charactersIn(maker.request(packed));
+      }
+      draft.add(division.to, division);
+    }
+    checkBudget(characters, request);
+
+    const reply = await draft.store(this.redis, this.room, job, admission);
+    if (reply[0] === 'created') return { id: job.id, created: { spec: settled.spec, next: readNext(reply[1]) } };
+    if (reply[0] !== 'lost') return this.earlierJob(reply, fingerprint);
+    const message = 'Redis restarted while the job was being stored, and no job was made. Send it again.';
+    throw new GatewayError('storage_unavailable', message, { retryAfterSeconds: 1 });
+  }
+
+  async plan({ tenant, submission, inPlace }: Application): Promise<Plan> {
+    const request = await readSubmission(submission);
+    if (inPlace) requireLight(request);
+    const [{ spec, providers }, { warnings, divisions }] = await this.prepare(tenant, request);
+    const usage = { sourceCharacters: spec.sourceCharacters, sentCharacters: 0, memoryCharacters: 0, requests: 0 };
+    const parts: PlannedPart[] = [];
+    for await (const division of divisions) {
+      usage.memoryCharacters += division.memoryCharacters;
+      for (const { part, maker, packed } of division.parts) {
+        const sent = maker.request(packed);
+        const characters = charactersIn(sent);
+        usage.sentCharacters += characters;
+        if (++usage.requests > MAX_LISTED_PARTS) continue;
+        parts.push({ to: part.to, segments: part.pieces.length, characters, ...maker.load(sent) });
+      }
+    }
+    if (request.maxCharacters !== undefined && usage.sentCharacters > request.maxCharacters) {
+      warnings.push({
+        code: 'max_characters_exceeded',
+        message: overBudget(usage.sentCharacters, request.maxCharacters),
+      });
+    }
+    const [{ name, limits, pricePerMillionCharacters: rate }] = providers;
+    const price = rate === undefined ? null : Math.round(usage.sentCharacters * rate) / 1e6;
+    const { from = null, to, format } = spec;
+    return { from, to, format, provider: name, limits: describeLimits(limits), usage, price, parts, warnings };
+  }
+
+  private async prepare(tenant: string, request: JobRequest): Promise<[SettledJob, JobPlan]> {
+    const settled = await settleRequest(request, this.providers, this.settings);
+    const { spec, source, providers } = settled;
+    if (spec.webhookUrl !== undefined) await this.webhookGuard.checkTarget(spec.webhookUrl);
+    return [settled, await planJob(source, spec, providers[0], new JobMemory(this.memory, tenant, spec, providers[0]))];
+  }
+
+  private earlierJob(reply: Exclude<AdmissionReply, ['open']>, fingerprint: string): Accepted {
+    if (reply[0] === 'full') {
+      const message = `You have ${this.settings.maxBacklog} unfinished jobs, the most that "jobs.maxBacklog" allows. Send this one when some have ended.`;
+      throw new GatewayError('backlog_full', message, { retryAfterSeconds: 5 });
+    }
+    if (reply[2] === fingerprint) return { id: reply[1] };
+    const message = 'This Idempotency-Key was used for a different job. Use a new key for each job.';
+    throw new GatewayError('idempotency_key_reused', message, { field: 'Idempotency-Key' });
+  }
+}
+
+function checkBudget(characters: number, { maxCharacters = Infinity }: JobRequest): void {
+  if (characters <= maxCharacters) return;
+  throw new GatewayError('max_characters_exceeded', overBudget(characters, maxCharacters), { field: 'maxCharacters' });
+}
+
+function overBudget(characters: number, maxCharacters: number): string {
+  return `The job would send ${characters} characters, and "maxCharacters" allows ${maxCharacters}. Raise it, or send less.`;
+}

@@ -1,0 +1,89 @@
+import { hasMarks } from '../../core/marks.js';
+import type { ConfiguredProvider } from '../../engines/configured-provider.js';
+import type { Document } from '../../formats/document.js';
+import type { JobMemory } from '../../memory/job-memory.js';
+import { recallItemLanguages } from '../../pipeline/detection/detection.js';
+import { divide, type Division } from '../../pipeline/divide.js';
+import { Glossary } from '../../pipeline/glossary.js';
+import type { Piece } from '../../pipeline/packing/pack.js';
+import type { JobWarning } from '../model/job.js';
+import { providerWarnings } from '../model/provider-warnings.js';
+import { readItems, type ReadItems } from '../model/read-items.js';
+import type { JobSource, JobSpec } from '../model/spec.js';
+import { Warnings } from '../model/warnings.js';
+import { limitGrowth } from './glossary-limits.js';
+
+export interface JobPlan {
+  warnings: JobWarning[];
+  /** The languages that the memory knew for items of a job without `from`. */
+  languages: Map<number, string>;
+  /** One target at a time, so that only one is in memory. */
+  divisions: AsyncIterable<Division & { to: string }>;
+}
+
+/** Decides what a job will send. A real job and a dry run both start here, so their figures agree. */
+export async function planJob(
+  source: JobSource,
+  spec: JobSpec,
+  provider: ConfiguredProvider,
+  memory: JobMemory,
+): Promise<JobPlan> {
+  const items = await readItems(source, spec);
+  const { documents } = items;
+  const warnings = new Warnings();
+  for (const [item, document] of documents) {
+    for (const warning of document.warnings)
+      warnings.add(warning.code, () => ({ ...warning, ...(spec.array && { item }) }));
+  }
+  const languages =
+    spec.from === undefined ? await recallLanguages(documents, spec.to, memory) : new Map<number, string>();
+
+  async function* divisions(): AsyncGenerator<Division & { to: string }> {
+    const detecting = new Set<number>();
+    const grow = limitGrowth(spec);
+    for (const to of spec.to) {
+      const pieces = piecesOf(items, source.glossary[to], grow);
+      const markup = spec.format !== 'text' || pieces.some(({ text }) => hasMarks(text));
+      const detectedElsewhere = detecting.size > 0 && pieces.every(({ item }) => detecting.has(item));
+      if (spec.from === undefined) for (const { item } of pieces) detecting.add(item);
+      const work = { pieces, from: spec.from, to, markup };
+      yield { to, ...(await divide(work, { spec, provider, memory, languages, detectedElsewhere })) };
+    }
+  }
+  return {
+    warnings: [...(await providerWarnings(provider, spec)), ...warnings.list()],
+    languages,
+    divisions: divisions(),
+  };
+}
+
+async function recallLanguages(
+  documents: Map<number, Document>,
+  targets: string[],
+  memory: JobMemory,
+): Promise<Map<number, string>> {
+  const withText = [...documents].filter(([, { segments }]) => segments.length > 0);
+  const recalled = await recallItemLanguages(
+    withText.map(([, { segments }]) => segments),
+    targets,
+    memory,
+  );
+  return new Map(withText.flatMap(([item], index) => (recalled[index] === undefined ? [] : [[item, recalled[index]]])));
+}
+
+function piecesOf(
+  { documents, copies }: ReadItems,
+  terms: Record<string, string> | undefined,
+  grow: (termsLength: number) => void,
+): Piece[] {
+  const glossary = new Glossary(terms ?? {});
+  const pieces: Piece[] = [];
+  for (const [item, { segments }] of documents) {
+    for (const segment of segments) {
+      const { text, onlyTerms, termsLength } = glossary.apply(segment);
+      grow(termsLength * copies[item]!);
+      if (!onlyTerms) pieces.push({ item, text });
+    }
+  }
+  return pieces;
+}

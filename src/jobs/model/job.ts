@@ -1,0 +1,170 @@
+import { z } from 'zod';
+import { DECODINGS } from '../../core/encodings.js';
+import type { Limits } from '../../core/limits.js';
+import { FORMAT_IDS } from '../../formats/registry.js';
+import { webhookDeliverySchema } from '../../webhooks/delivery.js';
+
+export const JOB_STATUSES = ['queued', 'running', 'completed', 'failed', 'cancelled'] as const;
+export type JobStatus = (typeof JOB_STATUSES)[number];
+
+export function hasEnded(status: JobStatus): boolean {
+  return status !== 'queued' && status !== 'running';
+}
+
+const count = z.int().min(0);
+const format = z.enum(FORMAT_IDS);
+
+const warningSchema = z.object({
+  code: z.string(),
+  message: z.string(),
+  item: count.optional().describe('The index in `text`, when that is an array.'),
+  line: count.optional(),
+  column: count.optional(),
+  to: z.string().optional(),
+});
+
+const jobErrorSchema = z.object({
+  code: z.string(),
+  message: z.string(),
+  provider: z.string().optional(),
+  part: count.optional().describe('Counted from 1.'),
+  attempts: count.optional(),
+  item: count.optional().describe('This and the next two are the place of the text that failed, if one did.'),
+  line: count.optional(),
+  column: count.optional(),
+  reason: z.string().optional().describe("The provider's own words."),
+});
+
+const providerUsageSchema = z.object({ sentCharacters: count, requests: count });
+
+export const jobSchema = z.object({
+  id: z.string(),
+  status: z.enum(JOB_STATUSES),
+  from: z.string().nullable().describe('As given, or as detected once all items agree.'),
+  detectedLanguages: z
+    .array(z.string().nullable())
+    .optional()
+    .describe('For each item of a completed job without `from`.'),
+  to: z.array(z.string()),
+  format,
+  provider: z.string(),
+  label: z.string().nullable(),
+  progress: z.object({ done: count, total: count }).describe('In parts. The total grows when a part is cut again.'),
+  usage: z.object({
+    sourceCharacters: count,
+    sentCharacters: count.describe('In requests that a provider answered, marks included.'),
+    memoryCharacters: count.describe('Taken from the translation memory instead.'),
+    requests: count.describe('Failed ones included.'),
+  }),
+  usageByProvider: z.record(z.string(), providerUsageSchema),
+  translations: z.record(z.string(), z.union([z.string(), z.array(z.string())])).optional(),
+  warnings: z.array(warningSchema),
+  error: jobErrorSchema.nullable(),
+  webhooks: z.array(webhookDeliverySchema).optional().describe('One for each ending of a job with a `webhookUrl`.'),
+  metadata: z.record(z.string(), z.unknown()),
+  createdAt: z.iso.datetime(),
+  finishedAt: z.iso.datetime().nullable(),
+  expiresAt: z.iso.datetime().nullable(),
+});
+
+export const jobListSchema = z.object({
+  jobs: z.array(jobSchema).describe('Newest first, without translations.'),
+  counts: z.record(z.enum(JOB_STATUSES), count),
+  nextCursor: z.string().nullable(),
+});
+
+const plannedPartSchema = z.object({
+  to: z.string(),
+  segments: count,
+  characters: count,
+  maxItemLength: count.describe("This and the next three say how much of the provider's limit of that name is used."),
+  maxArrayLength: count,
+  maxTotalLength: count,
+  maxRequestLength: count,
+});
+
+const limitSchema = z.object({ max: count.nullable().describe('Null where there is no limit.'), unit: z.string() });
+
+const limitsSchema = z.object({
+  maxItemLength: limitSchema,
+  maxArrayLength: limitSchema,
+  maxTotalLength: limitSchema,
+  maxRequestLength: limitSchema,
+});
+
+/** JSON has no Infinity. */
+export function describeLimits(limits: Limits): z.infer<typeof limitsSchema> {
+  const describe = ({ max, unit }: Limits[keyof Limits]): z.infer<typeof limitSchema> => ({
+    max: max === Infinity ? null : max,
+    unit,
+  });
+  return {
+    maxItemLength: describe(limits.maxItemLength),
+    maxArrayLength: describe(limits.maxArrayLength),
+    maxTotalLength: describe(limits.maxTotalLength),
+    maxRequestLength: describe(limits.maxRequestLength),
+  };
+}
+
+export const planSchema = z.object({
+  from: z.string().nullable(),
+  to: z.array(z.string()),
+  format,
+  provider: z.string(),
+  limits: limitsSchema,
+  usage: jobSchema.shape.usage,
+  price: z.number().nullable().describe('Null unless the provider has `pricePerMillionCharacters`.'),
+  parts: z.array(plannedPartSchema).describe('The first 10,000; `usage.requests` counts them all.'),
+  warnings: z.array(warningSchema),
+});
+
+export const providerListSchema = z.object({
+  providers: z.array(
+    z.object({
+      name: z.string(),
+      type: z.string(),
+      default: z.boolean(),
+      limits: limitsSchema,
+      concurrency: count,
+      fallback: z.array(z.string()),
+      features: z.object({
+        markup: z.boolean(),
+        detection: z.boolean(),
+        formality: z.boolean(),
+        context: z.boolean(),
+        glossaryId: z.boolean(),
+      }),
+      languages: z
+        .object({
+          sources: z.array(z.string()),
+          targets: z.array(z.string()),
+          pairs: z.array(z.object({ from: z.string(), to: z.string() })).optional(),
+        })
+        .nullable()
+        .describe('Null when the provider has no list, or it cannot be had now.'),
+    }),
+  ),
+});
+
+export const formatListSchema = z.object({
+  formats: z.array(
+    z.object({
+      id: format,
+      name: z.string(),
+      extensions: z.array(z.string()),
+      mediaTypes: z.array(z.string()).describe("The first is the result's."),
+      options: z.array(z.string()).describe('The job options that shape how it is read.'),
+      preview: z.enum(['prose', 'page', 'source']).describe('How it is best shown.'),
+      decoding: z.enum(DECODINGS).describe('Whose rules say how a file may declare its encoding.'),
+    }),
+  ),
+});
+
+export type FormatList = z.infer<typeof formatListSchema>;
+export type Job = z.infer<typeof jobSchema>;
+export type JobList = z.infer<typeof jobListSchema>;
+export type JobError = z.infer<typeof jobErrorSchema>;
+export type JobWarning = z.infer<typeof warningSchema>;
+export type Plan = z.infer<typeof planSchema>;
+export type PlannedPart = z.infer<typeof plannedPartSchema>;
+export type ProviderList = z.infer<typeof providerListSchema>;

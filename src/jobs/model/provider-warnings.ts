@@ -1,0 +1,45 @@
+import type { ProviderOptions } from '../../../providers/provider.js';
+import { isSameVariant } from '../../core/languages.js';
+import type { ConfiguredProvider } from '../../engines/configured-provider.js';
+import type { JobWarning } from './job.js';
+import type { JobSpec } from './spec.js';
+
+const OPTION_NAMES = ['formality', 'context', 'glossaryId'] as const;
+
+/** Those of the job's options that this provider can use. A vendor's glossary exists only in the account that has it. */
+export function optionsFor(provider: ConfiguredProvider, { options, providers }: JobSpec): ProviderOptions {
+  const usable = OPTION_NAMES.filter(
+    (name) =>
+      options[name] !== undefined &&
+      provider.options.includes(name) &&
+      (name !== 'glossaryId' || provider.name === providers[0]),
+  );
+  return Object.fromEntries(usable.map((name) => [name, options[name]]));
+}
+
+/** What the job asks for that this provider does not give. */
+export async function providerWarnings(provider: ConfiguredProvider, spec: JobSpec): Promise<JobWarning[]> {
+  return [...unusedOptionWarnings(provider, spec), ...(await lostVariantWarnings(provider, spec))];
+}
+
+function unusedOptionWarnings(provider: ConfiguredProvider, spec: JobSpec): JobWarning[] {
+  const used = optionsFor(provider, spec);
+  return OPTION_NAMES.filter((name) => spec.options[name] !== undefined && !(name in used)).map((name) => ({
+    code: 'unsupported_option',
+    message: `The provider "${provider.name}" cannot use "${name}", so its translations are made without it.`,
+  }));
+}
+
+async function lostVariantWarnings(
+  provider: ConfiguredProvider,
+  { from, to: targets }: JobSpec,
+): Promise<JobWarning[]> {
+  const warnings: JobWarning[] = [];
+  for (const to of targets) {
+    const served = to === from ? to : await provider.servedAs(from, to);
+    if (served === undefined || isSameVariant(to, served)) continue;
+    const message = `The provider "${provider.name}" does not have "${to}", so its translations are in "${served}".`;
+    warnings.push({ code: 'unsupported_variant', message, to });
+  }
+  return warnings;
+}

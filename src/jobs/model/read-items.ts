@@ -1,0 +1,46 @@
+import { GatewayError } from '../../core/errors.js';
+import { CompactDocument } from '../../formats/compact-document.js';
+import type { Document } from '../../formats/document.js';
+import { formatById } from '../../formats/registry.js';
+import { textKey } from '../../pipeline/part.js';
+import type { JobSource, JobSpec } from './spec.js';
+
+/** So many are held as they were read. Later ones trade time for memory. */
+const MAX_HELD_ITEMS = 20_000;
+
+export interface ReadItems {
+  /** By the index of the first item with that text. */
+  documents: Map<number, Document>;
+  /** For every item, that index. Equal items are read, detected and translated once. */
+  firsts: number[];
+  /** By that index, how many items have the text. */
+  copies: Uint32Array;
+}
+
+export async function readItems({ items, reading }: JobSource, { format, array, from }: JobSpec): Promise<ReadItems> {
+  const reader = await formatById(format).load();
+  const options = { ...reading, from };
+  const documents = new Map<number, Document>();
+  const read = (item: string): Document => reader(item, options);
+  const firstByText = new Map<string, number>();
+  const firsts = items.map((item, index) => {
+    const key = items.length === 1 ? '' : textKey(item);
+    const first = firstByText.get(key);
+    if (first !== undefined) return first;
+    firstByText.set(key, index);
+    try {
+      documents.set(index, index < MAX_HELD_ITEMS ? read(item) : CompactDocument.of(item, read));
+    } catch (error) {
+      if (!(error instanceof GatewayError)) throw error;
+      const field = array ? `text[${index}]` : 'text';
+      throw new GatewayError(error.code, array ? `In ${field}: ${error.message}` : error.message, {
+        field,
+        ...error.details,
+      });
+    }
+    return index;
+  });
+  const copies = new Uint32Array(items.length);
+  for (const first of firsts) copies[first]!++;
+  return { documents, firsts, copies };
+}

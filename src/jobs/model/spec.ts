@@ -1,0 +1,47 @@
+import type { ProviderOptions } from '../../../providers/provider.js';
+import type { DocumentOptions } from '../../formats/document.js';
+import type { FormatId } from '../../formats/registry.js';
+
+export interface JobRef {
+  tenant: string;
+  id: string;
+}
+
+/** What a job was asked to do, checked and settled. It never changes, and every part reads it. */
+export interface JobSpec {
+  from?: string;
+  to: string[];
+  format: FormatId;
+  filename?: string;
+  /** Whether `text` was an array. */
+  array: boolean;
+  /** The job's provider, then its fallbacks. A part's `route` is an index into this. */
+  providers: string[];
+  options: ProviderOptions;
+  memory: boolean;
+  label?: string;
+  metadata: Record<string, unknown>;
+  webhookUrl?: string;
+  deadlineMs: number;
+  retentionMs: number;
+  sourceCharacters: number;
+  /** See `estimateWork`. Absent in jobs that 0.1.0 stored. */
+  work?: number;
+}
+
+/** The job's text and how to read it: needed to plan and to assemble, but not to send a part. */
+export interface JobSource {
+  items: string[];
+  reading: DocumentOptions;
+  /** By target language. */
+  glossary: Record<string, Record<string, string>>;
+}
+
+export interface JobSettings {
+  retentionSeconds: number;
+  deadlineSeconds: number;
+  /** The wait before a part's first retry. It doubles for each of the next two. */
+  retryDelayMs: number;
+  /** Unfinished jobs for each tenant. */
+  maxBacklog: number;
+}

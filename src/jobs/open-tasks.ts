@@ -1,0 +1,46 @@
+import type { Redis } from 'ioredis';
+import type { ProviderRegistry } from '../engines/registry.js';
+import { Memory, type MemorySettings } from '../memory/translation-memory.js';
+import { RedisRoom } from '../redis/memory-budget.js';
+import { Guard } from '../webhooks/guard.js';
+import type { WebhookSettings } from '../webhooks/settings.js';
+import { Intake } from './intake/intake.js';
+import type { JobSettings } from './model/spec.js';
+import { Assembler } from './run/assembler.js';
+import type { HeavyTasks } from './run/heavy-tasks.js';
+import { JobStore } from './state/job-store.js';
+import { JobTexts } from './state/job-texts.js';
+
+export interface JobConfig {
+  jobs: JobSettings;
+  memory: MemorySettings;
+  webhooks: WebhookSettings;
+  maxRedisBytes?: number;
+}
+
+/** What a thread needs too. It loads no queue code, so that a thread starts sooner. */
+export interface JobBasics {
+  redis: Redis;
+  room: RedisRoom;
+  providers: ProviderRegistry;
+  store: JobStore;
+  texts: JobTexts;
+  memory: Memory;
+  tasks: HeavyTasks;
+}
+
+export function openJobBasics(redis: Redis, providers: ProviderRegistry, config: JobConfig): JobBasics {
+  const room = new RedisRoom(redis, config.maxRedisBytes);
+  const store = new JobStore(redis);
+  const texts = new JobTexts(redis);
+  const memory = new Memory(redis, config.memory);
+  const intake = new Intake(redis, room, providers, memory, new Guard(config.webhooks.allow), config.jobs);
+  const assembler = new Assembler(store, texts, providers, memory);
+  const tasks: HeavyTasks = {
+    accept: (application) => intake.accept(application),
+    plan: (application) => intake.plan(application),
+    assemble: (job) => assembler.assemble(job),
+    locate: (query) => assembler.locate(query),
+  };
+  return { redis, room, providers, store, texts, memory, tasks };
+}

@@ -1,0 +1,164 @@
+import { proseOf, type MarkedText } from '../../core/marks.js';
+import type { ProviderRegistry } from '../../engines/registry.js';
+import type { Document, Place } from '../../formats/document.js';
+import { JobMemory } from '../../memory/job-memory.js';
+import type { Memory } from '../../memory/translation-memory.js';
+import { Glossary } from '../../pipeline/glossary.js';
+import type { Piece } from '../../pipeline/packing/pack.js';
+import { isInTarget } from '../../pipeline/part.js';
+import { Resolver } from '../../pipeline/resolver.js';
+import { hasEnded, type JobWarning } from '../model/job.js';
+import { providerWarnings } from '../model/provider-warnings.js';
+import { readItems, type ReadItems } from '../model/read-items.js';
+import type { Completion, JobRecord } from '../model/record.js';
+import type { JobRef, JobSpec } from '../model/spec.js';
+import { Warnings } from '../model/warnings.js';
+import type { Assembly, JobStore, Next } from '../state/job-store.js';
+import type { JobTexts, OutputChunk } from '../state/job-texts.js';
+import { isSmall } from './heavy-tasks.js';
+
+/** Undefined if the job has ended meanwhile; `next` if it turned out to need more parts. */
+export type Assembled = Assembly | { next: Next } | undefined;
+
+const DAMAGE_MESSAGE =
+  "The provider damaged this segment's tags or placeholders, so it was translated again in a safer form. They are all there; check its wording.";
+
+const LEFT_MESSAGE =
+  'This was detected as being in the target language already, and was left as it is. If it is not, give "from".';
+
+/** Splices a job's translations into its source, and stores the output. */
+export class Assembler {
+  constructor(
+    private readonly store: JobStore,
+    private readonly texts: JobTexts,
+    private readonly providers: ProviderRegistry,
+    private readonly memory: Memory,
+  ) {}
+
+  async assemble({ spec, ...job }: JobRef & { spec: JobSpec }): Promise<Assembled> {
+    const small = isSmall(spec.sourceCharacters * spec.to.length);
+    const [record, texts] = await Promise.all([this.store.find(job), small ? this.texts.preloaded(job) : this.texts]);
+    if (!record || hasEnded(record.status)) return undefined;
+    const source = await texts.source(job, record);
+    const items = await readItems(source, spec);
+    const languages = spec.from === undefined ? await texts.languages(job, [...items.documents.keys()]) : undefined;
+    const languageOf = (item: number): string | undefined => spec.from ?? (languages!.get(item) || undefined);
+    const memory = this.memoryOf(job, record);
+    const found = new Warnings();
+    const chunks: Completion['chunks'] = {};
+    const output: OutputChunk[] = [];
+
+    for (const to of spec.to) {
+      const resolver = new Resolver(await texts.outcomes(job, record, to), spec, languageOf);
+      const glossary = new Glossary(source.glossary[to] ?? {});
+      const translations = new Map<number, readonly MarkedText[]>();
+      for (const [item, document] of items.documents) {
+        const translate = (segment: MarkedText, index: number): MarkedText => {
+          const { text, onlyTerms, fill } = glossary.apply(segment);
+          if (onlyTerms) return fill(text);
+          const { translation, damaged } = resolver.resolve({ item, text });
+          if (damaged)
+            found.add('marks_damaged', () => damageWarning(document, index, spec.array ? item : undefined, to));
+          return fill(translation);
+        };
+        const isLeft = isInTarget(languageOf(item), to, spec);
+        translations.set(item, isLeft ? document.segments : document.segments.map(translate));
+        if (isLeft && spec.from === undefined) {
+          found.add('already_in_target', () => ({ message: LEFT_MESSAGE, item: spec.array ? item : undefined, to }));
+        }
+      }
+      if (resolver.missing.length > 0) {
+        const part = { pieces: resolver.missing, from: spec.from, to, markup: true };
+        return {
+          next: await this.store.commit(job, {
+            route: 0,
+            to,
+            outcomes: [],
+            followUps: [{ part, held: false }],
+            usage: {},
+          }),
+        };
+      }
+      chunks[to] = await texts.writeOutput(job, to, outputOf(items, translations, to, spec), output);
+      const known = resolver.improvised.filter(({ item }) => languageOf(item) !== undefined);
+      await memory?.remember(
+        to,
+        known.map((entry) => ({ ...entry, from: languageOf(entry.item)! })),
+      );
+    }
+
+    const detected = [...(languages ?? [])].filter(([, language]) => language);
+    await memory?.rememberLanguages(
+      detected.map(([item, language]) => ({ texts: items.documents.get(item)!.segments, language })),
+    );
+    const warnings = [...record.warnings, ...(await this.fallbackWarnings(record)), ...found.list()];
+    const detectedLanguages = languages && items.firsts.map((item) => languageOf(item) ?? null);
+    return { completion: { warnings, detectedLanguages, chunks }, output, endings: record.endings };
+  }
+
+  /** Where a piece first stands in the source, for an error's message. */
+  async locate({ piece, to, ...job }: JobRef & { piece: Piece; to: string }): Promise<Place | undefined> {
+    const record = await this.store.find(job);
+    if (!record || hasEnded(record.status)) return undefined;
+    const source = await this.texts.source(job, record);
+    const { documents } = await readItems({ ...source, items: [source.items[piece.item]!] }, record.spec);
+    const document = documents.get(0)!;
+    const glossary = new Glossary(source.glossary[to] ?? {});
+    const sent = document.segments.map((segment) => glossary.apply(segment).text);
+    const prose = proseOf(piece.text);
+    const whole = sent.indexOf(piece.text);
+    const index = whole >= 0 ? whole : sent.findIndex((text) => proseOf(text).includes(prose));
+    return index < 0 ? undefined : document.placeOf(index);
+  }
+
+  /** What is joined from the work of several providers is no one provider's answer, and is not remembered whole. */
+  private memoryOf(job: JobRef, record: JobRecord): JobMemory | undefined {
+    const provider = this.providers.find(record.spec.providers[0]!);
+    return provider && usedFallbacks(record).length === 0
+      ? new JobMemory(this.memory, job.tenant, record.spec, provider)
+      : undefined;
+  }
+
+  private async fallbackWarnings(record: JobRecord): Promise<JobWarning[]> {
+    const fallbacks = usedFallbacks(record).flatMap((name) => this.providers.find(name) ?? []);
+    const warnings = await Promise.all(fallbacks.map((provider) => providerWarnings(provider, record.spec)));
+    return warnings.flat();
+  }
+}
+
+function usedFallbacks(record: JobRecord): string[] {
+  return record.spec.providers.filter((_, route) => {
+    const { sentCharacters, memoryCharacters } = record.usageOf(route);
+    return route > 0 && sentCharacters + memoryCharacters > 0;
+  });
+}
+
+function damageWarning(
+  document: Document,
+  segment: number,
+  item: number | undefined,
+  to: string,
+): Omit<JobWarning, 'code'> {
+  return { message: DAMAGE_MESSAGE, item, ...document.placeOf(segment), to };
+}
+
+/** One item as it is, or an array as JSON. */
+function* outputOf(
+  { documents, firsts }: ReadItems,
+  translations: Map<number, readonly MarkedText[]>,
+  to: string,
+  { array }: JobSpec,
+): Generator<string, void> {
+  const slicesOf = (item: number): Iterable<string> => documents.get(item)!.assemble(translations.get(item)!, to);
+  if (!array) {
+    yield* slicesOf(0);
+    return;
+  }
+  yield '[';
+  for (const [index, first] of firsts.entries()) {
+    yield index === 0 ? '"' : ',"';
+    for (const slice of slicesOf(first)) yield JSON.stringify(slice).slice(1, -1);
+    yield '"';
+  }
+  yield ']';
+}

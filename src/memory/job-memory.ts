@@ -1,0 +1,69 @@
+import { type MarkedText } from '../core/marks.js';
+import type { ConfiguredProvider } from '../engines/configured-provider.js';
+import { optionsFor } from '../jobs/model/provider-warnings.js';
+import type { JobSpec } from '../jobs/model/spec.js';
+import { digest } from '../redis/keys.js';
+import type { Memory, MemoryEntry } from './translation-memory.js';
+
+export interface Remembered {
+  translation: MarkedText;
+  /** It took a safer form to get it, and whoever is given it is told so again. */
+  damaged?: boolean;
+}
+
+/** The translation memory as one job sees it, through one provider. With `memory: false` it is empty and stays so. */
+export class JobMemory {
+  private readonly scope: string;
+
+  constructor(
+    private readonly memory: Memory,
+    private readonly tenant: string,
+    private readonly spec: JobSpec,
+    provider: ConfiguredProvider,
+  ) {
+    // A glossary is not part of this: its terms are marks by the time a text is looked up.
+    this.scope = digest(JSON.stringify([provider.identity, provider.markup, optionsFor(provider, spec)]));
+  }
+
+  async recall(from: string, to: string, texts: readonly MarkedText[]): Promise<(Remembered | undefined)[]> {
+    const answers = await this.ask(this.preamble(`${from} ${to}`), texts);
+    return answers.map((answer) =>
+      answer === undefined ? undefined : { translation: answer.slice(1), damaged: answer[0] === '!' || undefined },
+    );
+  }
+
+  remember(to: string, entries: readonly ({ from: string; text: MarkedText } & Remembered)[]): Promise<void> {
+    return this.tell(
+      entries.map(({ from, text, translation, damaged }) => ({
+        question: this.preamble(`${from} ${to}`) + text,
+        answer: (damaged ? '!' : '=') + translation,
+      })),
+    );
+  }
+
+  /** The language that was detected before for each group of texts: a sample, or a whole item. */
+  recallLanguages(groups: readonly (readonly MarkedText[])[]): Promise<(string | undefined)[]> {
+    return this.ask(this.preamble('language'), this.spec.memory ? groups.map(digestOf) : []);
+  }
+
+  rememberLanguages(groups: readonly { texts: readonly MarkedText[]; language: string }[]): Promise<void> {
+    const preamble = this.preamble('language');
+    return this.tell(groups.map(({ texts, language }) => ({ question: preamble + digestOf(texts), answer: language })));
+  }
+
+  private ask(preamble: string, texts: readonly string[]): Promise<(string | undefined)[]> {
+    return this.spec.memory ? this.memory.recall(this.tenant, preamble, texts) : Promise.resolve([]);
+  }
+
+  private async tell(entries: readonly MemoryEntry[]): Promise<void> {
+    if (this.spec.memory) await this.memory.remember(this.tenant, entries);
+  }
+
+  private preamble(subject: string): string {
+    return `${this.scope} ${subject}\n`;
+  }
+}
+
+function digestOf(texts: readonly MarkedText[]): string {
+  return `\n${digest(texts.join('\n'))}`;
+}

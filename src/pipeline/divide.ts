@@ -1,0 +1,141 @@
+import { ProviderError } from '../../providers/provider.js';
+import { groupBy } from '../core/group-by.js';
+import { countCharacters } from '../core/limits.js';
+import type { ConfiguredProvider } from '../engines/configured-provider.js';
+import type { JobSpec } from '../jobs/model/spec.js';
+import type { JobMemory } from '../memory/job-memory.js';
+import { cut } from './cutting/cut.js';
+import { Sentences } from './cutting/sentences.js';
+import { planDetection } from './detection/detection.js';
+import { LANGUAGE_NOT_REPORTED, type Vote } from './detection/votes.js';
+import { pack, packElements, type Packed, type Piece } from './packing/pack.js';
+import { RequestMaker } from './packing/request-maker.js';
+import { isInTarget, pieceKey, textKey, type NewPart, type Outcome, type Part } from './part.js';
+
+export interface PackedPart extends NewPart {
+  packed: Packed;
+  maker: RequestMaker;
+}
+
+export interface Division {
+  /** Each fits one request. */
+  parts: PackedPart[];
+  /** Recipes for what was cut, and translations from the memory. */
+  outcomes: Outcome[];
+  /** The languages that the memory knew for samples. */
+  votes: Vote[];
+  memoryCharacters: number;
+}
+
+export interface DivisionContext {
+  spec: JobSpec;
+  provider: ConfiguredProvider;
+  memory: JobMemory;
+  /** The items' languages, as far as they are known. */
+  languages: ReadonlyMap<number, string>;
+  /** Whether another target's parts are detecting the languages that are not. */
+  detectedElsewhere?: boolean;
+}
+
+/**
+ * Cuts, recalls and packs any amount of work for one target. Planning divides a whole job with it, and every part is
+ * divided once more when its turn comes: by then its language may be known, its provider or limits may have changed,
+ * and another job may have translated some of it.
+ */
+export async function divide(work: Part, context: DivisionContext): Promise<Division> {
+  const division: Division = { parts: [], outcomes: [], votes: [], memoryCharacters: 0 };
+  for (const [from, own] of groupByLanguage(work, context.languages)) {
+    if (isInTarget(from, work.to, context.spec)) continue;
+    if (from === LANGUAGE_NOT_REPORTED) {
+      throw new ProviderError('source_language_required', 'It did not say which language it detected. Give "from".');
+    }
+    const maker = await RequestMaker.for({ ...work, from }, context.provider, context.spec);
+    const distinct = from === context.spec.from ? own : withoutTwins(own, context.spec, division);
+    const fitting = cutToFit(distinct, maker, context.spec, division);
+    const add = (requests: Packed[], held: boolean): void => {
+      for (const packed of requests)
+        division.parts.push({
+          part: { ...work, from, pieces: packed.flat(), isolation: undefined },
+          held,
+          packed,
+          maker,
+        });
+    };
+
+    if (from !== undefined) {
+      const remembered = await context.memory.recall(
+        from,
+        work.to,
+        fitting.map(({ text }) => text),
+      );
+      const missing = fitting.filter((piece, index) => {
+        const found = remembered[index];
+        if (!found) return true;
+        division.outcomes.push({
+          key: pieceKey(piece, context.spec),
+          ...found,
+          damaged: piece.damaged ?? found.damaged,
+        });
+        division.memoryCharacters += countCharacters(maker.gauge.form.encode(piece.text));
+        return false;
+      });
+      add(pack(missing, maker.gauge, !work.singly), false);
+    } else {
+      const { samples, votes, rest } = context.detectedElsewhere
+        ? { samples: [], votes: [], rest: fitting }
+        : await planDetection(fitting, maker.gauge, !work.singly, context.memory);
+      division.votes = votes;
+      add(packElements(samples, maker.gauge), false);
+      add(pack(rest, maker.gauge, !work.singly), true);
+    }
+  }
+  return division;
+}
+
+export function groupByLanguage(
+  { from, pieces }: Part,
+  languages: ReadonlyMap<number, string>,
+): Map<string | undefined, Piece[]> {
+  if (from !== undefined) return new Map(pieces.length > 0 ? [[from, pieces]] : []);
+  return groupBy(pieces, ({ item, vote }) => (vote === undefined ? languages.get(item) : undefined));
+}
+
+/** Items that turn out to share a language share their equal pieces. */
+function withoutTwins(pieces: Piece[], spec: JobSpec, division: Division): Piece[] {
+  const firstItems = new Map<string, number>();
+  return pieces.filter((piece) => {
+    const key = textKey(piece.text);
+    const first = firstItems.get(key) ?? Infinity;
+    if (first < piece.item) division.outcomes.push({ key: pieceKey(piece, spec), twin: first });
+    else firstItems.set(key, piece.item);
+    return first >= piece.item;
+  });
+}
+
+/** The distinct pieces, each small enough for a request. */
+function cutToFit(pieces: Piece[], { gauge }: RequestMaker, spec: JobSpec, division: Division): Piece[] {
+  const fits = (text: string): boolean => gauge.fitsAlone(gauge.sizeOf(text));
+  const seen = new Set<string>();
+  const fitting: Piece[] = [];
+  let sentences: Sentences | undefined;
+  for (const piece of pieces) {
+    const key = pieceKey(piece, spec);
+    if (seen.has(key)) continue;
+    seen.add(key);
+    if (fits(piece.text)) {
+      fitting.push(piece);
+      continue;
+    }
+    // Not by the detected language: the next job would know it sooner, cut elsewhere, and miss the memory.
+    const recipe = cut(piece.text, fits, (sentences ??= new Sentences(spec.from)));
+    division.outcomes.push({ key, recipe, damaged: piece.damaged });
+    for (const { text } of recipe.slices) {
+      const slice = { item: piece.item, text };
+      const sliceKey = pieceKey(slice, spec);
+      if (seen.has(sliceKey)) continue;
+      seen.add(sliceKey);
+      fitting.push(slice);
+    }
+  }
+  return fitting;
+}

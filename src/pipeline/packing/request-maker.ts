@@ -1,0 +1,86 @@
+import { ProviderError, type TranslationRequest } from '../../../providers/provider.js';
+import { UNDETERMINED } from '../../core/languages.js';
+import { countCharacters, measure, tightenLimits, type LimitOverrides } from '../../core/limits.js';
+import type { ConfiguredProvider } from '../../engines/configured-provider.js';
+import { optionsFor } from '../../jobs/model/provider-warnings.js';
+import type { JobSpec } from '../../jobs/model/spec.js';
+import type { Part } from '../part.js';
+import { bundle, FORMS, type FormName } from './forms.js';
+import type { Packed } from './pack.js';
+import { Gauge } from './request-sizer.js';
+
+/** Writes and measures the requests for one part's languages and form, as one provider takes them. */
+export class RequestMaker {
+  readonly gauge: Gauge;
+
+  private constructor(
+    readonly provider: ConfiguredProvider,
+    readonly form: FormName,
+    private readonly template: Omit<TranslationRequest, 'texts'>,
+    ceilings: LimitOverrides,
+  ) {
+    const limits = tightenLimits(tightenLimits(provider.limits, ceilings), {
+      maxTotalLength: provider.charactersPerMinute,
+      // One language for a whole request is right for only one item.
+      maxArrayLength: template.from === undefined && provider.detects === 'request' ? 1 : undefined,
+    });
+    this.gauge = new Gauge(limits, FORMS[form], (texts) => provider.requestBody({ ...template, texts }));
+  }
+
+  static async for(part: Omit<Part, 'pieces'>, provider: ConfiguredProvider, spec: JobSpec): Promise<RequestMaker> {
+    const from = part.from === UNDETERMINED ? undefined : part.from;
+    if (from === undefined && !provider.detects) {
+      throw new ProviderError('source_language_required', 'It cannot detect languages. Give "from".');
+    }
+    // An engine may detect, and translate from, a language that it does not let a request name.
+    const detected = spec.from === undefined && provider.detects;
+    const pair =
+      (await provider.matchPair(from, part.to)) ?? (detected && (await provider.matchPair(undefined, part.to)));
+    if (!pair)
+      throw new ProviderError(
+        'unsupported_language_pair',
+        `It does not translate ${from ?? 'anything'} to ${part.to}.`,
+      );
+    const markup = part.markup && (await provider.takesMarkup(pair));
+    const template = { ...pair, markup, options: optionsFor(provider, spec) };
+    const ceilings = part.ceilings?.provider === provider.name ? part.ceilings.limits : {};
+    return new RequestMaker(provider, markup ? 'markup' : 'plain', template, ceilings);
+  }
+
+  request(packed: Packed): TranslationRequest {
+    const form = FORMS[this.form];
+    const texts = packed.map((pieces) =>
+      bundle(
+        pieces.map(({ text }) => form.encode(text)),
+        form,
+      ),
+    );
+    return { ...this.template, texts };
+  }
+
+  overflows(request: TranslationRequest): boolean {
+    const { max } = this.gauge.limits.maxRequestLength;
+    return max !== Infinity && Buffer.byteLength(this.provider.requestBody(request)) > max;
+  }
+
+  /** What a request takes from `charactersPerMinute`. A vendor that limits by UTF-16 units also meters by them. */
+  cost(request: TranslationRequest): number {
+    const byUnits = this.gauge.limits.maxTotalLength.unit === 'utf16';
+    return byUnits ? request.texts.reduce((sum, text) => sum + text.length, 0) : charactersIn(request);
+  }
+
+  /** How much of each limit a request uses. */
+  load(request: TranslationRequest): Required<LimitOverrides> {
+    const { maxItemLength, maxTotalLength } = this.gauge.limits;
+    return {
+      maxItemLength: request.texts.reduce((most, text) => Math.max(most, measure(text, maxItemLength.unit)), 0),
+      maxArrayLength: request.texts.length,
+      maxTotalLength: request.texts.reduce((sum, text) => sum + measure(text, maxTotalLength.unit), 0),
+      maxRequestLength: Buffer.byteLength(this.provider.requestBody(request)),
+    };
+  }
+}
+
+export function charactersIn({ texts }: TranslationRequest): number {
+  return texts.reduce((sum, text) => sum + countCharacters(text), 0);
+}

@@ -1,0 +1,39 @@
+import type { MarkedText } from '../core/marks.js';
+import type { JobSpec } from '../jobs/model/spec.js';
+import type { Remembered } from '../memory/job-memory.js';
+import { join } from './cutting/recipe.js';
+import type { Piece } from './packing/pack.js';
+import { pieceKey, type Outcome } from './part.js';
+
+/** Follows one target's outcomes from a segment down to translations, and joins them on the way back. */
+export class Resolver {
+  /** Pieces that have no outcome. These are samples that were outvoted, or that an earlier release read differently. */
+  readonly missing: Piece[] = [];
+  /** Results that no request ever returned whole. */
+  readonly improvised: (Piece & Remembered)[] = [];
+
+  constructor(
+    private readonly outcomes: Map<string, Outcome>,
+    private readonly spec: JobSpec,
+    private readonly languageOf: (item: number) => string | undefined,
+  ) {}
+
+  resolve(piece: Piece): Remembered {
+    const outcome = this.outcomes.get(pieceKey(piece, this.spec));
+    if (!outcome || (outcome.from && outcome.from !== this.languageOf(piece.item))) {
+      this.missing.push(piece);
+      return { translation: piece.text };
+    }
+    if (outcome.twin !== undefined) return this.resolve({ item: outcome.twin, text: piece.text });
+    if (outcome.recipe) {
+      const slices = outcome.recipe.slices.map(({ text }) => this.resolve({ item: piece.item, text }));
+      const translations: MarkedText[] = slices.map(({ translation }) => translation);
+      outcome.translation = join(outcome.recipe, translations);
+      outcome.damaged ??= slices.some(({ damaged }) => damaged);
+      outcome.recipe = undefined;
+      if (outcome.improvised)
+        this.improvised.push({ ...piece, translation: outcome.translation, damaged: outcome.damaged });
+    }
+    return outcome as Remembered;
+  }
+}

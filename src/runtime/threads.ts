@@ -1,0 +1,65 @@
+import { availableParallelism } from 'node:os';
+import { getHeapStatistics } from 'node:v8';
+import { GatewayError } from '../core/errors.js';
+import { isLight } from '../jobs/model/work-estimate.js';
+import { movable, type HeavyTasks, type Input, type Output } from '../jobs/run/heavy-tasks.js';
+import { StepProcesses } from '../jobs/step-processes.js';
+import { isOutOfMemory, openPool, OutOfMemory, type Pool } from '../jobs/thread-pool.js';
+
+/** Past this, the garbage that a step leaves is worth more than the time it takes to start a thread. */
+const MAX_SHARED_THREAD_WORK = 16 * 1024 * 1024;
+/** An idle thread collects no garbage, so it holds all that its last step used. */
+const IDLE_MS = 10_000;
+/** Text full of escapes can take some tens of times its size in a single allocation. */
+const MAX_THREAD_WORK = getHeapStatistics().heap_size_limit / 32;
+export const THREAD_COUNT = Math.min(8, Math.max(2, availableParallelism()));
+
+/** Keeps large documents off the thread that answers HTTP and renews queue locks. */
+export class Threads {
+  private readonly lasting: Pool;
+  /** These end with their step, which returns its memory at once. They also keep huge jobs from holding up large ones. */
+  private readonly passing: Pool;
+  private readonly processes: StepProcesses;
+
+  /** `entry` is a module that builds its own `HeavyTasks` from `workerData` and exports `answerCall` over them. */
+  constructor(entry: URL, workerData: unknown) {
+    this.lasting = openPool(entry, workerData, THREAD_COUNT, IDLE_MS);
+    this.passing = openPool(entry, workerData, THREAD_COUNT, 0);
+    this.processes = new StepProcesses(entry, workerData);
+  }
+
+  /** `work` is in characters, as `estimateWork` gives it. `bytes` move to the thread instead of being copied, and may be empty afterwards. */
+  run<Name extends keyof HeavyTasks>(
+    name: Name,
+    input: Input<Name>,
+    work: number,
+    bytes?: Uint8Array,
+  ): Promise<Output<Name>> {
+    return this.runIn(undefined, { name, input }, work, bytes);
+  }
+
+  /** As `run`, for the default export of another module than the entry, which answers with `replyOf`. */
+  async runIn<Result>(module: URL | undefined, input: unknown, work: number, bytes?: Uint8Array): Promise<Result> {
+    const pool = work > MAX_SHARED_THREAD_WORK ? this.passing : this.lasting;
+    const running =
+      work > MAX_THREAD_WORK
+        ? this.processes.run(input, module?.href)
+        : pool.run(input, { filename: module?.href, transferList: movable(bytes) });
+    const reply = await running.catch((error: unknown) => {
+      throw isOutOfMemory(error) ? new OutOfMemory() : error;
+    });
+    if ('refusal' in reply) throw new GatewayError(...reply.refusal);
+    return reply.output as Result;
+  }
+
+  /** A thread takes most of a second to start, which is better spent while the provider is working. */
+  expect(work: number): void {
+    if (isLight(work) || work > MAX_SHARED_THREAD_WORK || this.lasting.threads.length > 0) return;
+    this.lasting.run(undefined, { name: 'warmUp' }).catch(() => undefined);
+  }
+
+  async close(): Promise<void> {
+    this.processes.close();
+    await Promise.all([this.lasting.destroy(), this.passing.destroy()]);
+  }
+}
