@@ -5,7 +5,7 @@ import { cut } from '../src/pipeline/cutting/cut.js';
 import { Sentences } from '../src/pipeline/cutting/sentences.js';
 import { FORMS } from '../src/pipeline/packing/forms.js';
 import { pack } from '../src/pipeline/packing/pack.js';
-import { Gauge } from '../src/pipeline/packing/request-sizer.js';
+import { RequestSizer } from '../src/pipeline/packing/request-sizer.js';
 import { shout } from '../test/support/engine.js';
 import { largestBy, type Page } from './documents.js';
 import { median, row, timeOf, type Row } from './figures.js';
@@ -21,15 +21,15 @@ export async function splitting(pages: Page[]): Promise<Row[]> {
   const translations = readDocument(html, 'html', {}).segments.map((segment) => shout(segment, { markup: true }));
 
   function ours(): string {
-    const gauge = new Gauge(limits, FORMS.markup, (text) => JSON.stringify({ text }));
-    const fits = (text: string) => gauge.fitsAlone(gauge.sizeOf(text));
+    const sizer = new RequestSizer(limits, FORMS.markup, (text) => JSON.stringify({ text }));
+    const fits = (text: string) => sizer.fitsAlone(sizer.sizeOf(text));
     const document = readDocument(html, 'html', {});
     const texts = [...new Set(document.segments)].flatMap((text) =>
       fits(text) ? text : cut(text, fits, new Sentences('en')).slices.map((slice) => slice.text),
     );
     pack(
       texts.map((text) => ({ item: 0, text })),
-      gauge,
+      sizer,
       true,
     );
     return [...document.assemble(translations, 'es')].join('');

@@ -26,10 +26,10 @@ import { healthRoutes } from './http/routes/health-routes.js';
 import { jobRoutes } from './http/routes/job-routes.js';
 import { providerRoutes } from './http/routes/provider-routes.js';
 import { webhookRoutes } from './http/routes/webhook-routes.js';
-import { Endings } from './jobs/events/job-events.js';
+import { JobEvents } from './jobs/events/job-events.js';
 import { Jobs } from './jobs/jobs.js';
 import { openJobServices, type JobServices } from './jobs/open-jobs.js';
-import { Agenda } from './jobs/run/reconciler.js';
+import { Reconciler } from './jobs/run/reconciler.js';
 import { startJobWorkers } from './jobs/run/workers.js';
 import { readBacklog } from './jobs/scheduling/read-backlog.js';
 import { checkRedis } from './redis/check-redis.js';
@@ -73,8 +73,8 @@ export async function startGateway(config: Config): Promise<Gateway> {
     const parts = await build(config, lifetime, logger);
     const url = await serve(parts, lifetime);
     const { redis, store, dispatcher, outbox, providers } = parts.services;
-    const agenda = new Agenda(redis, store, dispatcher, outbox);
-    lifetime.chore('The agenda', timings.agendaSweepMs, () => agenda.sweep(lifetime.stopping));
+    const reconciler = new Reconciler(redis, store, dispatcher, outbox);
+    lifetime.chore('The agenda', timings.sweepMs, () => reconciler.sweep(lifetime.stopping));
     if (config.role !== 'api') await work(parts, lifetime);
     logger[providers.default ? 'info' : 'warn'](providers.describeDefault());
     return { url, close: () => lifetime.end() };
@@ -95,9 +95,9 @@ async function build(given: Config, lifetime: Lifetime, logger: Logger): Promise
   const registry = new Registry();
   collectDefaultMetrics({ register: registry });
   const services = openJobServices(redis, config, { providers, threads, metrics: new JobMetrics(registry), logger });
-  const jobs = new Jobs(services, await Endings.listen(connections.patient()));
+  const jobs = new Jobs(services, await JobEvents.listen(connections.waiting()));
 
-  const store = new Store(redis, services.room);
+  const store = new Store(redis, services.memoryBudget);
   const takesContext = (name?: string): boolean =>
     (name === undefined ? providers.default : providers.find(name))?.options.includes('context') ?? false;
   const filler = new Filler(redis, { store, jobs, takesContext, retryDelayMs: config.jobs.retryDelayMs }, [
@@ -107,7 +107,7 @@ async function build(given: Config, lifetime: Lifetime, logger: Logger): Promise
   const catalogs = openCatalogs(config.catalogs.settingsFrom, {
     store,
     filler,
-    announcements: await Announcements.listen(connections.patient()),
+    announcements: await Announcements.listen(connections.waiting()),
     providers,
     tenants: tenantsOf(config),
     redis,
@@ -154,7 +154,7 @@ async function serve(parts: Parts, lifetime: Lifetime): Promise<string> {
 
 async function work({ config, connections, services, filler }: Parts, lifetime: Lifetime): Promise<void> {
   const { providers, threads, metrics, logger } = services;
-  const redis = connections.patient();
+  const redis = connections.waiting();
   const onAttempt = (outcome: string): void => metrics.webhookAttempted(outcome);
   const webhookWorker = startWebhookWorker({ redis, settings: config.webhooks, logger, onAttempt });
   lifetime.onStop(() => webhookWorker.close());
@@ -192,7 +192,7 @@ async function connect(
   lifetime.onClose(() => connections.close());
   let redis: Redis;
   try {
-    await whenReady((redis = connections.prompt()), REDIS_START_MS);
+    await whenReady((redis = connections.failFast()), REDIS_START_MS);
   } catch (error) {
     throw new StartupError(`Redis cannot be reached (${messageOf(error)}). Check REDIS_URL and the "redis" settings.`);
   }

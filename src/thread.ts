@@ -10,7 +10,7 @@ import { RedisConnections, whenReady, type RedisAddress } from './redis/connecti
 // A worker thread shares no objects with its process, so it builds the few that it needs from the same settings.
 const config = workerData as Config & { redis: RedisAddress };
 setTimings(config.timings);
-const redis = new RedisConnections(config.redis, pino({ enabled: false })).prompt();
+const redis = new RedisConnections(config.redis, pino({ enabled: false })).failFast();
 const { tasks } = openJobBasics(redis, await ProviderRegistry.create(config.providers, config.defaultProvider), config);
 
 /** Loading this module is all there is to do. */

@@ -14,7 +14,7 @@ export interface Announcement {
  * `gap` says that the connection was down and is back, so that some may have been missed.
  */
 export class Announcements extends EventEmitter<{ version: [Announcement]; gap: [] }> {
-  /** `subscriber` is a patient connection, and can be used for nothing else. */
+  /** `subscriber` is a connection that waits, and can be used for nothing else. */
   static async listen(subscriber: Redis): Promise<Announcements> {
     const announcements = new Announcements().setMaxListeners(0);
     subscriber.on('message', (_channel: string, message: string) => {

@@ -1,6 +1,6 @@
 import type { Redis } from 'ioredis';
 import { GatewayError } from '../core/errors.js';
-import type { RedisRoom } from '../redis/memory-budget.js';
+import type { MemoryBudget } from '../redis/memory-budget.js';
 import type { CollectionRef } from './cell.js';
 import type { Tally } from './coverage.js';
 import { Draft } from './draft.js';
@@ -37,7 +37,7 @@ export class Store {
 
   constructor(
     private readonly redis: Redis,
-    private readonly room?: RedisRoom,
+    private readonly memoryBudget?: MemoryBudget,
   ) {}
 
   /** The collection at a version, by default its newest. An unknown version is `not_found`. */
@@ -68,7 +68,7 @@ export class Store {
   ): Promise<Written<Result>> {
     return this.inTurn(ref, async (turn) => {
       const base = await this.find<Settings>(ref);
-      const writer = new Writer(this.redis, this.room, ref, turn, base);
+      const writer = new Writer(this.redis, this.memoryBudget, ref, turn, base);
       await writer.unstage();
       if (!base && !create) throw noSuchCollection(ref);
       const draft = new Draft(base);
@@ -82,7 +82,7 @@ export class Store {
 
   /** Erases the collection with all its versions. False if there was none. */
   delete(ref: CollectionRef): Promise<boolean> {
-    return this.inTurn(ref, (turn) => new Writer(this.redis, this.room, ref, turn, undefined).delete());
+    return this.inTurn(ref, (turn) => new Writer(this.redis, this.memoryBudget, ref, turn, undefined).delete());
   }
 
   /** Frees what a writer that died has staged, unless another is at work. */
@@ -91,7 +91,7 @@ export class Store {
     const [logged, logEnd] = await Promise.all([this.redis.llen(`${key}:log`), this.redis.hget(key, 'logEnd')]);
     if (logged <= Number(logEnd)) return;
     await Turn.ifFree(this.redis, `${key}:writers`, async (turn) => {
-      await new Writer(this.redis, this.room, ref, turn, await this.find(ref)).unstage();
+      await new Writer(this.redis, this.memoryBudget, ref, turn, await this.find(ref)).unstage();
     });
   }
 

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { Redis } from 'ioredis';
-import type { RedisRoom } from '../redis/memory-budget.js';
+import type { MemoryBudget } from '../redis/memory-budget.js';
 import type { Script, ScriptArgument } from '../redis/script.js';
 import type { Announcement } from './announcements.js';
 import { SOURCE, type Cell, type CollectionRef, type Entry } from './cell.js';
@@ -30,7 +30,7 @@ export class Writer {
 
   constructor(
     private readonly redis: Redis,
-    private readonly room: RedisRoom | undefined,
+    private readonly memoryBudget: MemoryBudget | undefined,
     private readonly ref: CollectionRef,
     private readonly turn: Turn,
     private readonly base: Snapshot | undefined,
@@ -119,7 +119,7 @@ export class Writer {
   }
 
   private async stage(ending?: object): Promise<void> {
-    await this.room?.require(this.unsentLength + OVERHEAD_BYTES * this.unsent.length);
+    await this.memoryBudget?.require(this.unsentLength + OVERHEAD_BYTES * this.unsent.length);
     await this.run(STAGE, this.logLength, ending ? JSON.stringify(ending) : '', this.unsent.flat());
     this.logLength += this.unsent.length;
     this.unsent = [];

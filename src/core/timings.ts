@@ -7,9 +7,9 @@ export const DEFAULT_TIMINGS = {
   /** Steps that died together more than once start again at random times within this. */
   scatterMs: 5000,
   /** Between sweeps of the jobs' agenda, which enforces deadlines and retention. */
-  agendaSweepMs: 500,
+  sweepMs: 500,
   /** A job that one process took from the agenda comes up again after this, in case that process died. */
-  agendaClaimMs: 10_000,
+  reviewClaimMs: 10_000,
   /** Between checks that an unfinished job still has its queue entries. */
   jobReviewMs: 30_000,
   /** How long a missing translation in a catalog or dataset waits for others to share its request. */

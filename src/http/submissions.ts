@@ -5,7 +5,7 @@ import { GatewayError } from '../core/errors.js';
 import { saysNothing } from '../formats/identify/choose-format.js';
 import { parseJson } from '../formats/parse-json.js';
 import { FORMATS } from '../formats/registry.js';
-import type { Submission } from '../jobs/intake/read-submission.js';
+import type { SubmissionContent } from '../jobs/intake/read-submission.js';
 import { jobOptionsSchema, jobRequestSchema } from '../jobs/model/request.js';
 import { contentTypeOf, type Bodies } from './bodies.js';
 import { readMultipart } from './multipart.js';
@@ -38,7 +38,7 @@ export function withSubmission<Result>(
   bodies: Bodies,
   { request, response }: { request: Request; response: Response },
   { charset: queryCharset, ...options }: z.infer<typeof submissionQuerySchema>,
-  use: (submission: Submission) => Promise<Result>,
+  use: (content: SubmissionContent) => Promise<Result>,
 ): Promise<Result> {
   const { type, charset = queryCharset } = contentTypeOf(request);
   if (type === 'multipart/form-data') {
@@ -68,7 +68,7 @@ async function readForm(
   body: Buffer,
   query: Record<string, unknown>,
   charset?: string,
-): Promise<Submission> {
+): Promise<SubmissionContent> {
   const parts = await readMultipart(request.headers, body);
   const [file, json] = ['file', 'options'].map((name) => parts.find((part) => part.name === name));
   const extra = parts.find((part) => part !== file && part !== json);

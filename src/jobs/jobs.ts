@@ -1,8 +1,8 @@
 import { GatewayError } from '../core/errors.js';
 import { isRedisUnavailable } from '../redis/connections.js';
-import type { Endings } from './events/job-events.js';
+import type { JobEvents } from './events/job-events.js';
 import { eventIds, eventOf } from './events/outbox.js';
-import type { Application } from './intake/intake.js';
+import type { Submission } from './intake/intake.js';
 import { sizeOfSubmission } from './intake/read-submission.js';
 import { hasEnded, type Job, type JobList, type Plan } from './model/job.js';
 import type { JobRecord } from './model/record.js';
@@ -19,14 +19,14 @@ const RETRY_PAGE = 200;
 export class Jobs {
   constructor(
     private readonly services: JobServices,
-    private readonly endings: Endings,
+    private readonly endings: JobEvents,
   ) {}
 
   /** Once this resolves the job is stored, and will end whatever fails. */
-  async submit(application: Application): Promise<JobRef> {
+  async submit(submission: Submission): Promise<JobRef> {
     const { dispatcher, metrics, logger } = this.services;
-    const { tenant } = application;
-    const { id, created } = await this.takeIn('accept', application);
+    const { tenant } = submission;
+    const { id, created } = await this.takeIn('accept', submission);
     const job = { tenant, id };
     if (created) {
       metrics.jobAccepted();
@@ -40,8 +40,8 @@ export class Jobs {
     return job;
   }
 
-  plan(application: Application): Promise<Plan> {
-    return this.takeIn('plan', application);
+  plan(submission: Submission): Promise<Plan> {
+    return this.takeIn('plan', submission);
   }
 
   async find(job: JobRef): Promise<JobRecord> {
@@ -149,18 +149,18 @@ export class Jobs {
   }
 
   /** How much work a submission is shows only once it is read, so a short one is begun in place. */
-  private async takeIn<Name extends 'accept' | 'plan'>(name: Name, application: Application): Promise<Output<Name>> {
+  private async takeIn<Name extends 'accept' | 'plan'>(name: Name, submission: Submission): Promise<Output<Name>> {
     const { tasks, threads } = this.services;
-    let work = sizeOfSubmission(application.submission);
+    let work = sizeOfSubmission(submission.content);
     if (isSmall(work)) {
       try {
-        return (await tasks[name]({ ...application, inPlace: true })) as Output<Name>;
+        return (await tasks[name]({ ...submission, inPlace: true })) as Output<Name>;
       } catch (error) {
         if (!(error instanceof TooHeavy)) throw error;
         work = error.work;
       }
     }
-    return threads.run(name, application, work, bytesOf(application));
+    return threads.run(name, submission, work, bytesOf(submission));
   }
 
   private watch(job: JobRef, look: () => Promise<JobRecord>, waitMs: number, signal: AbortSignal): Promise<JobRecord> {
@@ -183,6 +183,6 @@ export class Jobs {
   }
 }
 
-function bytesOf({ submission }: Application): Uint8Array | undefined {
-  return submission.kind === 'request' ? undefined : submission.bytes;
+function bytesOf({ content }: Submission): Uint8Array | undefined {
+  return content.kind === 'request' ? undefined : content.bytes;
 }

@@ -1,7 +1,7 @@
 import type { Redis } from 'ioredis';
 import type { ProviderRegistry } from '../engines/registry.js';
-import { Memory, type MemorySettings } from '../memory/translation-memory.js';
-import { RedisRoom } from '../redis/memory-budget.js';
+import { TranslationMemory, type MemorySettings } from '../memory/translation-memory.js';
+import { MemoryBudget } from '../redis/memory-budget.js';
 import { Guard } from '../webhooks/guard.js';
 import type { WebhookSettings } from '../webhooks/settings.js';
 import { Intake } from './intake/intake.js';
@@ -21,26 +21,26 @@ export interface JobConfig {
 /** What a thread needs too. It loads no queue code, so that a thread starts sooner. */
 export interface JobBasics {
   redis: Redis;
-  room: RedisRoom;
+  memoryBudget: MemoryBudget;
   providers: ProviderRegistry;
   store: JobStore;
   texts: JobTexts;
-  memory: Memory;
+  memory: TranslationMemory;
   tasks: HeavyTasks;
 }
 
 export function openJobBasics(redis: Redis, providers: ProviderRegistry, config: JobConfig): JobBasics {
-  const room = new RedisRoom(redis, config.maxRedisBytes);
+  const memoryBudget = new MemoryBudget(redis, config.maxRedisBytes);
   const store = new JobStore(redis);
   const texts = new JobTexts(redis);
-  const memory = new Memory(redis, config.memory);
-  const intake = new Intake(redis, room, providers, memory, new Guard(config.webhooks.allow), config.jobs);
+  const memory = new TranslationMemory(redis, config.memory);
+  const intake = new Intake(redis, memoryBudget, providers, memory, new Guard(config.webhooks.allow), config.jobs);
   const assembler = new Assembler(store, texts, providers, memory);
   const tasks: HeavyTasks = {
-    accept: (application) => intake.accept(application),
-    plan: (application) => intake.plan(application),
+    accept: (submission) => intake.accept(submission),
+    plan: (submission) => intake.plan(submission),
     assemble: (job) => assembler.assemble(job),
     locate: (query) => assembler.locate(query),
   };
-  return { redis, room, providers, store, texts, memory, tasks };
+  return { redis, memoryBudget, providers, store, texts, memory, tasks };
 }

@@ -1,6 +1,6 @@
 import type { Redis } from 'ioredis';
 import { Script } from '../redis/script.js';
-import type { Submission } from './intake/read-submission.js';
+import type { SubmissionContent } from './intake/read-submission.js';
 import type { Jobs } from './jobs.js';
 import { hasEnded } from './model/job.js';
 import type { JobRecord } from './model/record.js';
@@ -16,7 +16,7 @@ if redis.call('HGET', ARGV[1], 'job') == ARGV[2] then redis.call('DEL', ARGV[1])
 `);
 
 /** For clients that send no idempotency key, and send the same request again when an answer is slow. */
-export class Resends {
+export class RequestDeduplication {
   constructor(
     private readonly redis: Redis,
     private readonly store: JobStore,
@@ -24,12 +24,16 @@ export class Resends {
   ) {}
 
   /** Joins the job with this fingerprint if it is under way or has only just completed. Else submits a new one. */
-  async submit(tenant: string, submission: Submission, fingerprint: string): Promise<{ job: JobRef; joined: boolean }> {
+  async submit(
+    tenant: string,
+    content: SubmissionContent,
+    fingerprint: string,
+  ): Promise<{ job: JobRef; joined: boolean }> {
     const id = await this.redis.hget(idempotencyKey(tenant, fingerprint), 'job');
     if (id !== null && !mayBeJoined(await this.store.find({ tenant, id }))) {
       await this.release({ tenant, id }, fingerprint);
     }
-    const job = await this.jobs.submit({ tenant, submission, idempotencyKey: fingerprint });
+    const job = await this.jobs.submit({ tenant, content, idempotencyKey: fingerprint });
     return { job, joined: job.id === id };
   }
 

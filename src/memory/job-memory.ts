@@ -3,7 +3,7 @@ import type { ConfiguredProvider } from '../engines/configured-provider.js';
 import { optionsFor } from '../jobs/model/provider-warnings.js';
 import type { JobSpec } from '../jobs/model/spec.js';
 import { digest } from '../redis/keys.js';
-import type { Memory, MemoryEntry } from './translation-memory.js';
+import type { TranslationMemory, MemoryEntry } from './translation-memory.js';
 
 export interface Remembered {
   translation: MarkedText;
@@ -16,7 +16,7 @@ export class JobMemory {
   private readonly scope: string;
 
   constructor(
-    private readonly memory: Memory,
+    private readonly memory: TranslationMemory,
     private readonly tenant: string,
     private readonly spec: JobSpec,
     provider: ConfiguredProvider,

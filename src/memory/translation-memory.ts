@@ -79,7 +79,7 @@ keepAlive()
  * entry's name and the key that encrypts it both come from a hash of the question, and only someone who already has
  * the source text can find or open its translation.
  */
-export class Memory {
+export class TranslationMemory {
   constructor(
     private readonly redis: Redis,
     private readonly settings: MemorySettings,

@@ -76,17 +76,17 @@ export async function divide(work: Part, context: DivisionContext): Promise<Divi
           ...found,
           damaged: piece.damaged ?? found.damaged,
         });
-        division.memoryCharacters += countCharacters(maker.gauge.form.encode(piece.text));
+        division.memoryCharacters += countCharacters(maker.sizer.form.encode(piece.text));
         return false;
       });
-      add(pack(missing, maker.gauge, !work.singly), false);
+      add(pack(missing, maker.sizer, !work.singly), false);
     } else {
       const { samples, votes, rest } = context.detectedElsewhere
         ? { samples: [], votes: [], rest: fitting }
-        : await planDetection(fitting, maker.gauge, !work.singly, context.memory);
+        : await planDetection(fitting, maker.sizer, !work.singly, context.memory);
       division.votes = votes;
-      add(packElements(samples, maker.gauge), false);
-      add(pack(rest, maker.gauge, !work.singly), true);
+      add(packElements(samples, maker.sizer), false);
+      add(pack(rest, maker.sizer, !work.singly), true);
     }
   }
   return division;
@@ -113,8 +113,8 @@ function withoutTwins(pieces: Piece[], spec: JobSpec, division: Division): Piece
 }
 
 /** The distinct pieces, each small enough for a request. */
-function cutToFit(pieces: Piece[], { gauge }: RequestMaker, spec: JobSpec, division: Division): Piece[] {
-  const fits = (text: string): boolean => gauge.fitsAlone(gauge.sizeOf(text));
+function cutToFit(pieces: Piece[], { sizer }: RequestMaker, spec: JobSpec, division: Division): Piece[] {
+  const fits = (text: string): boolean => sizer.fitsAlone(sizer.sizeOf(text));
   const seen = new Set<string>();
   const fitting: Piece[] = [];
   let sentences: Sentences | undefined;

@@ -24,12 +24,12 @@ export class RedisConnections {
   ) {}
 
   /** For answering a caller: a command fails within seconds while Redis is away. */
-  prompt(): Redis {
+  failFast(): Redis {
     return this.open({ enableOfflineQueue: false, maxRetriesPerRequest: 0, commandTimeout: timings.redisCommandMs });
   }
 
   /** For work that is paid for or promised: a command waits until Redis is back, and may then run twice. */
-  patient(): Redis {
+  waiting(): Redis {
     return this.open({ maxRetriesPerRequest: null });
   }
 

@@ -32,7 +32,7 @@ export function isRedisFull(error: unknown): boolean {
 }
 
 /** Turns new work away while Redis is nearly full. */
-export class RedisRoom {
+export class MemoryBudget {
   private free = 0;
   private readAgainBelow = 0;
   private readAt = -Infinity;

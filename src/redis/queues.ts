@@ -44,7 +44,7 @@ export class LazyQueue<Entry> {
   }
 }
 
-/** `redis` must be a patient connection. */
+/** `redis` must be a connection that waits. */
 export function openWorker<Entry>(
   name: string,
   redis: Redis,

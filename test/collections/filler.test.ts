@@ -54,9 +54,9 @@ beforeAll(async () => {
   const threads = { expect() {} } as never;
   const shared = { providers, threads, metrics: new JobMetrics(new Registry()), logger };
   const services = openJobServices(redis, config, shared);
-  jobs = new Jobs(services, await Endings.listen(connections.patient()));
+  jobs = new Jobs(services, await Endings.listen(connections.waiting()));
   const stop = new AbortController();
-  await keep(startJobWorkers(openJobServices(connections.patient(), config, shared), stop.signal));
+  await keep(startJobWorkers(openJobServices(connections.waiting(), config, shared), stop.signal));
   filler = new Filler(redis, { store, jobs, takesContext: () => false, retryDelayMs: 300 }, [notes, onRequest]);
   // Two of them, as in two worker processes.
   const running = Promise.all([filler.run(stop.signal, logger), filler.run(stop.signal, logger)]);

@@ -13,7 +13,7 @@ export const at = (unit: string, locale = '') => ({ unit, field: 'text', locale 
 /** A store on connections of its own, as in another process. */
 export async function openStore(url: string) {
   const connections = new RedisConnections({ url }, logger);
-  const redis = connections.prompt();
+  const redis = connections.failFast();
   await whenReady(redis, 20_000);
   return { store: new Store(redis), redis, connections, close: () => connections.close() };
 }

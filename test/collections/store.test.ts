@@ -202,7 +202,7 @@ test("deleting leaves nothing behind, fails a reader in progress, and spares ano
 });
 
 test('another process hears of versions and deletions, and of a gap in its connection', async () => {
-  const subscriber = (await keep(openStore(server.url))).connections.patient();
+  const subscriber = (await keep(openStore(server.url))).connections.waiting();
   const announcements = await Announcements.listen(subscriber);
   const ref = newRef();
   const [[heard], { cursor }] = await Promise.all([once(announcements, 'version'), putSources(store, ref, { a: '1' })]);

@@ -44,16 +44,16 @@ describe('texts that shared an element', () => {
         { text: 'Tea', translation: 'Té' },
         { text: 'Milk', translation: 'Leche' },
       ],
-      stuck: -1,
+      unseparated: -1,
     });
   });
 
   test.each([
     ['run together', 'Té y leche', 1],
     ['refused, since either may be the cause', refusal, 0],
-  ])('are sent again singly when they come back %s', async (_, result, stuck) => {
+  ])('are sent again singly when they come back %s', async (_, result, unseparated) => {
     const reply = (await requestOf([['Tea', 'Milk']])).answer(result);
-    expect(reply).toMatchObject({ verified: [], failures: [], followUps: [{ singly: true }], stuck });
+    expect(reply).toMatchObject({ verified: [], failures: [], followUps: [{ singly: true }], unseparated });
     expect(textsOf(reply.followUps[0])).toEqual(['Tea', 'Milk']);
   });
 });

@@ -4,7 +4,7 @@ import { planJob } from '../../src/jobs/intake/plan-job.js';
 import { readItems } from '../../src/jobs/model/read-items.js';
 import type { JobSource, JobSpec } from '../../src/jobs/model/spec.js';
 import { JobMemory } from '../../src/memory/job-memory.js';
-import type { Memory, MemoryEntry } from '../../src/memory/translation-memory.js';
+import type { TranslationMemory, MemoryEntry } from '../../src/memory/translation-memory.js';
 import { divide, type Division, type DivisionContext } from '../../src/pipeline/divide.js';
 import type { Outcome } from '../../src/pipeline/part.js';
 import { readReply } from '../../src/pipeline/replies/read-reply.js';
@@ -53,7 +53,7 @@ function memoryInMap() {
       texts.map((text) => answers.get(preamble + text)),
     remember: async (_tenant: string, entries: MemoryEntry[]) =>
       entries.forEach(({ question, answer }) => answers.set(question, answer)),
-  } as unknown as Memory;
+  } as unknown as TranslationMemory;
 }
 
 /** What the steps of a job need, with no Redis and no network. The job is from English into Spanish unless it says. */

@@ -4,7 +4,7 @@ import type { Timings } from '../../src/core/timings.js';
 export const QUICK_TIMINGS = {
   stalledCheckMs: 500,
   scatterMs: 200,
-  agendaSweepMs: 200,
+  sweepMs: 200,
   fillBufferMs: 100,
   fillPollMs: 50,
 } satisfies Partial<Timings>;
@@ -13,4 +13,4 @@ export const QUICK_TIMINGS = {
  * For a gateway that the test kills, whose locks must run out before another can go on. A process that is held up for
  * two seconds loses such a lock while it lives, so do not give these to one that reads large inputs or outlasts Redis.
  */
-export const SHORT_LOCKS = { queueLockMs: 3000, turnLeaseMs: 3000, agendaClaimMs: 3000 } satisfies Partial<Timings>;
+export const SHORT_LOCKS = { queueLockMs: 3000, turnLeaseMs: 3000, reviewClaimMs: 3000 } satisfies Partial<Timings>;

@@ -39,7 +39,7 @@ export async function setUp(overrides = {}) {
 
   const redis = await forTest(startRedis());
   const connections = await forTest(new RedisConnections({ url: redis.url }, logger));
-  const prompt = connections.prompt();
+  const prompt = connections.failFast();
   await once(prompt, 'ready');
   const webhooks = new Webhooks(prompt);
   const receiver = await openReceiver();
@@ -66,7 +66,7 @@ export async function setUp(overrides = {}) {
     startWorker(more = {}) {
       const onAttempt = (outcome: string) => void outcomes.push(outcome);
       const worker = startWebhookWorker({
-        redis: connections.patient(),
+        redis: connections.waiting(),
         settings: settingsWith(more),
         logger,
         onAttempt,

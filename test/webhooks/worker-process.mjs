@@ -7,5 +7,5 @@ import { startWebhookWorker } from '../../dist/src/webhooks/webhook-worker.js';
 const [url, settings, timings] = process.argv.slice(2);
 setTimings(JSON.parse(timings));
 const logger = pino({ level: 'silent' });
-const redis = new RedisConnections({ url }, logger).patient();
+const redis = new RedisConnections({ url }, logger).waiting();
 startWebhookWorker({ redis, settings: JSON.parse(settings), logger, onAttempt() {} });

@@ -1,5 +1,5 @@
 import { GatewayError, messageOf } from '../../core/errors.js';
-import type { Application } from '../../jobs/intake/intake.js';
+import type { Submission } from '../../jobs/intake/intake.js';
 import { MAX_CONTEXT_LENGTH, MAX_LABEL_LENGTH } from '../../jobs/model/request.js';
 import { hashOf, type CollectionRef, type Entry } from '../cell.js';
 import { MAX_VALUE_LENGTH } from '../draft.js';
@@ -102,7 +102,7 @@ export class Batcher {
     yield* open.values();
   }
 
-  application({ order, cells }: Batch): Application {
+  submission({ order, cells }: Batch): Submission {
     const { ref } = this.snapshot;
     const request = {
       text: cells.flatMap(({ items }) => items),
@@ -113,7 +113,7 @@ export class Batcher {
       context: cells[0]?.context,
       label: labelOf(ref),
     };
-    return { tenant: ref.tenant, submission: { kind: 'request', request } };
+    return { tenant: ref.tenant, content: { kind: 'request', request } };
   }
 }
 

@@ -34,7 +34,7 @@ export async function fillNow(
 
   async function run(batch: Batch): Promise<string[] | FillError> {
     if (batch.cells.every(({ items }) => items.length === 0)) return [];
-    const job = await jobs.submit(batcher.application(batch));
+    const job = await jobs.submit(batcher.submission(batch));
     const record = await jobs.wait(job, waitMs, signal);
     if (hasEnded(record.status)) return outcomeOf(jobs, ref.tenant, record);
     // Nobody is left to collect it. A reply already on its way still reaches the memory.

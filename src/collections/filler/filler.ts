@@ -78,7 +78,7 @@ export class Filler {
     const add = async (entries: Entry[]): Promise<void> => {
       estimate.cells += entries.length;
       for await (const batch of batcher.batches(batcher.order(locale, provider), entries)) {
-        const plan = await this.services.jobs.plan(batcher.application(batch));
+        const plan = await this.services.jobs.plan(batcher.submission(batch));
         for (const figure of Object.keys(usage) as (keyof typeof usage)[]) usage[figure] += plan.usage[figure];
         if (estimate.price !== null) estimate.price = Math.round((estimate.price + plan.price!) * 1e6) / 1e6;
       }
@@ -179,7 +179,7 @@ export class Filler {
 
   /** An empty plan is refused for an unknown provider or language pair, as each job would be. */
   private checkRoute(batcher: Batcher, { locale, provider }: FillRequest): Promise<Plan> {
-    return this.services.jobs.plan(batcher.application({ order: batcher.order(locale, provider), cells: [] }));
+    return this.services.jobs.plan(batcher.submission({ order: batcher.order(locale, provider), cells: [] }));
   }
 
   private kindOf({ kind }: CollectionRef): FillKind<unknown> {

@@ -124,8 +124,8 @@ export class Visit {
     if (this.isSuperseded(record)) return this.reopen(record);
     if (batch.cells.every(({ items }) => items.length === 0)) return this.settle(record, []);
     try {
-      const application = this.batcherAt(snapshot).application(batch);
-      const { id } = await this.services.jobs.submit({ ...application, idempotencyKey: `fill:${record.id}` });
+      const submission = this.batcherAt(snapshot).submission(batch);
+      const { id } = await this.services.jobs.submit({ ...submission, idempotencyKey: `fill:${record.id}` });
       await this.ledger.apply([steps.save({ ...record, job: id })]);
     } catch (error) {
       if (!(error instanceof GatewayError)) throw error;

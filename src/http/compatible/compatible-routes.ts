@@ -1,6 +1,6 @@
 import type { Jobs } from '../../jobs/jobs.js';
 import type { JobServices } from '../../jobs/open-jobs.js';
-import { Resends } from '../../jobs/request-deduplication.js';
+import { RequestDeduplication } from '../../jobs/request-deduplication.js';
 import type { Bodies } from '../bodies.js';
 import type { Route } from '../route.js';
 import { deeplAccountRoutes } from './deepl/account-routes.js';
@@ -16,7 +16,7 @@ export function compatibleRoutes(
   bodies: Bodies,
   { redis, store, threads, providers }: JobServices,
 ): Route[] {
-  const vendorJobs = new VendorJobs(jobs, new Resends(redis, store, jobs), bodies, threads, providers);
+  const vendorJobs = new VendorJobs(jobs, new RequestDeduplication(redis, store, jobs), bodies, threads, providers);
   const usage = new MonthlyUsage(redis);
   return [
     ...deeplTranslationRoutes(vendorJobs, jobs, bodies, usage),

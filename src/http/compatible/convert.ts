@@ -19,6 +19,6 @@ export default async function convert({
 }): Promise<unknown> {
   const reply = await replyOf(() => CONVERTERS[name](request));
   if ('refusal' in reply) return reply;
-  const moved = movable((reply.output as Converted).submission.bytes);
+  const moved = movable((reply.output as Converted).content.bytes);
   return Piscina.move({ [Piscina.transferableSymbol]: moved, [Piscina.valueSymbol]: reply } as never);
 }

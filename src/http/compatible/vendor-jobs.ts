@@ -5,7 +5,7 @@ import type { Jobs } from '../../jobs/jobs.js';
 import { hasEnded } from '../../jobs/model/job.js';
 import type { JobRecord } from '../../jobs/model/record.js';
 import type { JobRef } from '../../jobs/model/spec.js';
-import type { Resends } from '../../jobs/request-deduplication.js';
+import type { RequestDeduplication } from '../../jobs/request-deduplication.js';
 import { isSmall } from '../../jobs/run/heavy-tasks.js';
 import type { Threads } from '../../runtime/threads.js';
 import type { Bodies } from '../bodies.js';
@@ -30,7 +30,7 @@ export class VendorJobs {
 
   constructor(
     private readonly jobs: Jobs,
-    private readonly resends: Resends,
+    private readonly deduplication: RequestDeduplication,
     private readonly bodies: Bodies,
     private readonly threads: Threads,
     registry: ProviderRegistry,
@@ -47,13 +47,13 @@ export class VendorJobs {
   submit<Name extends Converter>(
     { tenant, request, response }: AnyCall,
     name: Name,
-  ): Promise<Submitted & Omit<ConvertedBy<Name>, 'submission'>> {
+  ): Promise<Submitted & Omit<ConvertedBy<Name>, 'content'>> {
     return this.bodies.with(request, response, async (bytes) => {
-      const { submission, ...converted } = await this.convert(name, {
+      const { content, ...converted } = await this.convert(name, {
         ...rawRequest(request, bytes),
         providers: this.providers,
       });
-      const submitted = await this.resends.submit(tenant, submission, converted.fingerprint);
+      const submitted = await this.deduplication.submit(tenant, content, converted.fingerprint);
       response.locals.jobId = submitted.job.id;
       return { ...converted, ...submitted };
     });
@@ -68,7 +68,7 @@ export class VendorJobs {
       throw new GatewayError('overloaded', message, { retryAfterSeconds: 1 });
     }
     if (record.status !== 'completed') throw new JobFailure(record);
-    if (!abandoned.aborted) await this.resends.release(job, fingerprint);
+    if (!abandoned.aborted) await this.deduplication.release(job, fingerprint);
     return record;
   }
 

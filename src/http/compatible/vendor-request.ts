@@ -4,7 +4,7 @@ import { GatewayError } from '../../core/errors.js';
 import type { ConfiguredProvider } from '../../engines/configured-provider.js';
 import { formatOfContent } from '../../formats/identify/check-content.js';
 import type { FormatId } from '../../formats/registry.js';
-import { MAX_ITEMS, type Submission } from '../../jobs/intake/read-submission.js';
+import { MAX_ITEMS, type SubmissionContent } from '../../jobs/intake/read-submission.js';
 import type { JobRequest } from '../../jobs/model/request.js';
 
 export type ProviderFacts = Pick<ConfiguredProvider, 'name' | 'type' | 'options' | 'fallback'> & { isDefault: boolean };
@@ -19,7 +19,7 @@ export interface VendorRequest {
 
 /** The same request as a job. */
 export interface Converted {
-  submission: Exclude<Submission, { kind: 'request' }>;
+  content: Exclude<SubmissionContent, { kind: 'request' }>;
   /** Equal for a request and its resend. */
   fingerprint: string;
 }
@@ -32,7 +32,7 @@ export function fingerprintOf(options: object, bytes: Uint8Array): string {
 
 export function convertedJob(request: JobRequest): Converted {
   const bytes = new TextEncoder().encode(JSON.stringify(request));
-  return { submission: { kind: 'json', bytes }, fingerprint: fingerprintOf({}, bytes) };
+  return { content: { kind: 'json', bytes }, fingerprint: fingerprintOf({}, bytes) };
 }
 
 /** Before the schema sees it, which would report each of a million bad items. */

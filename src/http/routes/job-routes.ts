@@ -70,8 +70,8 @@ export function jobRoutes(jobs: Jobs, bodies: Bodies): Route[] {
         const { tenant, request, response } = call;
         const { wait, translations, ...query } = call.query;
         const idempotencyKey = request.get('Idempotency-Key') || undefined;
-        const job = await withSubmission(bodies, call, query, (submission) =>
-          jobs.submit({ tenant, submission, idempotencyKey }),
+        const job = await withSubmission(bodies, call, query, (content) =>
+          jobs.submit({ tenant, content, idempotencyKey }),
         );
         response.locals.jobId = job.id;
         const record = await jobs.waitForNew(job, waitMs(wait), call.signal());
@@ -184,7 +184,7 @@ export function jobRoutes(jobs: Jobs, bodies: Bodies): Route[] {
       uploads: SUBMISSION_UPLOADS,
       answers: { 200: { description: 'The plan.', schema: planSchema } },
       handle: (call) =>
-        withSubmission(bodies, call, call.query, (submission) => jobs.plan({ tenant: call.tenant, submission })),
+        withSubmission(bodies, call, call.query, (content) => jobs.plan({ tenant: call.tenant, content })),
     }),
     route({
       method: 'delete',

@@ -6,14 +6,14 @@ import { ENDINGS_CHANNEL } from '../state/scripts.js';
 const LOOK_INTERVAL_MS = 2000;
 
 /** Lets callers wait for a job to end, on whichever process ends it. */
-export class Endings {
+export class JobEvents {
   private readonly events = new EventEmitter().setMaxListeners(0);
 
   private constructor() {}
 
   /** `subscriber` can be used for nothing else. */
-  static async listen(subscriber: Redis): Promise<Endings> {
-    const endings = new Endings();
+  static async listen(subscriber: Redis): Promise<JobEvents> {
+    const endings = new JobEvents();
     subscriber.on('message', (_channel: string, id: string) => endings.events.emit(id));
     await subscriber.subscribe(ENDINGS_CHANNEL);
     return endings;

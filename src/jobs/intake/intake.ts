@@ -3,9 +3,9 @@ import type { Redis } from 'ioredis';
 import { GatewayError } from '../../core/errors.js';
 import type { ProviderRegistry } from '../../engines/registry.js';
 import { JobMemory } from '../../memory/job-memory.js';
-import type { Memory } from '../../memory/translation-memory.js';
+import type { TranslationMemory } from '../../memory/translation-memory.js';
 import { charactersIn } from '../../pipeline/packing/request-maker.js';
-import type { RedisRoom } from '../../redis/memory-budget.js';
+import type { MemoryBudget } from '../../redis/memory-budget.js';
 import type { Guard } from '../../webhooks/guard.js';
 import { describeLimits, type Plan, type PlannedPart } from '../model/job.js';
 import type { JobRequest } from '../model/request.js';
@@ -15,16 +15,16 @@ import { isSmall } from '../run/heavy-tasks.js';
 import { readNext, type Next } from '../state/job-store.js';
 import { idempotencyKey, scriptArguments } from '../state/keys.js';
 import { ADMIT, type AdmissionReply } from '../state/scripts.js';
-import { JobDraft } from './new-job.js';
+import { NewJob } from './new-job.js';
 import { planJob, type JobPlan } from './plan-job.js';
-import { fingerprintOf, readSubmission, sizeOfSubmission, type Submission } from './read-submission.js';
-import { settleRequest, type SettledJob } from './specify-job.js';
+import { fingerprintOf, readSubmission, sizeOfSubmission, type SubmissionContent } from './read-submission.js';
+import { specifyJob, type SpecifiedJob } from './specify-job.js';
 
 const MAX_LISTED_PARTS = 10_000;
 
-export interface Application {
+export interface Submission {
   tenant: string;
-  submission: Submission;
+  content: SubmissionContent;
   idempotencyKey?: string;
   /** This is the main thread, so a job that proves to be much work is given up with `TooHeavy`. */
   inPlace?: boolean;
@@ -40,28 +40,28 @@ export interface Accepted {
 export class Intake {
   constructor(
     private readonly redis: Redis,
-    private readonly room: RedisRoom,
+    private readonly memoryBudget: MemoryBudget,
     private readonly providers: ProviderRegistry,
-    private readonly memory: Memory,
+    private readonly memory: TranslationMemory,
     private readonly webhookGuard: Guard,
     private readonly settings: JobSettings,
   ) {}
 
-  async accept({ tenant, submission, idempotencyKey: key, inPlace }: Application): Promise<Accepted> {
-    const request = await readSubmission(submission);
+  async accept({ tenant, content, idempotencyKey: key, inPlace }: Submission): Promise<Accepted> {
+    const request = await readSubmission(content);
     if (inPlace) requireLight(request);
     const job = { tenant, id: randomUUID() };
     const fingerprint = key === undefined ? '' : fingerprintOf(request);
     const admission = [idempotencyKey(tenant, key), this.settings.maxBacklog, fingerprint];
     // Storing checks all this again. Asking first finds a repeated job, and spares a large one the wait for a refusal.
-    if (key !== undefined || !isSmall(sizeOfSubmission(submission))) {
+    if (key !== undefined || !isSmall(sizeOfSubmission(content))) {
       const early = await ADMIT.run(this.redis, scriptArguments(job), admission);
       if (early[0] !== 'open') return this.earlierJob(early, fingerprint);
     }
-    await this.room.require(0);
+    await this.memoryBudget.require(0);
 
-    const [settled, plan] = await this.prepare(tenant, request);
-    const draft = new JobDraft(settled, plan);
+    const [specified, plan] = await this.prepare(tenant, request);
+    const draft = new NewJob(specified, plan);
     let characters = 0;
     for await (const division of plan.divisions) {
       if (request.maxCharacters !== undefined) {
@@ -71,15 +71,15 @@ export class Intake {
     }
     checkBudget(characters, request);
 
-    const reply = await draft.store(this.redis, this.room, job, admission);
-    if (reply[0] === 'created') return { id: job.id, created: { spec: settled.spec, next: readNext(reply[1]) } };
+    const reply = await draft.store(this.redis, this.memoryBudget, job, admission);
+    if (reply[0] === 'created') return { id: job.id, created: { spec: specified.spec, next: readNext(reply[1]) } };
     if (reply[0] !== 'lost') return this.earlierJob(reply, fingerprint);
     const message = 'Redis restarted while the job was being stored, and no job was made. Send it again.';
     throw new GatewayError('storage_unavailable', message, { retryAfterSeconds: 1 });
   }
 
-  async plan({ tenant, submission, inPlace }: Application): Promise<Plan> {
-    const request = await readSubmission(submission);
+  async plan({ tenant, content, inPlace }: Submission): Promise<Plan> {
+    const request = await readSubmission(content);
     if (inPlace) requireLight(request);
     const [{ spec, providers }, { warnings, divisions }] = await this.prepare(tenant, request);
     const usage = { sourceCharacters: spec.sourceCharacters, sentCharacters: 0, memoryCharacters: 0, requests: 0 };
@@ -106,11 +106,14 @@ export class Intake {
     return { from, to, format, provider: name, limits: describeLimits(limits), usage, price, parts, warnings };
   }
 
-  private async prepare(tenant: string, request: JobRequest): Promise<[SettledJob, JobPlan]> {
-    const settled = await settleRequest(request, this.providers, this.settings);
-    const { spec, source, providers } = settled;
+  private async prepare(tenant: string, request: JobRequest): Promise<[SpecifiedJob, JobPlan]> {
+    const specified = await specifyJob(request, this.providers, this.settings);
+    const { spec, source, providers } = specified;
     if (spec.webhookUrl !== undefined) await this.webhookGuard.checkTarget(spec.webhookUrl);
-    return [settled, await planJob(source, spec, providers[0], new JobMemory(this.memory, tenant, spec, providers[0]))];
+    return [
+      specified,
+      await planJob(source, spec, providers[0], new JobMemory(this.memory, tenant, spec, providers[0])),
+    ];
   }
 
   private earlierJob(reply: Exclude<AdmissionReply, ['open']>, fingerprint: string): Accepted {

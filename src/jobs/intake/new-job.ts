@@ -3,7 +3,7 @@ import { writeVotes, type Vote } from '../../pipeline/detection/votes.js';
 import type { Division } from '../../pipeline/divide.js';
 import type { Outcome } from '../../pipeline/part.js';
 import { digest } from '../../redis/keys.js';
-import type { RedisRoom } from '../../redis/memory-budget.js';
+import type { MemoryBudget } from '../../redis/memory-budget.js';
 import type { ScriptArgument } from '../../redis/script.js';
 import { usageCounters } from '../model/record.js';
 import type { JobRef } from '../model/spec.js';
@@ -12,7 +12,7 @@ import { sourceChunks } from '../state/job-texts.js';
 import { scriptArguments } from '../state/keys.js';
 import { CREATE, STAGE, UNSTAGE } from '../state/scripts.js';
 import type { JobPlan } from './plan-job.js';
-import type { SettledJob } from './specify-job.js';
+import type { SpecifiedJob } from './specify-job.js';
 
 const FIELDS_PER_CALL = 1000;
 const BYTES_PER_CALL = 2 << 20;
@@ -22,7 +22,7 @@ const FIELD_OVERHEAD_BYTES = 80;
 type Field = readonly [name: string, value: Buffer | string];
 
 /** A planned job, compressed and ready to be stored. Until `store` has ended well, no job exists. */
-export class JobDraft {
+export class NewJob {
   private readonly ready: Buffer[] = [];
   private readonly held: Buffer[] = [];
   private readonly work: Field[] = [];
@@ -32,7 +32,7 @@ export class JobDraft {
   private readonly outputBytes: number;
   private memoryCharacters = 0;
 
-  constructor({ spec, source, providers }: SettledJob, { warnings, languages }: JobPlan) {
+  constructor({ spec, source, providers }: SpecifiedJob, { warnings, languages }: JobPlan) {
     for (const chunk of sourceChunks(source)) this.work.push([`source:${this.work.length}`, chunk]);
     this.outputBytes = bytesOf(this.work) * spec.to.length;
     this.record = {
@@ -60,7 +60,12 @@ export class JobDraft {
   }
 
   /** `admission` is the first three arguments of the CREATE script. */
-  async store(redis: Redis, room: RedisRoom, job: JobRef, admission: ScriptArgument[]): ReturnType<typeof CREATE.run> {
+  async store(
+    redis: Redis,
+    memoryBudget: MemoryBudget,
+    job: JobRef,
+    admission: ScriptArgument[],
+  ): ReturnType<typeof CREATE.run> {
     const parts = [...this.ready, ...this.held].map((part, index) => [`part:${index + 1}`, part] as const);
     const votes = Object.entries(writeVotes(this.votes)).map(([item, cast]) => [`language:${item}`, cast] as const);
     const work = [...this.work, ...votes, ...parts];
@@ -72,7 +77,7 @@ export class JobDraft {
       released: this.ready.length,
     };
 
-    await room.require(bytesOf(work) + this.outputBytes);
+    await memoryBudget.require(bytesOf(work) + this.outputBytes);
     try {
       return await this.write(redis, job, admission, work, record);
     } catch (error) {

@@ -14,7 +14,7 @@ import { jobOptionsSchema, jobRequestSchema, type JobOptions, type JobRequest } 
 export const MAX_ITEMS = 1_000_000;
 
 /** A job as it arrived. Bytes stay bytes until they reach a thread that has time to read them. */
-export type Submission =
+export type SubmissionContent =
   | { kind: 'json'; bytes: Uint8Array; charset?: string }
   | {
       kind: 'document';
@@ -27,9 +27,9 @@ export type Submission =
     }
   | { kind: 'request'; request: JobRequest };
 
-export function sizeOfSubmission(submission: Submission): number {
-  if (submission.kind !== 'request') return submission.bytes.length;
-  return [submission.request.text].flat().reduce((sum, item) => sum + item.length, 0);
+export function sizeOfSubmission(content: SubmissionContent): number {
+  if (content.kind !== 'request') return content.bytes.length;
+  return [content.request.text].flat().reduce((sum, item) => sum + item.length, 0);
 }
 
 /** Equal for submissions that say the same. */
@@ -46,8 +46,8 @@ function sortKeys(_key: string, value: unknown): unknown {
 }
 
 /** The request with its format settled. It has none if it is prose for want of any sign that it is something else. */
-export async function readSubmission(submission: Submission): Promise<JobRequest> {
-  const request = submission.kind === 'document' ? await readRawDocument(submission) : readTexts(submission);
+export async function readSubmission(content: SubmissionContent): Promise<JobRequest> {
+  const request = content.kind === 'document' ? await readRawDocument(content) : readTexts(content);
   const isArray = Array.isArray(request.text);
   [request.text].flat().forEach((item, index) => {
     const field = isArray ? `text[${index}]` : 'text';
@@ -60,9 +60,9 @@ export async function readSubmission(submission: Submission): Promise<JobRequest
   return request;
 }
 
-async function readRawDocument(submission: Submission & { kind: 'document' }): Promise<JobRequest> {
-  const { bytes, mediaType, charset, trustsContent } = submission;
-  const options = withBaseName(validate(jobOptionsSchema, submission.options));
+async function readRawDocument(content: SubmissionContent & { kind: 'document' }): Promise<JobRequest> {
+  const { bytes, mediaType, charset, trustsContent } = content;
+  const options = withBaseName(validate(jobOptionsSchema, content.options));
   await refuseBinary(bytes, charset);
   const format = options.format ? formatById(options.format) : chooseFormat(options.filename, mediaType);
   const text = decodeDocument(bytes, format?.decoding ?? 'text', charset);
@@ -70,8 +70,8 @@ async function readRawDocument(submission: Submission & { kind: 'document' }): P
   return { ...options, format: id, text };
 }
 
-function readTexts(submission: Submission & { kind: 'json' | 'request' }): JobRequest {
-  const request = withBaseName(readRequest(submission));
+function readTexts(content: SubmissionContent & { kind: 'json' | 'request' }): JobRequest {
+  const request = withBaseName(readRequest(content));
   if (request.format || !request.filename) return request;
   return { ...request, format: confirm(chooseFormat(request.filename), request, [request.text].flat()) };
 }
@@ -88,8 +88,8 @@ function withBaseName<Options extends JobOptions>(options: Options): Options {
   return { ...options, filename: baseNameOf(options.filename ?? '').toWellFormed() || undefined };
 }
 
-function readRequest(submission: Submission & { kind: 'json' | 'request' }): JobRequest {
-  const body = submission.kind === 'json' ? parseJson(submission.bytes, submission.charset) : submission.request;
+function readRequest(content: SubmissionContent & { kind: 'json' | 'request' }): JobRequest {
+  const body = content.kind === 'json' ? parseJson(content.bytes, content.charset) : content.request;
   const text = (body as { text?: unknown } | null)?.text;
   if (!Array.isArray(text)) return validate(jobRequestSchema, body);
 

@@ -13,7 +13,7 @@ const MAX_JOB_CHARACTERS = 1_000_000_000;
 /** Items times target languages: even an empty item is written for each. */
 const MAX_JOB_ITEMS = 50_000_000;
 
-export interface SettledJob {
+export interface SpecifiedJob {
   spec: JobSpec;
   source: JobSource;
   /** The job's provider, then its fallbacks. */
@@ -21,11 +21,11 @@ export interface SettledJob {
 }
 
 /** Checks a request against the gateway's providers and settings, and fills in every default. */
-export async function settleRequest(
+export async function specifyJob(
   request: JobRequest,
   registry: ProviderRegistry,
   settings: JobSettings,
-): Promise<SettledJob> {
+): Promise<SpecifiedJob> {
   const from = request.from == null || request.from === 'auto' ? undefined : parseLanguage(request.from, 'from');
   const to = [...new Set([request.to].flat().map((tag) => parseLanguage(tag, 'to')))];
   const provider = registry.choose(request.provider);
@@ -55,7 +55,11 @@ export async function settleRequest(
     sourceCharacters,
     work: estimateWork(request),
   };
-  const source = { items, reading: documentOptionsOf(request), glossary: settleGlossary(request.glossary ?? {}, to) };
+  const source = {
+    items,
+    reading: documentOptionsOf(request),
+    glossary: glossariesByTarget(request.glossary ?? {}, to),
+  };
   return { spec, source, providers: [provider, ...fallbacks] };
 }
 
@@ -95,7 +99,7 @@ function covers(region: string | undefined, wanted: string | undefined): boolean
   return region === undefined || region === wanted || (region === '419' && wanted !== 'ES');
 }
 
-function settleGlossary(glossary: JobSource['glossary'], targets: string[]): JobSource['glossary'] {
+function glossariesByTarget(glossary: JobSource['glossary'], targets: string[]): JobSource['glossary'] {
   checkGivenGlossaries(glossary);
   const given = new Map(Object.entries(glossary).map(([tag, terms]) => [parseLanguage(tag, 'glossary'), terms]));
   if (given.size === 0) return {};

@@ -2,7 +2,7 @@ import { proseOf, type MarkedText } from '../../core/marks.js';
 import type { ProviderRegistry } from '../../engines/registry.js';
 import type { Document, Place } from '../../formats/document.js';
 import { JobMemory } from '../../memory/job-memory.js';
-import type { Memory } from '../../memory/translation-memory.js';
+import type { TranslationMemory } from '../../memory/translation-memory.js';
 import { Glossary } from '../../pipeline/glossary.js';
 import type { Piece } from '../../pipeline/packing/pack.js';
 import { isInTarget } from '../../pipeline/part.js';
@@ -32,7 +32,7 @@ export class Assembler {
     private readonly store: JobStore,
     private readonly texts: JobTexts,
     private readonly providers: ProviderRegistry,
-    private readonly memory: Memory,
+    private readonly memory: TranslationMemory,
   ) {}
 
   async assemble({ spec, ...job }: JobRef & { spec: JobSpec }): Promise<Assembled> {

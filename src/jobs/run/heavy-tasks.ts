@@ -1,13 +1,13 @@
 import { GatewayError, type ErrorCode, type ErrorDetails } from '../../core/errors.js';
-import type { Accepted, Application } from '../intake/intake.js';
+import type { Accepted, Submission } from '../intake/intake.js';
 import type { Plan } from '../model/job.js';
 import type { JobRef, JobSpec } from '../model/spec.js';
 import type { Assembled, Assembler } from './assembler.js';
 
 /** The steps whose time grows with a job's text. */
 export interface HeavyTasks {
-  accept: (application: Application) => Promise<Accepted>;
-  plan: (application: Application) => Promise<Plan>;
+  accept: (submission: Submission) => Promise<Accepted>;
+  plan: (submission: Submission) => Promise<Plan>;
   assemble: (job: JobRef & { spec: JobSpec }) => Promise<Assembled>;
   locate: Assembler['locate'];
 }

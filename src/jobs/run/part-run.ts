@@ -25,7 +25,7 @@ import { PartRouter } from './part-router.js';
 const SENTENCE_LENGTH = 200;
 const FEW_WORDS_LENGTH = 32;
 /** A shared element that does not come apart is paid for twice, so an engine with that habit gets no more. */
-const MAX_STUCK = 2;
+const MAX_UNSEPARATED = 2;
 
 export interface PartContext extends JobServices {
   provider: ConfiguredProvider;
@@ -86,7 +86,7 @@ class PartRun {
 
   private async divide(): Promise<Division> {
     const { part } = this;
-    const division = await divide(this.begun.stuck < MAX_STUCK ? part : { ...part, singly: true }, {
+    const division = await divide(this.begun.unseparated < MAX_UNSEPARATED ? part : { ...part, singly: true }, {
       spec: this.spec,
       provider: this.context.provider,
       memory: this.memory,
@@ -167,7 +167,7 @@ class PartRun {
     translations: TextResult[],
   ): Promise<Disposition> {
     const { part } = packedPart;
-    const { verified, outcomes, followUps, failures, detections, stuck } = readReply(
+    const { verified, outcomes, followUps, failures, detections, unseparated } = readReply(
       packedPart,
       translations,
       this.spec,
@@ -189,7 +189,7 @@ class PartRun {
         followUps: [...followUps.map((followUp) => ({ part: followUp, held })), ...ready(continueSearch(this.part))],
         remainder: failures.length > 0 ? { ...part, pieces: failures.map(({ piece }) => piece) } : undefined,
         votes: detections.map(({ sample, language }) => voteOf(sample, language)),
-        stuck,
+        unseparated,
         usage: { requests: 1, sentCharacters: charactersIn(request) },
       }),
     ]);

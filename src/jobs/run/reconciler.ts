@@ -24,7 +24,7 @@ return due
  * Every job is on the agenda from its creation to its erasure, with the time at which it is next looked at. That is
  * what enforces deadlines and retention, and what closes any gap that a crash leaves between a record and a queue.
  */
-export class Agenda {
+export class Reconciler {
   constructor(
     private readonly redis: Redis,
     private readonly store: JobStore,
@@ -39,7 +39,7 @@ export class Agenda {
 
   private async reviewDue(signal: AbortSignal): Promise<void> {
     for (let more = true; more && !signal.aborted;) {
-      const due = await CLAIM.run(this.redis, AGENDA_KEY, timings.agendaClaimMs);
+      const due = await CLAIM.run(this.redis, AGENDA_KEY, timings.reviewClaimMs);
       await Promise.all(due.map((entry) => this.review(jobOfEntry(entry))));
       more = due.length === JOBS_PER_CLAIM;
     }

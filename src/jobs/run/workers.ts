@@ -15,7 +15,7 @@ const LATER_MS = 500;
 /** A step that was running when this many processes died is taken for the cause. */
 const MAX_DEATHS = 5;
 
-/** `services` must be on a patient connection. `stopping` ends waiting; closing finishes the requests in flight. */
+/** `services` must be on a connection that waits. `stopping` ends waiting; closing finishes the requests in flight. */
 export async function startJobWorkers(
   services: JobServices,
   stopping: AbortSignal,

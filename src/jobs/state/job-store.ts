@@ -26,8 +26,8 @@ export interface BegunPart {
   spec: JobSpec;
   /** The first of the job's providers that is not spent. */
   jobRoute: number;
-  /** The sum of `Change.stuck` at this part's provider. */
-  stuck: number;
+  /** The sum of `Change.unseparated` at this part's provider. */
+  unseparated: number;
   /** Absent if the part is done, or has moved to another provider. */
   stored?: { part: Part; revision: number };
 }
@@ -43,8 +43,8 @@ export interface Change {
   /** What the part must try again. */
   remainder?: Part;
   votes?: Vote[];
-  /** Shared elements that did not come apart, less those that did. */
-  stuck?: number;
+  /** How many more of the array elements that held several pieces failed to come apart again than did. */
+  unseparated?: number;
   usage: Usage;
 }
 
@@ -123,19 +123,19 @@ export class JobStore {
   async begin(job: JobRef, { part, route }: PartRef): Promise<BegunPart | undefined> {
     const reply = await scripts.BEGIN.runForBytes(this.redis, scriptArguments(job), part, route);
     if (!reply) return undefined;
-    const [spec, jobRoute, stored, revision = 0, stuck = 0] = reply;
+    const [spec, jobRoute, stored, revision = 0, unseparated = 0] = reply;
     return {
       spec: JSON.parse(spec.toString()) as JobSpec,
       jobRoute,
-      stuck,
+      unseparated,
       stored: stored && { part: expandJson<Part>(stored), revision },
     };
   }
 
   async commit(job: JobRef, change: Change): Promise<Next> {
-    const { of, route, to, outcomes, followUps, remainder, votes = [], stuck, usage } = change;
+    const { of, route, to, outcomes, followUps, remainder, votes = [], unseparated, usage } = change;
     const counters = usageCounters(route, usage);
-    if (stuck) counters[`stuck:${route}`] = stuck;
+    if (unseparated) counters[`stuck:${route}`] = unseparated;
     const held = followUps.map((followUp) => followUp.held);
     const reply = await scripts.COMMIT.run(
       this.redis,

@@ -2,7 +2,7 @@ import { groupBy } from '../../core/group-by.js';
 import type { MarkedText } from '../../core/marks.js';
 import type { JobMemory } from '../../memory/job-memory.js';
 import { countSharing, type Piece } from '../packing/pack.js';
-import type { Gauge } from '../packing/request-sizer.js';
+import type { RequestSizer } from '../packing/request-sizer.js';
 import { chooseSamples } from './sample.js';
 import { leadingLanguage, type Vote } from './votes.js';
 
@@ -18,14 +18,14 @@ export interface Detection {
 /** Decides which pieces are sent to learn their items' languages. With `bundles`, several may share an element. */
 export async function planDetection(
   pieces: readonly Piece[],
-  gauge: Gauge,
+  sizer: RequestSizer,
   bundles: boolean,
   memory: JobMemory,
 ): Promise<Detection> {
   const detection: Detection = { samples: [], votes: [], rest: [] };
   const samples: Piece[][] = [];
   for (const own of groupBy(pieces, ({ item }) => item).values()) {
-    const chosen = samplesOfItem(own, gauge, bundles);
+    const chosen = samplesOfItem(own, sizer, bundles);
     samples.push(...chosen);
     const sampled = new Set(chosen.flat().map(({ text }) => text));
     for (const piece of own) if (!sampled.has(piece.text)) detection.rest.push(piece);
@@ -52,7 +52,7 @@ export function withoutVote(piece: Piece): Piece {
   return { ...piece, vote: undefined };
 }
 
-function samplesOfItem(pieces: Piece[], gauge: Gauge, bundles: boolean): Piece[][] {
+function samplesOfItem(pieces: Piece[], sizer: RequestSizer, bundles: boolean): Piece[][] {
   // A stored part holds samples that were chosen when the whole item was at hand.
   const voters = pieces.filter(({ vote }) => vote !== undefined);
   if (voters.length > 0) return voters.map((piece) => [piece]);
@@ -60,9 +60,9 @@ function samplesOfItem(pieces: Piece[], gauge: Gauge, bundles: boolean): Piece[]
   const samples = chooseSamples(pieces.map(({ text }) => text));
   if (samples.length > 1) return samples.map(({ indexes, weight }) => [{ ...pieces[indexes[0]!]!, vote: weight }]);
   const sample = samples[0]!.indexes.map((index) => pieces[index]!);
-  if (bundles && countSharing(sample, gauge) === sample.length) return [sample];
+  if (bundles && countSharing(sample, sizer) === sample.length) return [sample];
   const longestFirst = sample.sort((one, other) => other.text.length - one.text.length);
-  return [longestFirst.slice(0, bundles ? countSharing(longestFirst, gauge) : 1)];
+  return [longestFirst.slice(0, bundles ? countSharing(longestFirst, sizer) : 1)];
 }
 
 /** For each item, the language that the memory has for all of it or for most of its samples. */

@@ -1,5 +1,5 @@
 import type { MarkedText } from '../../core/marks.js';
-import { add, type Gauge, type Size } from './request-sizer.js';
+import { add, type RequestSizer, type Size } from './request-sizer.js';
 
 /** A segment, or a slice of one. */
 export interface Piece {
@@ -24,30 +24,30 @@ interface Element {
  * Packs pieces that each fit a request, in order, under all four limits. With `bundles`, neighbours from the same item
  * share an element, but only as many as the array limit forces to: sharing costs characters.
  */
-export function pack(pieces: Iterable<Piece>, gauge: Gauge, bundles: boolean): Packed[] {
-  const packer = new Packer(gauge, bundles);
-  for (const piece of pieces) packer.add({ pieces: [piece], size: gauge.sizeOf(piece.text) });
+export function pack(pieces: Iterable<Piece>, sizer: RequestSizer, bundles: boolean): Packed[] {
+  const packer = new Packer(sizer, bundles);
+  for (const piece of pieces) packer.add({ pieces: [piece], size: sizer.sizeOf(piece.text) });
   return packer.finish();
 }
 
 /** Packs groups of pieces that must each stay one element. */
-export function packElements(groups: readonly Piece[][], gauge: Gauge): Packed[] {
-  const packer = new Packer(gauge, false);
-  for (const pieces of groups) packer.add(fillElement(pieces, gauge));
+export function packElements(groups: readonly Piece[][], sizer: RequestSizer): Packed[] {
+  const packer = new Packer(sizer, false);
+  for (const pieces of groups) packer.add(fillElement(pieces, sizer));
   return packer.finish();
 }
 
 /** How many of the first pieces can share one element. */
-export function countSharing(pieces: readonly Piece[], gauge: Gauge): number {
-  return pieces.length === 1 ? 1 : fillElement(pieces, gauge).pieces.length;
+export function countSharing(pieces: readonly Piece[], sizer: RequestSizer): number {
+  return pieces.length === 1 ? 1 : fillElement(pieces, sizer).pieces.length;
 }
 
-function fillElement(pieces: readonly Piece[], gauge: Gauge): Element {
-  let size = gauge.sizeOf(pieces[0]!.text);
+function fillElement(pieces: readonly Piece[], sizer: RequestSizer): Element {
+  let size = sizer.sizeOf(pieces[0]!.text);
   let count = 1;
   for (; count < pieces.length; count++) {
-    const grown = add(add(size, gauge.sizeOf(pieces[count]!.text)), gauge.bundlingCost(count));
-    if (!gauge.fitsAlone(grown)) break;
+    const grown = add(add(size, sizer.sizeOf(pieces[count]!.text)), sizer.bundlingCost(count));
+    if (!sizer.fitsAlone(grown)) break;
     size = grown;
   }
   return { pieces: pieces.slice(0, count), size };
@@ -64,10 +64,10 @@ class Packer {
   private bytes: number;
 
   constructor(
-    private readonly gauge: Gauge,
+    private readonly sizer: RequestSizer,
     private readonly bundles: boolean,
   ) {
-    this.bytes = gauge.envelopeBytes;
+    this.bytes = sizer.envelopeBytes;
   }
 
   add(element: Element): void {
@@ -86,8 +86,8 @@ class Packer {
     const total = this.total + element.size.total;
     const bytes = this.bytes + element.size.bytes;
     const added =
-      this.count < this.gauge.limits.maxArrayLength.max
-        ? this.tryGrow(this.count + 1, total, bytes + this.gauge.elementBytes)
+      this.count < this.sizer.limits.maxArrayLength.max
+        ? this.tryGrow(this.count + 1, total, bytes + this.sizer.elementBytes)
         : this.bundles && this.tryMerge(total, bytes);
     if (!added) this.elements.pop();
     return added;
@@ -98,9 +98,9 @@ class Packer {
     for (; this.next < this.elements.length; this.growing = this.next++) {
       const growing = this.elements[this.growing]!;
       const next = this.elements[this.next]!;
-      const cost = this.gauge.bundlingCost(growing.pieces.length);
+      const cost = this.sizer.bundlingCost(growing.pieces.length);
       const size = add(add(growing.size, next.size), cost);
-      if (growing.pieces[0]!.item !== next.pieces[0]!.item || size.item > this.gauge.limits.maxItemLength.max) continue;
+      if (growing.pieces[0]!.item !== next.pieces[0]!.item || size.item > this.sizer.limits.maxItemLength.max) continue;
       if (!this.tryGrow(this.count, total + cost.total, bytes + cost.bytes)) return false;
       growing.size = size;
       growing.pieces.push(next.pieces.pop()!);
@@ -111,7 +111,7 @@ class Packer {
   }
 
   private tryGrow(count: number, total: number, bytes: number): boolean {
-    if (!this.gauge.fitsRequest(total, bytes)) return false;
+    if (!this.sizer.fitsRequest(total, bytes)) return false;
     this.count = count;
     this.total = total;
     this.bytes = bytes;
@@ -124,6 +124,6 @@ class Packer {
     this.elements = [];
     this.growing = this.count = this.total = 0;
     this.next = 1;
-    this.bytes = this.gauge.envelopeBytes;
+    this.bytes = this.sizer.envelopeBytes;
   }
 }

@@ -7,11 +7,11 @@ import type { JobSpec } from '../../jobs/model/spec.js';
 import type { Part } from '../part.js';
 import { bundle, FORMS, type FormName } from './forms.js';
 import type { Packed } from './pack.js';
-import { Gauge } from './request-sizer.js';
+import { RequestSizer } from './request-sizer.js';
 
 /** Writes and measures the requests for one part's languages and form, as one provider takes them. */
 export class RequestMaker {
-  readonly gauge: Gauge;
+  readonly sizer: RequestSizer;
 
   private constructor(
     readonly provider: ConfiguredProvider,
@@ -24,7 +24,7 @@ export class RequestMaker {
       // One language for a whole request is right for only one item.
       maxArrayLength: template.from === undefined && provider.detects === 'request' ? 1 : undefined,
     });
-    this.gauge = new Gauge(limits, FORMS[form], (texts) => provider.requestBody({ ...template, texts }));
+    this.sizer = new RequestSizer(limits, FORMS[form], (texts) => provider.requestBody({ ...template, texts }));
   }
 
   static async for(part: Omit<Part, 'pieces'>, provider: ConfiguredProvider, spec: JobSpec): Promise<RequestMaker> {
@@ -59,19 +59,19 @@ export class RequestMaker {
   }
 
   overflows(request: TranslationRequest): boolean {
-    const { max } = this.gauge.limits.maxRequestLength;
+    const { max } = this.sizer.limits.maxRequestLength;
     return max !== Infinity && Buffer.byteLength(this.provider.requestBody(request)) > max;
   }
 
   /** What a request takes from `charactersPerMinute`. A vendor that limits by UTF-16 units also meters by them. */
   cost(request: TranslationRequest): number {
-    const byUnits = this.gauge.limits.maxTotalLength.unit === 'utf16';
+    const byUnits = this.sizer.limits.maxTotalLength.unit === 'utf16';
     return byUnits ? request.texts.reduce((sum, text) => sum + text.length, 0) : charactersIn(request);
   }
 
   /** How much of each limit a request uses. */
   load(request: TranslationRequest): Required<LimitOverrides> {
-    const { maxItemLength, maxTotalLength } = this.gauge.limits;
+    const { maxItemLength, maxTotalLength } = this.sizer.limits;
     return {
       maxItemLength: request.texts.reduce((most, text) => Math.max(most, measure(text, maxItemLength.unit)), 0),
       maxArrayLength: request.texts.length,

@@ -10,7 +10,7 @@ export interface Size {
 }
 
 /** Measures text as one provider's requests will carry it. */
-export class Gauge {
+export class RequestSizer {
   /** The bytes of a request that has no elements, and those that each element adds around its text. */
   readonly envelopeBytes: number = 0;
   readonly elementBytes: number = 0;

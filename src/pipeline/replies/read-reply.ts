@@ -24,14 +24,14 @@ export interface Reply {
   failures: { piece: Piece; error: ProviderError }[];
   /** The samples whose language the provider detected. */
   detections: { sample: Piece[]; language: string }[];
-  /** Shared elements that did not come apart, less those that did. */
-  stuck: number;
+  /** How many more of the array elements that held several pieces failed to come apart again than did. */
+  unseparated: number;
 }
 
 /** Sorts a provider's answer piece by piece, so that whatever is good in it is kept and never paid for again. */
 export function readReply({ part, packed, maker }: PackedPart, results: readonly TextResult[], spec: JobSpec): Reply {
-  const reply: Reply = { verified: [], outcomes: [], followUps: [], failures: [], detections: [], stuck: 0 };
-  const unseparated: Piece[] = [];
+  const reply: Reply = { verified: [], outcomes: [], followUps: [], failures: [], detections: [], unseparated: 0 };
+  const toSendSingly: Piece[] = [];
   const damaged: Piece[] = [];
 
   function readAnswer(piece: Piece, answer: string, from: string): void {
@@ -59,7 +59,7 @@ export function readReply({ part, packed, maker }: PackedPart, results: readonly
     if (result instanceof ProviderError) {
       // Only a piece that travelled alone is known to be the cause.
       if (pieces.length === 1) reply.failures.push({ piece: pieces[0]!, error: result });
-      else for (const piece of pieces) unseparated.push(piece);
+      else for (const piece of pieces) toSendSingly.push(piece);
       continue;
     }
     const { text, from: detected = LANGUAGE_NOT_REPORTED } = result;
@@ -67,15 +67,15 @@ export function readReply({ part, packed, maker }: PackedPart, results: readonly
     if (part.from === undefined && !blank) reply.detections.push({ sample: pieces, language: detected });
     const sent = pieces.map((piece) => piece.text);
     const answers = pieces.length === 1 || blank ? pieces.map(() => text) : unbundle(text, sent, FORMS[maker.form]);
-    if (pieces.length > 1) reply.stuck += answers.includes(undefined) ? 1 : -1;
+    if (pieces.length > 1) reply.unseparated += answers.includes(undefined) ? 1 : -1;
     for (const [position, piece] of pieces.entries()) {
       const answer = answers[position];
-      if (answer === undefined) unseparated.push(piece);
+      if (answer === undefined) toSendSingly.push(piece);
       else readAnswer(piece, answer, part.from ?? detected);
     }
   }
 
-  if (unseparated.length > 0) reply.followUps.push({ ...part, pieces: unseparated, singly: true });
+  if (toSendSingly.length > 0) reply.followUps.push({ ...part, pieces: toSendSingly, singly: true });
   if (damaged.length > 0) {
     const sentences = new Sentences(part.from);
     const pieces = damaged.flatMap((piece) => {
@@ -94,7 +94,7 @@ export function readReply({ part, packed, maker }: PackedPart, results: readonly
 /** The same work in requests of about half the size. No vendor says which limit a request broke, so all come down. */
 export function smaller({ part, packed, maker }: PackedPart): Part {
   const { maxTotalLength, maxArrayLength } = maker.load(maker.request(packed));
-  const sizes = part.pieces.map(({ text }) => maker.gauge.sizeOf(text).total);
+  const sizes = part.pieces.map(({ text }) => maker.sizer.sizeOf(text).total);
   // Pieces are only cut once one alone has been refused.
   const largest = sizes.length === 1 ? 0 : sizes.reduce((most, size) => Math.max(most, size));
   return {

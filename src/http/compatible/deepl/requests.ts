@@ -114,7 +114,7 @@ export async function convertDeeplDocument({
   const fingerprint = fingerprintOf(options, file.bytes);
   const metadata = { documentKey: fingerprint };
   return {
-    submission: { kind: 'document', bytes: file.bytes, options: { ...options, metadata }, trustsContent: true },
+    content: { kind: 'document', bytes: file.bytes, options: { ...options, metadata }, trustsContent: true },
     fingerprint,
   };
 }

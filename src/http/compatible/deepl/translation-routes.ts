@@ -73,7 +73,7 @@ export function deeplTranslationRoutes(
   async function* translations(
     tenant: string,
     record: JobRecord,
-    { characters, rooted, changes, answer }: Omit<ConvertedText, 'submission'>,
+    { characters, rooted, changes, answer }: Omit<ConvertedText, 'content'>,
   ): AsyncGenerator<string> {
     const languageOf = sourceLanguages(record);
     const total = characters.reduce((sum, each) => sum + each, 0);
