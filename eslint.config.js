@@ -7,21 +7,35 @@ import tseslint from 'typescript-eslint';
 const MAY_IMPORT = {
   core: [],
   messages: [],
-  documents: [],
-  splitting: [],
-  providers: [],
-  system: [],
-  redis: ['system'],
-  webhooks: ['redis'],
-  config: ['system', 'redis', 'providers', 'webhooks'],
-  jobs: ['redis', 'webhooks', 'splitting', 'documents', 'providers'],
-  store: ['redis', 'jobs'],
-  catalogs: ['redis', 'store', 'jobs'],
-  datasets: ['redis', 'store', 'jobs'],
-  http: ['system', 'redis', 'config', 'catalogs', 'datasets', 'store', 'jobs', 'webhooks', 'documents', 'providers'],
+  formats: [],
+  providers: ['engines'],
+  engines: ['providers'],
+  pipeline: ['providers', 'engines'],
+  runtime: ['redis'],
+  redis: ['runtime'],
+  memory: ['redis', 'pipeline', 'engines'],
+  webhooks: ['runtime', 'redis'],
+  config: ['runtime', 'redis', 'engines', 'webhooks'],
+  jobs: ['runtime', 'redis', 'webhooks', 'memory', 'pipeline', 'formats', 'providers', 'engines'],
+  collections: ['runtime', 'redis', 'jobs'],
+  catalogs: ['runtime', 'redis', 'collections', 'jobs', 'engines'],
+  datasets: ['runtime', 'redis', 'collections', 'jobs'],
+  http: [
+    'runtime',
+    'redis',
+    'config',
+    'catalogs',
+    'datasets',
+    'collections',
+    'jobs',
+    'webhooks',
+    'formats',
+    'providers',
+    'engines',
+  ],
   client: [],
-  console: ['client', 'documents'],
-  cli: ['system', 'client', 'app', 'config', 'documents'],
+  console: ['client', 'formats'],
+  cli: ['runtime', 'client', 'app', 'config', 'formats'],
 };
 const TAKES_TYPES_FROM_ANYWHERE = ['client', 'console', 'cli'];
 
@@ -34,9 +48,14 @@ function oneWayImports([folder, allowed]) {
     allowTypeImports: TAKES_TYPES_FROM_ANYWHERE.includes(folder),
     message: `Imports run one way: ${folder} may use ${['core', 'messages', ...allowed].join(', ')}.`,
   };
+  const insideJobs = {
+    regex: '^(\\.\\./)+jobs/(?!index\\.js$)',
+    allowTypeImports: pattern.allowTypeImports,
+    message: 'jobs/index.ts is the only way into jobs.',
+  };
   return {
     files: [folder === 'providers' ? 'providers/**' : `src/${folder}/**`],
-    rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns: [pattern] }] },
+    rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns: [pattern, insideJobs] }] },
   };
 }
 

@@ -29,6 +29,7 @@ import { webhookRoutes } from './http/routes/webhook-routes.js';
 import { JobEvents } from './jobs/events/job-events.js';
 import { Jobs } from './jobs/jobs.js';
 import { openJobServices, type JobServices } from './jobs/open-jobs.js';
+import { RequestDeduplication } from './jobs/request-deduplication.js';
 import { Reconciler } from './jobs/run/reconciler.js';
 import { startJobWorkers } from './jobs/run/workers.js';
 import { readBacklog } from './jobs/scheduling/read-backlog.js';
@@ -40,7 +41,7 @@ import { readRedisLimit } from './redis/memory-budget.js';
 import { Lifetime } from './runtime/lifetime.js';
 import { createLogger } from './runtime/logger.js';
 import { JobMetrics } from './runtime/metrics.js';
-import { Threads } from './runtime/threads.js';
+import { Threads } from './runtime/threads/threads.js';
 import { startWebhookWorker } from './webhooks/webhook-worker.js';
 
 const REDIS_START_MS = 20_000;
@@ -141,7 +142,14 @@ async function serve(parts: Parts, lifetime: Lifetime): Promise<string> {
       ...webhookRoutes(webhooks, jobs),
       ...catalogRoutes(catalogs, bodies),
       ...datasetRoutes(new Datasets(store, filler), bodies),
-      ...compatibleRoutes(jobs, bodies, services),
+      ...compatibleRoutes(
+        jobs,
+        bodies,
+        new RequestDeduplication(redis, services.store, jobs),
+        providers,
+        services.threads,
+        redis,
+      ),
       ...consoleRoutes(),
       ...openApiRoutes(routes),
     );

@@ -4,8 +4,9 @@ import type { Config } from './config/config.js';
 import { setTimings, timings } from './core/timings.js';
 import { ProviderRegistry } from './engines/registry.js';
 import { openJobBasics } from './jobs/open-tasks.js';
-import { answerCall, type HeavyCall } from './jobs/run/heavy-tasks.js';
+import type { HeavyCall } from './jobs/run/heavy-tasks.js';
 import { RedisConnections, whenReady, type RedisAddress } from './redis/connections.js';
+import { replyOf, type ThreadReply } from './runtime/threads/thread-calls.js';
 
 // A worker thread shares no objects with its process, so it builds the few that it needs from the same settings.
 const config = workerData as Config & { redis: RedisAddress };
@@ -16,7 +17,7 @@ const { tasks } = openJobBasics(redis, await ProviderRegistry.create(config.prov
 /** Loading this module is all there is to do. */
 export function warmUp(): void {}
 
-export default async function run(call: HeavyCall): ReturnType<typeof answerCall> {
+export default async function run({ name, input }: HeavyCall): Promise<ThreadReply> {
   await whenReady(redis, timings.redisCommandMs);
-  return answerCall(tasks, call);
+  return replyOf(() => tasks[name](input as never));
 }

@@ -4,7 +4,7 @@ import { Pacer } from '../collections/paced.js';
 import { inPages } from '../collections/pages.js';
 import { PAGE } from '../collections/snapshot.js';
 import { GatewayError } from '../core/errors.js';
-import { MAX_CONTEXT_LENGTH } from '../jobs/model/request.js';
+import { MAX_CONTEXT_LENGTH } from '../jobs/index.js';
 import { splitFormKey } from '../messages/bundle.js';
 import { checkMessage, checkTranslation, textsOf } from '../messages/check.js';
 import { quoted } from '../messages/files/locale-file.js';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { MAX_CONTEXT_LENGTH } from '../jobs/model/request.js';
+import { MAX_CONTEXT_LENGTH } from '../jobs/index.js';
 import { FILE_FORMATS } from '../messages/files/locale-file.js';
 import { PLURAL_CATEGORIES, SYNTAXES } from '../messages/message.js';
 

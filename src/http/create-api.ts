@@ -5,7 +5,7 @@ import type { Logger } from 'pino';
 import { z } from 'zod';
 import { GatewayError } from '../core/errors.js';
 import { validate } from '../core/validate.js';
-import { isJobId } from '../jobs/state/keys.js';
+import { isJobId } from '../jobs/index.js';
 import { bearerKey, type Access } from './access.js';
 import type { Bodies } from './bodies.js';
 import { admitReader, answerPreflight } from './catalog-readers.js';

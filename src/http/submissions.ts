@@ -5,8 +5,7 @@ import { GatewayError } from '../core/errors.js';
 import { saysNothing } from '../formats/identify/choose-format.js';
 import { parseJson } from '../formats/parse-json.js';
 import { FORMATS } from '../formats/registry.js';
-import type { SubmissionContent } from '../jobs/intake/read-submission.js';
-import { jobOptionsSchema, jobRequestSchema } from '../jobs/model/request.js';
+import { jobOptionsSchema, jobRequestSchema, type SubmissionContent } from '../jobs/index.js';
 import { contentTypeOf, type Bodies } from './bodies.js';
 import { readMultipart } from './multipart.js';
 

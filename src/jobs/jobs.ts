@@ -3,13 +3,10 @@ import { isRedisUnavailable } from '../redis/connections.js';
 import type { JobEvents } from './events/job-events.js';
 import { eventIds, eventOf } from './events/outbox.js';
 import type { Submission } from './intake/intake.js';
-import { sizeOfSubmission } from './intake/read-submission.js';
 import { hasEnded, type Job, type JobList, type Plan } from './model/job.js';
 import type { JobRecord } from './model/record.js';
 import type { JobRef } from './model/spec.js';
-import { TooHeavy } from './model/work-estimate.js';
 import type { JobServices } from './open-jobs.js';
-import { isSmall, type Output } from './run/heavy-tasks.js';
 import type { JobQuery } from './state/job-store.js';
 import { isJobId } from './state/keys.js';
 
@@ -26,7 +23,7 @@ export class Jobs {
   async submit(submission: Submission): Promise<JobRef> {
     const { dispatcher, metrics, logger } = this.services;
     const { tenant } = submission;
-    const { id, created } = await this.takeIn('accept', submission);
+    const { id, created } = await this.services.runner.takeIn('accept', submission);
     const job = { tenant, id };
     if (created) {
       metrics.jobAccepted();
@@ -41,7 +38,7 @@ export class Jobs {
   }
 
   plan(submission: Submission): Promise<Plan> {
-    return this.takeIn('plan', submission);
+    return this.services.runner.takeIn('plan', submission);
   }
 
   async find(job: JobRef): Promise<JobRecord> {
@@ -148,21 +145,6 @@ export class Jobs {
     return this.services.memory.erase(tenant);
   }
 
-  /** How much work a submission is shows only once it is read, so a short one is begun in place. */
-  private async takeIn<Name extends 'accept' | 'plan'>(name: Name, submission: Submission): Promise<Output<Name>> {
-    const { tasks, threads } = this.services;
-    let work = sizeOfSubmission(submission.content);
-    if (isSmall(work)) {
-      try {
-        return (await tasks[name]({ ...submission, inPlace: true })) as Output<Name>;
-      } catch (error) {
-        if (!(error instanceof TooHeavy)) throw error;
-        work = error.work;
-      }
-    }
-    return threads.run(name, submission, work, bytesOf(submission));
-  }
-
   private watch(job: JobRef, look: () => Promise<JobRecord>, waitMs: number, signal: AbortSignal): Promise<JobRecord> {
     return waitMs === 0 ? look() : this.endings.watch(job.id, look, ({ status }) => hasEnded(status), waitMs, signal);
   }
@@ -181,8 +163,4 @@ export class Jobs {
     await dispatcher.dispatch(job, next, spec);
     return true;
   }
-}
-
-function bytesOf({ content }: Submission): Uint8Array | undefined {
-  return content.kind === 'request' ? undefined : content.bytes;
 }

@@ -1,24 +1,18 @@
 import { type MarkedText } from '../core/marks.js';
 import type { ConfiguredProvider } from '../engines/configured-provider.js';
-import { optionsFor } from '../jobs/model/provider-warnings.js';
-import type { JobSpec } from '../jobs/model/spec.js';
+import type { Recall, Remembered } from '../pipeline/recall.js';
+import { optionsFor, type TranslationSettings } from '../pipeline/settings.js';
 import { digest } from '../redis/keys.js';
 import type { TranslationMemory, MemoryEntry } from './translation-memory.js';
 
-export interface Remembered {
-  translation: MarkedText;
-  /** It took a safer form to get it, and whoever is given it is told so again. */
-  damaged?: boolean;
-}
-
 /** The translation memory as one job sees it, through one provider. With `memory: false` it is empty and stays so. */
-export class JobMemory {
+export class JobMemory implements Recall {
   private readonly scope: string;
 
   constructor(
     private readonly memory: TranslationMemory,
     private readonly tenant: string,
-    private readonly spec: JobSpec,
+    private readonly spec: TranslationSettings,
     provider: ConfiguredProvider,
   ) {
     // A glossary is not part of this: its terms are marks by the time a text is looked up.
@@ -41,7 +35,6 @@ export class JobMemory {
     );
   }
 
-  /** The language that was detected before for each group of texts: a sample, or a whole item. */
   recallLanguages(groups: readonly (readonly MarkedText[])[]): Promise<(string | undefined)[]> {
     return this.ask(this.preamble('language'), this.spec.memory ? groups.map(digestOf) : []);
   }

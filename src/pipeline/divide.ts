@@ -2,8 +2,6 @@ import { ProviderError } from '../../providers/provider.js';
 import { groupBy } from '../core/group-by.js';
 import { countCharacters } from '../core/limits.js';
 import type { ConfiguredProvider } from '../engines/configured-provider.js';
-import type { JobSpec } from '../jobs/model/spec.js';
-import type { JobMemory } from '../memory/job-memory.js';
 import { cut } from './cutting/cut.js';
 import { Sentences } from './cutting/sentences.js';
 import { planDetection } from './detection/detection.js';
@@ -11,6 +9,8 @@ import { LANGUAGE_NOT_REPORTED, type Vote } from './detection/votes.js';
 import { pack, packElements, type Packed, type Piece } from './packing/pack.js';
 import { RequestMaker } from './packing/request-maker.js';
 import { isInTarget, pieceKey, textKey, type NewPart, type Outcome, type Part } from './part.js';
+import type { Recall } from './recall.js';
+import type { TranslationSettings } from './settings.js';
 
 export interface PackedPart extends NewPart {
   packed: Packed;
@@ -28,9 +28,9 @@ export interface Division {
 }
 
 export interface DivisionContext {
-  spec: JobSpec;
+  spec: TranslationSettings;
   provider: ConfiguredProvider;
-  memory: JobMemory;
+  memory: Recall;
   /** The items' languages, as far as they are known. */
   languages: ReadonlyMap<number, string>;
   /** Whether another target's parts are detecting the languages that are not. */
@@ -101,7 +101,7 @@ export function groupByLanguage(
 }
 
 /** Items that turn out to share a language share their equal pieces. */
-function withoutTwins(pieces: Piece[], spec: JobSpec, division: Division): Piece[] {
+function withoutTwins(pieces: Piece[], spec: TranslationSettings, division: Division): Piece[] {
   const firstItems = new Map<string, number>();
   return pieces.filter((piece) => {
     const key = textKey(piece.text);
@@ -113,7 +113,7 @@ function withoutTwins(pieces: Piece[], spec: JobSpec, division: Division): Piece
 }
 
 /** The distinct pieces, each small enough for a request. */
-function cutToFit(pieces: Piece[], { sizer }: RequestMaker, spec: JobSpec, division: Division): Piece[] {
+function cutToFit(pieces: Piece[], { sizer }: RequestMaker, spec: TranslationSettings, division: Division): Piece[] {
   const fits = (text: string): boolean => sizer.fitsAlone(sizer.sizeOf(text));
   const seen = new Set<string>();
   const fitting: Piece[] = [];

@@ -1,10 +1,10 @@
 import { hash } from 'node:crypto';
 import type { LimitOverrides } from '../core/limits.js';
 import type { MarkedText } from '../core/marks.js';
-import type { JobSpec } from '../jobs/model/spec.js';
 import type { Recipe } from './cutting/recipe.js';
 import type { Piece } from './packing/pack.js';
 import type { Isolation } from './replies/isolation.js';
+import type { TranslationSettings } from './settings.js';
 
 /**
  * A work list: pieces that still need translating, and how to send them. A stored part fitted one request when it was
@@ -48,12 +48,12 @@ export interface Outcome {
 }
 
 /** Whether text in `from` needs no translating. A detector that says `zh` has not told the two scripts apart. */
-export function isInTarget(from: string | undefined, to: string, spec: Pick<JobSpec, 'from'>): boolean {
+export function isInTarget(from: string | undefined, to: string, spec: Pick<TranslationSettings, 'from'>): boolean {
   return from === to && (spec.from !== undefined || from !== 'zh');
 }
 
 /** Pieces with equal keys are translated once. Without `from`, equal text in two items may be in two languages. */
-export function pieceKey({ item, text }: Piece, spec: Pick<JobSpec, 'from'>): string {
+export function pieceKey({ item, text }: Piece, spec: Pick<TranslationSettings, 'from'>): string {
   return spec.from === undefined ? `${item}:${textKey(text)}` : textKey(text);
 }
 

@@ -1,9 +1,9 @@
 import type { MarkedText } from '../core/marks.js';
-import type { JobSpec } from '../jobs/model/spec.js';
-import type { Remembered } from '../memory/job-memory.js';
 import { join } from './cutting/recipe.js';
 import type { Piece } from './packing/pack.js';
 import { pieceKey, type Outcome } from './part.js';
+import type { Remembered } from './recall.js';
+import type { TranslationSettings } from './settings.js';
 
 /** Follows one target's outcomes from a segment down to translations, and joins them on the way back. */
 export class Resolver {
@@ -14,7 +14,7 @@ export class Resolver {
 
   constructor(
     private readonly outcomes: Map<string, Outcome>,
-    private readonly spec: JobSpec,
+    private readonly spec: TranslationSettings,
     private readonly languageOf: (item: number) => string | undefined,
   ) {}
 

@@ -1,5 +1,4 @@
 import { Counter, Gauge, Histogram, type Registry } from 'prom-client';
-import { hasEnded, JOB_STATUSES } from '../jobs/model/job.js';
 
 export interface QueueState {
   provider: string;
@@ -60,7 +59,7 @@ export class JobMetrics {
     this.paused = new Gauge(metric('provider_paused', '1 while a provider is throttled or down.', 'provider'));
     this.webhooksPending = new Gauge(metric('webhooks_pending', 'Webhooks not yet delivered or given up.'));
     // A series that only appears with its first failure would hide that failure from rate().
-    for (const status of JOB_STATUSES.filter(hasEnded)) this.ended.inc({ status }, 0);
+    for (const status of ['completed', 'failed', 'cancelled']) this.ended.inc({ status }, 0);
     for (const outcome of ['delivered', 'retrying', 'failed']) this.webhookAttempts.inc({ outcome }, 0);
   }
 

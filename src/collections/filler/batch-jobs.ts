@@ -1,6 +1,5 @@
 import { GatewayError } from '../../core/errors.js';
-import type { Jobs } from '../../jobs/jobs.js';
-import type { JobRecord } from '../../jobs/model/record.js';
+import type { JobRecord, Jobs } from '../../jobs/index.js';
 import type { CollectionRef } from '../cell.js';
 import type { TranslationOptions } from '../draft.js';
 import type { Store, Written } from '../store.js';

@@ -1,6 +1,5 @@
 import { GatewayError, messageOf } from '../../core/errors.js';
-import type { Submission } from '../../jobs/intake/intake.js';
-import { MAX_CONTEXT_LENGTH, MAX_LABEL_LENGTH } from '../../jobs/model/request.js';
+import { MAX_CONTEXT_LENGTH, MAX_LABEL_LENGTH, type Submission } from '../../jobs/index.js';
 import { hashOf, type CollectionRef, type Entry } from '../cell.js';
 import { MAX_VALUE_LENGTH } from '../draft.js';
 import { paced } from '../paced.js';

@@ -1,4 +1,4 @@
-import { hasEnded } from '../../jobs/model/job.js';
+import { hasEnded } from '../../jobs/index.js';
 import { isStale, type Entry, type Place } from '../cell.js';
 import type { Snapshot } from '../snapshot.js';
 import { outcomeOf, writeTranslations } from './batch-jobs.js';

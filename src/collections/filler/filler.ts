@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Redis } from 'ioredis';
 import type { Logger } from 'pino';
 import { GatewayError } from '../../core/errors.js';
-import type { Plan } from '../../jobs/model/job.js';
+import type { Plan } from '../../jobs/index.js';
 import { isRedisUnavailable } from '../../redis/connections.js';
 import { repeat } from '../../redis/repeat.js';
 import type { Address, CollectionRef, Entry, Place } from '../cell.js';

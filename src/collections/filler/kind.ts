@@ -1,4 +1,4 @@
-import type { JobRequest } from '../../jobs/model/request.js';
+import type { JobRequest } from '../../jobs/index.js';
 
 /** What the filler needs to know about one kind of collection. Each function is pure: the same input gives the same output. */
 export interface FillKind<Settings = never> {

@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { GatewayError } from '../../core/errors.js';
-import type { Jobs } from '../../jobs/jobs.js';
-import { hasEnded } from '../../jobs/model/job.js';
+import { hasEnded, type Jobs } from '../../jobs/index.js';
 import { needsFilling, type Entry, type Place } from '../cell.js';
 import { inPages } from '../pages.js';
 import type { Snapshot } from '../snapshot.js';

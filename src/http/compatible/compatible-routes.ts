@@ -1,6 +1,7 @@
-import type { Jobs } from '../../jobs/jobs.js';
-import type { JobServices } from '../../jobs/open-jobs.js';
-import { RequestDeduplication } from '../../jobs/request-deduplication.js';
+import type { Redis } from 'ioredis';
+import type { ProviderRegistry } from '../../engines/registry.js';
+import type { Jobs, RequestDeduplication } from '../../jobs/index.js';
+import type { Threads } from '../../runtime/threads/threads.js';
 import type { Bodies } from '../bodies.js';
 import type { Route } from '../route.js';
 import { deeplAccountRoutes } from './deepl/account-routes.js';
@@ -14,9 +15,12 @@ import { VendorJobs } from './vendor-jobs.js';
 export function compatibleRoutes(
   jobs: Jobs,
   bodies: Bodies,
-  { redis, store, threads, providers }: JobServices,
+  deduplication: RequestDeduplication,
+  providers: ProviderRegistry,
+  threads: Threads,
+  redis: Redis,
 ): Route[] {
-  const vendorJobs = new VendorJobs(jobs, new RequestDeduplication(redis, store, jobs), bodies, threads, providers);
+  const vendorJobs = new VendorJobs(jobs, deduplication, bodies, threads, providers);
   const usage = new MonthlyUsage(redis);
   return [
     ...deeplTranslationRoutes(vendorJobs, jobs, bodies, usage),

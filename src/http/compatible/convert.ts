@@ -1,5 +1,5 @@
 import { Piscina } from 'piscina';
-import { movable, replyOf } from '../../jobs/run/heavy-tasks.js';
+import { movable, replyOf } from '../../runtime/threads/thread-calls.js';
 import { convertDeeplDocument, convertDeeplText } from './deepl/requests.js';
 import { convertIntento } from './intento/requests.js';
 import type { Converted, VendorRequest } from './vendor-request.js';

@@ -1,5 +1,5 @@
 import { GatewayError } from '../../core/errors.js';
-import type { JobRecord } from '../../jobs/model/record.js';
+import type { JobRecord } from '../../jobs/index.js';
 
 const FAILED_DEPENDENCY = 424;
 

@@ -1,4 +1,4 @@
-import type { JobRecord } from '../../jobs/model/record.js';
+import type { JobRecord } from '../../jobs/index.js';
 
 /** What stands in place of a string's quotes, and how many characters inside each quote go with it. */
 export interface Frame {

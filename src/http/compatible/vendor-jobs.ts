@@ -1,13 +1,9 @@
 import type { Request } from 'express';
 import { GatewayError } from '../../core/errors.js';
 import type { ProviderRegistry } from '../../engines/registry.js';
-import type { Jobs } from '../../jobs/jobs.js';
-import { hasEnded } from '../../jobs/model/job.js';
-import type { JobRecord } from '../../jobs/model/record.js';
-import type { JobRef } from '../../jobs/model/spec.js';
-import type { RequestDeduplication } from '../../jobs/request-deduplication.js';
-import { isSmall } from '../../jobs/run/heavy-tasks.js';
-import type { Threads } from '../../runtime/threads.js';
+import { hasEnded, type JobRecord, type JobRef, type Jobs, type RequestDeduplication } from '../../jobs/index.js';
+import { isSmall } from '../../runtime/threads/thread-calls.js';
+import type { Threads } from '../../runtime/threads/threads.js';
 import type { Bodies } from '../bodies.js';
 import type { Call } from '../route.js';
 import { CONVERTERS, type ConvertedBy, type Converter } from './convert.js';
@@ -74,12 +70,8 @@ export class VendorJobs {
 
   private async convert<Name extends Converter>(name: Name, request: VendorRequest): Promise<ConvertedBy<Name>> {
     if (isSmall(request.bytes.length)) return (await CONVERTERS[name](request)) as ConvertedBy<Name>;
-    return this.threads.runIn<ConvertedBy<Name>>(
-      CONVERT_MODULE,
-      { name, request },
-      request.bytes.length,
-      request.bytes,
-    );
+    const { bytes } = request;
+    return this.threads.run({ module: CONVERT_MODULE, input: { name, request }, work: bytes.length, bytes });
   }
 }
 

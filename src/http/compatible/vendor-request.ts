@@ -4,8 +4,7 @@ import { GatewayError } from '../../core/errors.js';
 import type { ConfiguredProvider } from '../../engines/configured-provider.js';
 import { formatOfContent } from '../../formats/identify/check-content.js';
 import type { FormatId } from '../../formats/registry.js';
-import { MAX_ITEMS, type SubmissionContent } from '../../jobs/intake/read-submission.js';
-import type { JobRequest } from '../../jobs/model/request.js';
+import { MAX_ITEMS, type JobRequest, type SubmissionContent } from '../../jobs/index.js';
 
 export type ProviderFacts = Pick<ConfiguredProvider, 'name' | 'type' | 'options' | 'fallback'> & { isDefault: boolean };
 

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { z } from 'zod';
-import { jobSchema } from '../../jobs/model/job.js';
+import { jobSchema } from '../../jobs/index.js';
 import { problemSchema } from '../problems.js';
 import type { Answer, Dialect, Route } from '../route.js';
 import { Components, inline, type JsonSchema } from './components.js';

@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import * as catalogs from '../../catalogs/schemas.js';
 import * as datasets from '../../datasets/dataset.js';
-import * as jobs from '../../jobs/model/job.js';
-import { jobRequestSchema } from '../../jobs/model/request.js';
+import * as jobs from '../../jobs/index.js';
 import { webhookDeliverySchema } from '../../webhooks/delivery.js';
 import { problemSchema } from '../problems.js';
 
@@ -10,7 +9,7 @@ const { error, usage, warnings } = jobs.jobSchema.shape;
 
 /** Any other schema of a body is named for its operation. */
 export const NAMED_SCHEMAS: [name: string, schema: z.ZodType][] = [
-  ...namedAsExported({ ...jobs, jobRequestSchema, problemSchema, webhookDeliverySchema }),
+  ...namedAsExported({ ...jobs, problemSchema, webhookDeliverySchema }),
   ...namedAsExported(catalogs, 'Catalog'),
   ...namedAsExported(datasets, 'Dataset'),
   ...Object.entries({

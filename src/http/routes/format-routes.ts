@@ -1,5 +1,5 @@
 import { FORMATS } from '../../formats/registry.js';
-import { formatListSchema, type FormatList } from '../../jobs/model/job.js';
+import { formatListSchema, type FormatList } from '../../jobs/index.js';
 import { route, type Route } from '../route.js';
 
 export function formatRoutes(): Route[] {

@@ -4,9 +4,15 @@ import { GatewayError } from '../../core/errors.js';
 import { parseLanguage } from '../../core/languages.js';
 import { translatedName } from '../../formats/identify/file-names.js';
 import { formatById } from '../../formats/registry.js';
-import type { Jobs } from '../../jobs/jobs.js';
-import { hasEnded, JOB_STATUSES, jobListSchema, jobSchema, planSchema } from '../../jobs/model/job.js';
-import type { JobRecord } from '../../jobs/model/record.js';
+import {
+  hasEnded,
+  JOB_STATUSES,
+  jobListSchema,
+  jobSchema,
+  planSchema,
+  type JobRecord,
+  type Jobs,
+} from '../../jobs/index.js';
 import type { Bodies } from '../bodies.js';
 import { route, type Route } from '../route.js';
 import { sendSlices } from '../send-slices.js';

@@ -1,6 +1,6 @@
 import type { ConfiguredProvider } from '../../engines/configured-provider.js';
 import type { ProviderRegistry } from '../../engines/registry.js';
-import { describeLimits, providerListSchema, type ProviderList } from '../../jobs/model/job.js';
+import { describeLimits, providerListSchema, type ProviderList } from '../../jobs/index.js';
 import { route, type Route } from '../route.js';
 
 export function providerRoutes(registry: ProviderRegistry): Route[] {

@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import type { Jobs } from '../../jobs/jobs.js';
-import { jobSchema } from '../../jobs/model/job.js';
+import { jobSchema, type Jobs } from '../../jobs/index.js';
 import type { Webhooks } from '../../webhooks/webhooks.js';
 import { route, type Route } from '../route.js';
 

@@ -1,21 +1,8 @@
-import type { ProviderOptions } from '../../../providers/provider.js';
 import { isSameVariant } from '../../core/languages.js';
 import type { ConfiguredProvider } from '../../engines/configured-provider.js';
+import { OPTION_NAMES, optionsFor } from '../../pipeline/settings.js';
 import type { JobWarning } from './job.js';
 import type { JobSpec } from './spec.js';
-
-const OPTION_NAMES = ['formality', 'context', 'glossaryId'] as const;
-
-/** Those of the job's options that this provider can use. A vendor's glossary exists only in the account that has it. */
-export function optionsFor(provider: ConfiguredProvider, { options, providers }: JobSpec): ProviderOptions {
-  const usable = OPTION_NAMES.filter(
-    (name) =>
-      options[name] !== undefined &&
-      provider.options.includes(name) &&
-      (name !== 'glossaryId' || provider.name === providers[0]),
-  );
-  return Object.fromEntries(usable.map((name) => [name, options[name]]));
-}
 
 /** What the job asks for that this provider does not give. */
 export async function providerWarnings(provider: ConfiguredProvider, spec: JobSpec): Promise<JobWarning[]> {

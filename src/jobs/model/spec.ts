@@ -1,24 +1,19 @@
-import type { ProviderOptions } from '../../../providers/provider.js';
 import type { DocumentOptions } from '../../formats/document.js';
 import type { FormatId } from '../../formats/registry.js';
+import type { TranslationSettings } from '../../pipeline/settings.js';
 
 export interface JobRef {
   tenant: string;
   id: string;
 }
 
-/** What a job was asked to do, checked and settled. It never changes, and every part reads it. */
-export interface JobSpec {
-  from?: string;
+/** What a job was asked to do, checked and with every default filled in. It never changes, and every part reads it. */
+export interface JobSpec extends TranslationSettings {
   to: string[];
   format: FormatId;
   filename?: string;
   /** Whether `text` was an array. */
   array: boolean;
-  /** The job's provider, then its fallbacks. A part's `route` is an index into this. */
-  providers: string[];
-  options: ProviderOptions;
-  memory: boolean;
   label?: string;
   metadata: Record<string, unknown>;
   webhookUrl?: string;

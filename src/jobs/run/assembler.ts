@@ -7,6 +7,7 @@ import { Glossary } from '../../pipeline/glossary.js';
 import type { Piece } from '../../pipeline/packing/pack.js';
 import { isInTarget } from '../../pipeline/part.js';
 import { Resolver } from '../../pipeline/resolver.js';
+import { isSmall } from '../../runtime/threads/thread-calls.js';
 import { hasEnded, type JobWarning } from '../model/job.js';
 import { providerWarnings } from '../model/provider-warnings.js';
 import { readItems, type ReadItems } from '../model/read-items.js';
@@ -15,7 +16,6 @@ import type { JobRef, JobSpec } from '../model/spec.js';
 import { Warnings } from '../model/warnings.js';
 import type { Assembly, JobStore, Next } from '../state/job-store.js';
 import type { JobTexts, OutputChunk } from '../state/job-texts.js';
-import { isSmall } from './heavy-tasks.js';
 
 /** Undefined if the job has ended meanwhile; `next` if it turned out to need more parts. */
 export type Assembled = Assembly | { next: Next } | undefined;

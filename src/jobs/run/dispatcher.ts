@@ -1,20 +1,18 @@
 import type { Logger } from 'pino';
 import type { JobMetrics } from '../../runtime/metrics.js';
-import type { Threads } from '../../runtime/threads.js';
+import { OutOfMemory } from '../../runtime/threads/thread-pool.js';
 import type { Outbox } from '../events/outbox.js';
 import type { JobRef, JobSpec } from '../model/spec.js';
 import { isLight, workOf } from '../model/work-estimate.js';
 import type { JobQueues } from '../scheduling/queues.js';
 import type { Ending, JobStore, Next } from '../state/job-store.js';
-import { OutOfMemory } from '../thread-pool.js';
-import type { HeavyTasks, Input, Output } from './heavy-tasks.js';
+import type { Input, Output, TaskRunner } from './heavy-tasks.js';
 
 export interface DispatcherContext {
   store: JobStore;
   queues: JobQueues;
   outbox: Outbox;
-  tasks: HeavyTasks;
-  threads: Threads;
+  runner: TaskRunner;
   metrics: JobMetrics;
   logger: Logger;
 }
@@ -41,16 +39,12 @@ export class Dispatcher {
   }
 
   async assemble({ tenant, id }: JobRef, spec: JobSpec): Promise<void> {
-    const { tasks, threads } = this.context;
     const job = { tenant, id, spec };
-    const work = workOf(spec);
-    const assembled = await (isLight(work) ? tasks.assemble(job) : threads.run('assemble', job, work)).catch(
-      async (error: unknown) => {
-        if (!(error instanceof OutOfMemory)) throw error;
-        // Another try would end the same way.
-        await this.end(job, { status: 'failed', error: { code: error.code, message: error.message, attempts: 1 } });
-      },
-    );
+    const assembled = await this.context.runner.run('assemble', job, spec).catch(async (error: unknown) => {
+      if (!(error instanceof OutOfMemory)) throw error;
+      // Another try would end the same way.
+      await this.end(job, { status: 'failed', error: { code: error.code, message: error.message, attempts: 1 } });
+    });
     if (!assembled) return;
     if ('next' in assembled) return this.dispatch(job, assembled.next, spec);
     // It may have been cancelled and resumed meanwhile.
@@ -58,8 +52,7 @@ export class Dispatcher {
   }
 
   locate(query: Input<'locate'>, spec: JobSpec): Promise<Output<'locate'>> {
-    const work = workOf(spec);
-    return isLight(work) ? this.context.tasks.locate(query) : this.context.threads.run('locate', query, work);
+    return this.context.runner.run('locate', query, spec);
   }
 
   /** Gives false if the job had already ended. */

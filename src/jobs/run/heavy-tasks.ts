@@ -1,50 +1,54 @@
-import { GatewayError, type ErrorCode, type ErrorDetails } from '../../core/errors.js';
-import type { Accepted, Submission } from '../intake/intake.js';
-import type { Plan } from '../model/job.js';
-import type { JobRef, JobSpec } from '../model/spec.js';
-import type { Assembled, Assembler } from './assembler.js';
+import { isSmall } from '../../runtime/threads/thread-calls.js';
+import type { Threads } from '../../runtime/threads/threads.js';
+import type { Intake, Submission } from '../intake/intake.js';
+import { sizeOfSubmission } from '../intake/read-submission.js';
+import type { JobSpec } from '../model/spec.js';
+import { isLight, TooHeavy, workOf } from '../model/work-estimate.js';
+import type { Assembler } from './assembler.js';
 
 /** The steps whose time grows with a job's text. */
-export interface HeavyTasks {
-  accept: (submission: Submission) => Promise<Accepted>;
-  plan: (submission: Submission) => Promise<Plan>;
-  assemble: (job: JobRef & { spec: JobSpec }) => Promise<Assembled>;
-  locate: Assembler['locate'];
-}
+export type HeavyTasks = Pick<Intake, 'accept' | 'plan'> & Pick<Assembler, 'assemble' | 'locate'>;
 
 export type Input<Name extends keyof HeavyTasks> = Parameters<HeavyTasks[Name]>[0];
 export type Output<Name extends keyof HeavyTasks> = Awaited<ReturnType<HeavyTasks[Name]>>;
 
+/** What a thread is handed. */
 export interface HeavyCall {
   name: keyof HeavyTasks;
   input: Input<keyof HeavyTasks>;
 }
 
-/** An error loses its class on the way out of a thread. */
-export type HeavyReply = { output: unknown } | { refusal: [ErrorCode, string, ErrorDetails] };
+/** Runs a heavy task in place if its job is light, and else on a thread, which has the same tasks. */
+export class TaskRunner {
+  constructor(
+    private readonly tasks: HeavyTasks,
+    private readonly threads: Threads,
+  ) {}
 
-/** Up to here, reading a text takes less than handing it over would. What is then done with it is `estimateWork`'s to judge. */
-const MAX_IN_PLACE_LENGTH = 128 * 1024;
-
-export function isSmall(length: number): boolean {
-  return length <= MAX_IN_PLACE_LENGTH;
-}
-
-/** What a thread does with a call. */
-export function answerCall(tasks: HeavyTasks, { name, input }: HeavyCall): Promise<HeavyReply> {
-  return replyOf(() => tasks[name](input as never));
-}
-
-export async function replyOf(work: () => unknown): Promise<HeavyReply> {
-  try {
-    return { output: await work() };
-  } catch (error) {
-    if (error instanceof GatewayError) return { refusal: [error.code, error.message, error.details] };
-    throw error;
+  /** How much work a submission is shows only once it is read, so a short one is begun in place. */
+  async takeIn<Name extends 'accept' | 'plan'>(name: Name, submission: Submission): Promise<Output<Name>> {
+    const { content } = submission;
+    let work = sizeOfSubmission(content);
+    if (isSmall(work)) {
+      try {
+        return (await this.tasks[name]({ ...submission, inPlace: true })) as Output<Name>;
+      } catch (error) {
+        if (!(error instanceof TooHeavy)) throw error;
+        work = error.work;
+      }
+    }
+    const bytes = content.kind === 'request' ? undefined : content.bytes;
+    return this.threads.run<Output<Name>>({ input: { name, input: submission }, work, bytes });
   }
-}
 
-/** The memory of `bytes`, unless they share it with others. */
-export function movable(bytes: Uint8Array | undefined): ArrayBuffer[] {
-  return bytes && bytes.byteLength === bytes.buffer.byteLength ? [bytes.buffer as ArrayBuffer] : [];
+  run<Name extends 'assemble' | 'locate'>(name: Name, input: Input<Name>, spec: JobSpec): Promise<Output<Name>> {
+    const work = workOf(spec);
+    if (isLight(work)) return this.tasks[name](input as never) as Promise<Output<Name>>;
+    return this.threads.run<Output<Name>>({ input: { name, input }, work });
+  }
+
+  /** A thread takes most of a second to start, which is better spent while the provider is working. */
+  expect(spec: JobSpec): void {
+    if (!isLight(workOf(spec))) this.threads.warmUp(workOf(spec));
+  }
 }

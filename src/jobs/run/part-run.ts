@@ -13,7 +13,6 @@ import { readReply, smaller } from '../../pipeline/replies/read-reply.js';
 import { isRedisUnavailable } from '../../redis/connections.js';
 import { hasEnded, type JobError } from '../model/job.js';
 import type { JobSpec } from '../model/spec.js';
-import { workOf } from '../model/work-estimate.js';
 import type { JobServices } from '../open-jobs.js';
 import type { ProviderGate } from '../scheduling/provider-gate.js';
 import { MAX_ATTEMPTS, type PartEntry } from '../scheduling/queues.js';
@@ -41,7 +40,7 @@ export type Disposition = 'done' | 'retry' | 'later' | 'failed';
 export async function runPart(context: PartContext, entry: PartEntry, attempt: number): Promise<Disposition> {
   const begun = await context.store.begin(entry, entry);
   if (!begun) return 'done';
-  context.threads.expect(workOf(begun.spec));
+  context.runner.expect(begun.spec);
   if (begun.stored) return new PartRun(context, entry, attempt, begun, begun.stored).run();
   // An earlier run stored its work, and may have died before it queued what comes next.
   await context.dispatcher.dispatch(entry, await context.store.advance(entry), begun.spec);

@@ -3,7 +3,7 @@ import { messageOf } from '../../core/errors.js';
 import { timings } from '../../core/timings.js';
 import { isRedisUnavailable } from '../../redis/connections.js';
 import { openWorker } from '../../redis/queues.js';
-import { THREAD_COUNT } from '../../runtime/threads.js';
+import { THREAD_COUNT } from '../../runtime/threads/threads.js';
 import type { JobRef } from '../model/spec.js';
 import type { JobServices } from '../open-jobs.js';
 import { ProviderGate } from '../scheduling/provider-gate.js';

@@ -1,8 +1,8 @@
 import { groupBy } from '../../core/group-by.js';
 import type { MarkedText } from '../../core/marks.js';
-import type { JobMemory } from '../../memory/job-memory.js';
 import { countSharing, type Piece } from '../packing/pack.js';
 import type { RequestSizer } from '../packing/request-sizer.js';
+import type { Recall } from '../recall.js';
 import { chooseSamples } from './sample.js';
 import { leadingLanguage, type Vote } from './votes.js';
 
@@ -20,7 +20,7 @@ export async function planDetection(
   pieces: readonly Piece[],
   sizer: RequestSizer,
   bundles: boolean,
-  memory: JobMemory,
+  memory: Recall,
 ): Promise<Detection> {
   const detection: Detection = { samples: [], votes: [], rest: [] };
   const samples: Piece[][] = [];
@@ -69,7 +69,7 @@ function samplesOfItem(pieces: Piece[], sizer: RequestSizer, bundles: boolean): 
 export async function recallItemLanguages(
   items: readonly (readonly MarkedText[])[],
   targets: readonly string[],
-  memory: JobMemory,
+  memory: Recall,
 ): Promise<(string | undefined)[]> {
   const languages = await memory.recallLanguages(items);
   // A mistake towards the target would leave a document untranslated for as long as it is remembered.

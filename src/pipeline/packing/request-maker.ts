@@ -2,9 +2,8 @@ import { ProviderError, type TranslationRequest } from '../../../providers/provi
 import { UNDETERMINED } from '../../core/languages.js';
 import { countCharacters, measure, tightenLimits, type LimitOverrides } from '../../core/limits.js';
 import type { ConfiguredProvider } from '../../engines/configured-provider.js';
-import { optionsFor } from '../../jobs/model/provider-warnings.js';
-import type { JobSpec } from '../../jobs/model/spec.js';
 import type { Part } from '../part.js';
+import { optionsFor, type TranslationSettings } from '../settings.js';
 import { bundle, FORMS, type FormName } from './forms.js';
 import type { Packed } from './pack.js';
 import { RequestSizer } from './request-sizer.js';
@@ -27,7 +26,11 @@ export class RequestMaker {
     this.sizer = new RequestSizer(limits, FORMS[form], (texts) => provider.requestBody({ ...template, texts }));
   }
 
-  static async for(part: Omit<Part, 'pieces'>, provider: ConfiguredProvider, spec: JobSpec): Promise<RequestMaker> {
+  static async for(
+    part: Omit<Part, 'pieces'>,
+    provider: ConfiguredProvider,
+    spec: TranslationSettings,
+  ): Promise<RequestMaker> {
     const from = part.from === UNDETERMINED ? undefined : part.from;
     if (from === undefined && !provider.detects) {
       throw new ProviderError('source_language_required', 'It cannot detect languages. Give "from".');

@@ -1,6 +1,5 @@
 import { ProviderError, type TextResult } from '../../../providers/provider.js';
 import type { MarkedText } from '../../core/marks.js';
-import type { JobSpec } from '../../jobs/model/spec.js';
 import { cutAtMarks, cutAtSentences } from '../cutting/cut.js';
 import { Sentences } from '../cutting/sentences.js';
 import { withoutVote } from '../detection/detection.js';
@@ -9,6 +8,7 @@ import type { PackedPart } from '../divide.js';
 import { FORMS, unbundle } from '../packing/forms.js';
 import type { Piece } from '../packing/pack.js';
 import { pieceKey, type Outcome, type Part } from '../part.js';
+import type { TranslationSettings } from '../settings.js';
 import { verify } from './verify.js';
 
 /** Cut out of its sentence, a word such as "the" may have no translation at all. */
@@ -29,7 +29,11 @@ export interface Reply {
 }
 
 /** Sorts a provider's answer piece by piece, so that whatever is good in it is kept and never paid for again. */
-export function readReply({ part, packed, maker }: PackedPart, results: readonly TextResult[], spec: JobSpec): Reply {
+export function readReply(
+  { part, packed, maker }: PackedPart,
+  results: readonly TextResult[],
+  spec: TranslationSettings,
+): Reply {
   const reply: Reply = { verified: [], outcomes: [], followUps: [], failures: [], detections: [], unseparated: 0 };
   const toSendSingly: Piece[] = [];
   const damaged: Piece[] = [];

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { GatewayError } from '../../../core/errors.js';
-import type { JobOptions } from '../../../jobs/model/request.js';
+import type { JobOptions } from '../../../jobs/index.js';
 import { providerOfType, type ProviderFacts } from '../vendor-request.js';
 import { targetTagOf } from './language-codes.js';
 

@@ -8,7 +8,7 @@ import { chooseFormat } from '../../../formats/identify/choose-format.js';
 import { baseNameOf } from '../../../formats/identify/file-names.js';
 import { parseJson } from '../../../formats/parse-json.js';
 import { formatByExtension } from '../../../formats/registry.js';
-import { MAX_CONTEXT_LENGTH } from '../../../jobs/model/request.js';
+import { MAX_CONTEXT_LENGTH } from '../../../jobs/index.js';
 import { readMultipart, type FormPart } from '../../multipart.js';
 import {
   checkTexts,

@@ -1,8 +1,6 @@
 import { z } from 'zod';
 import { GatewayError } from '../../../core/errors.js';
-import type { Jobs } from '../../../jobs/jobs.js';
-import { hasEnded } from '../../../jobs/model/job.js';
-import type { JobRecord } from '../../../jobs/model/record.js';
+import { hasEnded, type JobRecord, type Jobs } from '../../../jobs/index.js';
 import type { Bodies } from '../../bodies.js';
 import { route, type Call, type Route } from '../../route.js';
 import { sendSlices } from '../../send-slices.js';

@@ -1,6 +1,6 @@
 import { Piscina } from 'piscina';
-import { GatewayError } from '../core/errors.js';
-import type { HeavyReply } from './run/heavy-tasks.js';
+import { GatewayError } from '../../core/errors.js';
+import type { ThreadReply } from './thread-calls.js';
 
 /** A step needed more heap than a thread has. The gateway goes on. */
 export class OutOfMemory extends GatewayError {
@@ -12,7 +12,7 @@ export class OutOfMemory extends GatewayError {
   }
 }
 
-export type Pool = Piscina<unknown, HeavyReply>;
+export type Pool = Piscina<unknown, ThreadReply>;
 
 export function openPool(entry: URL, workerData: unknown, maxThreads: number, idleTimeout: number): Pool {
   const pool: Pool = new Piscina({

@@ -1,5 +1,5 @@
 import { fork } from 'node:child_process';
-import type { HeavyReply } from './run/heavy-tasks.js';
+import type { ThreadReply } from './thread-calls.js';
 import { OutOfMemory } from './thread-pool.js';
 
 export interface StepOrder {
@@ -9,7 +9,7 @@ export interface StepOrder {
   filename?: string;
 }
 
-export type StepAnswer = { reply: HeavyReply } | { error: Error } | { outOfMemory: true };
+export type StepAnswer = { reply: ThreadReply } | { error: Error } | { outOfMemory: true };
 
 /**
  * Runs steps in processes of their own, one at a time. A thread that fills its heap bit by bit ends alone, but one
@@ -24,7 +24,7 @@ export class StepProcesses {
     private readonly workerData: unknown,
   ) {}
 
-  run(input: unknown, filename?: string): Promise<HeavyReply> {
+  run(input: unknown, filename?: string): Promise<ThreadReply> {
     const running = this.last.then(() =>
       this.start({ entry: this.entry.href, workerData: this.workerData, input, filename }),
     );
@@ -36,7 +36,7 @@ export class StepProcesses {
     this.closing.abort();
   }
 
-  private start(order: StepOrder): Promise<HeavyReply> {
+  private start(order: StepOrder): Promise<ThreadReply> {
     return new Promise((resolve, reject) => {
       const child = fork(new URL('step-process.js', import.meta.url), {
         serialization: 'advanced',

@@ -1,10 +1,9 @@
 import { availableParallelism } from 'node:os';
 import { getHeapStatistics } from 'node:v8';
-import { GatewayError } from '../core/errors.js';
-import { isLight } from '../jobs/model/work-estimate.js';
-import { movable, type HeavyTasks, type Input, type Output } from '../jobs/run/heavy-tasks.js';
-import { StepProcesses } from '../jobs/step-processes.js';
-import { isOutOfMemory, openPool, OutOfMemory, type Pool } from '../jobs/thread-pool.js';
+import { GatewayError } from '../../core/errors.js';
+import { StepProcesses } from './step-processes.js';
+import { movable } from './thread-calls.js';
+import { isOutOfMemory, openPool, OutOfMemory, type Pool } from './thread-pool.js';
 
 /** Past this, the garbage that a step leaves is worth more than the time it takes to start a thread. */
 const MAX_SHARED_THREAD_WORK = 16 * 1024 * 1024;
@@ -14,6 +13,16 @@ const IDLE_MS = 10_000;
 const MAX_THREAD_WORK = getHeapStatistics().heap_size_limit / 32;
 export const THREAD_COUNT = Math.min(8, Math.max(2, availableParallelism()));
 
+export interface ThreadTask {
+  /** Its default export takes `input`, and answers with `replyOf`. Default: the entry. */
+  module?: URL;
+  input: unknown;
+  /** As many characters of plain prose as would take as long. */
+  work: number;
+  /** These move to the thread instead of being copied, and may be empty afterwards. */
+  bytes?: Uint8Array;
+}
+
 /** Keeps large documents off the thread that answers HTTP and renews queue locks. */
 export class Threads {
   private readonly lasting: Pool;
@@ -21,25 +30,14 @@ export class Threads {
   private readonly passing: Pool;
   private readonly processes: StepProcesses;
 
-  /** `entry` is a module that builds its own `HeavyTasks` from `workerData` and exports `answerCall` over them. */
+  /** `entry` is a module that builds what it needs from `workerData`, and exports a task and `warmUp`. */
   constructor(entry: URL, workerData: unknown) {
     this.lasting = openPool(entry, workerData, THREAD_COUNT, IDLE_MS);
     this.passing = openPool(entry, workerData, THREAD_COUNT, 0);
     this.processes = new StepProcesses(entry, workerData);
   }
 
-  /** `work` is in characters, as `estimateWork` gives it. `bytes` move to the thread instead of being copied, and may be empty afterwards. */
-  run<Name extends keyof HeavyTasks>(
-    name: Name,
-    input: Input<Name>,
-    work: number,
-    bytes?: Uint8Array,
-  ): Promise<Output<Name>> {
-    return this.runIn(undefined, { name, input }, work, bytes);
-  }
-
-  /** As `run`, for the default export of another module than the entry, which answers with `replyOf`. */
-  async runIn<Result>(module: URL | undefined, input: unknown, work: number, bytes?: Uint8Array): Promise<Result> {
+  async run<Result>({ module, input, work, bytes }: ThreadTask): Promise<Result> {
     const pool = work > MAX_SHARED_THREAD_WORK ? this.passing : this.lasting;
     const running =
       work > MAX_THREAD_WORK
@@ -52,9 +50,9 @@ export class Threads {
     return reply.output as Result;
   }
 
-  /** A thread takes most of a second to start, which is better spent while the provider is working. */
-  expect(work: number): void {
-    if (isLight(work) || work > MAX_SHARED_THREAD_WORK || this.lasting.threads.length > 0) return;
+  /** Starts a thread for a task that will come. */
+  warmUp(work: number): void {
+    if (work > MAX_SHARED_THREAD_WORK || this.lasting.threads.length > 0) return;
     this.lasting.run(undefined, { name: 'warmUp' }).catch(() => undefined);
   }
 

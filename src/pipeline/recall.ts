@@ -1,0 +1,14 @@
+import type { MarkedText } from '../core/marks.js';
+
+export interface Remembered {
+  translation: MarkedText;
+  /** It took a safer form to get it, and whoever is given it is told so again. */
+  damaged?: boolean;
+}
+
+/** What is already known, and need not be sent. Each answer is in the place of its question. */
+export interface Recall {
+  recall(from: string, to: string, texts: readonly MarkedText[]): Promise<(Remembered | undefined)[]>;
+  /** The language that was detected before for each group of texts: a sample, or a whole item. */
+  recallLanguages(groups: readonly (readonly MarkedText[])[]): Promise<(string | undefined)[]>;
+}

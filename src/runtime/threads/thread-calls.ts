@@ -1,0 +1,25 @@
+import { GatewayError, type ErrorCode, type ErrorDetails } from '../../core/errors.js';
+
+/** An error loses its class on the way out of a thread. */
+export type ThreadReply = { output: unknown } | { refusal: [ErrorCode, string, ErrorDetails] };
+
+/** Up to here, reading a text takes less than handing it to a thread would. */
+const MAX_IN_PLACE_LENGTH = 128 * 1024;
+
+export function isSmall(length: number): boolean {
+  return length <= MAX_IN_PLACE_LENGTH;
+}
+
+export async function replyOf(work: () => unknown): Promise<ThreadReply> {
+  try {
+    return { output: await work() };
+  } catch (error) {
+    if (error instanceof GatewayError) return { refusal: [error.code, error.message, error.details] };
+    throw error;
+  }
+}
+
+/** The memory of `bytes`, unless they share it with others. */
+export function movable(bytes: Uint8Array | undefined): ArrayBuffer[] {
+  return bytes && bytes.byteLength === bytes.buffer.byteLength ? [bytes.buffer as ArrayBuffer] : [];
+}
