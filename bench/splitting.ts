@@ -1,6 +1,6 @@
 import { parse, serialize } from 'parse5';
 import { defineLimits } from '../src/core/limits.js';
-import { readDocument } from '../src/formats/read-document.js';
+import { readDocument } from '../test/support/read-document.js';
 import { cut } from '../src/pipeline/cutting/cut.js';
 import { Sentences } from '../src/pipeline/cutting/sentences.js';
 import { FORMS } from '../src/pipeline/packing/forms.js';

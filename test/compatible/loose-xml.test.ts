@@ -1,4 +1,4 @@
-import { readDocument } from '../../src/formats/read-document.js';
+import { readDocument } from '../support/read-document.js';
 import { loosen, tighten } from '../../src/http/compatible/deepl/loose-xml.js';
 
 test.each([

@@ -1,4 +1,4 @@
-import { readDocument } from '../../src/formats/read-document.js';
+import { readDocument } from '../support/read-document.js';
 import type { FormatId } from '../../src/formats/registry.js';
 
 function contextsOf(source: string, format: FormatId) {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { type DefaultTreeAdapterTypes as Html, parse, serialize } from 'parse5';
 import { scanHtml } from '../../src/formats/html/scan-html.js';
-import { readDocument } from '../../src/formats/read-document.js';
+import { readDocument } from '../support/read-document.js';
 import { echo, segmentsOf, translate } from './engines.js';
 
 const IMPLIED = ['html', 'body', 'tbody'];

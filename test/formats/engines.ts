@@ -1,6 +1,6 @@
 import { type MarkedText, type Token, tokenize, writeTokens } from '../../src/core/marks.js';
 import type { DocumentOptions, Format } from '../../src/formats/document.js';
-import { readDocument } from '../../src/formats/read-document.js';
+import { readDocument } from '../support/read-document.js';
 
 export type Engine = (segment: MarkedText) => MarkedText;
 

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { readDocument } from '../../src/formats/read-document.js';
+import { readDocument } from '../support/read-document.js';
 import placeholders from '../fuzz/targets/placeholders.js';
 import templates from '../fuzz/targets/templates.js';
 import { segmentsOf, shout } from './engines.js';

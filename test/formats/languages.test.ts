@@ -1,4 +1,4 @@
-import { readDocument } from '../../src/formats/read-document.js';
+import { readDocument } from '../support/read-document.js';
 import { echo, segmentsOf, shout, translate } from './engines.js';
 
 describe('text that is marked with a language', () => {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { type DefaultTreeAdapterTypes as Html, parse, type Token, Tokenizer } from 'parse5';
-import { readDocument } from '../../src/formats/read-document.js';
+import { readDocument } from '../support/read-document.js';
 import { testCorpus } from '../support/corpus.js';
 import { generatedTagSoup } from '../support/generated-markup.js';
 import { echo, segmentsOf, translate } from './engines.js';

@@ -1,4 +1,4 @@
-import { readDocument } from '../../src/formats/read-document.js';
+import { readDocument } from '../support/read-document.js';
 
 const WRAPPED = 'The committee met on Monday to discuss the plans for the new harbour and\nagreed to go ahead.';
 

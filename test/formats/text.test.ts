@@ -1,4 +1,4 @@
-import { readDocument } from '../../src/formats/read-document.js';
+import { readDocument } from '../support/read-document.js';
 import { segmentsOf, translate } from './engines.js';
 
 const WRAPPED = `The ferry leaves the harbour every morning at seven, and it calls at

@@ -1,4 +1,4 @@
-import { readDocument } from '../../src/formats/read-document.js';
+import { readDocument } from '../support/read-document.js';
 import { segmentsOf, shout, translate } from './engines.js';
 
 const DC = 'xmlns:dc="http://purl.org/dc/elements/1.1/"';

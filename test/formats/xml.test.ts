@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { readDocument } from '../../src/formats/read-document.js';
+import { readDocument } from '../support/read-document.js';
 import { echo, segmentsOf, translate } from './engines.js';
 
 const fixture = (name: string) => readFileSync(new URL(`../fixtures/documents/${name}`, import.meta.url), 'utf8');

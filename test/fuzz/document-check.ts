@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { GatewayError } from '../../src/core/errors.js';
 import { escapeText, hasLetters, proseOf } from '../../src/core/marks.js';
-import { readDocument } from '../../src/formats/read-document.js';
+import { readDocument } from '../support/read-document.js';
 import { verify } from '../../src/pipeline/replies/verify.js';
 import { shout } from '../formats/engines.js';
 

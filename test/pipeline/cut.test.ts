@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { measure } from '../../src/core/limits.js';
 import { escapeText, proseOf } from '../../src/core/marks.js';
-import { readDocument } from '../../src/formats/read-document.js';
+import { readDocument } from '../support/read-document.js';
 import { cut, cutAtMarks, cutAtSentences } from '../../src/pipeline/cutting/cut.js';
 import { join } from '../../src/pipeline/cutting/recipe.js';
 import { Sentences } from '../../src/pipeline/cutting/sentences.js';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { GatewayError } from '../../../src/core/errors.js';
-import { readDocument } from '../../../src/formats/read-document.js';
+import { readDocument } from '../../support/read-document.js';
 import { cut, cutAtMarks, cutAtSentences } from '../../../src/pipeline/cutting/cut.js';
 import { join, type Recipe } from '../../../src/pipeline/cutting/recipe.js';
 import { Sentences } from '../../../src/pipeline/cutting/sentences.js';

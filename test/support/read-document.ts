@@ -1,7 +1,7 @@
 // For tests and benchmarks: importing this loads every reader. The gateway loads only those that its jobs need.
-import type { Document, DocumentOptions } from './document.js';
-import type { Reader } from './format.js';
-import { FORMATS, type FormatId } from './registry.js';
+import type { Document, DocumentOptions } from '../../src/formats/document.js';
+import type { Reader } from '../../src/formats/format.js';
+import { FORMATS, type FormatId } from '../../src/formats/registry.js';
 
 const readers = new Map<FormatId, Reader>();
 for (const format of FORMATS) readers.set(format.id, await format.load());
