@@ -91,6 +91,7 @@ export const amazon: ProviderType<z.infer<typeof settings>> = {
       detects: 'text',
       options: ['formality', 'glossaryId'],
       concurrency: 8,
+      shareRequests: true,
       // A terminology's name means something in one region only.
       model: account.region,
       requestBody,

@@ -27,6 +27,7 @@ export const apertium: ProviderType = {
       detects: false,
       options: [],
       concurrency: Math.min(availableParallelism(), 8),
+      shareRequests: true,
       timeoutSeconds: 120,
       requestBody,
       languages: () => Promise.resolve(languagesOf(modes())),

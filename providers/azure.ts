@@ -81,6 +81,7 @@ export const azure: ProviderType<z.infer<typeof settings>> = {
       detects: 'text',
       options: [],
       concurrency: 8,
+      shareRequests: true,
       timeoutSeconds: category ? 150 : undefined,
       model: category,
       requestBody,

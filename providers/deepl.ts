@@ -77,6 +77,7 @@ export const deepl: ProviderType<z.infer<typeof settings>> = {
       detects: 'text',
       options: ['formality', 'context', 'glossaryId'],
       concurrency: 8,
+      shareRequests: true,
       requestBody,
       servedAs: (to) => TARGETS.servedAs(to),
       async languages(signal) {

@@ -80,6 +80,7 @@ export const google: ProviderType<Settings> = {
       markup: true,
       detects: 'text',
       concurrency: 8,
+      shareRequests: true,
       servedAs: (to) => CODES.servedAs(to),
       // Google refuses a pair such as en to en-GB, which is one language to it.
       translate: (request, signal) =>

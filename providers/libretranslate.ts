@@ -56,6 +56,7 @@ export const libretranslate: ProviderType<z.infer<typeof settings>> = {
       detects: 'request',
       options: [],
       concurrency: 2,
+      shareRequests: true,
       timeoutSeconds: 180,
       requestBody,
       servedAs: (to) => CODES.servedAs(to),

@@ -58,6 +58,11 @@ export interface Provider {
   options: readonly (keyof ProviderOptions)[];
   /** Default for the `concurrency` setting. */
   concurrency: number;
+  /**
+   * Default for the `shareRequests` setting: true if it translates each text of a request by itself, so that texts of
+   * several jobs may travel together. Never for a language model, where one text could steer or leak into another.
+   */
+  shareRequests?: boolean;
   /** Default for the `timeoutSeconds` setting, where a minute is too short. */
   timeoutSeconds?: number;
   /** Whatever in its settings shapes its answers, such as a model's name. Part of the translation memory's key. */
@@ -112,14 +117,17 @@ export class ProviderError extends Error {
   override readonly name = 'ProviderError';
   readonly kind: FailureKind;
   readonly retryAfterMs: number | undefined;
+  /** Whether the provider may have done the work, and so may charge for it. */
+  readonly mayBeBilled: boolean;
 
   constructor(
     readonly code: ProviderErrorCode,
     message: string,
-    options: ErrorOptions & { retryAfterMs?: number } = {},
+    options: ErrorOptions & { retryAfterMs?: number; mayBeBilled?: boolean } = {},
   ) {
     super(message, options);
     this.kind = KIND_BY_CODE[code];
     this.retryAfterMs = options.retryAfterMs;
+    this.mayBeBilled = options.mayBeBilled ?? (code === 'provider_timeout' || code === 'provider_bad_reply');
   }
 }

@@ -22,6 +22,7 @@ export const pseudo: ProviderType = {
     detects: 'text',
     options: [],
     concurrency: 8,
+    shareRequests: true,
     requestBody: ({ texts }) => JSON.stringify(texts),
     translate: ({ texts, markup }) =>
       Promise.resolve(

@@ -29,6 +29,7 @@ if (!existsSync(STAMP) || readFileSync(STAMP, 'utf8') !== sources) {
   const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
   run('scripts/build-console.js');
   run(tsc);
+  run('scripts/copy-lua.js');
   run(tsc, '-p', 'src/console');
   // A linked install runs this file in place.
   chmodSync('dist/src/cli/main.js', 0o755);

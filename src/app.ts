@@ -27,12 +27,7 @@ import { jobRoutes } from './http/routes/job-routes.js';
 import { providerRoutes } from './http/routes/provider-routes.js';
 import { webhookRoutes } from './http/routes/webhook-routes.js';
 import { JobEvents } from './jobs/events/job-events.js';
-import { Jobs } from './jobs/jobs.js';
-import { openJobServices, type JobServices } from './jobs/open-jobs.js';
-import { RequestDeduplication } from './jobs/request-deduplication.js';
-import { Reconciler } from './jobs/run/reconciler.js';
-import { startJobWorkers } from './jobs/run/workers.js';
-import { readBacklog } from './jobs/scheduling/read-backlog.js';
+import { openJobs, type OpenJobs, type ProcessServices } from './jobs/open-jobs.js';
 import { checkRedis } from './redis/check-redis.js';
 import { RedisConnections, whenReady, type RedisAddress } from './redis/connections.js';
 import { startPrivateRedis, type PrivateRedis } from './redis/embedded/private-redis.js';
@@ -58,9 +53,10 @@ interface Parts {
   config: Config;
   connections: RedisConnections;
   privateRedis?: PrivateRedis;
-  services: JobServices;
+  redis: Redis;
+  services: ProcessServices;
   registry: Registry;
-  jobs: Jobs;
+  jobSide: OpenJobs;
   store: Store;
   filler: Filler;
   catalogs: CatalogParts;
@@ -73,9 +69,8 @@ export async function startGateway(config: Config): Promise<Gateway> {
   try {
     const parts = await build(config, lifetime, logger);
     const url = await serve(parts, lifetime);
-    const { redis, store, dispatcher, outbox, providers } = parts.services;
-    const reconciler = new Reconciler(redis, store, dispatcher, outbox);
-    lifetime.chore('The agenda', timings.sweepMs, () => reconciler.sweep(lifetime.stopping));
+    const { providers } = parts.services;
+    lifetime.chore('The reconciler', timings.sweepMs, parts.jobSide.reconcile);
     if (config.role !== 'api') await work(parts, lifetime);
     logger[providers.default ? 'info' : 'warn'](providers.describeDefault());
     return { url, close: () => lifetime.end() };
@@ -86,7 +81,7 @@ export async function startGateway(config: Config): Promise<Gateway> {
 }
 
 async function build(given: Config, lifetime: Lifetime, logger: Logger): Promise<Parts> {
-  const providers = await ProviderRegistry.create(given.providers, given.defaultProvider);
+  const providers = await ProviderRegistry.create(given.providers, given.defaultProvider, given.routes);
   lifetime.onClose(providers.close);
   const { address, connections, redis, privateRedis } = await connect(given, lifetime, logger);
   const config = { ...given, redis: address, memory: await memoryOfEachTenant(given, redis) };
@@ -95,10 +90,19 @@ async function build(given: Config, lifetime: Lifetime, logger: Logger): Promise
   lifetime.onClose(() => threads.close());
   const registry = new Registry();
   collectDefaultMetrics({ register: registry });
-  const services = openJobServices(redis, config, { providers, threads, metrics: new JobMetrics(registry), logger });
-  const jobs = new Jobs(services, await JobEvents.listen(connections.waiting()));
+  const events = await JobEvents.listen(connections.waiting());
+  const services = {
+    providers,
+    threads,
+    events,
+    metrics: new JobMetrics(registry),
+    logger,
+    stopping: lifetime.stopping,
+  };
+  const jobSide = openJobs(redis, config, services);
+  const { jobs } = jobSide;
 
-  const store = new Store(redis, services.memoryBudget);
+  const store = new Store(redis, jobSide.memoryBudget);
   const takesContext = (name?: string): boolean =>
     (name === undefined ? providers.default : providers.find(name))?.options.includes('context') ?? false;
   const filler = new Filler(redis, { store, jobs, takesContext, retryDelayMs: config.jobs.retryDelayMs }, [
@@ -116,17 +120,18 @@ async function build(given: Config, lifetime: Lifetime, logger: Logger): Promise
     stopping: lifetime.stopping,
     chore: lifetime.chore,
   });
-  return { config, connections, privateRedis, services, registry, jobs, store, filler, catalogs };
+  return { config, connections, privateRedis, redis, services, registry, jobSide, store, filler, catalogs };
 }
 
 /** A worker answers only for its health and metrics. Gives the URL. */
 async function serve(parts: Parts, lifetime: Lifetime): Promise<string> {
-  const { config, services, registry, jobs, store, filler, catalogs } = parts;
-  const { redis, providers, webhooks, metrics, logger } = services;
+  const { config, redis, registry, store, filler, catalogs } = parts;
+  const { providers, threads, metrics, logger } = parts.services;
+  const { jobs, deduplication, webhooks, readBacklog } = parts.jobSide;
   const { stopping } = lifetime;
   const readMetrics = async (): Promise<string> => {
     // While Redis is away the gauges keep their last values.
-    await readBacklog(services, tenantsOf(config)).then(
+    await readBacklog(tenantsOf(config)).then(
       (backlog) => metrics.show(backlog),
       () => undefined,
     );
@@ -142,14 +147,7 @@ async function serve(parts: Parts, lifetime: Lifetime): Promise<string> {
       ...webhookRoutes(webhooks, jobs),
       ...catalogRoutes(catalogs, bodies),
       ...datasetRoutes(new Datasets(store, filler), bodies),
-      ...compatibleRoutes(
-        jobs,
-        bodies,
-        new RequestDeduplication(redis, services.store, jobs),
-        providers,
-        services.threads,
-        redis,
-      ),
+      ...compatibleRoutes(jobs, bodies, deduplication, providers, threads, redis),
       ...consoleRoutes(),
       ...openApiRoutes(routes),
     );
@@ -160,16 +158,14 @@ async function serve(parts: Parts, lifetime: Lifetime): Promise<string> {
   return listener.url;
 }
 
-async function work({ config, connections, services, filler }: Parts, lifetime: Lifetime): Promise<void> {
-  const { providers, threads, metrics, logger } = services;
+async function work({ config, connections, services, jobSide, filler }: Parts, lifetime: Lifetime): Promise<void> {
+  const { metrics, logger } = services;
   const redis = connections.waiting();
   const onAttempt = (outcome: string): void => metrics.webhookAttempted(outcome);
   const webhookWorker = startWebhookWorker({ redis, settings: config.webhooks, logger, onAttempt });
   lifetime.onStop(() => webhookWorker.close());
-  const jobWorkers = await startJobWorkers(
-    openJobServices(redis, config, { providers, threads, metrics, logger }),
-    lifetime.stopping,
-  );
+  const jobWorkers = await openJobs(redis, config, services).startWorkers();
+  lifetime.chore('Tending the providers', timings.sweepMs, jobSide.tendProviders);
   lifetime.onStop(() => jobWorkers.close());
   const filling = filler.run(lifetime.stopping, logger);
   lifetime.onStop(() => filling);

@@ -3,7 +3,7 @@ import { pino } from 'pino';
 import type { Config } from './config/config.js';
 import { setTimings, timings } from './core/timings.js';
 import { ProviderRegistry } from './engines/registry.js';
-import { openJobBasics } from './jobs/open-tasks.js';
+import { openTasks } from './jobs/open-tasks.js';
 import type { HeavyCall } from './jobs/run/heavy-tasks.js';
 import { RedisConnections, whenReady, type RedisAddress } from './redis/connections.js';
 import { replyOf, type ThreadReply } from './runtime/threads/thread-calls.js';
@@ -12,7 +12,11 @@ import { replyOf, type ThreadReply } from './runtime/threads/thread-calls.js';
 const config = workerData as Config & { redis: RedisAddress };
 setTimings(config.timings);
 const redis = new RedisConnections(config.redis, pino({ enabled: false })).failFast();
-const { tasks } = openJobBasics(redis, await ProviderRegistry.create(config.providers, config.defaultProvider), config);
+const { tasks } = openTasks(
+  redis,
+  await ProviderRegistry.create(config.providers, config.defaultProvider, config.routes),
+  config,
+);
 
 /** Loading this module is all there is to do. */
 export function warmUp(): void {}

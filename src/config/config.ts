@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { DEFAULT_TIMINGS, type Timings } from '../core/timings.js';
 import type { ProviderConfig } from '../engines/configured-provider.js';
+import { routesSchema } from '../engines/routes.js';
 import { countSetting, keySetting, rateSetting, textSetting } from '../engines/settings.js';
 import { CATALOG_NAME } from '../messages/catalog-name.js';
 import type { RedisAddress } from '../redis/connections.js';
@@ -72,6 +73,7 @@ const catalogsSchema = z.strictObject({
 export const configFileSchema = z.strictObject({
   defaultProvider: textSetting('the name of a provider').optional(),
   providers: section(z.record(z.string(), z.unknown())),
+  routes: section(routesSchema, []),
   apiKeys: section(z.array(apiKeySchema), []),
   webhooks: section(webhookSettingsSchema),
   catalogs: section(catalogsSchema),

@@ -61,6 +61,14 @@ export function scriptOf(tag: string): string | undefined {
   return maximize(tag).script;
 }
 
+/** Whether a tag is `range` or a variant of it: `zh-TW` is within `zh` and `zh-Hant`, but `pt-PT` is not within `pt-BR`. */
+export function isWithinLanguage(tag: string, range: string): boolean {
+  const [full, { language, script, region }] = [maximize(tag), new Intl.Locale(range)];
+  return (
+    sameLanguage(full.language, language) && (!script || script === full.script) && (!region || region === full.region)
+  );
+}
+
 export function isRightToLeft(tag: string): boolean {
   return RIGHT_TO_LEFT_SCRIPTS.has(scriptOf(tag) ?? '');
 }

@@ -6,12 +6,20 @@ export const DEFAULT_TIMINGS = {
   stalledCheckMs: 5000,
   /** Steps that died together more than once start again at random times within this. */
   scatterMs: 5000,
-  /** Between sweeps of the jobs' agenda, which enforces deadlines and retention. */
+  /** Between the sweeps that enforce deadlines and retention, and take up what a dead process left. */
   sweepMs: 500,
-  /** A job that one process took from the agenda comes up again after this, in case that process died. */
-  reviewClaimMs: 10_000,
-  /** Between checks that an unfinished job still has its queue entries. */
+  /** A new job or request is first checked after this, in case its process died before it was queued. */
+  firstReviewMs: 5000,
+  /** Between later checks of an unfinished job. */
   jobReviewMs: 30_000,
+  /** A job that one process took for a check comes up again after this, in case that process died. */
+  reviewClaimMs: 10_000,
+  /** The wait after the first probe of a provider that is down. It grows to ten times this. */
+  probeMs: 1000,
+  /** The pause after a 429 that names none. It grows to sixty times this. */
+  throttleMs: 500,
+  /** A provider that no worker has had for this long counts as removed. */
+  providerGoneMs: 15_000,
   /** How long a missing translation in a catalog or dataset waits for others to share its request. */
   fillBufferMs: 750,
   /** Between the filler's looks at its unfinished jobs. */

@@ -1,4 +1,4 @@
-import { ProviderError, type Languages } from '../../providers/provider.js';
+import { ProviderError, type Languages, type TranslationRequest } from '../../providers/provider.js';
 import { messageOf } from '../core/errors.js';
 import { matchLanguage } from '../core/languages.js';
 import type { ConfiguredProvider } from './configured-provider.js';
@@ -19,13 +19,22 @@ const SENTENCES: Record<string, string> = {
   de: 'Das Haus ist groß.',
 };
 
-/** Translates one sentence, in a pair that the provider offers, with a single attempt. */
-export async function checkProvider(provider: ConfiguredProvider): Promise<ProviderCheck> {
+export const LONGEST_TEST_SENTENCE = Math.max(...Object.values(SENTENCES).map(({ length }) => length));
+
+/** One sentence of our own, in a pair that the provider offers. */
+export async function testRequest(provider: ConfiguredProvider): Promise<TranslationRequest> {
   const languages = await provider.languages();
   const { from, to } = (languages && choosePair(languages)) ?? { from: 'en', to: 'es' };
   const sentence = SENTENCES[matchLanguage(from, Object.keys(SENTENCES)) ?? 'en']!;
+  return { texts: [sentence], markup: false, from, to, options: {} };
+}
+
+/** Sends the test request, with a single attempt. */
+export async function checkProvider(provider: ConfiguredProvider): Promise<ProviderCheck> {
+  const request = await testRequest(provider);
+  const { from, to } = request;
   try {
-    const [translation] = await provider.translate({ texts: [sentence], markup: false, from, to, options: {} });
+    const [translation] = await provider.translate(request);
     if (translation instanceof ProviderError) throw translation;
     if (translation!.text.trim()) return { ok: true, from, to, translation: translation!.text };
     return { ok: false, from, to, error: 'The translation is empty.' };

@@ -30,6 +30,7 @@ export function configureProvider(config: ProviderConfig, provider: Provider, cl
     detects: provider.detects,
     options: provider.options,
     concurrency: config.concurrency ?? provider.concurrency,
+    shareRequests: config.shareRequests ?? provider.shareRequests ?? false,
     requestsPerSecond: config.requestsPerSecond,
     charactersPerMinute: config.charactersPerMinute,
     pricePerMillionCharacters: config.pricePerMillionCharacters,
@@ -110,13 +111,13 @@ async function within<Result>(
  * its own copy of `ProviderError`, or none.
  */
 function publicError(error: unknown, secrets: string[]): ProviderError {
-  const { code, retryAfterMs } = Object(error) as { code?: unknown; retryAfterMs?: number };
+  const { code, retryAfterMs, mayBeBilled } = Object(error) as Partial<ProviderError>;
   const message = redact(messageOf(error), secrets)
     .replace(/[\s\p{Cc}]+/gu, ' ')
     .trim();
   return new ProviderError(
     isProviderErrorCode(code) ? code : 'provider_unavailable',
     message.length > MAX_MESSAGE_LENGTH ? `${message.slice(0, MAX_MESSAGE_LENGTH).toWellFormed()}…` : message,
-    { retryAfterMs: Number.isFinite(retryAfterMs) ? retryAfterMs : undefined },
+    { retryAfterMs: Number.isFinite(retryAfterMs) ? retryAfterMs : undefined, mayBeBilled },
   );
 }

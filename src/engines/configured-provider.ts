@@ -10,6 +10,7 @@ export interface ProviderConfig {
   settings: Record<string, unknown>;
   limits?: LimitOverrides;
   markup?: boolean;
+  shareRequests?: boolean;
   concurrency?: number;
   requestsPerSecond?: number;
   charactersPerMinute?: number;
@@ -29,6 +30,7 @@ export interface ConfiguredProvider extends Pick<
   type: string;
   /** Differs between any two providers whose answers may differ: type, URL and model, but never a key. */
   identity: string;
+  shareRequests: boolean;
   requestsPerSecond?: number;
   charactersPerMinute?: number;
   pricePerMillionCharacters?: number;

@@ -78,6 +78,7 @@ const ownProvider = z
           error: 'must be a list',
         })
         .default([]),
+      shareRequests: z.boolean({ error: 'must be true or false' }).optional(),
       concurrency: countSetting.default(4),
       timeoutSeconds: secondsSetting.optional(),
       model: textSetting('a name').optional(),

@@ -31,6 +31,7 @@ const commonSettings = z
       maxRequestLength: countSetting,
     }).partial(),
     markup: switchSetting,
+    shareRequests: switchSetting,
     concurrency: countSetting,
     requestsPerSecond: rateSetting,
     charactersPerMinute: countSetting,

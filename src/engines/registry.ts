@@ -6,6 +6,7 @@ import { configureProvider } from './configure-provider.js';
 import type { ConfiguredProvider, ProviderConfig } from './configured-provider.js';
 import { ProviderHttp } from './http.js';
 import { PROVIDER_TYPES } from './provider-types.js';
+import { findRoute, type Route } from './routes.js';
 
 const NO_PROVIDER = `No translation provider is set up. ${INSTALL_APERTIUM}, or set a vendor's key such as DEEPL_API_KEY, and restart.`;
 
@@ -17,6 +18,7 @@ export class ProviderRegistry {
     readonly all: ConfiguredProvider[],
     /** Those that could serve a job that names none. */
     private readonly candidates: string[],
+    private readonly routes: readonly Route[],
     /** Ends calls in flight and closes the connections. */
     readonly close: () => Promise<void>,
   ) {
@@ -24,10 +26,18 @@ export class ProviderRegistry {
   }
 
   /** Makes no network call. */
-  static async create(configs: ProviderConfig[], defaultProvider?: string): Promise<ProviderRegistry> {
+  static async create(
+    configs: ProviderConfig[],
+    defaultProvider?: string,
+    routes: readonly Route[] = [],
+  ): Promise<ProviderRegistry> {
     const names = configs.map(({ name }) => name);
     if (defaultProvider !== undefined && !names.includes(defaultProvider)) {
       throw new StartupError(`defaultProvider is "${defaultProvider}", but must be one of: ${names.join(', ')}.`);
+    }
+    for (const [index, { provider }] of routes.entries()) {
+      if (names.includes(provider)) continue;
+      throw new StartupError(`routes[${index}].provider is "${provider}", but must be one of: ${names.join(', ')}.`);
     }
     const http = new ProviderHttp();
     const closing = new AbortController();
@@ -36,6 +46,7 @@ export class ProviderRegistry {
     return new ProviderRegistry(
       all,
       defaultProvider === undefined ? candidatesAmong(configs) : [defaultProvider],
+      routes,
       () => {
         closing.abort(new ProviderError('provider_unavailable', 'The gateway is shutting down.'));
         return http.close();
@@ -66,6 +77,11 @@ export class ProviderRegistry {
       `Several providers are set up and none is the default. Set "provider" to one of: ${this.candidates.join(', ')}.`,
       details,
     );
+  }
+
+  /** The provider for one target of a job that names none. */
+  route(from: string | undefined, to: string): ConfiguredProvider {
+    return this.choose(findRoute(this.routes, from, to)?.provider);
   }
 
   describeDefault(): string {

@@ -17,15 +17,18 @@ export class CompactDocument implements Document {
   private constructor(
     private readonly source: string,
     private readonly read: (source: string) => Document,
+    { segments, warnings }: Document,
   ) {
-    const { segments, warnings } = read(source);
     this.warnings = warnings.length > 0 ? warnings : NO_WARNINGS;
     // A copy has no room to grow, and a text that equals the source can be the same string.
     this.held = segments.length === 1 ? (segments[0] === source ? source : segments[0]!) : [...segments];
   }
 
   static of(source: string, read: (source: string) => Document): Document {
-    return source.length > MAX_SOURCE_LENGTH ? read(source) : new CompactDocument(source, read);
+    const document = read(source);
+    return source.length > MAX_SOURCE_LENGTH || document.forTarget
+      ? document
+      : new CompactDocument(source, read, document);
   }
 
   get segments(): readonly MarkedText[] {

@@ -57,6 +57,11 @@ export interface Document {
    */
   readonly segments: readonly MarkedText[];
   readonly warnings: readonly DocumentWarning[];
+  /**
+   * For a document whose segments differ by target, as plural forms do: the one to translate and assemble for that
+   * target. Its own segments then only serve to detect its language, and its `warnings` are the ones reported.
+   */
+  forTarget?(target: string): Document;
   placeOf(segment: number): Place;
   contextOf(segment: number): SegmentContext;
   /**

@@ -1,13 +1,19 @@
+import type { Logger } from 'pino';
 import { GatewayError } from '../core/errors.js';
+import type { TranslationMemory } from '../memory/translation-memory.js';
 import { isRedisUnavailable } from '../redis/connections.js';
+import type { JobMetrics } from '../runtime/metrics.js';
 import type { JobEvents } from './events/job-events.js';
-import { eventIds, eventOf } from './events/outbox.js';
+import type { Outbox } from './events/outbox.js';
 import type { Submission } from './intake/intake.js';
 import { hasEnded, type Job, type JobList, type Plan } from './model/job.js';
 import type { JobRecord } from './model/record.js';
 import type { JobRef } from './model/spec.js';
-import type { JobServices } from './open-jobs.js';
-import type { JobQuery } from './state/job-store.js';
+import type { Dispatcher } from './run/dispatcher.js';
+import type { TaskRunner } from './run/heavy-tasks.js';
+import type { Lines } from './scheduling/lines.js';
+import type { JobQuery, JobStore } from './state/job-store.js';
+import type { JobTexts } from './state/job-texts.js';
 import { isJobId } from './state/keys.js';
 
 const RETRY_PAGE = 200;
@@ -15,15 +21,23 @@ const RETRY_PAGE = 200;
 /** Everything that a caller can do with jobs. A tenant reaches only its own. */
 export class Jobs {
   constructor(
-    private readonly services: JobServices,
-    private readonly endings: JobEvents,
+    private readonly store: JobStore,
+    private readonly texts: JobTexts,
+    private readonly runner: TaskRunner,
+    private readonly dispatcher: Dispatcher,
+    private readonly lines: Lines,
+    private readonly events: JobEvents,
+    private readonly outbox: Outbox,
+    private readonly memory: TranslationMemory,
+    private readonly metrics: JobMetrics,
+    private readonly logger: Logger,
   ) {}
 
   /** Once this resolves the job is stored, and will end whatever fails. */
   async submit(submission: Submission): Promise<JobRef> {
-    const { dispatcher, metrics, logger } = this.services;
+    const { dispatcher, metrics, logger } = this;
     const { tenant } = submission;
-    const { id, created } = await this.services.runner.takeIn('accept', submission);
+    const { id, created } = await this.runner.takeIn('accept', submission);
     const job = { tenant, id };
     if (created) {
       metrics.jobAccepted();
@@ -31,18 +45,18 @@ export class Jobs {
         { jobId: id, tenant, provider: created.spec.providers[0], characters: created.spec.sourceCharacters },
         'Job accepted',
       );
-      // The job exists, so the caller must hear of it. The agenda queues what this could not.
+      // The job exists, so the caller must hear of it. The reconciler does what this could not.
       await dispatcher.dispatch(job, created.next, created.spec).catch(() => undefined);
     }
     return job;
   }
 
   plan(submission: Submission): Promise<Plan> {
-    return this.services.runner.takeIn('plan', submission);
+    return this.runner.takeIn('plan', submission);
   }
 
   async find(job: JobRef): Promise<JobRecord> {
-    const record = isJobId(job.id) ? await this.services.store.find(job) : undefined;
+    const record = isJobId(job.id) ? await this.store.find(job) : undefined;
     if (record) return record;
     throw new GatewayError('not_found', 'There is no such job. It may have been deleted, or kept past its retention.');
   }
@@ -63,14 +77,18 @@ export class Jobs {
 
   /** The job without its translations. */
   async describe(tenant: string, record: JobRecord): Promise<Job> {
-    if (record.spec.webhookUrl === undefined) return record.toJob();
-    return { ...record.toJob(), webhooks: await this.services.webhooks.deliveries(tenant, eventIds(record)) };
+    const job = record.toJob();
+    // While Redis is away, a caller who has just submitted the job must still hear of it.
+    if (!hasEnded(job.status))
+      job.waitingFor = await this.lines.waitingFor({ tenant, id: job.id }).catch(() => undefined);
+    if (record.spec.webhookUrl !== undefined) job.webhooks = await this.outbox.deliveries(tenant, record);
+    return job;
   }
 
   /** One target's translation in slices: a single item as it is, an array as JSON. */
   output(tenant: string, record: JobRecord, to: string): AsyncIterable<string> {
     const chunks = record.completion?.chunks[to];
-    if (chunks !== undefined) return this.services.texts.output({ tenant, id: record.id }, to, chunks);
+    if (chunks !== undefined) return this.texts.output({ tenant, id: record.id }, to, chunks);
     const cure = hasEnded(record.status) ? 'Retry it to finish it.' : 'Wait for it to complete, with "?wait=SECONDS".';
     throw new GatewayError('wrong_job_status', `The job is ${record.status} and has no result. ${cure}`);
   }
@@ -83,14 +101,14 @@ export class Jobs {
   }
 
   async list(tenant: string, query: JobQuery): Promise<JobList> {
-    const { records, counts, nextCursor } = await this.services.store.list(tenant, query);
+    const { records, counts, nextCursor } = await this.store.list(tenant, query);
     const jobs = await Promise.all(records.map((record) => this.describe(tenant, record)));
     return { jobs, counts, nextCursor: nextCursor?.toString() ?? null };
   }
 
   async cancel(job: JobRef): Promise<JobRecord> {
     await this.find(job);
-    await this.services.dispatcher.end(job, { status: 'cancelled' });
+    await this.dispatcher.end(job, { status: 'cancelled' });
     const record = await this.find(job);
     if (record.status !== 'completed' && record.status !== 'failed') return record;
     throw new GatewayError('wrong_job_status', `The job has already ${record.status}, so there is nothing to cancel.`);
@@ -110,7 +128,7 @@ export class Jobs {
     let retried = 0;
     let cursor: number | undefined;
     do {
-      const page = await this.services.store.list(tenant, { label, status: 'failed', limit: RETRY_PAGE, cursor });
+      const page = await this.store.list(tenant, { label, status: 'failed', limit: RETRY_PAGE, cursor });
       const resumed = await Promise.all(page.records.map((record) => this.resume(tenant, record)));
       retried += resumed.filter(Boolean).length;
       cursor = page.nextCursor;
@@ -120,7 +138,7 @@ export class Jobs {
 
   /** An unfinished job is cancelled first, so that its webhook still tells of an ending. */
   async delete(job: JobRef): Promise<void> {
-    const { dispatcher, store, outbox } = this.services;
+    const { dispatcher, store, outbox } = this;
     let record = await this.find(job);
     do {
       await dispatcher.end(job, { status: 'cancelled' });
@@ -137,30 +155,21 @@ export class Jobs {
         'Only a job that has a "webhookUrl" and has ended has a webhook to send.',
       );
     }
-    await this.services.webhooks.resend(eventOf(job.tenant, record));
+    await this.outbox.resend(job.tenant, record);
     return record;
   }
 
   eraseMemory(tenant: string): Promise<void> {
-    return this.services.memory.erase(tenant);
+    return this.memory.erase(tenant);
   }
 
   private watch(job: JobRef, look: () => Promise<JobRecord>, waitMs: number, signal: AbortSignal): Promise<JobRecord> {
-    return waitMs === 0 ? look() : this.endings.watch(job.id, look, ({ status }) => hasEnded(status), waitMs, signal);
+    return waitMs === 0 ? look() : this.events.watch(job.id, look, ({ status }) => hasEnded(status), waitMs, signal);
   }
 
   private async resume(tenant: string, { id, spec }: JobRecord): Promise<boolean> {
-    const { store, queues, dispatcher } = this.services;
-    const job = { tenant, id };
-    const resumed = await store.resume(job);
-    if (!resumed) return false;
-    let next = resumed;
-    // An entry left from before has spent some of its attempts. One that is in flight stays, and is not sent twice.
-    for (const { part, route } of resumed.parts) {
-      const removed = await queues.removePart(job, { part, route }, spec);
-      if (removed && route > 0) next = await store.reroute(job, { part, route: 0 }, false);
-    }
-    await dispatcher.dispatch(job, next, spec);
-    return true;
+    const next = await this.store.resume({ tenant, id });
+    if (next) await this.dispatcher.dispatch({ tenant, id }, next, spec);
+    return next !== undefined;
   }
 }

@@ -1,36 +1,106 @@
 import type { Redis } from 'ioredis';
 import type { Logger } from 'pino';
 import type { ProviderRegistry } from '../engines/registry.js';
-import type { JobMetrics } from '../runtime/metrics.js';
+import { JobMemory } from '../memory/job-memory.js';
+import type { MemoryBudget } from '../redis/memory-budget.js';
+import type { Backlog, JobMetrics } from '../runtime/metrics.js';
 import type { Threads } from '../runtime/threads/threads.js';
 import { Webhooks } from '../webhooks/webhooks.js';
+import type { JobEvents } from './events/job-events.js';
 import { Outbox } from './events/outbox.js';
-import { openJobBasics, type JobBasics, type JobConfig } from './open-tasks.js';
-import { Dispatcher, type DispatcherContext } from './run/dispatcher.js';
+import { Jobs } from './jobs.js';
+import { openTasks, type JobConfig } from './open-tasks.js';
+import { RequestDeduplication } from './request-deduplication.js';
+import { Dispatcher } from './run/dispatcher.js';
+import { Faults } from './run/faults.js';
 import { TaskRunner } from './run/heavy-tasks.js';
+import { PartJob } from './run/part-job.js';
+import { PartRouter } from './run/part-router.js';
+import { PartRun } from './run/part-run.js';
+import { Reconciler } from './run/reconciler.js';
+import { RemovedProviders } from './run/removed-providers.js';
+import { RequestRunner, type StartPart } from './run/request-run.js';
+import { Workers } from './run/workers.js';
+import { Failover } from './scheduling/failover.js';
+import { Lines } from './scheduling/lines.js';
 import { JobQueues } from './scheduling/queues.js';
+import { Scheduler } from './scheduling/scheduler.js';
 
-/** The objects that work on jobs, all on one connection. */
-export interface JobServices extends JobBasics, DispatcherContext {
+/** What a process has one of, however many connections it has to Redis. */
+export interface ProcessServices {
+  providers: ProviderRegistry;
   threads: Threads;
-  webhooks: Webhooks;
-  dispatcher: Dispatcher;
+  events: JobEvents;
+  metrics: JobMetrics;
+  logger: Logger;
+  stopping: AbortSignal;
 }
 
-export function openJobServices(
-  redis: Redis,
-  config: JobConfig,
-  shared: { providers: ProviderRegistry; threads: Threads; metrics: JobMetrics; logger: Logger },
-): JobServices {
+export interface OpenJobs {
+  jobs: Jobs;
+  deduplication: RequestDeduplication;
+  webhooks: Webhooks;
+  memoryBudget: MemoryBudget;
+  /** For every process to run. */
+  reconcile: () => Promise<void>;
+  /** For a worker to run, on a connection that fails fast. */
+  tendProviders: () => Promise<void>;
+  readBacklog: (tenants: readonly string[]) => Promise<Backlog>;
+  /** Needs a connection that waits. */
+  startWorkers: () => Promise<Workers>;
+}
+
+/** Builds the objects that work on jobs, all on one connection. */
+export function openJobs(redis: Redis, config: JobConfig, services: ProcessServices): OpenJobs {
+  const { providers, threads, events, metrics, logger, stopping } = services;
+  const { store, texts, memory, memoryBudget, tasks } = openTasks(redis, providers, config);
+  const runner = new TaskRunner(tasks, threads);
   const webhooks = new Webhooks(redis);
-  const basics = openJobBasics(redis, shared.providers, config);
-  const context = {
-    ...basics,
-    runner: new TaskRunner(basics.tasks, shared.threads),
-    ...shared,
-    webhooks,
-    queues: new JobQueues(redis, config.jobs.retryDelayMs),
-    outbox: new Outbox(redis, webhooks),
+  const outbox = new Outbox(redis, webhooks);
+  const lines = new Lines(redis);
+  const queues = new JobQueues(redis, config.jobs.retryDelayMs);
+  const failover = new Failover(providers, store, lines);
+  const scheduler = new Scheduler(providers, lines, queues, failover, logger);
+  const dispatcher = new Dispatcher(store, scheduler, queues, runner, outbox, metrics, logger);
+  const reconciler = new Reconciler(redis, store, dispatcher, queues, outbox);
+  const removedProviders = new RemovedProviders(providers, lines, failover, dispatcher);
+  const faults = new Faults(store, dispatcher, logger, stopping);
+  const jobs = new Jobs(store, texts, runner, dispatcher, lines, events, outbox, memory, metrics, logger);
+
+  const startPart: StartPart = (leased, provider, claims) => {
+    runner.expect(leased.spec);
+    return new PartRun(
+      leased,
+      claims,
+      provider,
+      new JobMemory(memory, leased.job.tenant, leased.spec, provider, claims),
+      new PartRouter(leased, texts, failover, scheduler),
+      new PartJob(leased, store, dispatcher, faults, stopping),
+    );
   };
-  return { ...context, dispatcher: new Dispatcher(context) };
+
+  return {
+    jobs,
+    deduplication: new RequestDeduplication(redis, store, jobs),
+    webhooks,
+    memoryBudget,
+    reconcile: () => reconciler.sweep(stopping),
+    tendProviders: () => scheduler.sweep().finally(() => removedProviders.sweep()),
+    readBacklog: async (tenants) => ({
+      jobs: await store.countUnfinished(tenants),
+      lines: await Promise.all(providers.all.map(({ name }) => lines.state(name))),
+      webhooks: await webhooks.depth(),
+    }),
+    async startWorkers() {
+      const workers = new Workers(redis, faults, logger);
+      const requests = providers.all.map((provider) =>
+        workers.runRequests(
+          provider,
+          new RequestRunner(provider, lines, scheduler, memory, startPart, metrics, logger),
+        ),
+      );
+      await Promise.all([...requests, workers.runAssemblies(dispatcher)]);
+      return workers;
+    },
+  };
 }

@@ -19,17 +19,15 @@ export interface JobConfig {
 }
 
 /** What a thread needs too. It loads no queue code, so that a thread starts sooner. */
-export interface JobBasics {
-  redis: Redis;
+export interface OpenTasks {
   memoryBudget: MemoryBudget;
-  providers: ProviderRegistry;
   store: JobStore;
   texts: JobTexts;
   memory: TranslationMemory;
   tasks: HeavyTasks;
 }
 
-export function openJobBasics(redis: Redis, providers: ProviderRegistry, config: JobConfig): JobBasics {
+export function openTasks(redis: Redis, providers: ProviderRegistry, config: JobConfig): OpenTasks {
   const memoryBudget = new MemoryBudget(redis, config.maxRedisBytes);
   const store = new JobStore(redis);
   const texts = new JobTexts(redis);
@@ -42,5 +40,5 @@ export function openJobBasics(redis: Redis, providers: ProviderRegistry, config:
     assemble: (job) => assembler.assemble(job),
     locate: (query) => assembler.locate(query),
   };
-  return { redis, memoryBudget, providers, store, texts, memory, tasks };
+  return { memoryBudget, store, texts, memory, tasks };
 }

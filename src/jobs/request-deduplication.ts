@@ -1,5 +1,4 @@
 import type { Redis } from 'ioredis';
-import { Script } from '../redis/script.js';
 import type { SubmissionContent } from './intake/read-submission.js';
 import type { Jobs } from './jobs.js';
 import { hasEnded } from './model/job.js';
@@ -7,13 +6,10 @@ import type { JobRecord } from './model/record.js';
 import type { JobRef } from './model/spec.js';
 import type { JobStore } from './state/job-store.js';
 import { idempotencyKey } from './state/keys.js';
+import { RELEASE_KEY } from './state/scripts.js';
 
 /** Longer than a client's pause between two attempts. */
 const COMPLETED_JOB_JOINED_MS = 60_000;
-
-const RELEASE = new Script<void>(`
-if redis.call('HGET', ARGV[1], 'job') == ARGV[2] then redis.call('DEL', ARGV[1]) end
-`);
 
 /** For clients that send no idempotency key, and send the same request again when an answer is slow. */
 export class RequestDeduplication {
@@ -39,7 +35,7 @@ export class RequestDeduplication {
 
   /** The next request with this fingerprint is a new one. A job that has already taken this one's place is left. */
   async release({ tenant, id }: JobRef, fingerprint: string): Promise<void> {
-    await RELEASE.run(this.redis, idempotencyKey(tenant, fingerprint), id);
+    await RELEASE_KEY.run(this.redis, idempotencyKey(tenant, fingerprint), id);
   }
 }
 

@@ -1,9 +1,9 @@
 import { type MarkedText } from '../core/marks.js';
 import type { ConfiguredProvider } from '../engines/configured-provider.js';
-import type { Recall, Remembered } from '../pipeline/recall.js';
+import type { Claimed, Recall, Remembered } from '../pipeline/recall.js';
 import { optionsFor, type TranslationSettings } from '../pipeline/settings.js';
 import { digest } from '../redis/keys.js';
-import type { TranslationMemory, MemoryEntry } from './translation-memory.js';
+import type { Claims, MemoryEntry, TranslationMemory } from './translation-memory.js';
 
 /** The translation memory as one job sees it, through one provider. With `memory: false` it is empty and stays so. */
 export class JobMemory implements Recall {
@@ -14,15 +14,17 @@ export class JobMemory implements Recall {
     private readonly tenant: string,
     private readonly spec: TranslationSettings,
     provider: ConfiguredProvider,
+    /** Given by a part that is about to send what the memory lacks. */
+    private readonly claims?: Claims,
   ) {
     // A glossary is not part of this: its terms are marks by the time a text is looked up.
     this.scope = digest(JSON.stringify([provider.identity, provider.markup, optionsFor(provider, spec)]));
   }
 
-  async recall(from: string, to: string, texts: readonly MarkedText[]): Promise<(Remembered | undefined)[]> {
+  async recall(from: string, to: string, texts: readonly MarkedText[]): Promise<(Remembered | Claimed | undefined)[]> {
     const answers = await this.ask(this.preamble(`${from} ${to}`), texts);
     return answers.map((answer) =>
-      answer === undefined ? undefined : { translation: answer.slice(1), damaged: answer[0] === '!' || undefined },
+      typeof answer === 'string' ? { translation: answer.slice(1), damaged: answer[0] === '!' || undefined } : answer,
     );
   }
 
@@ -35,7 +37,7 @@ export class JobMemory implements Recall {
     );
   }
 
-  recallLanguages(groups: readonly (readonly MarkedText[])[]): Promise<(string | undefined)[]> {
+  recallLanguages(groups: readonly (readonly MarkedText[])[]): Promise<(string | Claimed | undefined)[]> {
     return this.ask(this.preamble('language'), this.spec.memory ? groups.map(digestOf) : []);
   }
 
@@ -44,8 +46,8 @@ export class JobMemory implements Recall {
     return this.tell(groups.map(({ texts, language }) => ({ question: preamble + digestOf(texts), answer: language })));
   }
 
-  private ask(preamble: string, texts: readonly string[]): Promise<(string | undefined)[]> {
-    return this.spec.memory ? this.memory.recall(this.tenant, preamble, texts) : Promise.resolve([]);
+  private ask(preamble: string, texts: readonly string[]): Promise<(string | Claimed | undefined)[]> {
+    return this.spec.memory ? this.memory.recall(this.tenant, preamble, texts, this.claims) : Promise.resolve([]);
   }
 
   private async tell(entries: readonly MemoryEntry[]): Promise<void> {

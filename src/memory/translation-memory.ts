@@ -1,7 +1,8 @@
 import { createCipheriv, hash, randomUUID } from 'node:crypto';
 import type { Redis } from 'ioredis';
+import { Claimed } from '../pipeline/recall.js';
 import { tenantKey } from '../redis/keys.js';
-import { Script } from '../redis/script.js';
+import { scriptsIn } from '../redis/script.js';
 
 export interface MemorySettings {
   /** An entry is forgotten this long after its last use. */
@@ -19,60 +20,24 @@ export interface MemoryEntry {
 // A script holds up all of Redis while it runs.
 const ENTRIES_PER_CALL = 500;
 const NONCE_BYTES = 8;
-/** What Redis spends on an entry besides its value: a hash field and a sorted-set member. */
-const ENTRY_OVERHEAD_BYTES = 200;
 
-const PRELUDE = `
-local entries, used, size = ARGV[1] .. ':entries', ARGV[1] .. ':used', ARGV[1] .. ':bytes'
-local lifeMs, maxBytes, time = tonumber(ARGV[2]), tonumber(ARGV[3]), now()
+const load = scriptsIn(new URL('./lua/', import.meta.url));
+const RECALL = load<(Buffer | [request: Buffer] | null)[]>('recall');
+const REMEMBER = load<void>('remember');
+const RELEASE = load<void>('release');
 
-local function forget(names)
-  for _, name in ipairs(names) do
-    redis.call('DECRBY', size, redis.call('HSTRLEN', entries, name) + ${ENTRY_OVERHEAD_BYTES})
-    redis.call('HDEL', entries, name)
-    redis.call('ZREM', used, name)
-  end
-  return #names
-end
+/**
+ * The entries that one part of a request has set out to pay for. Whoever else misses them waits for that request. A
+ * claim holds while the key `request` exists, so a claimant that is gone keeps nobody waiting.
+ */
+export class Claims {
+  readonly names: Buffer[] = [];
 
-local function keepAlive()
-  for _, key in ipairs({ entries, used, size }) do redis.call('PEXPIREAT', key, time + lifeMs) end
-end
-
-forget(redis.call('ZRANGEBYSCORE', used, '-inf', time - lifeMs, 'LIMIT', 0, ${2 * ENTRIES_PER_CALL}))
-`;
-
-const RECALL = new Script<(Buffer | null)[]>(`${PRELUDE}
-local values, touched = redis.call('HMGET', entries, unpack(ARGV, 4)), {}
-for index, value in ipairs(values) do
-  if value then
-    table.insert(touched, time)
-    table.insert(touched, ARGV[index + 3])
-  end
-end
-if #touched > 0 then
-  redis.call('ZADD', used, unpack(touched))
-  keepAlive()
-end
-return values
-`);
-
-const REMEMBER = new Script<void>(`${PRELUDE}
-local added, touched = 0, {}
-for index = 4, #ARGV, 2 do
-  local earlier = redis.call('HSTRLEN', entries, ARGV[index])
-  added = added + #ARGV[index + 1] - earlier + (earlier == 0 and ${ENTRY_OVERHEAD_BYTES} or 0)
-  table.insert(touched, time)
-  table.insert(touched, ARGV[index])
-end
-redis.call('HSET', entries, unpack(ARGV, 4))
-redis.call('ZADD', used, unpack(touched))
-redis.call('INCRBY', size, added)
-for _ = 1, ${ENTRIES_PER_CALL} do
-  if tonumber(redis.call('GET', size)) <= maxBytes or forget(redis.call('ZRANGE', used, 0, 7)) == 0 then break end
-end
-keepAlive()
-`);
+  constructor(
+    readonly request: string,
+    readonly part: string,
+  ) {}
+}
 
 /**
  * A tenant's translation memory. It outlives the jobs that filled it, so it must not keep their text readable: an
@@ -85,18 +50,38 @@ export class TranslationMemory {
     private readonly settings: MemorySettings,
   ) {}
 
-  /** Each question is `preamble` and one of `texts`. */
-  async recall(tenant: string, preamble: string, texts: readonly string[]): Promise<(string | undefined)[]> {
-    const answers: (string | undefined)[] = [];
+  /** Each question is `preamble` and one of `texts`. With `claims`, those that have no answer are claimed. */
+  async recall(
+    tenant: string,
+    preamble: string,
+    texts: readonly string[],
+    claims?: Claims,
+  ): Promise<(string | Claimed | undefined)[]> {
+    const answers: (string | Claimed | undefined)[] = [];
+    const claimant = claims ? `${claims.request} ${claims.part}` : '';
     for (let start = 0; start < texts.length; start += ENTRIES_PER_CALL) {
       const secrets = texts.slice(start, start + ENTRIES_PER_CALL).map((text) => secretOf(preamble + text));
-      const values = await RECALL.runForBytes(this.redis, this.arguments(tenant), secrets.map(nameOf));
-      values.forEach((value, index) => {
-        const opened = value && crypt(secrets[index]!, value.subarray(0, NONCE_BYTES), value.subarray(NONCE_BYTES));
-        answers.push(opened?.toString());
-      });
+      const names = secrets.map(nameOf);
+      const values = await RECALL.runForBytes(this.redis, this.arguments(tenant), claimant, names);
+      for (const [index, value] of values.entries()) {
+        if (value === null) claims?.names.push(names[index]!);
+        answers.push(
+          Array.isArray(value) ? new Claimed(String(value[0])) : value ? open(secrets[index]!, value) : undefined,
+        );
+      }
     }
     return answers;
+  }
+
+  /** For the claims of one request. */
+  async release(tenant: string, claims: readonly Claims[]): Promise<void> {
+    const names = claims.flatMap((each) => each.names);
+    const calls: Promise<void>[] = [];
+    for (let start = 0; start < names.length; start += ENTRIES_PER_CALL) {
+      const some = names.slice(start, start + ENTRIES_PER_CALL);
+      calls.push(RELEASE.run(this.redis, tenantKey(tenant, 'memory', 'claims'), claims[0]!.request, some));
+    }
+    await Promise.all(calls);
   }
 
   async remember(tenant: string, entries: readonly MemoryEntry[]): Promise<void> {
@@ -134,6 +119,10 @@ function secretOf(question: string): Buffer {
 
 function nameOf(secret: Buffer): Buffer {
   return secret.subarray(0, 16);
+}
+
+function open(secret: Buffer, value: Buffer): string {
+  return crypt(secret, value.subarray(0, NONCE_BYTES), value.subarray(NONCE_BYTES)).toString();
 }
 
 /** Counter mode is its own inverse. */

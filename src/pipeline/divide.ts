@@ -8,11 +8,16 @@ import { planDetection } from './detection/detection.js';
 import { LANGUAGE_NOT_REPORTED, type Vote } from './detection/votes.js';
 import { pack, packElements, type Packed, type Piece } from './packing/pack.js';
 import { RequestMaker } from './packing/request-maker.js';
-import { isInTarget, pieceKey, textKey, type NewPart, type Outcome, type Part } from './part.js';
-import type { Recall } from './recall.js';
+import { isInTarget, pieceKey, textKey, type Outcome, type Part } from './part.js';
+import { Claimed, type Recall } from './recall.js';
 import type { TranslationSettings } from './settings.js';
 
-export interface PackedPart extends NewPart {
+export interface PackedPart {
+  part: Part;
+  /** Waits until every other part is done, and with that every item's language is known. */
+  held: boolean;
+  /** The request that is paying for some of its pieces, whose end it waits for. */
+  awaits?: string;
   packed: Packed;
   maker: RequestMaker;
 }
@@ -52,44 +57,53 @@ export async function divide(work: Part, context: DivisionContext): Promise<Divi
     const maker = await RequestMaker.for({ ...work, from }, context.provider, context.spec);
     const distinct = from === context.spec.from ? own : withoutTwins(own, context.spec, division);
     const fitting = cutToFit(distinct, maker, context.spec, division);
-    const add = (requests: Packed[], held: boolean): void => {
-      for (const packed of requests)
-        division.parts.push({
-          part: { ...work, from, pieces: packed.flat(), isolation: undefined },
-          held,
-          packed,
-          maker,
-        });
+    const add = (requests: Packed[], wait: Pick<PackedPart, 'held' | 'awaits'> = { held: false }): void => {
+      for (const packed of requests) {
+        const part = { ...work, from, pieces: packed.flat(), isolation: undefined };
+        division.parts.push({ part, packed, maker, ...wait });
+      }
     };
 
     if (from !== undefined) {
-      const remembered = await context.memory.recall(
-        from,
-        work.to,
-        fitting.map(({ text }) => text),
-      );
-      const missing = fitting.filter((piece, index) => {
-        const found = remembered[index];
-        if (!found) return true;
-        division.outcomes.push({
-          key: pieceKey(piece, context.spec),
-          ...found,
-          damaged: piece.damaged ?? found.damaged,
-        });
-        division.memoryCharacters += countCharacters(maker.sizer.form.encode(piece.text));
-        return false;
-      });
-      add(pack(missing, maker.sizer, !work.singly), false);
+      const { missing, claimed, awaits } = await recall(fitting, { from, to: work.to }, maker, context, division);
+      add(pack(missing, maker.sizer, !work.singly));
+      add(pack(claimed, maker.sizer, !work.singly), { held: false, awaits });
+    } else if (context.detectedElsewhere) {
+      add(pack(fitting, maker.sizer, !work.singly), { held: true });
     } else {
-      const { samples, votes, rest } = context.detectedElsewhere
-        ? { samples: [], votes: [], rest: fitting }
-        : await planDetection(fitting, maker.sizer, !work.singly, context.memory);
-      division.votes = votes;
-      add(packElements(samples, maker.sizer), false);
-      add(pack(rest, maker.sizer, !work.singly), true);
+      const detection = await planDetection(fitting, maker.sizer, !work.singly, context.memory);
+      division.votes = detection.votes;
+      add(packElements(detection.samples, maker.sizer));
+      add(packElements(detection.claimed, maker.sizer), { held: false, awaits: detection.awaits });
+      add(pack(detection.rest, maker.sizer, !work.singly), { held: true });
     }
   }
   return division;
+}
+
+/** Adds what the memory has to the division, and gives the pieces that it lacks. */
+async function recall(
+  pieces: Piece[],
+  { from, to }: { from: string; to: string },
+  { sizer }: RequestMaker,
+  { spec, memory }: DivisionContext,
+  division: Division,
+): Promise<{ missing: Piece[]; claimed: Piece[]; awaits?: string }> {
+  const texts = pieces.map(({ text }) => text);
+  const answers = await memory.recall(from, to, texts);
+  const [missing, claimed]: [Piece[], Piece[]] = [[], []];
+  for (const [index, piece] of pieces.entries()) {
+    const found = answers[index];
+    if (!found) {
+      missing.push(piece);
+    } else if (found instanceof Claimed) {
+      claimed.push(piece);
+    } else {
+      division.outcomes.push({ key: pieceKey(piece, spec), ...found, damaged: piece.damaged ?? found.damaged });
+      division.memoryCharacters += countCharacters(sizer.form.encode(piece.text));
+    }
+  }
+  return { missing, claimed, awaits: answers.find((answer) => answer instanceof Claimed)?.request };
 }
 
 export function groupByLanguage(

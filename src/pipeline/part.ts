@@ -27,12 +27,6 @@ export interface Part {
   isolation?: Isolation;
 }
 
-export interface NewPart {
-  part: Part;
-  /** Waits until every other part is done, and with that every item's language is known. */
-  held: boolean;
-}
-
 /** What became of one piece for one target: a translation, a recipe that names smaller pieces, or a twin. */
 export interface Outcome {
   key: string;

@@ -6,9 +6,14 @@ export interface Remembered {
   damaged?: boolean;
 }
 
+/** Another request is paying for the answer now. */
+export class Claimed {
+  constructor(readonly request: string) {}
+}
+
 /** What is already known, and need not be sent. Each answer is in the place of its question. */
 export interface Recall {
-  recall(from: string, to: string, texts: readonly MarkedText[]): Promise<(Remembered | undefined)[]>;
+  recall(from: string, to: string, texts: readonly MarkedText[]): Promise<(Remembered | Claimed | undefined)[]>;
   /** The language that was detected before for each group of texts: a sample, or a whole item. */
-  recallLanguages(groups: readonly (readonly MarkedText[])[]): Promise<(string | undefined)[]>;
+  recallLanguages(groups: readonly (readonly MarkedText[])[]): Promise<(string | Claimed | undefined)[]>;
 }

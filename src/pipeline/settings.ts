@@ -5,8 +5,10 @@ import type { ConfiguredProvider } from '../engines/configured-provider.js';
 export interface TranslationSettings {
   /** Absent: each item's language is detected. */
   from?: string;
-  /** The job's provider, then its fallbacks. */
+  /** Every provider that the job may use. The first serves its first target. */
   providers: string[];
+  /** The one whose account has the job's `glossaryId`. Default: the first. */
+  glossaryProvider?: string;
   options: ProviderOptions;
   memory: boolean;
 }
@@ -14,12 +16,13 @@ export interface TranslationSettings {
 export const OPTION_NAMES = ['formality', 'context', 'glossaryId'] as const;
 
 /** Those of the job's options that this provider can use. A vendor's glossary exists only in the account that has it. */
-export function optionsFor(provider: ConfiguredProvider, { options, providers }: TranslationSettings): ProviderOptions {
+export function optionsFor(provider: ConfiguredProvider, settings: TranslationSettings): ProviderOptions {
+  const { options, providers, glossaryProvider = providers[0] } = settings;
   const usable = OPTION_NAMES.filter(
     (name) =>
       options[name] !== undefined &&
       provider.options.includes(name) &&
-      (name !== 'glossaryId' || provider.name === providers[0]),
+      (name !== 'glossaryId' || provider.name === glossaryProvider),
   );
   return Object.fromEntries(usable.map((name) => [name, options[name]]));
 }

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import type { Redis } from 'ioredis';
 
 export type ScriptArgument = string | number | Buffer;
@@ -29,6 +30,19 @@ export class Script<Reply> {
     sendTogether(redis);
     return (redis as unknown as Record<string, (args: ScriptArgument[]) => Promise<Reply>>)[command]!(args);
   }
+}
+
+/** Gives a loader for the `.lua` files in a folder. A line `--@include FILE` stands for that file, the first time. */
+export function scriptsIn(folder: URL): <Reply>(name: string) => Script<Reply> {
+  return (name) => new Script(() => readWithIncludes(new URL(`${name}.lua`, folder), new Set()));
+}
+
+function readWithIncludes(file: URL, included: Set<string>): string {
+  if (included.has(file.href)) return '';
+  included.add(file.href);
+  return readFileSync(file, 'utf8').replace(/^--@include (\S+)/gm, (_line, path: string) =>
+    readWithIncludes(new URL(path, file), included),
+  );
 }
 
 function write(body: string): { lua: string; name: string } {

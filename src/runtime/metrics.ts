@@ -1,6 +1,6 @@
 import { Counter, Gauge, Histogram, type Registry } from 'prom-client';
 
-export interface QueueState {
+export interface LineState {
   provider: string;
   waiting: number;
   active: number;
@@ -11,7 +11,7 @@ export interface QueueState {
 
 export interface Backlog {
   jobs: { queued: number; running: number };
-  queues: QueueState[];
+  lines: LineState[];
   webhooks: number;
 }
 
@@ -52,9 +52,16 @@ export class JobMetrics {
     );
     this.webhookAttempts = new Counter(metric('webhook_attempts_total', 'Webhook calls made.', 'outcome'));
     this.unfinished = new Gauge(metric('jobs_unfinished', 'Jobs that have not ended.', 'status'));
-    this.depth = new Gauge(metric('queue_depth', "Parts in a provider's queue.", 'provider', 'state'));
+    this.depth = new Gauge(
+      metric(
+        'queue_depth',
+        'Parts waiting for a provider, and its requests that are active or wait for a retry.',
+        'provider',
+        'state',
+      ),
+    );
     this.age = new Gauge(
-      metric('queue_oldest_age_seconds', "Age of the oldest part waiting in a provider's queue.", 'provider'),
+      metric('queue_oldest_age_seconds', 'The longest that a job has now waited for a turn at a provider.', 'provider'),
     );
     this.paused = new Gauge(metric('provider_paused', '1 while a provider is throttled or down.', 'provider'));
     this.webhooksPending = new Gauge(metric('webhooks_pending', 'Webhooks not yet delivered or given up.'));
@@ -84,9 +91,9 @@ export class JobMetrics {
     this.webhookAttempts.inc({ outcome });
   }
 
-  show({ jobs, queues, webhooks }: Backlog): void {
+  show({ jobs, lines, webhooks }: Backlog): void {
     for (const [status, count] of Object.entries(jobs)) this.unfinished.set({ status }, count);
-    for (const { provider, oldestSeconds, paused, ...states } of queues) {
+    for (const { provider, oldestSeconds, paused, ...states } of lines) {
       for (const [state, count] of Object.entries(states)) this.depth.set({ provider, state }, count);
       this.age.set({ provider }, oldestSeconds);
       this.paused.set({ provider }, Number(paused));

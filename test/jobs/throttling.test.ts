@@ -12,7 +12,11 @@ async function twoWorkers(settings: Record<string, unknown>, options: EngineOpti
     keep(startRedis()),
     keep(startEngine({ limits: { maxArrayLength: 1 }, ...options })),
   ]);
-  const config = { providers: { engine: engine.provider(settings) }, jobs: { retryDelayMs: 300 } };
+  const config = {
+    providers: { engine: engine.provider(settings) },
+    jobs: { retryDelayMs: 300 },
+    timings: { throttleMs: 100 },
+  };
   const [gateway] = await Promise.all(
     (['all', 'worker'] as const).map((role) => keep(startGateway({ config, role, redisUrl: redis.url }))),
   );
@@ -48,7 +52,7 @@ test.each([
   engine.replyInOrder(...Array(8).fill({ status: 429, headers }), 500, 500, 500);
   expect(await gateway.translate({ text: 'Tea' })).toMatchObject({ status: 'completed', usage: { requests: 12 } });
   const waits = engine.requests.slice(1, 9).map(({ at }, index) => at - engine.requests[index].at);
-  expect(Math.min(...waits)).toBeGreaterThan(headers ? 990 : 490);
+  expect(Math.min(...waits)).toBeGreaterThan(headers ? 990 : 95);
 });
 
 test('a 429 pauses the provider for every job and worker, and a deadline bounds the wait', async () => {

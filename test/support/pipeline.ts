@@ -1,7 +1,7 @@
 import { defineLimits } from '../../providers/provider.js';
 import { configureProvider } from '../../src/engines/configure-provider.js';
 import { planJob } from '../../src/jobs/intake/plan-job.js';
-import { readItems } from '../../src/jobs/model/read-items.js';
+import { itemsFor, readItems } from '../../src/jobs/model/read-items.js';
 import type { JobSource, JobSpec } from '../../src/jobs/model/spec.js';
 import { JobMemory } from '../../src/memory/job-memory.js';
 import type { TranslationMemory, MemoryEntry } from '../../src/memory/translation-memory.js';
@@ -96,9 +96,10 @@ export async function runPipeline(text: string, format: JobSpec['format'], optio
       for (const followUp of reply.followUps) await send(await divide(followUp, context));
     }
   }
-  for await (const division of (await planJob(source, spec, provider, memory)).divisions) await send(division);
+  for await (const division of (await planJob(source, spec, () => ({ provider, memory }))).divisions)
+    await send(division);
 
-  const document = (await readItems(source, spec)).documents.get(0)!;
+  const document = itemsFor(await readItems(source, spec), to).documents.get(0)!;
   const resolver = new Resolver(outcomes, spec, () => spec.from);
   const translations = document.segments.map((segment) => resolver.resolve({ item: 0, text: segment }).translation);
   if (resolver.missing.length > 0) throw new Error(`${resolver.missing.length} pieces were never translated.`);

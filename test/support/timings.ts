@@ -5,6 +5,7 @@ export const QUICK_TIMINGS = {
   stalledCheckMs: 500,
   scatterMs: 200,
   sweepMs: 200,
+  firstReviewMs: 1000,
   fillBufferMs: 100,
   fillPollMs: 50,
 } satisfies Partial<Timings>;

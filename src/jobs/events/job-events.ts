@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 import type { Redis } from 'ioredis';
-import { ENDINGS_CHANNEL } from '../state/scripts.js';
+import { ENDINGS_CHANNEL } from '../state/keys.js';
 
 // A message is lost if it comes while the connection is down, so a waiter also looks for itself.
 const LOOK_INTERVAL_MS = 2000;

@@ -3,14 +3,13 @@ import type { WebhookEvent, Webhooks } from '../../webhooks/webhooks.js';
 import type { JobError } from '../model/job.js';
 import { JobRecord } from '../model/record.js';
 import { pairsOf } from '../state/job-store.js';
-import { jobOfEntry } from '../state/keys.js';
-import { OUTBOX_KEY } from '../state/scripts.js';
+import { jobOfName, OUTBOX_KEY } from '../state/keys.js';
 
 const SHOWN_ENDINGS = 10;
 const ERASED = "The job has been erased, and the provider's words with it.";
 
 /** The ids of a job's latest events, oldest first. */
-export function eventIds(record: JobRecord, most = SHOWN_ENDINGS): string[] {
+function eventIds(record: JobRecord, most = SHOWN_ENDINGS): string[] {
   return endingsOf(record)
     .slice(-most)
     .map((ending) => `evt_${record.id}_${ending}`);
@@ -21,7 +20,7 @@ function endingsOf({ endings, spec }: JobRecord): number[] {
 }
 
 /** The event for the ending that a record shows. */
-export function eventOf(tenant: string, record: JobRecord): WebhookEvent {
+function eventOf(tenant: string, record: JobRecord): WebhookEvent {
   const data = record.toJob();
   const type = `job.${record.status}`;
   const bodyWith = (error: JobError | null): string =>
@@ -48,10 +47,18 @@ export class Outbox {
   async post(entry: string): Promise<void> {
     const copy = await this.redis.hget(OUTBOX_KEY, entry);
     if (copy === null) return;
-    const { tenant, id } = jobOfEntry(entry);
+    const { tenant, id } = jobOfName(entry);
     const record = new JobRecord(id, Object.fromEntries(pairsOf(JSON.parse(copy) as string[])));
     await this.webhooks.send(eventOf(tenant, record));
     await this.redis.hdel(OUTBOX_KEY, entry);
+  }
+
+  resend(tenant: string, record: JobRecord): Promise<void> {
+    return this.webhooks.resend(eventOf(tenant, record));
+  }
+
+  deliveries(tenant: string, record: JobRecord): ReturnType<Webhooks['deliveries']> {
+    return this.webhooks.deliveries(tenant, eventIds(record));
   }
 
   /** For a job that has been erased. Its events that are still owed go out, and nothing is kept of them afterwards. */

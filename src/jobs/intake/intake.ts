@@ -8,19 +8,18 @@ import { charactersIn } from '../../pipeline/packing/request-maker.js';
 import type { MemoryBudget } from '../../redis/memory-budget.js';
 import { isSmall } from '../../runtime/threads/thread-calls.js';
 import type { Guard } from '../../webhooks/guard.js';
-import { describeLimits, type Plan, type PlannedPart } from '../model/job.js';
+import type { Plan } from '../model/job.js';
 import type { JobRequest } from '../model/request.js';
 import type { JobSettings, JobSpec } from '../model/spec.js';
 import { requireLight } from '../model/work-estimate.js';
 import { readNext, type Next } from '../state/job-store.js';
 import { idempotencyKey, scriptArguments } from '../state/keys.js';
-import { ADMIT, type AdmissionReply } from '../state/scripts.js';
-import { NewJob } from './new-job.js';
+import { ADMIT, type Refusal } from '../state/scripts.js';
+import { describePlan, overBudget } from './describe-plan.js';
+import { NewJob, type Admission } from './new-job.js';
 import { planJob, type JobPlan } from './plan-job.js';
 import { fingerprintOf, readSubmission, sizeOfSubmission, type SubmissionContent } from './read-submission.js';
 import { specifyJob, type SpecifiedJob } from './specify-job.js';
-
-const MAX_LISTED_PARTS = 10_000;
 
 export interface Submission {
   tenant: string;
@@ -52,7 +51,7 @@ export class Intake {
     if (inPlace) requireLight(request);
     const job = { tenant, id: randomUUID() };
     const fingerprint = key === undefined ? '' : fingerprintOf(request);
-    const admission = [idempotencyKey(tenant, key), this.settings.maxBacklog, fingerprint];
+    const admission: Admission = [idempotencyKey(tenant, key), this.settings.maxBacklog, fingerprint];
     // Storing checks all this again. Asking first finds a repeated job, and spares a large one the wait for a refusal.
     if (key !== undefined || !isSmall(sizeOfSubmission(content))) {
       const early = await ADMIT.run(this.redis, scriptArguments(job), admission);
@@ -61,17 +60,17 @@ export class Intake {
     await this.memoryBudget.require(0);
 
     const [specified, plan] = await this.prepare(tenant, request);
-    const draft = new NewJob(specified, plan);
+    const newJob = new NewJob(specified, plan);
     let characters = 0;
     for await (const division of plan.divisions) {
       if (request.maxCharacters !== undefined) {
         for (const { maker, packed } of division.parts) characters += charactersIn(maker.request(packed));
       }
-      draft.add(division.to, division);
+      newJob.add(division.to, division);
     }
     checkBudget(characters, request);
 
-    const reply = await draft.store(this.redis, this.memoryBudget, job, admission);
+    const reply = await newJob.store(this.redis, this.memoryBudget, job, admission);
     if (reply[0] === 'created') return { id: job.id, created: { spec: specified.spec, next: readNext(reply[1]) } };
     if (reply[0] !== 'lost') return this.earlierJob(reply, fingerprint);
     const message = 'Redis restarted while the job was being stored, and no job was made. Send it again.';
@@ -81,42 +80,22 @@ export class Intake {
   async plan({ tenant, content, inPlace }: Submission): Promise<Plan> {
     const request = await readSubmission(content);
     if (inPlace) requireLight(request);
-    const [{ spec, providers }, { warnings, divisions }] = await this.prepare(tenant, request);
-    const usage = { sourceCharacters: spec.sourceCharacters, sentCharacters: 0, memoryCharacters: 0, requests: 0 };
-    const parts: PlannedPart[] = [];
-    for await (const division of divisions) {
-      usage.memoryCharacters += division.memoryCharacters;
-      for (const { part, maker, packed } of division.parts) {
-        const sent = maker.request(packed);
-        const characters = charactersIn(sent);
-        usage.sentCharacters += characters;
-        if (++usage.requests > MAX_LISTED_PARTS) continue;
-        parts.push({ to: part.to, segments: part.pieces.length, characters, ...maker.load(sent) });
-      }
-    }
-    if (request.maxCharacters !== undefined && usage.sentCharacters > request.maxCharacters) {
-      warnings.push({
-        code: 'max_characters_exceeded',
-        message: overBudget(usage.sentCharacters, request.maxCharacters),
-      });
-    }
-    const [{ name, limits, pricePerMillionCharacters: rate }] = providers;
-    const price = rate === undefined ? null : Math.round(usage.sentCharacters * rate) / 1e6;
-    const { from = null, to, format } = spec;
-    return { from, to, format, provider: name, limits: describeLimits(limits), usage, price, parts, warnings };
+    const [{ spec }, plan] = await this.prepare(tenant, request);
+    return describePlan(spec, plan);
   }
 
   private async prepare(tenant: string, request: JobRequest): Promise<[SpecifiedJob, JobPlan]> {
     const specified = await specifyJob(request, this.providers, this.settings);
-    const { spec, source, providers } = specified;
+    const { spec, source } = specified;
     if (spec.webhookUrl !== undefined) await this.webhookGuard.checkTarget(spec.webhookUrl);
-    return [
-      specified,
-      await planJob(source, spec, providers[0], new JobMemory(this.memory, tenant, spec, providers[0])),
-    ];
+    const plan = await planJob(source, spec, (name) => {
+      const provider = this.providers.choose(name);
+      return { provider, memory: new JobMemory(this.memory, tenant, spec, provider) };
+    });
+    return [specified, plan];
   }
 
-  private earlierJob(reply: Exclude<AdmissionReply, ['open']>, fingerprint: string): Accepted {
+  private earlierJob(reply: Refusal, fingerprint: string): Accepted {
     if (reply[0] === 'full') {
       const message = `You have ${this.settings.maxBacklog} unfinished jobs, the most that "jobs.maxBacklog" allows. Send this one when some have ended.`;
       throw new GatewayError('backlog_full', message, { retryAfterSeconds: 5 });
@@ -130,8 +109,4 @@ export class Intake {
 function checkBudget(characters: number, { maxCharacters = Infinity }: JobRequest): void {
   if (characters <= maxCharacters) return;
   throw new GatewayError('max_characters_exceeded', overBudget(characters, maxCharacters), { field: 'maxCharacters' });
-}
-
-function overBudget(characters: number, maxCharacters: number): string {
-  return `The job would send ${characters} characters, and "maxCharacters" allows ${maxCharacters}. Raise it, or send less.`;
 }

@@ -1,16 +1,18 @@
 import type { Redis } from 'ioredis';
+import { timings } from '../../core/timings.js';
 import { writeVotes, type Vote } from '../../pipeline/detection/votes.js';
 import type { Division } from '../../pipeline/divide.js';
 import type { Outcome } from '../../pipeline/part.js';
 import { digest } from '../../redis/keys.js';
 import type { MemoryBudget } from '../../redis/memory-budget.js';
 import type { ScriptArgument } from '../../redis/script.js';
-import { usageCounters } from '../model/record.js';
-import type { JobRef } from '../model/spec.js';
+import { usageCounter } from '../model/record.js';
+import { providersFor, type JobRef, type JobSpec } from '../model/spec.js';
+import { ticketFor } from '../scheduling/ticket.js';
 import { CHUNK_LENGTH, compressJson } from '../state/compression.js';
 import { sourceChunks } from '../state/job-texts.js';
 import { scriptArguments } from '../state/keys.js';
-import { CREATE, STAGE, UNSTAGE } from '../state/scripts.js';
+import { CREATE, STAGE, UNSTAGE, type CreationReply } from '../state/scripts.js';
 import type { JobPlan } from './plan-job.js';
 import type { SpecifiedJob } from './specify-job.js';
 
@@ -18,21 +20,27 @@ const FIELDS_PER_CALL = 1000;
 const BYTES_PER_CALL = 2 << 20;
 /** What Redis spends on a field besides its value. */
 const FIELD_OVERHEAD_BYTES = 80;
+/** Long enough for any retry of a request, and short enough not to surprise a caller who reuses keys. */
+const IDEMPOTENCY_MS = 24 * 3600 * 1000;
 
-type Field = readonly [name: string, value: Buffer | string];
+/** A field of the job's work. A part's ticket comes with the part's place in line. */
+type Field = [name: string, value: Buffer | string, place?: [part: number, provider: string, held: boolean]];
+
+/** The first arguments of create.lua after the job's own. */
+export type Admission = [idempotencyKey: string, maxBacklog: number, fingerprint: string];
 
 /** A planned job, compressed and ready to be stored. Until `store` has ended well, no job exists. */
 export class NewJob {
-  private readonly ready: Buffer[] = [];
-  private readonly held: Buffer[] = [];
+  private readonly spec: JobSpec;
   private readonly work: Field[] = [];
   private readonly votes: Vote[] = [];
   private readonly record: Record<string, string | number>;
   /** About what the results will take: the source again, for each target. */
   private readonly outputBytes: number;
-  private memoryCharacters = 0;
+  private partCount = 0;
 
-  constructor({ spec, source, providers }: SpecifiedJob, { warnings, languages }: JobPlan) {
+  constructor({ spec, source }: SpecifiedJob, { warnings, languages }: JobPlan) {
+    this.spec = spec;
     for (const chunk of sourceChunks(source)) this.work.push([`source:${this.work.length}`, chunk]);
     this.outputBytes = bytesOf(this.work) * spec.to.length;
     this.record = {
@@ -40,46 +48,36 @@ export class NewJob {
       spec: JSON.stringify(spec),
       warnings: JSON.stringify(warnings),
       sourceChunks: this.work.length,
-      provider: providers[0].name,
       deadlineMs: spec.deadlineMs,
       retentionMs: spec.retentionMs,
       webhook: Number(spec.webhookUrl !== undefined),
+      hasFallback: Number(spec.to.some((to) => providersFor(spec, to).length > 1)),
       ...(spec.label !== undefined && { label: digest(spec.label) }),
-      ...Object.fromEntries(providers.map(({ concurrency }, route) => [`window:${route}`, concurrency])),
     };
     for (const [item, language] of languages) this.work.push([`language:${item}`, language]);
   }
 
   add(to: string, { parts, outcomes, votes, memoryCharacters }: Division): void {
+    const provider = providersFor(this.spec, to)[0]!;
     for (const vote of votes) this.votes.push(vote);
-    for (const { part, held } of parts) (held ? this.held : this.ready).push(compressJson(part));
+    for (const packedPart of parts) {
+      const number = ++this.partCount;
+      const ticket = JSON.stringify(ticketFor(packedPart, this.spec));
+      this.work.push([`part:${number}`, compressJson(packedPart.part)]);
+      this.work.push([`ticket:${number}`, ticket, [number, provider, packedPart.held]]);
+    }
     let count = 0;
     for (const batch of inChunks(outcomes)) this.work.push([`outcomes:${to}:${count++}`, compressJson(batch)]);
     this.record[`outcomes:${to}`] = count;
-    this.memoryCharacters += memoryCharacters;
+    const counter = usageCounter('memoryCharacters', this.spec.providers.indexOf(provider));
+    this.record[counter] = Number(this.record[counter] ?? 0) + memoryCharacters;
   }
 
-  /** `admission` is the first three arguments of the CREATE script. */
-  async store(
-    redis: Redis,
-    memoryBudget: MemoryBudget,
-    job: JobRef,
-    admission: ScriptArgument[],
-  ): ReturnType<typeof CREATE.run> {
-    const parts = [...this.ready, ...this.held].map((part, index) => [`part:${index + 1}`, part] as const);
-    const votes = Object.entries(writeVotes(this.votes)).map(([item, cast]) => [`language:${item}`, cast] as const);
-    const work = [...this.work, ...votes, ...parts];
-    const record = {
-      ...this.record,
-      ...usageCounters(0, { memoryCharacters: this.memoryCharacters }),
-      total: parts.length,
-      planned: parts.length,
-      released: this.ready.length,
-    };
-
-    await memoryBudget.require(bytesOf(work) + this.outputBytes);
+  async store(redis: Redis, memoryBudget: MemoryBudget, job: JobRef, admission: Admission): Promise<CreationReply> {
+    for (const [item, votes] of Object.entries(writeVotes(this.votes))) this.work.push([`language:${item}`, votes]);
+    await memoryBudget.require(bytesOf(this.work) + this.outputBytes);
     try {
-      return await this.write(redis, job, admission, work, record);
+      return await this.write(redis, job, admission);
     } catch (error) {
       // Half a job could fill Redis for an hour. If Redis is away, the caller need not wait to learn that twice.
       UNSTAGE.run(redis, scriptArguments(job)).catch(() => undefined);
@@ -87,31 +85,33 @@ export class NewJob {
     }
   }
 
-  private async write(
-    redis: Redis,
-    job: JobRef,
-    admission: ScriptArgument[],
-    work: readonly Field[],
-    record: Record<string, string | number>,
-  ): ReturnType<typeof CREATE.run> {
-    let fields: ScriptArgument[] = [];
+  private async write(redis: Redis, job: JobRef, admission: Admission): Promise<CreationReply> {
+    let fields: Field[] = [];
     let bytes = 0;
-    for (const [name, value] of work) {
-      if (bytes >= BYTES_PER_CALL || fields.length >= 2 * FIELDS_PER_CALL) {
-        await STAGE.run(redis, scriptArguments(job), fields);
+    for (const field of this.work) {
+      if (bytes >= BYTES_PER_CALL || fields.length >= FIELDS_PER_CALL) {
+        await stage(redis, job, fields);
         fields = [];
         bytes = 0;
       }
-      fields.push(name, value);
-      bytes += value.length;
+      fields.push(field);
+      bytes += field[1].length;
     }
+    const settings = [IDEMPOTENCY_MS, timings.firstReviewMs, this.work.length];
+    const record = Object.entries({ ...this.record, total: this.partCount }).flat();
     // Sent together, these two share one round trip and one write to disk.
     const [, reply] = await Promise.all([
-      STAGE.run(redis, scriptArguments(job), fields),
-      CREATE.run(redis, scriptArguments(job), admission, work.length, Object.entries(record).flat()),
+      stage(redis, job, fields),
+      CREATE.run(redis, scriptArguments(job), admission, settings, record),
     ]);
     return reply;
   }
+}
+
+function stage(redis: Redis, job: JobRef, fields: readonly Field[]): Promise<void> {
+  const places = fields.flatMap(([, , place]) => (place ? [place] : []));
+  const values = fields.flatMap(([name, value]): ScriptArgument[] => [name, value]);
+  return STAGE.run(redis, scriptArguments(job), JSON.stringify(places), values);
 }
 
 function bytesOf(fields: readonly Field[]): number {

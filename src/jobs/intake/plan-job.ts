@@ -1,3 +1,4 @@
+import { groupBy } from '../../core/group-by.js';
 import { hasMarks } from '../../core/marks.js';
 import type { ConfiguredProvider } from '../../engines/configured-provider.js';
 import type { Document } from '../../formats/document.js';
@@ -8,8 +9,8 @@ import { Glossary } from '../../pipeline/glossary.js';
 import type { Piece } from '../../pipeline/packing/pack.js';
 import type { JobWarning } from '../model/job.js';
 import { providerWarnings } from '../model/provider-warnings.js';
-import { readItems, type ReadItems } from '../model/read-items.js';
-import type { JobSource, JobSpec } from '../model/spec.js';
+import { itemsFor, readItems, type ReadItems } from '../model/read-items.js';
+import { providersFor, type JobSource, type JobSpec } from '../model/spec.js';
 import { Warnings } from '../model/warnings.js';
 import { limitGrowth } from './glossary-limits.js';
 
@@ -18,16 +19,16 @@ export interface JobPlan {
   /** The languages that the memory knew for items of a job without `from`. */
   languages: Map<number, string>;
   /** One target at a time, so that only one is in memory. */
-  divisions: AsyncIterable<Division & { to: string }>;
+  divisions: AsyncIterable<TargetDivision>;
 }
 
+type TargetDivision = Division & { to: string; provider: ConfiguredProvider };
+
+/** Gives the provider of that name, with the memory as the job sees it through that one. */
+export type OpenProvider = (name: string) => { provider: ConfiguredProvider; memory: JobMemory };
+
 /** Decides what a job will send. A real job and a dry run both start here, so their figures agree. */
-export async function planJob(
-  source: JobSource,
-  spec: JobSpec,
-  provider: ConfiguredProvider,
-  memory: JobMemory,
-): Promise<JobPlan> {
+export async function planJob(source: JobSource, spec: JobSpec, open: OpenProvider): Promise<JobPlan> {
   const items = await readItems(source, spec);
   const { documents } = items;
   const warnings = new Warnings();
@@ -36,25 +37,28 @@ export async function planJob(
       warnings.add(warning.code, () => ({ ...warning, ...(spec.array && { item }) }));
   }
   const languages =
-    spec.from === undefined ? await recallLanguages(documents, spec.to, memory) : new Map<number, string>();
+    spec.from === undefined
+      ? await recallLanguages(documents, spec.to, open(spec.providers[0]!).memory)
+      : new Map<number, string>();
 
-  async function* divisions(): AsyncGenerator<Division & { to: string }> {
+  async function* divisions(): AsyncGenerator<TargetDivision> {
     const detecting = new Set<number>();
     const grow = limitGrowth(spec);
     for (const to of spec.to) {
-      const pieces = piecesOf(items, source.glossary[to], grow);
+      const pieces = piecesOf(itemsFor(items, to), source.glossary[to], grow);
       const markup = spec.format !== 'text' || pieces.some(({ text }) => hasMarks(text));
       const detectedElsewhere = detecting.size > 0 && pieces.every(({ item }) => detecting.has(item));
       if (spec.from === undefined) for (const { item } of pieces) detecting.add(item);
       const work = { pieces, from: spec.from, to, markup };
-      yield { to, ...(await divide(work, { spec, provider, memory, languages, detectedElsewhere })) };
+      const { provider, memory } = open(providersFor(spec, to)[0]!);
+      yield { to, provider, ...(await divide(work, { spec, provider, memory, languages, detectedElsewhere })) };
     }
   }
-  return {
-    warnings: [...(await providerWarnings(provider, spec)), ...warnings.list()],
-    languages,
-    divisions: divisions(),
-  };
+  const targets = groupBy(spec.to, (to) => providersFor(spec, to)[0]!);
+  const lacking = await Promise.all(
+    [...targets].map(([name, own]) => providerWarnings(open(name).provider, spec, own)),
+  );
+  return { warnings: [...lacking.flat(), ...warnings.list()], languages, divisions: divisions() };
 }
 
 async function recallLanguages(

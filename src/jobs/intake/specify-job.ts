@@ -1,11 +1,11 @@
 import { GatewayError } from '../../core/errors.js';
 import { matchLanguage, parseLanguage } from '../../core/languages.js';
 import { countCharacters } from '../../core/limits.js';
-import type { ConfiguredProvider } from '../../engines/configured-provider.js';
 import type { ProviderRegistry } from '../../engines/registry.js';
 import { documentOptionsOf, type JobRequest } from '../model/request.js';
 import type { JobSettings, JobSource, JobSpec } from '../model/spec.js';
 import { estimateWork } from '../model/work-estimate.js';
+import { chooseProviders } from './choose-providers.js';
 import { checkAppliedGlossaries, checkGivenGlossaries } from './glossary-limits.js';
 
 /** Source characters times target languages. */
@@ -16,8 +16,6 @@ const MAX_JOB_ITEMS = 50_000_000;
 export interface SpecifiedJob {
   spec: JobSpec;
   source: JobSource;
-  /** The job's provider, then its fallbacks. */
-  providers: [ConfiguredProvider, ...ConfiguredProvider[]];
 }
 
 /** Checks a request against the gateway's providers and settings, and fills in every default. */
@@ -28,11 +26,7 @@ export async function specifyJob(
 ): Promise<SpecifiedJob> {
   const from = request.from == null || request.from === 'auto' ? undefined : parseLanguage(request.from, 'from');
   const to = [...new Set([request.to].flat().map((tag) => parseLanguage(tag, 'to')))];
-  const provider = registry.choose(request.provider);
-  await checkPairs(provider, from, to);
-  const fallbacks = [...new Set(request.fallback ?? provider.fallback)]
-    .filter((name) => name !== provider.name)
-    .map((name) => registry.find(name) ?? refuseFallback(name, registry));
+  const providers = await chooseProviders(request, from, to, registry);
 
   const items = [request.text].flat();
   const sourceCharacters = items.reduce((sum, item) => sum + countCharacters(item), 0);
@@ -44,9 +38,10 @@ export async function specifyJob(
     format: request.format ?? 'text',
     filename: request.filename,
     array: Array.isArray(request.text),
-    providers: [provider, ...fallbacks].map(({ name }) => name),
+    ...providers,
     options: { formality: request.formality, context: request.context, glossaryId: request.glossaryId },
     memory: request.memory ?? true,
+    maxCharacters: request.maxCharacters,
     label: request.label,
     metadata: request.metadata ?? {},
     webhookUrl: request.webhookUrl,
@@ -60,38 +55,13 @@ export async function specifyJob(
     reading: documentOptionsOf(request),
     glossary: glossariesByTarget(request.glossary ?? {}, to),
   };
-  return { spec, source, providers: [provider, ...fallbacks] };
+  return { spec, source };
 }
 
 function checkSize(count: number, unit: string, most: number, targets: string[]): void {
   if (count * targets.length <= most) return;
   const message = `The text times its ${targets.length} languages is more than ${most} ${unit}. Send a job for each language.`;
   throw new GatewayError('body_too_large', message, { field: 'to' });
-}
-
-async function checkPairs(provider: ConfiguredProvider, from: string | undefined, targets: string[]): Promise<void> {
-  for (const to of targets) {
-    if (to === from || (await provider.matchPair(from, to))) continue;
-    const field = from !== undefined && (await provider.matchPair(undefined, to)) ? 'from' : 'to';
-    const pairs = (await provider.languages())?.pairs ?? [];
-    const offer =
-      pairs.length > 0 && pairs.length <= 12
-        ? `It has ${pairs.map((pair) => `${pair.from} to ${pair.to}`).join(', ')}.`
-        : 'GET /v1/providers lists the languages of each.';
-    const message = `The provider "${provider.name}" does not translate ${from ? `from "${from}" ` : ''}to "${to}". Change "${field}" or "provider". ${offer}`;
-    throw new GatewayError('unsupported_language_pair', message, { field });
-  }
-  if (from === undefined && !provider.detects) {
-    const message = `The provider "${provider.name}" cannot detect languages. Give the source language in "from".`;
-    throw new GatewayError('source_language_required', message, { field: 'from' });
-  }
-}
-
-function refuseFallback(name: string, registry: ProviderRegistry): never {
-  const names = registry.all.map((provider) => provider.name).join(', ');
-  throw new GatewayError('unknown_provider', `"${name}" in "fallback" is not a provider. Use one of: ${names}.`, {
-    field: 'fallback',
-  });
 }
 
 /** One country's terms are wrong for another. */

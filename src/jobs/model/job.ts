@@ -37,6 +37,15 @@ const jobErrorSchema = z.object({
 
 const providerUsageSchema = z.object({ sentCharacters: count, requests: count });
 
+const firstProvider = z.string().describe('The provider of the first target.');
+const providers = z.record(z.string(), z.string()).describe('The provider of each target.');
+
+const waitingForSchema = z.object({
+  reason: z.enum(['turn', 'rate_limit', 'provider_throttled', 'provider_down', 'another_job']),
+  provider: z.string().optional(),
+  until: z.iso.datetime().optional().describe('When the wait may end, if that is known.'),
+});
+
 export const jobSchema = z.object({
   id: z.string(),
   status: z.enum(JOB_STATUSES),
@@ -47,12 +56,14 @@ export const jobSchema = z.object({
     .describe('For each item of a completed job without `from`.'),
   to: z.array(z.string()),
   format,
-  provider: z.string(),
+  provider: firstProvider,
+  providers,
   label: z.string().nullable(),
   progress: z.object({ done: count, total: count }).describe('In parts. The total grows when a part is cut again.'),
+  waitingFor: waitingForSchema.optional().describe('Why parts of an unfinished job are not being sent.'),
   usage: z.object({
     sourceCharacters: count,
-    sentCharacters: count.describe('In requests that a provider answered, marks included.'),
+    sentCharacters: count.describe('In requests that a provider answered or may bill, marks included.'),
     memoryCharacters: count.describe('Taken from the translation memory instead.'),
     requests: count.describe('Failed ones included.'),
   }),
@@ -75,6 +86,7 @@ export const jobListSchema = z.object({
 
 const plannedPartSchema = z.object({
   to: z.string(),
+  provider: z.string(),
   segments: count,
   characters: count,
   maxItemLength: count.describe("This and the next three say how much of the provider's limit of that name is used."),
@@ -110,10 +122,11 @@ export const planSchema = z.object({
   from: z.string().nullable(),
   to: z.array(z.string()),
   format,
-  provider: z.string(),
+  provider: firstProvider,
+  providers,
   limits: limitsSchema,
   usage: jobSchema.shape.usage,
-  price: z.number().nullable().describe('Null unless the provider has `pricePerMillionCharacters`.'),
+  price: z.number().nullable().describe('Null unless each provider has `pricePerMillionCharacters`.'),
   parts: z.array(plannedPartSchema).describe('The first 10,000; `usage.requests` counts them all.'),
   warnings: z.array(warningSchema),
 });
@@ -164,6 +177,7 @@ export type FormatList = z.infer<typeof formatListSchema>;
 export type Job = z.infer<typeof jobSchema>;
 export type JobList = z.infer<typeof jobListSchema>;
 export type JobError = z.infer<typeof jobErrorSchema>;
+export type WaitingFor = z.infer<typeof waitingForSchema>;
 export type JobWarning = z.infer<typeof warningSchema>;
 export type Plan = z.infer<typeof planSchema>;
 export type PlannedPart = z.infer<typeof plannedPartSchema>;

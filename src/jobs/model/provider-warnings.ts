@@ -4,9 +4,13 @@ import { OPTION_NAMES, optionsFor } from '../../pipeline/settings.js';
 import type { JobWarning } from './job.js';
 import type { JobSpec } from './spec.js';
 
-/** What the job asks for that this provider does not give. */
-export async function providerWarnings(provider: ConfiguredProvider, spec: JobSpec): Promise<JobWarning[]> {
-  return [...unusedOptionWarnings(provider, spec), ...(await lostVariantWarnings(provider, spec))];
+/** What the job asks for, in `targets`, that this provider does not give. */
+export async function providerWarnings(
+  provider: ConfiguredProvider,
+  spec: JobSpec,
+  targets: string[],
+): Promise<JobWarning[]> {
+  return [...unusedOptionWarnings(provider, spec), ...(await lostVariantWarnings(provider, spec.from, targets))];
 }
 
 function unusedOptionWarnings(provider: ConfiguredProvider, spec: JobSpec): JobWarning[] {
@@ -19,7 +23,8 @@ function unusedOptionWarnings(provider: ConfiguredProvider, spec: JobSpec): JobW
 
 async function lostVariantWarnings(
   provider: ConfiguredProvider,
-  { from, to: targets }: JobSpec,
+  from: string | undefined,
+  targets: string[],
 ): Promise<JobWarning[]> {
   const warnings: JobWarning[] = [];
   for (const to of targets) {

@@ -44,3 +44,13 @@ export async function readItems({ items, reading }: JobSource, { format, array, 
   for (const first of firsts) copies[first]!++;
   return { documents, firsts, copies };
 }
+
+/** The items as they are translated into one target. */
+export function itemsFor(items: ReadItems, target: string): ReadItems {
+  for (const document of items.documents.values()) {
+    if (!document.forTarget) continue;
+    const documents = [...items.documents].map(([item, each]) => [item, each.forTarget?.(target) ?? each] as const);
+    return { ...items, documents: new Map(documents) };
+  }
+  return items;
+}

@@ -1,5 +1,5 @@
 import type { Job, JobError, JobStatus, JobWarning } from './job.js';
-import type { JobSpec } from './spec.js';
+import { providersByTarget, type JobSpec } from './spec.js';
 
 /** What assembly adds to a job. */
 export interface Completion {
@@ -11,9 +11,9 @@ export interface Completion {
 
 export type Usage = Partial<Record<'sentCharacters' | 'requests' | 'memoryCharacters', number>>;
 
-/** The record's counters for some usage of one of the job's providers. */
-export function usageCounters(route: number, usage: Usage): Record<string, number> {
-  return Object.fromEntries(Object.entries(usage).map(([name, amount]) => [`${name}:${route}`, amount]));
+/** The record's counter for some usage of the provider at `index` in the job's list. */
+export function usageCounter(name: string, index: number): string {
+  return `${name}:${index}`;
 }
 
 /** A job's record as it was at one moment. */
@@ -54,11 +54,11 @@ export class JobRecord {
     return this.number(`outcomes:${to}`);
   }
 
-  usageOf(route: number): Required<Usage> {
+  usageOf(index: number): Required<Usage> {
     return {
-      sentCharacters: this.number(`sentCharacters:${route}`),
-      memoryCharacters: this.number(`memoryCharacters:${route}`),
-      requests: this.number(`requests:${route}`),
+      sentCharacters: this.number(usageCounter('sentCharacters', index)),
+      memoryCharacters: this.number(usageCounter('memoryCharacters', index)),
+      requests: this.number(usageCounter('requests', index)),
     };
   }
 
@@ -67,7 +67,7 @@ export class JobRecord {
     const { spec } = this;
     const completion = this.completion;
     const detected = new Set(completion?.detectedLanguages?.filter((language) => language !== null));
-    const usages = spec.providers.map((_, route) => this.usageOf(route));
+    const usages = spec.providers.map((_, index) => this.usageOf(index));
     const sum = (name: keyof Usage): number => usages.reduce((total, usage) => total + usage[name], 0);
     return {
       id: this.id,
@@ -77,6 +77,7 @@ export class JobRecord {
       to: spec.to,
       format: spec.format,
       provider: spec.providers[0]!,
+      providers: providersByTarget(spec),
       label: spec.label ?? null,
       progress: { done: this.number('done'), total: this.number('total') },
       usage: {
@@ -86,8 +87,8 @@ export class JobRecord {
         requests: sum('requests'),
       },
       usageByProvider: Object.fromEntries(
-        usages.flatMap(({ sentCharacters, requests }, route) =>
-          requests > 0 ? [[spec.providers[route]!, { sentCharacters, requests }]] : [],
+        usages.flatMap(({ sentCharacters, requests }, index) =>
+          requests > 0 ? [[spec.providers[index]!, { sentCharacters, requests }]] : [],
         ),
       ),
       warnings: this.warnings,

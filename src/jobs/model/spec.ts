@@ -14,6 +14,9 @@ export interface JobSpec extends TranslationSettings {
   filename?: string;
   /** Whether `text` was an array. */
   array: boolean;
+  /** For each target, its provider and then that one's fallbacks. Absent if that is `providers` for them all. */
+  routes?: Record<string, string[]>;
+  maxCharacters?: number;
   label?: string;
   metadata: Record<string, unknown>;
   webhookUrl?: string;
@@ -22,6 +25,15 @@ export interface JobSpec extends TranslationSettings {
   sourceCharacters: number;
   /** See `estimateWork`. Absent in jobs that 0.1.0 stored. */
   work?: number;
+}
+
+/** The provider of one target, then its fallbacks. */
+export function providersFor({ routes, providers }: JobSpec, to: string): string[] {
+  return routes?.[to] ?? providers;
+}
+
+export function providersByTarget(spec: JobSpec): Record<string, string> {
+  return Object.fromEntries(spec.to.map((to) => [to, providersFor(spec, to)[0]!]));
 }
 
 /** The job's text and how to read it: needed to plan and to assemble, but not to send a part. */

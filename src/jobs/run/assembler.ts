@@ -10,10 +10,11 @@ import { Resolver } from '../../pipeline/resolver.js';
 import { isSmall } from '../../runtime/threads/thread-calls.js';
 import { hasEnded, type JobWarning } from '../model/job.js';
 import { providerWarnings } from '../model/provider-warnings.js';
-import { readItems, type ReadItems } from '../model/read-items.js';
+import { itemsFor, readItems, type ReadItems } from '../model/read-items.js';
 import type { Completion, JobRecord } from '../model/record.js';
-import type { JobRef, JobSpec } from '../model/spec.js';
+import { providersFor, type JobRef, type JobSpec } from '../model/spec.js';
 import { Warnings } from '../model/warnings.js';
+import { unmeasuredTicket } from '../scheduling/ticket.js';
 import type { Assembly, JobStore, Next } from '../state/job-store.js';
 import type { JobTexts, OutputChunk } from '../state/job-texts.js';
 
@@ -43,7 +44,6 @@ export class Assembler {
     const items = await readItems(source, spec);
     const languages = spec.from === undefined ? await texts.languages(job, [...items.documents.keys()]) : undefined;
     const languageOf = (item: number): string | undefined => spec.from ?? (languages!.get(item) || undefined);
-    const memory = this.memoryOf(job, record);
     const found = new Warnings();
     const chunks: Completion['chunks'] = {};
     const output: OutputChunk[] = [];
@@ -52,7 +52,8 @@ export class Assembler {
       const resolver = new Resolver(await texts.outcomes(job, record, to), spec, languageOf);
       const glossary = new Glossary(source.glossary[to] ?? {});
       const translations = new Map<number, readonly MarkedText[]>();
-      for (const [item, document] of items.documents) {
+      const own = itemsFor(items, to);
+      for (const [item, document] of own.documents) {
         const translate = (segment: MarkedText, index: number): MarkedText => {
           const { text, onlyTerms, fill } = glossary.apply(segment);
           if (onlyTerms) return fill(text);
@@ -69,26 +70,20 @@ export class Assembler {
       }
       if (resolver.missing.length > 0) {
         const part = { pieces: resolver.missing, from: spec.from, to, markup: true };
-        return {
-          next: await this.store.commit(job, {
-            route: 0,
-            to,
-            outcomes: [],
-            followUps: [{ part, held: false }],
-            usage: {},
-          }),
-        };
+        const ticket = unmeasuredTicket(part, providersFor(spec, to)[0]!, spec);
+        const change = { providerIndex: 0, to, parts: [{ part, ticket }], outcomes: [], usage: {} };
+        return { next: await this.store.commit(job, change) };
       }
-      chunks[to] = await texts.writeOutput(job, to, outputOf(items, translations, to, spec), output);
+      chunks[to] = await texts.writeOutput(job, to, outputOf(own, translations, to, spec), output);
       const known = resolver.improvised.filter(({ item }) => languageOf(item) !== undefined);
-      await memory?.remember(
+      await this.memoryOf(job, record, to)?.remember(
         to,
         known.map((entry) => ({ ...entry, from: languageOf(entry.item)! })),
       );
     }
 
     const detected = [...(languages ?? [])].filter(([, language]) => language);
-    await memory?.rememberLanguages(
+    await this.memoryOf(job, record, spec.to[0]!)?.rememberLanguages(
       detected.map(([item, language]) => ({ texts: items.documents.get(item)!.segments, language })),
     );
     const warnings = [...record.warnings, ...(await this.fallbackWarnings(record)), ...found.list()];
@@ -101,8 +96,8 @@ export class Assembler {
     const record = await this.store.find(job);
     if (!record || hasEnded(record.status)) return undefined;
     const source = await this.texts.source(job, record);
-    const { documents } = await readItems({ ...source, items: [source.items[piece.item]!] }, record.spec);
-    const document = documents.get(0)!;
+    const items = await readItems({ ...source, items: [source.items[piece.item]!] }, record.spec);
+    const document = itemsFor(items, to).documents.get(0)!;
     const glossary = new Glossary(source.glossary[to] ?? {});
     const sent = document.segments.map((segment) => glossary.apply(segment).text);
     const prose = proseOf(piece.text);
@@ -112,24 +107,32 @@ export class Assembler {
   }
 
   /** What is joined from the work of several providers is no one provider's answer, and is not remembered whole. */
-  private memoryOf(job: JobRef, record: JobRecord): JobMemory | undefined {
-    const provider = this.providers.find(record.spec.providers[0]!);
-    return provider && usedFallbacks(record).length === 0
+  private memoryOf(job: JobRef, record: JobRecord, to: string): JobMemory | undefined {
+    const provider = this.providers.find(providersFor(record.spec, to)[0]!);
+    return provider && usedFallbacks(record, to).length === 0
       ? new JobMemory(this.memory, job.tenant, record.spec, provider)
       : undefined;
   }
 
   private async fallbackWarnings(record: JobRecord): Promise<JobWarning[]> {
-    const fallbacks = usedFallbacks(record).flatMap((name) => this.providers.find(name) ?? []);
-    const warnings = await Promise.all(fallbacks.map((provider) => providerWarnings(provider, record.spec)));
-    return warnings.flat();
+    const { spec } = record;
+    const warnings: JobWarning[] = [];
+    for (const name of spec.providers) {
+      const targets = spec.to.filter((to) => usedFallbacks(record, to).includes(name));
+      const provider = targets.length > 0 && this.providers.find(name);
+      if (provider) warnings.push(...(await providerWarnings(provider, spec, targets)));
+    }
+    // A provider may be one target's fallback and another's first.
+    return warnings.filter(({ message }) => !record.warnings.some((planned) => planned.message === message));
   }
 }
 
-function usedFallbacks(record: JobRecord): string[] {
-  return record.spec.providers.filter((_, route) => {
-    const { sentCharacters, memoryCharacters } = record.usageOf(route);
-    return route > 0 && sentCharacters + memoryCharacters > 0;
+/** Those of a target's fallbacks that translated some of the job. */
+function usedFallbacks(record: JobRecord, to: string): string[] {
+  const [, ...fallbacks] = providersFor(record.spec, to);
+  return fallbacks.filter((name) => {
+    const { sentCharacters, memoryCharacters } = record.usageOf(record.spec.providers.indexOf(name));
+    return sentCharacters + memoryCharacters > 0;
   });
 }
 

@@ -1,285 +1,214 @@
-import pRetry from 'p-retry';
 import { ProviderError, type TextResult, type TranslationRequest } from '../../../providers/provider.js';
 import { GatewayError } from '../../core/errors.js';
 import type { ConfiguredProvider } from '../../engines/configured-provider.js';
-import { JobMemory } from '../../memory/job-memory.js';
+import type { JobMemory } from '../../memory/job-memory.js';
+import type { Claims } from '../../memory/translation-memory.js';
 import { voteOf } from '../../pipeline/detection/detection.js';
 import { divide, type Division, type PackedPart } from '../../pipeline/divide.js';
 import type { Piece } from '../../pipeline/packing/pack.js';
 import { charactersIn } from '../../pipeline/packing/request-maker.js';
-import type { NewPart, Part } from '../../pipeline/part.js';
+import type { Part } from '../../pipeline/part.js';
 import { continueSearch, narrowSearch, partForAttempt } from '../../pipeline/replies/isolation.js';
 import { readReply, smaller } from '../../pipeline/replies/read-reply.js';
-import { isRedisUnavailable } from '../../redis/connections.js';
-import { hasEnded, type JobError } from '../model/job.js';
-import type { JobSpec } from '../model/spec.js';
-import type { JobServices } from '../open-jobs.js';
-import type { ProviderGate } from '../scheduling/provider-gate.js';
-import { MAX_ATTEMPTS, type PartEntry } from '../scheduling/queues.js';
-import type { Stagger } from '../scheduling/stagger.js';
-import type { BegunPart, Change } from '../state/job-store.js';
-import { PartRouter } from './part-router.js';
+import type { LeasedPart, TicketChange } from '../scheduling/lines.js';
+import { MAX_ATTEMPTS } from '../scheduling/queues.js';
+import { ticketFor, unmeasuredTicket } from '../scheduling/ticket.js';
+import type { Change, NewPart } from '../state/job-store.js';
+import type { PartJob } from './part-job.js';
+import type { PartRouter } from './part-router.js';
 
 /** A text that is called too large is cut no further at these lengths. A fallback is better than half a sentence. */
 const SENTENCE_LENGTH = 200;
 const FEW_WORDS_LENGTH = 32;
 /** A shared element that does not come apart is paid for twice, so an engine with that habit gets no more. */
 const MAX_UNSEPARATED = 2;
+/** No text causes these, so a shared request that meets one is not taken apart. */
+const ACCOUNT_FAULTS = ['provider_quota_exceeded', 'provider_unauthorized'];
 
-export interface PartContext extends JobServices {
-  provider: ConfiguredProvider;
-  gate: ProviderGate;
-  stagger: Stagger;
-  /** Ends waiting, but no request in flight. */
-  stopping: AbortSignal;
+/** What a part has to send, and what else its division found. */
+interface Outgoing {
+  packedPart: PackedPart;
+  request: TranslationRequest;
+  division: Division;
 }
 
-/** What the queue should do with the entry. `retry` spends one of its attempts and `later` does not. */
-export type Disposition = 'done' | 'retry' | 'later' | 'failed';
-
-export async function runPart(context: PartContext, entry: PartEntry, attempt: number): Promise<Disposition> {
-  const begun = await context.store.begin(entry, entry);
-  if (!begun) return 'done';
-  context.runner.expect(begun.spec);
-  if (begun.stored) return new PartRun(context, entry, attempt, begun, begun.stored).run();
-  // An earlier run stored its work, and may have died before it queued what comes next.
-  await context.dispatcher.dispatch(entry, await context.store.advance(entry), begun.spec);
-  return 'done';
-}
-
-/** One attempt at one part: at most one paid request, and then one change to the job. */
-class PartRun {
-  private readonly spec: JobSpec;
-  private readonly memory: JobMemory;
-  private readonly router: PartRouter;
+/** One attempt at one part: at most one place in one request, and then one change to the job. */
+export class PartRun {
+  readonly attempt: number;
+  /** Set by `prepare` if there is something to send. */
+  outgoing: Outgoing | undefined;
+  /** Applies if the request still holds the part when it finishes. It then goes back in line, unless it `wantsRetry`. */
+  ticketChange: TicketChange | undefined;
+  wantsRetry = false;
   /** What this attempt sends of the stored part. */
   private readonly part: Part;
 
   constructor(
-    private readonly context: PartContext,
-    private readonly entry: PartEntry,
-    private readonly attempt: number,
-    private readonly begun: BegunPart,
-    private readonly stored: { part: Part; revision: number },
+    readonly leased: LeasedPart,
+    readonly claims: Claims,
+    private readonly provider: ConfiguredProvider,
+    private readonly memory: JobMemory,
+    private readonly router: PartRouter,
+    private readonly job: PartJob,
   ) {
-    this.spec = begun.spec;
-    this.memory = new JobMemory(context.memory, entry.tenant, this.spec, context.provider);
-    this.router = new PartRouter(context, entry, this.spec, stored.part);
-    this.part = partForAttempt(stored.part, attempt);
+    this.attempt = (leased.ticket.failures ?? 0) + 1;
+    this.part = partForAttempt(leased.part, this.attempt);
   }
 
-  async run(): Promise<Disposition> {
-    if (await this.router.settle(this.context.provider, this.begun.jobRoute)) return 'done';
-    try {
-      const division = await this.divide();
-      const [only, ...more] = division.parts;
-      if (only && !only.held && more.length === 0) return await this.send(only, division);
-      await this.commit(division, { followUps: [...division.parts, ...ready(continueSearch(this.part))] });
-      return 'done';
-    } catch (error) {
-      if (error instanceof ProviderError) return this.handleFailure(error);
-      if (!(error instanceof GatewayError && error.code === 'limits_too_small')) throw error;
-      return this.giveUp(error.code, error.message, true);
-    }
+  /** Its text has made a request fail before, so another failure says little of the provider. */
+  get isSuspect(): boolean {
+    return this.attempt > 1 || this.part.isolation !== undefined;
   }
 
-  private async divide(): Promise<Division> {
-    const { part } = this;
-    const division = await divide(this.begun.unseparated < MAX_UNSEPARATED ? part : { ...part, singly: true }, {
-      spec: this.spec,
-      provider: this.context.provider,
-      memory: this.memory,
-      languages: await this.router.languages(),
-    });
+  /** Divides the part by the provider, limits, languages and memory of this moment. */
+  async prepare(prefersFallback: boolean): Promise<void> {
+    this.ticketChange = await this.router.reroute(prefersFallback);
+    if (this.ticketChange) return;
+    const { spec, ticket, unseparated } = this.leased;
+    const { provider, memory } = this;
+    const work = unseparated < MAX_UNSEPARATED ? this.part : { ...this.part, singly: true };
+    const division = await divide(work, { spec, provider, memory, languages: await this.router.languages() });
     for (const outcome of division.outcomes) if (outcome.recipe) outcome.improvised = true;
-    return division;
-  }
 
-  private async send(packedPart: PackedPart, division: Division): Promise<Disposition> {
-    const { gate, stagger, store, stopping } = this.context;
-    const { maker, packed } = packedPart;
-    const request = maker.request(packed);
+    const [packedPart, ...more] = division.parts.filter(({ held, awaits }) => !held && awaits === undefined);
+    if (!packedPart || more.length > 0) return this.commit(division, {}, continueSearch(this.part));
+    const request = packedPart.maker.request(packedPart.packed);
+    const isOverBudget = provider.charactersPerMinute && packedPart.maker.cost(request) > ticket.characters;
+    if (isOverBudget) return this.commit(division, {}, continueSearch(this.part));
+
+    const others = division.parts.filter((part) => part !== packedPart);
+    this.outgoing = { packedPart, request, division: { ...division, parts: others } };
     // Packing adds sizes up, which an operator's own provider may not do when it writes its body.
-    if (maker.overflows(request)) return this.sendSmaller(packedPart, division);
-
-    for (;;) {
-      const admission = await gate.admit({
-        characters: maker.cost(request),
-        isRetry: this.attempt > 1,
-        hasFallback: () => this.router.hasFallback(),
-        isWanted: async () => !hasEnded((await store.status(this.entry)) ?? 'cancelled'),
-        signal: stopping,
-      });
-      if (admission === 'unwanted') return 'done';
-      if (admission === 'down') return (await this.router.failOver(false)) ? 'done' : 'later';
-
-      const answer = await stagger.send(() => this.request(request));
-      if (!(answer instanceof ProviderError)) return this.keep(packedPart, division, request, answer);
-      await store.count(this.entry, this.entry.route, { requests: 1 });
-      // This is the one place where a failure's kind decides what follows.
-      if (answer.kind === 'too_large' && (await this.isWorthCutting(request, packedPart)))
-        return this.sendSmaller(packedPart, division);
-      if (answer.kind === 'throttled') {
-        await gate.pause(answer.retryAfterMs);
-        continue;
-      }
-      const { pieces } = packedPart.part;
-      if (answer.kind === 'markup' && request.markup) {
-        return this.replace(division, [{ ...packedPart.part, markup: false }, ...continueSearch(this.part)]);
-      }
-      if (answer.kind === 'text' && (pieces.length > 1 || this.part.isolation)) {
-        return this.replace(division, narrowSearch(this.part, pieces));
-      }
-      if (answer.kind !== 'transient')
-        return this.handleFailure(answer, answer.kind === 'text' ? pieces[0] : undefined);
-      const failuresInARow = await gate.failed(this.entry.id);
-      if (admission === 'probe') return 'later';
-      if (this.stored.part.isolation) return this.replace(division, narrowSearch(this.part, pieces));
-      const isAlone = this.stored.part.pieces.length === 1;
-      return this.handleFailure(answer, isAlone ? pieces[0] : undefined, failuresInARow > MAX_ATTEMPTS);
-    }
+    if (packedPart.maker.overflows(request))
+      await this.replaceWith([smaller(packedPart), ...continueSearch(this.part)]);
   }
 
-  private async request(request: TranslationRequest): Promise<TextResult[] | ProviderError> {
-    const { provider, metrics, logger } = this.context;
-    const finished = metrics.requestStarted(provider.name);
-    try {
-      const translations = await provider.translate(request);
-      finished({ characters: charactersIn(request) });
-      return translations;
-    } catch (error) {
-      const { code } = error as ProviderError;
-      finished({ code });
-      // The provider's own words may quote the text, so only the job gets them.
-      logger.warn(
-        { jobId: this.entry.id, part: this.entry.part, attempt: this.attempt, provider: provider.name, code },
-        'Request failed',
-      );
-      return error as ProviderError;
-    }
+  /** Keeps what is sent within the job's `maxCharacters`. */
+  async charge(): Promise<void> {
+    if (!(await this.job.charge(charactersIn(this.outgoing!.request)))) this.outgoing = undefined;
   }
 
-  private async keep(
-    packedPart: PackedPart,
-    division: Division,
-    request: TranslationRequest,
-    translations: TextResult[],
-  ): Promise<Disposition> {
+  /** It cannot go in this request after all, and returns to the line as what it has turned out to be. */
+  stayBehind(): void {
+    const { share, characters } = ticketFor(this.outgoing!.packedPart, this.leased.spec);
+    this.ticketChange = { share: share ?? null, characters };
+    this.outgoing = undefined;
+  }
+
+  limitCompany(parts: number): void {
+    this.ticketChange = { company: parts };
+  }
+
+  async keep(results: readonly TextResult[]): Promise<void> {
+    const { packedPart, request, division } = this.outgoing!;
     const { part } = packedPart;
-    const { verified, outcomes, followUps, failures, detections, unseparated } = readReply(
-      packedPart,
-      translations,
-      this.spec,
-    );
-    const known = verified.filter(({ from }) => from);
+    const reply = readReply(packedPart, results, this.leased.spec);
+    const { outcomes, failures, detections, unseparated } = reply;
+    const known = reply.verified.filter(({ from }) => from);
     const detected = detections.flatMap(({ sample, language }) =>
       language ? [{ texts: sample.map(({ text }) => text), language }] : [],
     );
     // What is sent again of a sample waits for the other samples, to go in its item's language.
-    const held = detections.length > 0;
+    const parts = reply.followUps.map((followUp) => this.newPart(followUp, detections.length > 0));
+    if (failures.length > 0) {
+      const remainder = { ...part, pieces: failures.map(({ piece }) => piece) };
+      parts.unshift({ part: remainder, ticket: { ...this.leased.ticket, share: undefined } });
+    }
+    const votes = detections.map(({ sample, language }) => voteOf(sample, language));
+    const usage = { requests: 1, sentCharacters: charactersIn(request) };
     await Promise.all([
       // The memory is a saving, not a promise: a Redis too full for it must not cost the job its reply.
-      Promise.all([this.memory.remember(part.to, known), this.memory.rememberLanguages(detected)]).catch(
-        () => undefined,
-      ),
-      this.context.gate.succeeded(),
-      this.commit(division, {
-        outcomes,
-        followUps: [...followUps.map((followUp) => ({ part: followUp, held })), ...ready(continueSearch(this.part))],
-        remainder: failures.length > 0 ? { ...part, pieces: failures.map(({ piece }) => piece) } : undefined,
-        votes: detections.map(({ sample, language }) => voteOf(sample, language)),
-        unseparated,
-        usage: { requests: 1, sentCharacters: charactersIn(request) },
-      }),
+      Promise.allSettled([this.memory.remember(part.to, known), this.memory.rememberLanguages(detected)]),
+      this.commit(division, { outcomes, parts, votes, unseparated, usage }, continueSearch(this.part)),
     ]);
     // A text that may pass next time comes first, so that it is not given up with one that never will.
     const failure = failures.find(({ error }) => error.kind === 'transient') ?? failures[0];
-    return failure ? this.handleFailure(failure.error, failure.piece) : 'done';
+    if (failure) await this.spendAttempt(failure.error, failure.piece);
+  }
+
+  /** This is the one place where the kind of a request's failure decides what follows. */
+  async handleFailure(error: ProviderError, shared: { parts: number; isProbe: boolean }): Promise<void> {
+    const { packedPart, request } = this.outgoing!;
+    const { pieces } = packedPart.part;
+    const { kind } = error;
+    await this.job.countFailure(charactersIn(request), error.mayBeBilled);
+
+    if (kind === 'throttled' || (kind === 'transient' && shared.isProbe)) return;
+    if (shared.parts > 1 && !ACCOUNT_FAULTS.includes(error.code)) return this.limitCompany(Math.ceil(shared.parts / 2));
+    if (kind === 'too_large' && (await this.isWorthCutting())) {
+      return this.replaceWith([smaller(packedPart), ...continueSearch(this.part)]);
+    }
+    if (kind === 'markup' && request.markup) {
+      return this.replaceWith([{ ...packedPart.part, markup: false }, ...continueSearch(this.part)]);
+    }
+    const isSearching = this.leased.part.isolation !== undefined;
+    const mayBeOneText =
+      kind === 'text' ? pieces.length > 1 || this.part.isolation : kind === 'transient' && isSearching;
+    if (mayBeOneText) return this.replaceWith(narrowSearch(this.part, pieces));
+    const isItsText = kind === 'text' || (kind === 'transient' && this.leased.part.pieces.length === 1);
+    await this.spendAttempt(error, isItsText ? pieces[0] : undefined);
+  }
+
+  /** For an error in any step of this part. It must not harm the others in its request. */
+  async handleFault(error: unknown): Promise<void> {
+    this.outgoing = undefined;
+    if (error instanceof ProviderError) return this.spendAttempt(error);
+    if (error instanceof GatewayError && error.code === 'limits_too_small') {
+      this.ticketChange = await this.router.failOver();
+      if (!this.ticketChange) await this.job.failAtProvider(error, this.attempt);
+      return;
+    }
+    if (await this.job.reportFault(error, this.attempt)) this.retry();
+  }
+
+  failAsDeadly(deaths: number): Promise<void> {
+    return this.job.failAsDeadly(deaths);
+  }
+
+  /** `culprit` is the text that failed, if one did. */
+  private async spendAttempt(error: ProviderError, culprit?: Piece): Promise<void> {
+    if (error.kind === 'transient' && this.attempt < MAX_ATTEMPTS) return this.retry();
+    if (error.kind !== 'permanent') this.ticketChange = await this.router.failOver();
+    if (!this.ticketChange) return this.job.failAtProvider(error, this.attempt, culprit);
+    if (error.kind === 'quota') await this.router.takeJobAlong();
+  }
+
+  private retry(): void {
+    this.ticketChange = { failures: this.attempt };
+    this.wantsRetry = true;
   }
 
   /** Size is not why a short text was refused, and cutting it would end in single letters. */
-  private async isWorthCutting({ texts }: TranslationRequest, { part }: PackedPart): Promise<boolean> {
-    if (part.pieces.length > 1) return true;
-    const { maxItemLength, maxTotalLength } = this.context.provider.limits;
-    const short = (await this.router.hasFallback()) ? SENTENCE_LENGTH : FEW_WORDS_LENGTH;
-    return texts[0]!.length > Math.min(short, maxItemLength.max / 2, maxTotalLength.max / 2);
+  private async isWorthCutting(): Promise<boolean> {
+    const { packedPart, request } = this.outgoing!;
+    if (packedPart.part.pieces.length > 1) return true;
+    const { maxItemLength, maxTotalLength } = this.provider.limits;
+    const short = (await this.router.failOver()) ? SENTENCE_LENGTH : FEW_WORDS_LENGTH;
+    return request.texts[0]!.length > Math.min(short, maxItemLength.max / 2, maxTotalLength.max / 2);
   }
 
-  private sendSmaller(packedPart: PackedPart, division: Division): Promise<Disposition> {
-    return this.replace(division, [smaller(packedPart), ...continueSearch(this.part)]);
+  private replaceWith(parts: Part[]): Promise<void> {
+    const { division } = this.outgoing!;
+    this.outgoing = undefined;
+    return this.commit(division, {}, parts);
   }
 
-  private async replace(division: Division, parts: Part[]): Promise<Disposition> {
-    await this.commit(division, { followUps: ready(parts) });
-    return 'done';
-  }
-
-  private async commit(division: Division, change: Partial<Change>): Promise<void> {
-    const { store, dispatcher, stopping } = this.context;
-    const whole: Change = {
-      of: { part: this.entry.part, revision: this.stored.revision },
-      route: this.entry.route,
-      to: this.stored.part.to,
-      followUps: [],
+  /** Stores the change with all that the division found, and with `followUps` as further parts. */
+  private commit(division: Division, change: Partial<Change>, followUps: Part[]): Promise<void> {
+    const { spec } = this.leased;
+    const divided = division.parts.map((each) => {
+      return { part: each.part, ticket: ticketFor(each, spec), held: each.held, after: each.awaits };
+    });
+    return this.job.commit({
       ...change,
+      parts: [...(change.parts ?? []), ...divided, ...followUps.map((part) => this.newPart(part, false))],
       outcomes: [...division.outcomes, ...(change.outcomes ?? [])],
       votes: [...division.votes, ...(change.votes ?? [])],
       usage: { ...change.usage, memoryCharacters: division.memoryCharacters },
-    };
-    // The reply is paid for, so it is held until Redis takes it.
-    const next = await pRetry(() => store.commit(this.entry, whole), {
-      retries: Infinity,
-      minTimeout: 250,
-      maxTimeout: 2000,
-      shouldRetry: ({ error }) => isRedisUnavailable(error) && !stopping.aborted,
     });
-    await dispatcher.dispatch(this.entry, next, this.spec);
   }
 
-  /** `culprit` is the text that failed, if one did. `providerIsSpent`: the job's other parts would fare no better. */
-  private handleFailure(
-    error: ProviderError,
-    culprit?: Piece,
-    providerIsSpent = error.kind === 'quota',
-  ): Promise<Disposition> | 'retry' {
-    if (error.kind === 'transient' && this.attempt < MAX_ATTEMPTS) return 'retry';
-    return this.giveUp(error.code, error.message, error.kind !== 'permanent', providerIsSpent, culprit);
+  private newPart(part: Part, held: boolean): NewPart {
+    return { part, ticket: unmeasuredTicket(part, this.provider.name, this.leased.spec), held };
   }
-
-  private async giveUp(
-    code: string,
-    reason: string,
-    mayFailOver: boolean,
-    wholeJob = false,
-    culprit?: Piece,
-  ): Promise<Disposition> {
-    if (mayFailOver && (await this.router.failOver(wholeJob))) return 'done';
-    const { part } = this.entry;
-    const provider = this.context.provider.name;
-    const attempts = this.attempt;
-    const place = culprit && (await this.placeOf(culprit));
-    const subject = place ? `The text at ${describePlace(place)}` : `Part ${part}`;
-    const message = `${subject} failed at the provider "${provider}" after ${attempts} ${attempts === 1 ? 'attempt' : 'attempts'}: ${reason}`;
-    await this.context.dispatcher.end(this.entry, {
-      status: 'failed',
-      error: { code, message, provider, part, attempts, ...place, reason },
-    });
-    return 'failed';
-  }
-
-  private async placeOf(piece: Piece): Promise<TextPlace | undefined> {
-    const { tenant, id } = this.entry;
-    const place = await this.context.dispatcher.locate({ tenant, id, piece, to: this.part.to }, this.spec);
-    return this.spec.array ? { item: piece.item, ...place } : place;
-  }
-}
-
-type TextPlace = Pick<JobError, 'item' | 'line' | 'column'>;
-
-function describePlace({ item, line }: TextPlace): string {
-  return [item !== undefined && `item ${item}`, line !== undefined && `line ${line}`].filter(Boolean).join(', ');
-}
-
-function ready(parts: Part[]): NewPart[] {
-  return parts.map((part) => ({ part, held: false }));
 }

@@ -1,49 +1,43 @@
 import type { Redis } from 'ioredis';
+import { timings } from '../../core/timings.js';
 import { writeVotes, type Vote } from '../../pipeline/detection/votes.js';
-import type { NewPart, Outcome, Part } from '../../pipeline/part.js';
-import { Script } from '../../redis/script.js';
+import type { Outcome, Part } from '../../pipeline/part.js';
 import { JOB_STATUSES, type JobError, type JobStatus } from '../model/job.js';
-import { JobRecord, usageCounters, type Completion, type Usage } from '../model/record.js';
-import type { JobRef, JobSpec } from '../model/spec.js';
-import { compressJson, expandJson } from './compression.js';
+import { JobRecord, usageCounter, type Completion, type Usage } from '../model/record.js';
+import type { JobRef } from '../model/spec.js';
+import type { Ticket } from '../scheduling/ticket.js';
+import { compressJson } from './compression.js';
 import { outputArguments, type OutputChunk } from './job-texts.js';
 import { indexKey, jobKey, scriptArguments } from './keys.js';
 import * as scripts from './scripts.js';
 
-/** A part in a provider's queue. */
-export interface PartRef {
-  part: number;
-  route: number;
-}
-
-/** What a job needs after a change: parts put in their queues, or its result put together. */
+/** What a job needs after a change: the schedulers of some providers woken, or its result put together. */
 export interface Next {
-  parts: PartRef[];
+  joined: string[];
   assemble: boolean;
 }
 
-export interface BegunPart {
-  spec: JobSpec;
-  /** The first of the job's providers that is not spent. */
-  jobRoute: number;
-  /** The sum of `Change.unseparated` at this part's provider. */
-  unseparated: number;
-  /** Absent if the part is done, or has moved to another provider. */
-  stored?: { part: Part; revision: number };
+export interface NewPart {
+  part: Part;
+  /** If it names a `request`, the part stays with that one instead of joining the line. */
+  ticket: Ticket;
+  /** Waits until every other part is done. */
+  held?: boolean;
+  /** The key of a request whose end it waits for. */
+  after?: string;
 }
 
 /** All that one run of a part achieved. It is stored whole or not at all, and only once. */
 export interface Change {
-  /** The part that this finishes, unless there is a `remainder`. */
-  of?: { part: number; revision: number };
-  route: number;
+  /** The part that this finishes, or replaces with `parts`. */
+  of?: { part: number; ticket: Ticket };
+  /** The place, in the job's list, of the provider that `usage` is counted for. */
+  providerIndex: number;
   to: string;
+  parts: NewPart[];
   outcomes: Outcome[];
-  followUps: NewPart[];
-  /** What the part must try again. */
-  remainder?: Part;
   votes?: Vote[];
-  /** How many more of the array elements that held several pieces failed to come apart again than did. */
+  /** See `LeasedPart`. */
   unseparated?: number;
   usage: Usage;
 }
@@ -71,19 +65,6 @@ export interface JobPage {
   nextCursor?: number;
 }
 
-// Not a transaction, which a full Redis refuses just when someone needs to find jobs to delete.
-const LIST = new Script<[sizes: number[], idsAndSequences: string[][]]>(`
-local only, before, count = unpack(ARGV)
-local sizes, entries = {}, {}
-for _, index in ipairs({ unpack(ARGV, 4) }) do
-  table.insert(sizes, redis.call('ZCARD', index))
-  if only == '' or only == index then
-    table.insert(entries, redis.call('ZREVRANGEBYSCORE', index, before, '-inf', 'WITHSCORES', 'LIMIT', 0, count))
-  end
-end
-return { sizes, entries }
-`);
-
 /** Job records and their changes of state. The record, not any queue, is the truth about a job. */
 export class JobStore {
   constructor(private readonly redis: Redis) {}
@@ -100,7 +81,7 @@ export class JobStore {
   }
 
   async list(tenant: string, { label, status, limit, cursor }: JobQuery): Promise<JobPage> {
-    const [sizes, entries] = await LIST.run(
+    const [sizes, entries] = await scripts.LIST.run(
       this.redis,
       status ? indexKey(tenant, status, label) : '',
       cursor === undefined ? '+inf' : `(${cursor}`,
@@ -119,46 +100,43 @@ export class JobStore {
     };
   }
 
-  /** Undefined if the job has ended or is gone. */
-  async begin(job: JobRef, { part, route }: PartRef): Promise<BegunPart | undefined> {
-    const reply = await scripts.BEGIN.runForBytes(this.redis, scriptArguments(job), part, route);
-    if (!reply) return undefined;
-    const [spec, jobRoute, stored, revision = 0, unseparated = 0] = reply;
-    return {
-      spec: JSON.parse(spec.toString()) as JobSpec,
-      jobRoute,
-      unseparated,
-      stored: stored && { part: expandJson<Part>(stored), revision },
+  async countUnfinished(tenants: readonly string[]): Promise<{ queued: number; running: number }> {
+    const count = async (status: JobStatus): Promise<number> => {
+      const counts = await Promise.all(tenants.map((tenant) => this.redis.zcard(indexKey(tenant, status))));
+      return counts.reduce((sum, each) => sum + each, 0);
     };
+    return { queued: await count('queued'), running: await count('running') };
   }
 
   async commit(job: JobRef, change: Change): Promise<Next> {
-    const { of, route, to, outcomes, followUps, remainder, votes = [], unseparated, usage } = change;
-    const counters = usageCounters(route, usage);
-    if (unseparated) counters[`stuck:${route}`] = unseparated;
-    const held = followUps.map((followUp) => followUp.held);
+    const { of, providerIndex, to, parts, outcomes, votes = [], unseparated, usage } = change;
+    const counters = countersOf(usage, providerIndex);
+    if (of && unseparated) counters[`unseparated:${of.ticket.provider}`] = unseparated;
+    const described = {
+      ...(of && { part: of.part, request: of.ticket.request, revision: of.ticket.revision }),
+      to,
+      parts: parts.map(({ ticket, held, after }) => ({ ticket, held, after })),
+      votes: writeVotes(votes),
+      counters,
+      reviewMs: timings.firstReviewMs,
+    };
     const reply = await scripts.COMMIT.run(
       this.redis,
       scriptArguments(job),
-      JSON.stringify({ ...of, route, to, held, votes: writeVotes(votes), counters }),
+      JSON.stringify(described),
       outcomes.length > 0 ? compressJson(outcomes) : '',
-      remainder ? compressJson(remainder) : '',
-      followUps.map(({ part }) => compressJson(part)),
+      parts.map(({ part }) => compressJson(part)),
     );
     return readNext(reply);
   }
 
-  async count(job: JobRef, route: number, usage: Usage): Promise<void> {
-    await scripts.COUNT.run(this.redis, scriptArguments(job), Object.entries(usageCounters(route, usage)).flat());
+  async count(job: JobRef, providerIndex: number, usage: Usage): Promise<void> {
+    await scripts.COUNT.run(this.redis, scriptArguments(job), Object.entries(countersOf(usage, providerIndex)).flat());
   }
 
-  async reroute(job: JobRef, { part, route }: PartRef, wholeJob: boolean): Promise<Next> {
-    return readNext(await scripts.REROUTE.run(this.redis, scriptArguments(job), part, route, Number(wholeJob)));
-  }
-
-  /** Everything that should be in a queue now, for when it may not have got there. */
-  async advance(job: JobRef): Promise<Next> {
-    return readNext(await scripts.ADVANCE.run(this.redis, scriptArguments(job)));
+  /** Gives whether all that the job has been charged, with these characters, is within `allowance`. */
+  async charge(job: JobRef, characters: number, allowance: number): Promise<boolean> {
+    return (await scripts.CHARGE.run(this.redis, scriptArguments(job), characters, allowance)) === 1;
   }
 
   /** Undefined if the job had already ended. `event` names its entry in the outbox, if it has a webhook. */
@@ -179,7 +157,7 @@ export class JobStore {
 
   /** Undefined unless the job had failed or been cancelled. */
   async resume(job: JobRef): Promise<Next | undefined> {
-    const reply = await scripts.RESUME.run(this.redis, scriptArguments(job));
+    const reply = await scripts.RESUME.run(this.redis, scriptArguments(job), timings.firstReviewMs);
     return reply ? readNext(reply) : undefined;
   }
 
@@ -188,14 +166,17 @@ export class JobStore {
     return (await scripts.ERASE.run(this.redis, scriptArguments(job), Number(when === 'if expired'))) === 1;
   }
 
-  review(job: JobRef, againInMs: number): Promise<'expired' | 'overdue' | 'active' | 'kept'> {
-    return scripts.REVIEW.run(this.redis, scriptArguments(job), againInMs);
+  review(job: JobRef): Promise<scripts.Need> {
+    return scripts.REVIEW.run(this.redis, scriptArguments(job), timings.jobReviewMs);
   }
 }
 
-export function readNext([ready, partsAndRoutes]: scripts.AdvanceReply): Next {
-  const parts = pairsOf(partsAndRoutes.map(Number)).map(([part, route]) => ({ part, route }));
-  return { parts: parts.sort((one, other) => one.part - other.part), assemble: ready === 1 };
+export function readNext([isReady, joined]: scripts.AdvanceReply): Next {
+  return { joined, assemble: isReady === 1 };
+}
+
+function countersOf(usage: Usage, providerIndex: number): Record<string, number> {
+  return Object.fromEntries(Object.entries(usage).map(([name, amount]) => [usageCounter(name, providerIndex), amount]));
 }
 
 /** Redis gives hashes and scored members as one flat list. */

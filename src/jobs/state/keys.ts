@@ -1,20 +1,25 @@
-import { digest, tenantKey } from '../../redis/keys.js';
+import { digest, sharedKey, tenantKey } from '../../redis/keys.js';
 import type { JobStatus } from '../model/job.js';
 import type { JobRef } from '../model/spec.js';
+
+// The scripts in lua/ spell these too.
+export const DUE_JOBS_KEY = sharedKey('agenda');
+export const OUTBOX_KEY = sharedKey('outbox');
+export const ENDINGS_CHANNEL = sharedKey('endings');
 
 export function isJobId(text: string): boolean {
   return /^[0-9a-f-]{36}$/.test(text);
 }
 
-/** The job that an entry of the agenda or the outbox is about. */
-export function jobOfEntry(entry: string): JobRef {
-  const [tenant, id] = entry.split(':') as [string, string];
+/** The job that a name such as `tenant:id` or `tenant:id:ending` is about. */
+export function jobOfName(name: string): JobRef {
+  const [tenant, id] = name.split(':') as [string, string];
   return { tenant, id };
 }
 
 /** The first arguments of every job script. */
 export function scriptArguments({ tenant, id }: JobRef): string[] {
-  return [tenant, tenantKey(tenant), id];
+  return [tenant, id];
 }
 
 export function jobKey({ tenant, id }: JobRef, ...suffix: [] | ['work' | 'output']): string {

@@ -2,13 +2,16 @@ import { groupBy } from '../../core/group-by.js';
 import type { MarkedText } from '../../core/marks.js';
 import { countSharing, type Piece } from '../packing/pack.js';
 import type { RequestSizer } from '../packing/request-sizer.js';
-import type { Recall } from '../recall.js';
+import { Claimed, type Recall } from '../recall.js';
 import { chooseSamples } from './sample.js';
 import { leadingLanguage, type Vote } from './votes.js';
 
 export interface Detection {
   /** To be sent without a source language, each as one array element, since engines detect one for each. */
   samples: Piece[][];
+  /** Samples that the request `awaits`, or another, is sending now. */
+  claimed: Piece[][];
+  awaits?: string;
   /** Those of samples whose language the memory knows, which are not sent for it again. */
   votes: Vote[];
   /** These wait until the votes are in. */
@@ -22,7 +25,7 @@ export async function planDetection(
   bundles: boolean,
   memory: Recall,
 ): Promise<Detection> {
-  const detection: Detection = { samples: [], votes: [], rest: [] };
+  const detection: Detection = { samples: [], claimed: [], votes: [], rest: [] };
   const samples: Piece[][] = [];
   for (const own of groupBy(pieces, ({ item }) => item).values()) {
     const chosen = samplesOfItem(own, sizer, bundles);
@@ -35,6 +38,9 @@ export async function planDetection(
     const language = known[index];
     if (language === undefined) {
       detection.samples.push(sample);
+    } else if (language instanceof Claimed) {
+      detection.claimed.push(sample);
+      detection.awaits ??= language.request;
     } else {
       detection.votes.push(voteOf(sample, language));
       detection.rest.push(...sample.map(withoutVote));
@@ -71,13 +77,15 @@ export async function recallItemLanguages(
   targets: readonly string[],
   memory: Recall,
 ): Promise<(string | undefined)[]> {
-  const languages = await memory.recallLanguages(items);
+  const recall = async (groups: readonly (readonly MarkedText[])[]): Promise<(string | undefined)[]> =>
+    (await memory.recallLanguages(groups)).map((answer) => (answer instanceof Claimed ? undefined : answer));
+  const languages = await recall(items);
   // A mistake towards the target would leave a document untranslated for as long as it is remembered.
   const unsure = [...items.keys()].filter(
     (item) => items[item]!.length > 1 && (languages[item] === undefined || targets.includes(languages[item])),
   );
   const samples = unsure.map((item) => chooseSamples(items[item]!));
-  const answers = await memory.recallLanguages(
+  const answers = await recall(
     unsure.flatMap((item, at) => samples[at]!.map(({ indexes }) => indexes.map((index) => items[item]![index]!))),
   );
   let next = 0;

@@ -6,7 +6,7 @@ import type { Part } from '../part.js';
 import { optionsFor, type TranslationSettings } from '../settings.js';
 import { bundle, FORMS, type FormName } from './forms.js';
 import type { Packed } from './pack.js';
-import { RequestSizer } from './request-sizer.js';
+import { add, RequestSizer } from './request-sizer.js';
 
 /** Writes and measures the requests for one part's languages and form, as one provider takes them. */
 export class RequestMaker {
@@ -50,6 +50,11 @@ export class RequestMaker {
     return new RequestMaker(provider, markup ? 'markup' : 'plain', template, ceilings);
   }
 
+  /** Equal for makers whose requests differ only in their texts. */
+  get signature(): string {
+    return JSON.stringify(this.template);
+  }
+
   request(packed: Packed): TranslationRequest {
     const form = FORMS[this.form];
     const texts = packed.map((pieces) =>
@@ -64,6 +69,21 @@ export class RequestMaker {
   overflows(request: TranslationRequest): boolean {
     const { max } = this.sizer.limits.maxRequestLength;
     return max !== Infinity && Buffer.byteLength(this.provider.requestBody(request)) > max;
+  }
+
+  fits(request: TranslationRequest): boolean {
+    const { items, total, bytes } = this.sizeOf(request);
+    return (
+      items <= this.sizer.limits.maxArrayLength.max &&
+      this.sizer.fitsRequest(total, bytes + this.sizer.envelopeBytes) &&
+      !this.overflows(request)
+    );
+  }
+
+  /** What a request's texts would add to another's. */
+  sizeOf({ texts }: TranslationRequest): { items: number; total: number; bytes: number } {
+    const { total, bytes } = texts.map((text) => this.sizer.sizeOfEncoded(text)).reduce(add);
+    return { items: texts.length, total, bytes: bytes + texts.length * this.sizer.elementBytes };
   }
 
   /** What a request takes from `charactersPerMinute`. A vendor that limits by UTF-16 units also meters by them. */

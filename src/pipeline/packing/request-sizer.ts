@@ -53,7 +53,7 @@ export class RequestSizer {
     return count === 1 ? add(cost, this.wrapping) : cost;
   }
 
-  private sizeOfEncoded(text: string): Size {
+  sizeOfEncoded(text: string): Size {
     const { maxItemLength, maxTotalLength, maxRequestLength } = this.limits;
     const item = measure(text, maxItemLength.unit);
     return {

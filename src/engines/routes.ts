@@ -1,0 +1,24 @@
+import { z } from 'zod';
+import { canonicalLanguage, isWithinLanguage } from '../core/languages.js';
+import { textSetting } from './settings.js';
+
+const TAG = 'must be a BCP 47 language tag, such as "es" or "pt-BR"';
+const tag = z
+  .string({ error: TAG })
+  .transform(canonicalLanguage)
+  .pipe(z.string({ error: TAG }));
+const tags = z.preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(tag).min(1));
+
+export const routesSchema = z.array(
+  z.strictObject({ from: tags.optional(), to: tags.optional(), provider: textSetting('the name of a provider') }),
+);
+
+/** Names the provider for some language pairs, in jobs that name none. */
+export type Route = z.output<typeof routesSchema>[number];
+
+/** The first that matches. One with `from` never matches a job whose source language is yet to be detected. */
+export function findRoute(routes: readonly Route[], from: string | undefined, to: string): Route | undefined {
+  const matches = (language: string | undefined, listed: string[] | undefined): boolean =>
+    !listed || (language !== undefined && listed.some((range) => isWithinLanguage(language, range)));
+  return routes.find((route) => matches(from, route.from) && matches(to, route.to));
+}

@@ -1,0 +1,53 @@
+import { charactersIn } from '../../pipeline/packing/request-maker.js';
+import { describeLimits, type Plan, type PlannedPart } from '../model/job.js';
+import { providersByTarget, type JobSpec } from '../model/spec.js';
+import type { JobPlan } from './plan-job.js';
+
+const MAX_LISTED_PARTS = 10_000;
+
+/** A plan as callers see it. */
+export async function describePlan(spec: JobSpec, { warnings, divisions }: JobPlan): Promise<Plan> {
+  const usage = { sourceCharacters: spec.sourceCharacters, sentCharacters: 0, memoryCharacters: 0, requests: 0 };
+  const parts: PlannedPart[] = [];
+  const providers = [];
+  let millionths = 0;
+  for await (const { provider, ...division } of divisions) {
+    providers.push(provider);
+    usage.memoryCharacters += division.memoryCharacters;
+    for (const { part, maker, packed } of division.parts) {
+      const sent = maker.request(packed);
+      const characters = charactersIn(sent);
+      usage.sentCharacters += characters;
+      millionths += characters * (provider.pricePerMillionCharacters ?? 0);
+      if (++usage.requests > MAX_LISTED_PARTS) continue;
+      parts.push({
+        to: part.to,
+        provider: provider.name,
+        segments: part.pieces.length,
+        characters,
+        ...maker.load(sent),
+      });
+    }
+  }
+  if (usage.sentCharacters > (spec.maxCharacters ?? Infinity)) {
+    warnings.push({ code: 'max_characters_exceeded', message: overBudget(usage.sentCharacters, spec.maxCharacters!) });
+  }
+  const isPriced = providers.every(({ pricePerMillionCharacters }) => pricePerMillionCharacters !== undefined);
+  const { name, limits } = providers[0]!;
+  return {
+    from: spec.from ?? null,
+    to: spec.to,
+    format: spec.format,
+    provider: name,
+    providers: providersByTarget(spec),
+    limits: describeLimits(limits),
+    usage,
+    price: isPriced ? Math.round(millionths) / 1e6 : null,
+    parts,
+    warnings,
+  };
+}
+
+export function overBudget(characters: number, maxCharacters: number): string {
+  return `The job would send ${characters} characters, and "maxCharacters" allows ${maxCharacters}. Raise it, or send less.`;
+}

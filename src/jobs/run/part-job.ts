@@ -1,0 +1,90 @@
+import pRetry from 'p-retry';
+import type { Piece } from '../../pipeline/packing/pack.js';
+import { isRedisUnavailable } from '../../redis/connections.js';
+import type { JobError } from '../model/job.js';
+import type { LeasedPart } from '../scheduling/lines.js';
+import type { Change, JobStore } from '../state/job-store.js';
+import type { Dispatcher } from './dispatcher.js';
+import type { Faults } from './faults.js';
+
+type TextPlace = Pick<JobError, 'item' | 'line' | 'column'>;
+
+/** A job as one of its running parts sees it: what the part stores in it, counts against it, and ends it with. */
+export class PartJob {
+  private readonly providerIndex: number;
+
+  constructor(
+    private readonly leased: LeasedPart,
+    private readonly store: JobStore,
+    private readonly dispatcher: Dispatcher,
+    private readonly faults: Faults,
+    private readonly stopping: AbortSignal,
+  ) {
+    this.providerIndex = leased.spec.providers.indexOf(leased.ticket.provider);
+  }
+
+  async commit(change: Omit<Change, 'of' | 'providerIndex' | 'to'>): Promise<void> {
+    const { job, number, ticket, spec } = this.leased;
+    const whole = { ...change, of: { part: number, ticket }, providerIndex: this.providerIndex, to: ticket.to };
+    // The reply is paid for, so it is held until Redis takes it.
+    const next = await pRetry(() => this.store.commit(job, whole), {
+      retries: Infinity,
+      minTimeout: 250,
+      maxTimeout: 2000,
+      shouldRetry: ({ error }) => isRedisUnavailable(error) && !this.stopping.aborted,
+    });
+    await this.dispatcher.dispatch(job, next, spec);
+  }
+
+  /** Gives false, and fails the job, if sending this much would take it past its `maxCharacters`. */
+  async charge(characters: number): Promise<boolean> {
+    const { job, spec } = this.leased;
+    if (spec.maxCharacters === undefined || (await this.store.charge(job, characters, spec.maxCharacters))) return true;
+    await this.fail({
+      code: 'max_characters_exceeded',
+      message: `Some text had to be sent again, which would take the job past the ${spec.maxCharacters} characters that "maxCharacters" allows. Submit it again: the memory has what was translated.`,
+    });
+    return false;
+  }
+
+  async countFailure(characters: number, mayBeBilled: boolean): Promise<void> {
+    const { job, spec } = this.leased;
+    await this.store.count(job, this.providerIndex, { requests: 1, sentCharacters: mayBeBilled ? characters : 0 });
+    if (!mayBeBilled && spec.maxCharacters !== undefined) await this.store.charge(job, -characters, spec.maxCharacters);
+  }
+
+  /** `culprit` is the text that failed, if one did. */
+  async failAtProvider(cause: { code: string; message: string }, attempts: number, culprit?: Piece): Promise<void> {
+    const { code, message: reason } = cause;
+    const { number: part, ticket } = this.leased;
+    const { provider } = ticket;
+    const place = culprit && (await this.placeOf(culprit));
+    const subject = place ? `The text at ${describePlace(place)}` : `Part ${part}`;
+    const tries = `${attempts} ${attempts === 1 ? 'attempt' : 'attempts'}`;
+    const message = `${subject} failed at the provider "${provider}" after ${tries}: ${reason}`;
+    await this.fail({ code, message, provider, part, attempts, ...place, reason });
+  }
+
+  /** Gives whether the step should be tried again. */
+  reportFault(error: unknown, attempt: number): Promise<boolean> {
+    return this.faults.report(this.leased.job, error, attempt);
+  }
+
+  failAsDeadly(deaths: number): Promise<void> {
+    return this.faults.failAsDeadly(this.leased.job, deaths);
+  }
+
+  private async fail(error: JobError): Promise<void> {
+    await this.dispatcher.end(this.leased.job, { status: 'failed', error });
+  }
+
+  private async placeOf(piece: Piece): Promise<TextPlace | undefined> {
+    const { job, ticket, spec } = this.leased;
+    const place = await this.dispatcher.locate({ ...job, piece, to: ticket.to }, spec);
+    return spec.array ? { item: piece.item, ...place } : place;
+  }
+}
+
+function describePlace({ item, line }: TextPlace): string {
+  return [item !== undefined && `item ${item}`, line !== undefined && `line ${line}`].filter(Boolean).join(', ');
+}

@@ -1,0 +1,26 @@
+--[[
+  Puts the parts of a failed or cancelled job back in line. Gives nothing for any other job.
+  Keys: the job's, the tenant's indexes, the due jobs and the providers' lines.
+  Arguments: the tenant, the job's id, the time until its next review.
+]]
+--@include line.lua
+
+local job = openJob(ARGV[1], ARGV[2])
+local status = field(job, 'status')
+if (status ~= 'failed' and status ~= 'cancelled') or redis.call('EXISTS', job.work) == 0 then return nil end
+
+for _, key in ipairs({ job.record, job.work }) do redis.call('PERSIST', key) end
+redis.call('HDEL', job.record, 'error', 'finishedAt', 'expiresAt')
+-- Only urgent parts can have been tried or moved.
+for _, provider in ipairs(providersAwaited(job)) do
+  local first, beyond = '[' .. placeOf(provider, URGENT, 0), '(' .. placeOf(provider, PLANNED, 0)
+  for _, place in ipairs(redis.call('ZRANGEBYLEX', job.waiting, first, beyond)) do
+    redis.call('ZREM', job.waiting, place)
+    enqueue(job, partAt(place), freshTicket(readTicket(job, partAt(place))))
+  end
+end
+setStatus(job, 'queued')
+redis.call('HSET', job.record, 'deadline', now() + number(job, 'deadlineMs'))
+reviewWithin(job, ARGV[3])
+joinLines(job)
+return advance(job)

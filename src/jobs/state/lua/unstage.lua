@@ -1,0 +1,9 @@
+--[[
+  Drops what was staged for a job that was not created.
+  Keys: the job's.
+  Arguments: the tenant, the job's id.
+]]
+--@include job.lua
+
+local job = openJob(ARGV[1], ARGV[2])
+if redis.call('EXISTS', job.record) == 0 then redis.call('UNLINK', job.work, job.waiting, job.held) end

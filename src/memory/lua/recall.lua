@@ -1,0 +1,42 @@
+--[[
+  Gives for each name its entry, or nothing. With a claimant, a missing entry is claimed for it, unless a request that
+  has not ended has claimed it first: then it gives that request's key, in a list.
+  Keys: the tenant's memory, and the keys of the requests that have claims.
+  Arguments: those of memory.lua, the claimant or '', then the names.
+]]
+--@include memory.lua
+
+local claimant, first = ARGV[4], 5
+local values = redis.call('HMGET', entries, unpack(ARGV, first))
+local holders = claimant ~= '' and redis.call('HMGET', claims, unpack(ARGV, first))
+local touched, claimed, isLive = {}, {}, {}
+
+for index, value in ipairs(values) do
+  local name = ARGV[first + index - 1]
+  if value then
+    table.insert(touched, time)
+    table.insert(touched, name)
+  elseif holders then
+    local request = holders[index] and holders[index] ~= claimant and string.match(holders[index], '^%S+')
+    if request and isLive[request] == nil then isLive[request] = redis.call('EXISTS', request) == 1 end
+    if request and isLive[request] then
+      values[index] = { request }
+    else
+      table.insert(claimed, name)
+      table.insert(claimed, claimant)
+    end
+  end
+end
+
+-- A full Redis refuses a script that begins by adding, and only a job that ends can make room in it.
+if #touched + #claimed > 0 then redis.call('HDEL', claims, '') end
+if #touched > 0 then
+  redis.call('ZADD', used, unpack(touched))
+  keepAlive()
+end
+if #claimed > 0 then
+  redis.call('HSET', claims, unpack(claimed))
+  -- For the claims of a process that died.
+  redis.call('EXPIRE', claims, 86400)
+end
+return values
