@@ -25,7 +25,7 @@ export function mayCall(hostname: string, address: string, allow: readonly strin
 
 export function isAllowEntry(entry: string): boolean {
   if (readRange(entry)) return true;
-  // A mistyped address, such as 10.0.1, is no name.
+  // A mistyped address, such as 10.0.1, must not pass for a host name.
   return /^[\p{L}\p{M}\d_-]+(\.[\p{L}\p{M}\d_-]+)*\.?$/u.test(entry) && /[a-z]/.test(plainName(entry));
 }
 

@@ -16,7 +16,7 @@ import { WEBHOOK_QUEUE, WebhookQueue, type WebhookEntry } from './webhook-queue.
 const CONCURRENCY = 1000;
 
 export interface WebhookWorkerOptions {
-  /** A patient connection. */
+  /** A connection that waits while Redis is away. */
   redis: Redis;
   settings: WebhookSettings;
   logger: Logger;

@@ -7,7 +7,7 @@ import { WebhookQueue } from './webhook-queue.js';
 
 export type { WebhookEvent };
 
-// Longer than a prompt connection waits for a command.
+// Longer than a fail-fast connection waits for a command.
 const RESEND_BACKSTOP_MS = 5000;
 
 /** Accepts events and reports on them. The calls themselves are made by `startWebhookWorker`. */
@@ -37,7 +37,8 @@ export class Webhooks {
 
   /** Starts a new round of attempts now, under the same id. */
   async resend(event: WebhookEvent): Promise<void> {
-    // No one repeats this call after a crash, so an entry goes first that would find the round if it were only stored.
+    // No one repeats this call after a crash. So a delayed queue entry is added first, which will find the new round
+    // if this process dies between storing it and queueing it.
     await this.queue.wake(lineOf(event), { id: randomUUID(), dueAt: 0, waitMs: RESEND_BACKSTOP_MS });
     await this.enqueue(event, 'again');
   }
@@ -60,7 +61,7 @@ export class Webhooks {
 
   private async enqueue(event: WebhookEvent, mode: 'once' | 'again'): Promise<void> {
     const head = await this.store.add(event, mode);
-    // A line without room needs no entry: each of those that are calling comes back to it.
+    // A line that has all its calls under way needs no new queue entry: each call returns to the line when it ends.
     if (head) await this.queue.wake(lineOf(event), head);
   }
 }

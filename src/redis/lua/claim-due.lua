@@ -3,7 +3,9 @@
   Keys: the set.
   Arguments: the set, how many to give at most, that while in milliseconds.
 ]]
-local due = redis.call('ZRANGEBYSCORE', ARGV[1], '-inf', now(), 'LIMIT', 0, ARGV[2])
+--@include due-set.lua
+
+local due = dueBy(ARGV[1], now(), ARGV[2])
 for _, member in ipairs(due) do
   -- With a removal first, even a full Redis runs this, and retention can make room in it.
   redis.call('ZREM', ARGV[1], member)
