@@ -55,7 +55,7 @@ export async function providerBound(writer: Writer): Promise<Row[]> {
       'ms',
       whole.ms,
       (parts / CONCURRENCY) * latencyMs,
-      { atMost: 1.15 },
+      { atMost: 1.05 },
     ),
     row('That job on 4 workers, against one', 'ms', four.ms, one.ms, { atMost: 1.1 }),
     row(

@@ -18,20 +18,22 @@ export interface RigOptions extends EngineOptions {
   concurrency?: number;
   /** Worker processes beside the gateway, which then only answers HTTP. */
   workers?: number;
+  /** Further settings. */
+  config?: Record<string, unknown>;
 }
 
 export const COMMON_LIMITS = { maxArrayLength: 128, maxItemLength: 30_000, maxTotalLength: 30_000 };
 
 /** The built gateway with its default settings, on a fresh Redis that syncs every write to disk, and a local engine. */
 export async function withRig<Result>(
-  { concurrency = 16, workers = 0, ...options }: RigOptions,
+  { concurrency = 16, workers = 0, config: more, ...options }: RigOptions,
   use: (rig: Rig) => Promise<Result>,
 ) {
   const [redis, engine] = await Promise.all([
     startRedis(),
     startEngine({ record: false, limits: COMMON_LIMITS, ...options }),
   ]);
-  const config = { providers: { engine: engine.provider({ concurrency }) }, timings: DEFAULT_TIMINGS };
+  const config = { ...more, providers: { engine: engine.provider({ concurrency }) }, timings: DEFAULT_TIMINGS };
   const processes: Gateway[] = [];
   try {
     for (const role of workers === 0 ? ['all'] : ['api', ...Array(workers).fill('worker')]) {

@@ -6,11 +6,23 @@ import { cost } from './cost.js';
 import { documentWriter, readPages } from './documents.js';
 import { median, timeOf, type Row } from './figures.js';
 import { latency, providerBound, throughput } from './queueing.js';
+import { fairness, payOnce, sharing } from './scheduling.js';
 import { growth, pauses, storage } from './size.js';
 import { splitting } from './splitting.js';
 
 const ON_PAGES = { cost, splitting };
-const ON_WRITTEN_DOCUMENTS = { providerBound, throughput, latency, growth, pauses, storage, catalogs };
+const ON_WRITTEN_DOCUMENTS = {
+  payOnce,
+  sharing,
+  fairness,
+  providerBound,
+  throughput,
+  latency,
+  growth,
+  pauses,
+  storage,
+  catalogs,
+};
 const NAMES = Object.keys({ ...ON_PAGES, ...ON_WRITTEN_DOCUMENTS });
 
 /** In the folder where the benchmarks' Redis keeps its log. */

@@ -1,0 +1,115 @@
+import type { Engine } from '../support/engine.js';
+import { sentences, sharedGateway } from '../support/shared-gateway.js';
+
+const apiKeys = ['shop', 'blog'].map((tenant) => ({ tenant, key: `${tenant}-key-0123456789abcdef` }));
+const [shop, blog] = apiKeys.map(({ key }) => ({ key }));
+const one = { concurrency: 1 };
+const shared = sharedGateway(
+  {
+    engine: { settings: one },
+    byItems: { limits: { maxArrayLength: 7 }, settings: one },
+    byTotal: { limits: { maxTotalLength: 200 }, settings: one },
+    byBytes: { limits: { maxRequestLength: 300 }, settings: one },
+    apart: { settings: { ...one, shareRequests: false } },
+    single: { limits: { maxArrayLength: 1 }, settings: { concurrency: 2 } },
+  },
+  { apiKeys },
+);
+type Name = Exclude<keyof typeof shared, 'gateway'>;
+type Post = Record<string, unknown> & { by?: { key: string } };
+
+/** Lets jobs gather behind one that has the provider's only slot. Gives them once they have ended. */
+async function behindAnother(provider: Name, posts: Post[], reply?: Parameters<Engine['replyAlways']>[0]) {
+  const { gateway, [provider]: engine } = shared;
+  const release = engine.hold();
+  await gateway.submit({ text: 'First in line', provider }, shop);
+  await engine.waitForRequests(1);
+  const jobs = [];
+  for (const { by = shop, ...job } of posts) jobs.push({ by, ...(await gateway.submit({ ...job, provider }, by)) });
+  engine.requests.length = 0;
+  engine.replyAlways(reply);
+  release();
+  return Promise.all(jobs.map(({ id, by }) => gateway.finished(id, by)));
+}
+
+const oneLiners = (count: number, word?: string) => sentences(count, word).map((text) => ({ text }));
+
+test('waiting jobs fill one request, and each gets its own text and its own share of the usage', async () => {
+  const posts = oneLiners(30);
+  const jobs = await behindAnother('engine', posts);
+  expect(shared.engine.requests.map(({ texts }) => texts)).toEqual([posts.map(({ text }) => text)]);
+  expect(jobs).toMatchObject(
+    posts.map(({ text }) => ({ translations: { es: text.toUpperCase() }, usage: { sentCharacters: text.length } })),
+  );
+});
+
+test.each(['byItems', 'byTotal', 'byBytes'] as const)(
+  'a shared request is full and within its limit: %s',
+  async (name) => {
+    const jobs = await behindAnother(name, oneLiners(28, 'n°'));
+    expect(jobs.filter(({ status }) => status !== 'completed')).toEqual([]);
+    expect(shared[name].oversized).toEqual([]);
+    expect(shared[name].requests).toHaveLength(4);
+  },
+);
+
+test('only parts of one tenant, with the same languages and form, travel together', async () => {
+  const kinds: Post[] = [{}, { by: blog }, { to: 'fr' }, { from: 'de' }, { format: 'html' }];
+  await behindAnother(
+    'engine',
+    ['Tea', 'Milk'].flatMap((word) => kinds.map((kind, index) => ({ ...kind, text: `${word} ${index}` }))),
+  );
+  const expected = kinds.map((_, index) => [`Tea ${index}`, `Milk ${index}`]);
+  expect(shared.engine.requests.map(({ texts }) => texts).sort()).toEqual(expected);
+});
+
+test('with shareRequests: false each job has a request of its own', async () => {
+  await behindAnother('apart', oneLiners(5));
+  expect(shared.apart.requests).toHaveLength(5);
+});
+
+test.each([500, 400])('a text that draws a %i fails its own job, and none that shared its request', async (status) => {
+  const posts = oneLiners(16);
+  const bad = posts[5].text;
+  const jobs = await behindAnother('engine', posts, ({ texts }) => (texts.includes(bad) ? status : undefined));
+  expect(jobs.map((job) => job.status)).toEqual(posts.map(({ text }) => (text === bad ? 'failed' : 'completed')));
+  expect(jobs[5].error).toMatchObject({ attempts: status === 500 ? 4 : 1 });
+  expect(shared.engine.requests.length).toBeLessThan(16);
+});
+
+test('a shared request that fails costs no job an attempt', async () => {
+  let failures = 0;
+  const jobs = await behindAnother('engine', oneLiners(2), ({ texts }) =>
+    texts.length > 1 || (texts[0].includes('0') && ++failures <= 3) ? 503 : undefined,
+  );
+  expect(jobs).toMatchObject([
+    { status: 'completed', usage: { requests: 5 } },
+    { status: 'completed', usage: { requests: 2 } },
+  ]);
+});
+
+test('a job that is cancelled while it waits is left out of the request', async () => {
+  const { gateway, engine } = shared;
+  const release = engine.hold();
+  const jobs = [];
+  for (const text of ['First', 'Kept', 'Cancelled', 'Also kept']) jobs.push(await gateway.submit({ text }, shop));
+  await gateway.call('POST', `/v1/jobs/${jobs[2].id}/cancel`, shop);
+  release();
+  await gateway.finished(jobs[3].id, shop);
+  expect(engine.paidTexts()).toEqual(['First', 'Kept', 'Also kept']);
+});
+
+test("a one-liner behind another tenant's many jobs, or behind its own tenant's large one, goes within two rounds", async () => {
+  const { gateway, single } = shared;
+  const release = single.hold();
+  const post = (text: string | string[], by: { key: string }) => gateway.submit({ text, provider: 'single' }, by);
+  const backlog = await Promise.all(sentences(100).map((text) => post(text, shop)));
+  const large = await post(sentences(100, 'of the large job'), blog);
+  const small = await post('A one-liner', blog);
+  expect(small.waitingFor).toEqual({ reason: 'turn', provider: 'single' });
+  release();
+  await gateway.finished(small.id, blog);
+  expect(single.requests.findIndex(({ texts }) => texts[0] === 'A one-liner')).toBeLessThan(2 + 2 * 2 + 1);
+  await gateway.call('POST', `/v1/jobs/${large.id}/cancel`, blog);
+  await Promise.all(backlog.map(({ id }) => gateway.finished(id, shop)));
+});
