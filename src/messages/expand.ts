@@ -6,6 +6,7 @@ import { MessageError, type Forms, type Message, type PluralType, type Syntax } 
 import { descendants, isChoice, isCountOf, type Choice, type Node, type Placeholder } from './nodes.js';
 import { findNumber } from './numerals.js';
 import { usesPrintf } from './plain.js';
+import { categoriesOf, numbersOf } from './plurals.js';
 import { formatFor, Sentence, type ItemFormat, type Sample } from './sentence.js';
 import { parseForms, parseText, writeText } from './syntaxes.js';
 
@@ -30,7 +31,7 @@ export interface Expansion {
 }
 
 /** What stands in a sentence for a count: a usual number, a larger one, or a placeholder that the engine never sees. */
-type Wording = 'samples' | 'largerSamples' | 'hidden';
+export type Wording = 'samples' | 'largerSamples' | 'hidden';
 
 /** Reads translations into nodes. */
 type Builder = (translationOf: (item: string | undefined) => string | undefined) => Node[];
@@ -40,13 +41,32 @@ type Builder = (translationOf: (item: string | undefined) => string | undefined)
  * sentence with a number is also worded in ways that an engine cannot spell out, and the first that works is used.
  */
 export function expandMessage(source: Message, direction: Direction, cautious = false): Expansion {
+  return expandInWordings(source, direction, cautious ? ['samples', 'largerSamples', 'hidden'] : ['samples']);
+}
+
+/** Whether a message has the plural forms of a target already. In ICU, `other` serves well for millions. */
+export function servesTarget({ text, forms }: Message, { syntax, to, pluralType }: Direction): boolean {
+  if (forms && categoriesOf(to, pluralType).some((category) => forms[category] === undefined)) return false;
+  return descendants(text === undefined ? [] : parseText(text, syntax))
+    .filter(isChoice)
+    .every(
+      ({ type, branches }) =>
+        type === 'select' ||
+        categoriesOf(to, type).every(
+          (category) =>
+            branches.has(category) ||
+            numbersOf(category, to, type).every((number) => number >= 1_000_000 || branches.has(`=${number}`)),
+        ),
+    );
+}
+
+export function expandInWordings(source: Message, direction: Direction, wordings: readonly Wording[]): Expansion {
   const { syntax, from, pluralType } = direction;
   const text = source.text === undefined ? undefined : parseText(source.text, syntax);
   const forms = source.forms && [parseForms(source.forms, syntax, from, pluralType)];
   const parsed = [...(text ?? []), ...(forms ?? [])];
   checkNames(parsed);
   const format = formatFor(descendants(parsed));
-  const wordings: Wording[] = cautious ? ['samples', 'largerSamples', 'hidden'] : ['samples'];
   const places = new Map<string, number>();
   const budget = new Budget();
   let [sentenceCount, characters] = [0, 0];

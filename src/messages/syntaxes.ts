@@ -9,10 +9,14 @@ import { findTags, STAND_IN, withBracketedWords } from './tags.js';
 const ICU_CHOICE = /(?<!\{)\{\s*\w{1,100}\s*,\s*(?:plural|select|selectordinal)\s*,/;
 const COUNT_NAME = /^(?:count|n|num|number)$/i;
 
+export function hasIcuChoice(text: string): boolean {
+  return ICU_CHOICE.test(text);
+}
+
 export function parseText(text: string, syntax: Syntax): Node[] {
   if (text.includes(STAND_IN) || !text.isWellFormed()) throw new MessageError('it holds a code that is no character');
   if (syntax === 'icu') return parseIcu(text);
-  if (ICU_CHOICE.test(text)) throw new MessageError(`it is ICU MessageFormat, and the catalog's syntax is "${syntax}"`);
+  if (hasIcuChoice(text)) throw new MessageError(`it is ICU MessageFormat, and the catalog's syntax is "${syntax}"`);
   return withBracketedWords(findTags(syntax === 'i18next' ? parseI18next(text) : parsePlain(text), writeAsIs));
 }
 

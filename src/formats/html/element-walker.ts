@@ -18,6 +18,8 @@ export interface MarkupReading extends Reading {
   // A property, because it is passed on alone.
   readonly addRewrite: (rewrite: Rewrite) => void;
   withhold(reason: Withheld, offset: number): void;
+  /** See `SplicedDocument`. */
+  askTarget(): string | undefined;
 }
 
 export function markupReading(document: SplicedDocument, withheld: WithheldText): MarkupReading {
@@ -28,6 +30,7 @@ export function markupReading(document: SplicedDocument, withheld: WithheldText)
     addSegment: (draft) => document.addSegment(draft),
     addRewrite: (rewrite) => document.splices.rewrites.push(rewrite),
     withhold: (reason, offset) => withheld.add(reason, offset),
+    askTarget: () => document.askTarget(),
   };
 }
 

@@ -105,7 +105,7 @@ export class TargetFollower {
     return stated;
   }
 
-  private addAttribute(tag: StartTag, name: string, valueFor: Rewrite['write']): void {
+  private addAttribute(tag: StartTag, name: string, valueFor: (target: string) => string | undefined): void {
     const offset = offsetForAttribute(this.source, tag);
     const write = (target: string): string | undefined => {
       const value = valueFor(target);

@@ -5,6 +5,8 @@ const MESSAGES = {
     'marked with a "lang" that is not the source\'s, and left as written. If the mark is wrong, correct it; if that is the source language, name it in "from".',
   form_value_kept:
     'also what a form posts, and left as written. Use a <button> with a "value", an <option> with a "value" or a "placeholder" instead, or set translate="yes" on the element.',
+  plural_forms_kept:
+    "not a valid message, or has too many choices, so each branch was translated as it stands, without the target's own plural forms. Correct the message, or divide it.",
 };
 
 /** Why prose that a reader sees is not sent, although the document does not ask for that. It is the warning's code. */

@@ -1,7 +1,7 @@
 import { placeAccessKey } from '../../core/access-keys.js';
 import { type MarkedText, tokenize } from '../../core/marks.js';
 import { countBelow } from './places.js';
-import type { Splices, StoredDraft } from './splices.js';
+import { REWRITTEN, type Splices, type StoredDraft } from './splices.js';
 import { textWriter } from './text-writer.js';
 
 const SLICE_LENGTH = 1 << 16;
@@ -18,13 +18,31 @@ export class Assembly {
 
   *slices(): Generator<string> {
     let slice = '';
-    for (const piece of this.pieces(0, this.source.length, 0)) {
+    for (const piece of this.whole()) {
       slice += piece;
       if (slice.length < SLICE_LENGTH) continue;
       yield slice;
       slice = '';
     }
     if (slice) yield slice;
+  }
+
+  private *whole(): Generator<string> {
+    let position = 0;
+    for (const { start, end, finish } of this.splices.envelopes) {
+      yield* this.pieces(position, start, this.firstFrom(position));
+      const written = [...this.pieces(start, end, this.firstFrom(start))].join('');
+      yield written === this.source.slice(start, end) ? written : finish(written);
+      position = end;
+    }
+    // A rewrite may add to the very end.
+    yield* this.pieces(position, this.source.length + 1, this.firstFrom(position));
+  }
+
+  /** The first segment that starts at `offset` or later. */
+  private firstFrom(offset: number): number {
+    const { starts } = this.splices;
+    return countBelow(offset, starts.length, (index) => starts[index]!);
   }
 
   /** The source from `start` to `end`, in which segment `index` is the first. */
@@ -34,6 +52,7 @@ export class Assembly {
       // A segment inside a changed one has been written with the mark that holds it.
       if (starts[index]! < start || this.translations[index] === texts[index]) continue;
       const segment = this.splices.get(index);
+      if (segment.syntax === REWRITTEN) continue;
       yield this.rewritten(start, segment.start);
       yield this.translated(segment, index);
       start = segment.end;
@@ -73,13 +92,12 @@ export class Assembly {
   private markup(start: number, end: number, owner: number): string {
     const { starts } = this.splices;
     if (!(starts[owner + 1]! < end)) return this.rewritten(start, end);
-    const first = countBelow(start, starts.length, (index) => starts[index]!);
-    return [...this.pieces(start, end, Math.max(first, owner + 1))].join('');
+    return [...this.pieces(start, end, Math.max(this.firstFrom(start), owner + 1))].join('');
   }
 
   private hasChanged(start: number, end: number): boolean {
     const { starts, texts } = this.splices;
-    for (let index = countBelow(start, starts.length, (at) => starts[at]!); starts[index]! < end; index++) {
+    for (let index = this.firstFrom(start); starts[index]! < end; index++) {
       if (this.translations[index] !== texts[index]) return true;
     }
     return false;
@@ -91,7 +109,8 @@ export class Assembly {
     let index = countBelow(start, rewrites.length, (at) => rewrites[at]!.start);
     for (let rewrite = rewrites[index]; rewrite && rewrite.start < end; rewrite = rewrites[++index]) {
       if (rewrite.whenChanged && !this.hasChanged(...rewrite.whenChanged)) continue;
-      const text = rewrite.write(this.target);
+      const first = rewrite.segments ? this.firstFrom(rewrite.start) : 0;
+      const text = rewrite.write(this.target, this.translations.slice(first, first + (rewrite.segments?.length ?? 0)));
       if (text === undefined) continue;
       output += this.source.slice(start, rewrite.start) + text;
       start = rewrite.end;

@@ -24,10 +24,15 @@ export function readSpliced(
 ): Document {
   const byteOrderMark = source.startsWith('\uFEFF') ? '\uFEFF' : '';
   const content = source.slice(byteOrderMark.length);
-  const document = new SplicedDocument(prepare?.(content) ?? content, options, byteOrderMark, findContexts);
-  read(document);
-  document.splices.sort();
-  return document;
+  const prepared = prepare?.(content) ?? content;
+  const readFor = (target?: string): SplicedDocument => {
+    const document = new SplicedDocument(prepared, options, byteOrderMark, findContexts, target);
+    read(document);
+    document.splices.sort();
+    return document;
+  };
+  const document = readFor();
+  return document.differsByTarget ? Object.assign(document, { forTarget: readFor }) : document;
 }
 
 /** A source and the places where it changes. A reader fills it in. */
@@ -35,6 +40,7 @@ export class SplicedDocument implements Document, Reading {
   readonly warnings: DocumentWarning[] = [];
   readonly splices = new Splices();
   readonly findPlaceholders: FindPlaceholders;
+  differsByTarget = false;
   private places: Places | undefined;
   private contexts: Contexts | undefined;
 
@@ -43,6 +49,7 @@ export class SplicedDocument implements Document, Reading {
     readonly options: DocumentOptions,
     private readonly byteOrderMark: string,
     private readonly findContexts?: Steps['findContexts'],
+    private readonly target?: string,
   ) {
     this.findPlaceholders = placeholderFinder(options);
   }
@@ -53,6 +60,12 @@ export class SplicedDocument implements Document, Reading {
 
   addSegment(draft: Draft): void {
     this.splices.add(draft);
+  }
+
+  /** A reader that asks is run once with no target, and again for each. */
+  askTarget(): string | undefined {
+    this.differsByTarget = true;
+    return this.target;
   }
 
   placeAt(offset: number): Place {

@@ -8,10 +8,26 @@ export interface Rewrite {
   start: number;
   end: number;
   /** Undefined leaves the source as it is. */
-  write: (target: string) => string | undefined;
+  write: (target: string, translations: readonly MarkedText[]) => string | undefined;
+  /**
+   * Segments that are not spliced in, such as the sentences made from a plural. `write` is given their translations.
+   * No other segment may start at `start`.
+   */
+  segments?: readonly MarkedText[];
   /** It is made only if a segment that starts in this range of the source has changed. */
   whenChanged?: [start: number, end: number];
 }
+
+/** A value whose spelling depends on all that it holds, as a CSV cell's quotes do. Envelopes do not overlap. */
+export interface Envelope {
+  start: number;
+  end: number;
+  /** Is given the stretch with its translations written in, if any has changed it. */
+  finish: (written: string) => string;
+}
+
+/** Marks the segments of a rewrite. */
+export const REWRITTEN: Syntax = { escape: (text) => text };
 
 type Rarities = Pick<Draft, 'innerSyntaxes' | 'initialClose' | 'accessKey'>;
 
@@ -20,6 +36,8 @@ export class Splices {
   texts: MarkedText[] = [];
   starts: number[] = [];
   readonly rewrites: Rewrite[] = [];
+  /** In the order of the source. */
+  readonly envelopes: Envelope[] = [];
   private syntaxes: Syntax[] = [];
   /** For each segment, where its record begins: its end, the lengths of `marks` and `wraps`, then both lists. */
   private recordStarts: number[] = [];
@@ -56,6 +74,9 @@ export class Splices {
   /** A segment inside a mark, such as an image's `alt`, is found before the sentence around it is complete. */
   sort(): void {
     this.rewrites.sort((one, other) => one.start - other.start);
+    for (const { start, end, segments } of this.rewrites) {
+      for (const text of segments ?? []) this.add({ text, start, end, syntax: REWRITTEN, marks: [], wraps: [] });
+    }
     if (this.sorted) return;
     const { starts } = this;
     const order = starts.map((_, index) => index).sort((one, other) => starts[one]! - starts[other]!);

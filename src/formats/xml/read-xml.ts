@@ -1,14 +1,16 @@
 import { ElementWalker, type MarkupReading, markupReading } from '../html/element-walker.js';
+import { walkHtml } from '../html/read-html.js';
 import { SourceLanguage } from '../html/source-language.js';
 import { translateFlagOf, treatmentOf } from '../html/vocabulary.js';
 import { WithheldText } from '../html/withheld-text.js';
 import { metaCharsetRewrites, xmlEncodingRewrites } from '../kit/declarations.js';
+import { embed } from '../kit/embedding.js';
 import type { SplicedDocument } from '../kit/spliced-document.js';
 import { attributeOf, jobNames, type StartTag } from '../kit/tags.js';
 import { CDATA_CLOSE, CDATA_OPEN, type Layout, type Treatment } from '../kit/walker.js';
 import { isDataValue } from './data-values.js';
-import { looksLikeHtml, readEmbeddedHtml } from './embedded-html.js';
 import { EXTENSION } from './feeds.js';
+import { looksLikeHtml } from './looks-like-html.js';
 import { localName, machineKindOf, refuseBilingual } from './roots.js';
 import { scanXml, type XmlListener } from './scan-xml.js';
 import { type Spelling, XML } from './syntaxes.js';
@@ -156,7 +158,7 @@ class XmlReader implements XmlListener {
     if (!vocabulary.aroundHtml || !this.walker.translating || (kind === 'text' && content & HAS_ELEMENTS)) return false;
     if (!looksLikeHtml(this.document.source.slice(start, end), kind)) return false;
     this.walker.boundary();
-    readEmbeddedHtml(this.document, [start, end], vocabulary.aroundHtml[kind], this.language.language);
+    walkHtml(embed(this.document, [start, end], vocabulary.aroundHtml[kind]), this.language.language);
     return true;
   }
 
