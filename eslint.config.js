@@ -11,7 +11,7 @@ const MAY_IMPORT = {
   providers: ['engines'],
   engines: ['providers'],
   pipeline: ['providers', 'engines'],
-  runtime: ['redis'],
+  runtime: [],
   redis: ['runtime'],
   memory: ['redis', 'pipeline', 'engines'],
   webhooks: ['runtime', 'redis'],

@@ -2,8 +2,13 @@ import type { Redis } from 'ioredis';
 import type { Logger } from 'pino';
 import { collectDefaultMetrics, Registry } from 'prom-client';
 import { catalogKind } from './catalogs/catalog.js';
-import { openCatalogs, type CatalogParts } from './catalogs/open-catalogs.js';
-import { Announcements } from './collections/announcements.js';
+import { Catalogs } from './catalogs/catalogs.js';
+import { Overview } from './catalogs/overview.js';
+import type { CatalogParts } from './catalogs/parts.js';
+import { CatalogReader } from './catalogs/reader.js';
+import { checkRemoteFiles, RemoteSettings } from './catalogs/remote-settings.js';
+import { CHECK_INTERVAL_MS, Replicas } from './catalogs/replicas.js';
+import { onAnnouncement } from './collections/announcements.js';
 import { Filler } from './collections/filler/filler.js';
 import { Store } from './collections/store.js';
 import { tenantsOf, type Config } from './config/config.js';
@@ -33,6 +38,7 @@ import { RedisConnections, whenReady, type RedisAddress } from './redis/connecti
 import { startPrivateRedis, type PrivateRedis } from './redis/embedded/private-redis.js';
 import { REWRITE_CHECK_MS, rewriteOutsideLogIfDue } from './redis/log-rewrite.js';
 import { readRedisLimit } from './redis/memory-budget.js';
+import { Subscriber } from './redis/subscriber.js';
 import { Lifetime } from './runtime/lifetime.js';
 import { createLogger } from './runtime/logger.js';
 import { JobMetrics } from './runtime/metrics.js';
@@ -57,9 +63,10 @@ interface Parts {
   services: ProcessServices;
   registry: Registry;
   jobSide: OpenJobs;
-  store: Store;
   filler: Filler;
   catalogs: CatalogParts;
+  replicas: Replicas;
+  datasets: Datasets;
 }
 
 export async function startGateway(config: Config): Promise<Gateway> {
@@ -69,9 +76,9 @@ export async function startGateway(config: Config): Promise<Gateway> {
   try {
     const parts = await build(config, lifetime, logger);
     const url = await serve(parts, lifetime);
-    const { providers } = parts.services;
-    lifetime.chore('The reconciler', timings.sweepMs, parts.jobSide.reconcile);
+    startChores(parts, lifetime);
     if (config.role !== 'api') await work(parts, lifetime);
+    const { providers } = parts.services;
     logger[providers.default ? 'info' : 'warn'](providers.describeDefault());
     return { url, close: () => lifetime.end() };
   } catch (error) {
@@ -80,6 +87,7 @@ export async function startGateway(config: Config): Promise<Gateway> {
   }
 }
 
+/** Builds the objects that every role needs. */
 async function build(given: Config, lifetime: Lifetime, logger: Logger): Promise<Parts> {
   const providers = await ProviderRegistry.create(given.providers, given.defaultProvider, given.routes);
   lifetime.onClose(providers.close);
@@ -90,7 +98,8 @@ async function build(given: Config, lifetime: Lifetime, logger: Logger): Promise
   lifetime.onClose(() => threads.close());
   const registry = new Registry();
   collectDefaultMetrics({ register: registry });
-  const events = await JobEvents.listen(connections.waiting());
+  const subscriber = new Subscriber(connections.waiting());
+  const events = await JobEvents.listen(subscriber);
   const services = {
     providers,
     threads,
@@ -105,27 +114,48 @@ async function build(given: Config, lifetime: Lifetime, logger: Logger): Promise
   const store = new Store(redis, jobSide.memoryBudget);
   const takesContext = (name?: string): boolean =>
     (name === undefined ? providers.default : providers.find(name))?.options.includes('context') ?? false;
-  const filler = new Filler(redis, { store, jobs, takesContext, retryDelayMs: config.jobs.retryDelayMs }, [
-    catalogKind,
-    datasetKind,
-  ]);
-  const catalogs = openCatalogs(config.catalogs.settingsFrom, {
-    store,
-    filler,
-    announcements: await Announcements.listen(connections.waiting()),
-    providers,
-    tenants: tenantsOf(config),
+  const filler = new Filler(redis, store, jobs, [catalogKind, datasetKind], takesContext, config.jobs.retryDelayMs);
+  const datasets = new Datasets(store, filler);
+
+  checkRemoteFiles(config.catalogs.settingsFrom, tenantsOf(config));
+  const replicas = new Replicas(store);
+  await onAnnouncement(subscriber, (announcement) => replicas.hear(announcement));
+  const catalogWriter = new Catalogs(store, filler, replicas, providers);
+  const remote = new RemoteSettings(config.catalogs.settingsFrom, catalogWriter, redis, logger);
+  const catalogs = {
+    catalogs: catalogWriter,
+    reader: new CatalogReader(store, replicas),
+    overview: new Overview(store, filler, remote),
+    remote,
+  };
+  return {
+    config,
+    connections,
+    privateRedis,
     redis,
-    logger,
-    stopping: lifetime.stopping,
-    chore: lifetime.chore,
-  });
-  return { config, connections, privateRedis, redis, services, registry, jobSide, store, filler, catalogs };
+    services,
+    registry,
+    jobSide,
+    filler,
+    catalogs,
+    replicas,
+    datasets,
+  };
 }
 
-/** A worker answers only for its health and metrics. Gives the URL. */
+/** The upkeep that every process does, whatever its role. */
+function startChores({ config, jobSide, catalogs, replicas }: Parts, lifetime: Lifetime): void {
+  lifetime.chore('The reconciler', timings.sweepMs, jobSide.reconcile);
+  lifetime.chore('Checking the cached catalogs', CHECK_INTERVAL_MS, () => replicas.checkAll());
+  for (const file of config.catalogs.settingsFrom) {
+    const read = (): Promise<void> => catalogs.remote.read(file, lifetime.stopping);
+    lifetime.chore("Reading a catalog's settings", file.intervalSeconds * 1000, read);
+  }
+}
+
+/** Starts the HTTP server, and gives its URL. A worker answers only for its health and metrics. */
 async function serve(parts: Parts, lifetime: Lifetime): Promise<string> {
-  const { config, redis, registry, store, filler, catalogs } = parts;
+  const { config, redis, registry, catalogs, datasets } = parts;
   const { providers, threads, metrics, logger } = parts.services;
   const { jobs, deduplication, webhooks, readBacklog } = parts.jobSide;
   const { stopping } = lifetime;
@@ -146,7 +176,7 @@ async function serve(parts: Parts, lifetime: Lifetime): Promise<string> {
       ...formatRoutes(),
       ...webhookRoutes(webhooks, jobs),
       ...catalogRoutes(catalogs, bodies),
-      ...datasetRoutes(new Datasets(store, filler), bodies),
+      ...datasetRoutes(datasets, bodies),
       ...compatibleRoutes(jobs, bodies, deduplication, providers, threads, redis),
       ...consoleRoutes(),
       ...openApiRoutes(routes),
@@ -158,6 +188,7 @@ async function serve(parts: Parts, lifetime: Lifetime): Promise<string> {
   return listener.url;
 }
 
+/** Starts what a process does unless its role is `api`: webhook calls, provider requests and the filler. */
 async function work({ config, connections, services, jobSide, filler }: Parts, lifetime: Lifetime): Promise<void> {
   const { metrics, logger } = services;
   const redis = connections.waiting();
@@ -171,6 +202,7 @@ async function work({ config, connections, services, jobSide, filler }: Parts, l
   lifetime.onStop(() => filling);
 }
 
+/** The translation memory's limit is capped at a share of Redis, and divided evenly between the tenants. */
 async function memoryOfEachTenant(config: Config, redis: Redis): Promise<Config['memory']> {
   const shareOfRedis = MEMORY_SHARE_OF_REDIS * (await readRedisLimit(redis, config.maxRedisBytes));
   return {
@@ -179,6 +211,7 @@ async function memoryOfEachTenant(config: Config, redis: Redis): Promise<Config[
   };
 }
 
+/** Connects to the configured Redis, or else starts a private one. */
 async function connect(
   config: Config,
   lifetime: Lifetime,
@@ -196,7 +229,8 @@ async function connect(
   lifetime.onClose(() => connections.close());
   let redis: Redis;
   try {
-    await whenReady((redis = connections.failFast()), REDIS_START_MS);
+    redis = connections.failFast();
+    await whenReady(redis, REDIS_START_MS);
   } catch (error) {
     throw new StartupError(`Redis cannot be reached (${messageOf(error)}). Check REDIS_URL and the "redis" settings.`);
   }

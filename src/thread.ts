@@ -21,7 +21,9 @@ const { tasks } = openTasks(
 /** Loading this module is all there is to do. */
 export function warmUp(): void {}
 
-export default async function run({ name, input }: HeavyCall): Promise<ThreadReply> {
-  await whenReady(redis, timings.redisCommandMs);
-  return replyOf(() => tasks[name](input as never));
+export default function run({ name, input }: HeavyCall): Promise<ThreadReply> {
+  return replyOf(async () => {
+    await whenReady(redis, timings.redisCommandMs);
+    return tasks[name](input as never);
+  });
 }

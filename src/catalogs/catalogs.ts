@@ -4,6 +4,7 @@ import { noSuchCollection } from '../collections/snapshot.js';
 import type { Store, WriteOptions, Written } from '../collections/store.js';
 import { GatewayError } from '../core/errors.js';
 import { parseLanguage } from '../core/languages.js';
+import type { ProviderRegistry } from '../engines/registry.js';
 import { CATALOG_NAME } from '../messages/catalog-name.js';
 import { quoted } from '../messages/files/locale-file.js';
 import { entriesOf, type Message } from '../messages/message.js';
@@ -25,14 +26,6 @@ import {
 
 const TRANSLATE_WAIT_MS = 60_000;
 
-export interface CatalogServices {
-  store: Store;
-  filler: Filler;
-  replicas: Replicas;
-  /** `choose` throws for a name that no provider has. */
-  providers: { choose(name: string): unknown };
-}
-
 export interface ImportOptions extends Omit<ImportQuery, 'locale'> {
   /** The settings come from elsewhere, so the import may not add to them. */
   fixedSettings: boolean;
@@ -40,7 +33,12 @@ export interface ImportOptions extends Omit<ImportQuery, 'locale'> {
 
 /** Everything that changes a catalog. When a call returns, this process's reads show it. */
 export class Catalogs {
-  constructor(private readonly services: CatalogServices) {}
+  constructor(
+    private readonly store: Store,
+    private readonly filler: Filler,
+    private readonly replicas: Replicas,
+    private readonly providers: Pick<ProviderRegistry, 'choose'>,
+  ) {}
 
   /** Makes the catalog if there is none. */
   async configure(ref: CollectionRef, input: SettingsInput): Promise<void> {
@@ -48,8 +46,8 @@ export class Catalogs {
   }
 
   async delete(ref: CollectionRef): Promise<void> {
-    if (!(await this.services.store.delete(ref))) throw noSuchCollection(ref);
-    await this.services.replicas.refresh(ref);
+    if (!(await this.store.delete(ref))) throw noSuchCollection(ref);
+    await this.replicas.refresh(ref);
   }
 
   /** Adds or replaces, in one version. A retry changes nothing, and is given the version of the first try. */
@@ -73,10 +71,10 @@ export class Catalogs {
       return ids;
     });
     if (changed) return { ids: result, version };
-    const cells = await (
-      await this.services.store.open(ref, version)
-    ).cells(result.map((id) => ({ ...placeOf(id), locale: SOURCE })));
-    return { ids: result, version: cells.reduce((newest, cell) => Math.max(newest, cell!.version), 0) || version };
+    const snapshot = await this.store.open(ref, version);
+    const cells = await snapshot.cells(result.map((id) => ({ ...placeOf(id), locale: SOURCE })));
+    const lastWritten = cells.reduce((newest, cell) => Math.max(newest, cell!.version), 0);
+    return { ids: result, version: cells.length > 0 ? lastWritten : version };
   }
 
   async addMissing(ref: CollectionRef, texts: [key: string, text: string][]): Promise<number> {
@@ -109,13 +107,17 @@ export class Catalogs {
     request: { from?: string; to: string; provider?: string },
     signal: AbortSignal,
   ): Promise<PhraseView> {
-    const { store, filler, replicas } = this.services;
+    const { store, filler, replicas } = this;
     const locale = parseLanguage(request.to, 'to');
     const from = request.from === undefined ? undefined : parseLanguage(request.from, 'from');
     if (locale !== (await store.open<Settings>(ref)).settings.sourceLocale) {
       const options = { locale, from, provider: request.provider, waitMs: TRANSLATE_WAIT_MS, signal };
-      for (const { code, message } of await filler.fillNow(ref, [placeOf(id)], options)) {
-        throw new GatewayError(code === 'invalid_request' ? code : 'translation_failed', message);
+      const [failure] = await filler.fillNow(ref, [placeOf(id)], options);
+      if (failure) {
+        throw new GatewayError(
+          failure.code === 'invalid_request' ? failure.code : 'translation_failed',
+          failure.message,
+        );
       }
       await replicas.refresh(ref);
     }
@@ -161,7 +163,7 @@ export class Catalogs {
     const targets = new Set(input.targetLocales.map((locale) => parseLanguage(locale, 'targetLocales')));
     const targetLocales = [...targets].filter((locale) => locale !== sourceLocale);
     const provider = input.provider ?? undefined;
-    if (provider !== undefined) this.services.providers.choose(provider);
+    if (provider !== undefined) this.providers.choose(provider);
     const settings: Settings = {
       sourceLocale,
       targetLocales,
@@ -177,7 +179,7 @@ export class Catalogs {
   }
 
   private async view(ref: CollectionRef, id: string, locale: string, version?: number): Promise<PhraseView> {
-    const snapshot = await this.services.store.open<Settings>(ref, version);
+    const snapshot = await this.store.open<Settings>(ref, version);
     const [record] = await readRecords(snapshot, [id], [locale]);
     if (!record) throw noSuchPhrase(id);
     return viewPhrase(record, [locale, snapshot.settings.sourceLocale], snapshot.settings);
@@ -201,7 +203,7 @@ export class Catalogs {
     options: WriteOptions,
     change: (editor: Editor) => Result | Promise<Result>,
   ): Promise<Written<Result>> {
-    const { store, replicas } = this.services;
+    const { store, replicas } = this;
     const written = await store.write<Settings, Result>(
       ref,
       async (draft) => {

@@ -1,9 +1,9 @@
 import { isStale, SOURCE } from '../collections/cell.js';
 import type { Draft, TranslationOptions } from '../collections/draft.js';
-import { Pacer } from '../collections/paced.js';
-import { inPages } from '../collections/pages.js';
 import { PAGE } from '../collections/snapshot.js';
 import { GatewayError } from '../core/errors.js';
+import { Pacer } from '../core/paced.js';
+import { inPages } from '../core/pages.js';
 import { MAX_CONTEXT_LENGTH } from '../jobs/index.js';
 import { splitFormKey } from '../messages/bundle.js';
 import { checkMessage, checkTranslation, textsOf } from '../messages/check.js';

@@ -1,9 +1,9 @@
 import { SOURCE, type Cell } from '../collections/cell.js';
-import { paced } from '../collections/paced.js';
-import { inPages } from '../collections/pages.js';
 import { PAGE } from '../collections/snapshot.js';
 import { GatewayError } from '../core/errors.js';
 import { parseLanguage } from '../core/languages.js';
+import { paced } from '../core/paced.js';
+import { inPages } from '../core/pages.js';
 import { formsFor } from '../messages/bundle.js';
 import { textsOf } from '../messages/check.js';
 import { checkFormat, fileError, quoted, type FileFormat } from '../messages/files/locale-file.js';

@@ -1,8 +1,8 @@
 import { SOURCE, type CollectionRef } from '../collections/cell.js';
 import type { Store } from '../collections/store.js';
+import { StorageError } from '../core/errors.js';
 import { parseLanguage } from '../core/languages.js';
 import { fallbackChain } from '../messages/fallback.js';
-import { isRedisUnavailable } from '../redis/connections.js';
 import { decode, noSuchPhrase, placeOf, type Settings } from './catalog.js';
 import { changesOf, idsChangedSince, localesFor } from './changes.js';
 import { readRecords, viewMessage, viewPhrase } from './phrase-record.js';
@@ -63,7 +63,7 @@ export class CatalogReader {
       if (delta) return delta;
       await this.replicas.refresh(ref);
     } catch (error) {
-      if (!isRedisUnavailable(error)) throw error;
+      if (!(error instanceof StorageError)) throw error;
       const { snapshot } = await this.replicas.get(ref);
       if (since === snapshot.cursor) return changesOf(snapshot, [], [], []);
       // Another process may have given the reader a newer version than this one holds.

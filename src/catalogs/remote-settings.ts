@@ -4,9 +4,8 @@ import type { Logger } from 'pino';
 import { EnvHttpProxyAgent, fetch } from 'undici';
 import { parse as parseYaml, YAMLParseError } from 'yaml';
 import type { CollectionRef } from '../collections/cell.js';
-import { GatewayError, messageOf } from '../core/errors.js';
+import { GatewayError, messageOf, StartupError, StorageError } from '../core/errors.js';
 import { validate } from '../core/validate.js';
-import { isRedisUnavailable } from '../redis/connections.js';
 import { tenantKey } from '../redis/keys.js';
 import { catalogRef } from './catalog.js';
 import type { Catalogs } from './catalogs.js';
@@ -54,8 +53,7 @@ export class RemoteSettings {
       const text = await pRetry(() => download(file, stopping), { retries: 2, minTimeout: 250, signal: stopping });
       await this.catalogs.configure(ref, validate(settingsInputSchema, parseYaml(text, { logLevel: 'error' })));
     } catch (cause) {
-      // The download's own failures are wrapped, so a refused connection is not taken for Redis's.
-      if (stopping.aborted || (!(cause instanceof DownloadError) && isRedisUnavailable(cause))) throw cause;
+      if (stopping.aborted || cause instanceof StorageError) throw cause;
       error = reasonOf(cause);
       this.logger.warn(
         { tenant: file.tenant, catalog: file.name, reason: error },
@@ -100,4 +98,13 @@ function reasonOf(error: unknown): string {
 
 function statusKey({ tenant, name }: CollectionRef): string {
   return tenantKey(tenant, 'catalog-settings', name);
+}
+
+/** Stops start-up if a file is for a tenant that does not exist. */
+export function checkRemoteFiles(files: readonly RemoteFile[], tenants: readonly string[]): void {
+  const stray = files.find(({ tenant }) => !tenants.includes(tenant));
+  if (!stray) return;
+  throw new StartupError(
+    `In "catalogs.settingsFrom", no API key could reach "${stray.name}". Set its "tenant" to one of: ${tenants.join(', ')}.`,
+  );
 }

@@ -1,8 +1,8 @@
 import { hash } from 'node:crypto';
-import { pacedBytes } from '../collections/paced.js';
 import type { Snapshot } from '../collections/snapshot.js';
 import type { Store } from '../collections/store.js';
 import { parseLanguage } from '../core/languages.js';
+import { pacedBytes } from '../core/paced.js';
 import { bundleEntries } from '../messages/bundle.js';
 import { fallbackChain } from '../messages/fallback.js';
 import { noSuchPhrase, type Settings } from './catalog.js';

@@ -1,13 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Announcements } from '../collections/announcements.js';
+import type { Announcement } from '../collections/announcements.js';
 import type { CollectionRef } from '../collections/cell.js';
 import { noSuchCollection } from '../collections/snapshot.js';
 import type { Store } from '../collections/store.js';
-import { GatewayError } from '../core/errors.js';
-import { isRedisUnavailable } from '../redis/connections.js';
+import { GatewayError, StorageError } from '../core/errors.js';
 import { catalogKind, type Settings } from './catalog.js';
 import { Replica } from './replica.js';
 
+/** Between calls of `checkAll`: the longest that a lost announcement leaves a process behind. */
+export const CHECK_INTERVAL_MS = 1000;
 /** How long a read waits for a version that has been announced, before it takes the one that is here. */
 const PATIENCE_MS = 1000;
 
@@ -22,6 +23,7 @@ interface Slot {
   last: Promise<unknown>;
   /** A look that has not begun, and so will see every write made before now. */
   next?: Promise<void>;
+  /** Set while reads wait for an announced version. */
   announced?: Promise<unknown>;
 }
 
@@ -32,23 +34,18 @@ interface Slot {
 export class Replicas {
   private readonly slots = new Map<string, Slot>();
 
-  constructor(
-    private readonly store: Store,
-    announcements: Announcements,
-  ) {
-    announcements.on('version', ({ ref, head }) => {
-      const slot = ref.kind === catalogKind.name ? this.slots.get(keyOf(ref)) : undefined;
-      if (!slot || (head && head.cursor === slot.replica?.snapshot.cursor)) return;
-      // A look that fails is made good by the next check.
-      const looked = Promise.race([
-        this.look(slot).catch(() => undefined),
-        sleep(PATIENCE_MS, undefined, { ref: false }),
-      ]);
-      const announced: Promise<unknown> = looked.then(
-        () => slot.announced === announced && (slot.announced = undefined),
-      );
-      slot.announced = announced;
+  constructor(private readonly store: Store) {}
+
+  /** Starts to fetch an announced version. Reads wait for it, but not for long. */
+  hear({ ref, head }: Announcement): void {
+    const slot = ref.kind === catalogKind.name ? this.slots.get(keyOf(ref)) : undefined;
+    if (!slot || (head && head.cursor === slot.replica?.snapshot.cursor)) return;
+    // A look that fails is made good by the next check.
+    const looked = this.look(slot).catch(() => undefined);
+    const announced = Promise.race([looked, sleep(PATIENCE_MS, undefined, { ref: false })]).then(() => {
+      if (slot.announced === announced) slot.announced = undefined;
     });
+    slot.announced = announced;
   }
 
   /** Without a call to Redis, once the catalog is here. */
@@ -66,7 +63,7 @@ export class Replicas {
     const slot = this.slots.get(keyOf(ref));
     if (!slot) return;
     await this.look(slot).catch((error: unknown) => {
-      if (!isRedisUnavailable(error)) throw error;
+      if (!(error instanceof StorageError)) throw error;
     });
   }
 
@@ -90,7 +87,7 @@ export class Replicas {
       try {
         await this.update(slot);
       } finally {
-        // A name that is no catalog's takes no room.
+        // Otherwise every unknown name that a caller asks for would stay in memory.
         if (!slot.replica && !slot.next) this.slots.delete(keyOf(slot.ref));
       }
     });

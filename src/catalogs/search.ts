@@ -1,4 +1,4 @@
-import { paced } from '../collections/paced.js';
+import { paced } from '../core/paced.js';
 import { entriesOf } from '../messages/message.js';
 import { ownLocale } from './catalog.js';
 import { viewMessage, viewWording, type PhraseRecord, type Wording } from './phrase-record.js';

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { Redis } from 'ioredis';
+import { inPages } from '../core/pages.js';
 import type { MemoryBudget } from '../redis/memory-budget.js';
 import type { Script, ScriptArgument } from '../redis/script.js';
 import type { Announcement } from './announcements.js';
@@ -8,7 +9,6 @@ import { SOURCE, type Cell, type CollectionRef, type Entry } from './cell.js';
 import { Counter, NO_COUNTS, type Tally } from './coverage.js';
 import { applyEdit, type Draft, type Edit } from './draft.js';
 import { decodeTouch, encodePlace, encodeRevision, encodeTouch, encodeVersion } from './encoding.js';
-import { inPages } from './pages.js';
 import { PAGE, type Snapshot, type VersionRecord } from './snapshot.js';
 import { agendaMember, collectionKey, namesKey, shelfOf } from './store-keys.js';
 import { TurnLost, type Turn } from './turn.js';

@@ -66,6 +66,19 @@ export class StartupError extends Error {
   override readonly name = 'StartupError';
 }
 
+/** Storage is away or has no room, which is no fault of the request: the same call may pass later. */
+export class StorageError extends Error {
+  override readonly name = 'StorageError';
+
+  constructor(
+    readonly kind: 'unavailable' | 'full',
+    message: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -1,8 +1,7 @@
 import type { Request, Response } from 'express';
 import { z } from 'zod';
-import { GatewayError } from '../core/errors.js';
-import { isRedisUnavailable } from '../redis/connections.js';
-import { isRedisFull, noRoom } from '../redis/memory-budget.js';
+import { GatewayError, StorageError } from '../core/errors.js';
+import { noRoom } from '../redis/memory-budget.js';
 import type { Dialect } from './route.js';
 
 const DRAINED_BYTES = 1 << 20;
@@ -23,8 +22,8 @@ export const problemSchema = z.object({
 /** What to tell the caller about any error. */
 export function refusalFor(error: unknown): GatewayError {
   if (error instanceof GatewayError) return error;
-  if (isRedisFull(error)) return noRoom();
-  if (isRedisUnavailable(error)) {
+  if (error instanceof StorageError) {
+    if (error.kind === 'full') return noRoom();
     return new GatewayError('storage_unavailable', 'Redis is away. Try again shortly.', { retryAfterSeconds: 1 });
   }
   if (error instanceof URIError)

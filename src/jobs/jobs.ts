@@ -1,7 +1,6 @@
 import type { Logger } from 'pino';
-import { GatewayError } from '../core/errors.js';
+import { GatewayError, StorageError } from '../core/errors.js';
 import type { TranslationMemory } from '../memory/translation-memory.js';
-import { isRedisUnavailable } from '../redis/connections.js';
 import type { JobMetrics } from '../runtime/metrics.js';
 import type { JobEvents } from './events/job-events.js';
 import type { Outbox } from './events/outbox.js';
@@ -70,7 +69,7 @@ export class Jobs {
   waitForNew(job: JobRef, waitMs: number, signal: AbortSignal): Promise<JobRecord> {
     let seen: JobRecord | undefined;
     return this.watch(job, async () => (seen = await this.find(job)), waitMs, signal).catch((error: unknown) => {
-      if (seen && isRedisUnavailable(error)) return seen;
+      if (seen && error instanceof StorageError) return seen;
       throw error;
     });
   }

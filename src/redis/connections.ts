@@ -1,7 +1,9 @@
 import { readFileSync } from 'node:fs';
-import { Redis, type RedisOptions } from 'ioredis';
+import type { Redis, RedisOptions } from 'ioredis';
 import type { Logger } from 'pino';
+import { StorageError } from '../core/errors.js';
 import { timings } from '../core/timings.js';
+import { ClassifyingRedis } from './storage-errors.js';
 
 /** Where Redis is. Plain data, so that it can be handed to a thread. */
 export interface RedisAddress {
@@ -13,6 +15,7 @@ export interface RedisAddress {
 
 // ioredis backs off to seconds by default, and workers would resume long after Redis is back.
 const RECONNECT_DELAY_MS = 250;
+const RECONNECT_AND_RESEND = 2;
 
 /** Opens a process's connections and closes them together. */
 export class RedisConnections {
@@ -38,13 +41,14 @@ export class RedisConnections {
   }
 
   private open(options: RedisOptions): Redis {
-    const redis = new Redis(this.address.url, {
+    const redis = new ClassifyingRedis(this.address.url, {
       ...options,
       ...transportOptions(this.address),
+      replyMapping: 'legacy',
       retryStrategy: () => RECONNECT_DELAY_MS,
       keepAlive: 10_000,
       // After a failover the old primary is a replica, and only a new connection finds the new one.
-      reconnectOnError: (error) => (error.message.includes('READONLY') ? 2 : false),
+      reconnectOnError: (error) => (error.message.includes('READONLY') ? RECONNECT_AND_RESEND : false),
     });
     // Each queue and worker on the connection listens too.
     redis.setMaxListeners(0);
@@ -72,16 +76,16 @@ export async function whenReady(redis: Redis, timeoutMs: number): Promise<void> 
     let reason = 'no answer';
     const note = (error: Error): void => {
       reason = error.message;
-      if (REFUSED.test(reason)) settle();
+      if (REFUSED.test(reason)) finish();
     };
-    const settle = (): void => {
+    const finish = (): void => {
       clearTimeout(timer);
-      redis.off('error', note).off('ready', settle);
+      redis.off('error', note).off('ready', finish);
       if (redis.status === 'ready') resolve();
-      else reject(new Error(`Connection is closed: ${reason}`));
+      else reject(new StorageError('unavailable', `Connection is closed: ${reason}`));
     };
-    const timer = setTimeout(settle, timeoutMs);
-    redis.on('error', note).on('ready', settle);
+    const timer = setTimeout(finish, timeoutMs);
+    redis.on('error', note).on('ready', finish);
   });
 }
 
@@ -101,12 +105,4 @@ function transportOptions({ url, sentinel, tls: files }: RedisAddress): RedisOpt
       sentinelTLS: tls,
     }),
   };
-}
-
-const UNAVAILABLE =
-  /Stream isn't writeable|Connection is closed|Command timed out|max retries per request|ECONN|EPIPE|\b(LOADING|READONLY|MASTERDOWN|BUSY|OOM|MISCONF|NOREPLICAS|UNBLOCKED) /;
-
-/** Whether an error says that Redis is away or cannot take writes, rather than that a command was wrong. */
-export function isRedisUnavailable(error: unknown): boolean {
-  return error instanceof Error && UNAVAILABLE.test(error.message);
 }

@@ -1,11 +1,7 @@
-import { existsSync, statSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ReplyError, type Redis } from 'ioredis';
 import type { Logger } from 'pino';
 import { messageOf } from '../core/errors.js';
-import { isRedisUnavailable } from './connections.js';
-import type { PrivateSocket } from './embedded/private-socket.js';
 import { readInfo } from './info.js';
 import { sharedKey } from './keys.js';
 
@@ -13,24 +9,13 @@ import { sharedKey } from './keys.js';
  * Deleted text stays in Redis's append-only log until that is rewritten. It is promised gone within a day, and the
  * hour to spare is for the next check, the rewrite itself and a few more tries.
  */
-const REWRITE_INTERVAL_MS = 23 * 60 * 60 * 1000;
+export const REWRITE_INTERVAL_MS = 23 * 60 * 60 * 1000;
 export const REWRITE_CHECK_MS = 10 * 60 * 1000;
 const POLL_MS = 100;
 /** It lapses when the next rewrite is due. */
 const REWRITTEN_KEY = sharedKey('log-rewritten');
 
-/** The time of the last rewrite is kept in the folder, so a gateway that never runs for a whole day rewrites too. */
-export async function rewritePrivateLogIfDue(folder: string, socket: PrivateSocket): Promise<void> {
-  const stamp = join(folder, 'last-rewrite');
-  if (existsSync(stamp)) {
-    // A stamp from the future means that the clock was set back.
-    if (Math.abs(Date.now() - statSync(stamp).mtimeMs) < REWRITE_INTERVAL_MS) return;
-    await rewriteLog((command, ...args) => socket.send(command, ...args));
-  }
-  writeFileSync(stamp, `${new Date().toISOString()}\n`);
-}
-
-/** Every process may call this. One of them takes the turn, and if it fails or stops, the next check tries again. */
+/** Every process may call this. One of them does the rewrite, and if it fails or stops, the next check tries again. */
 export async function rewriteOutsideLogIfDue(redis: Redis, logger: Logger, stopping: AbortSignal): Promise<void> {
   if ((await readInfo(redis, 'persistence')).aof_enabled !== '1') return;
   if (!(await redis.set(REWRITTEN_KEY, '', 'PX', REWRITE_CHECK_MS, 'NX'))) return;
@@ -53,12 +38,11 @@ export async function postponeRewrite(redis: Redis): Promise<void> {
 
 /** Managed services remove the command or deny it, each in its own words. */
 function isForbidden(error: unknown): boolean {
-  return (
-    error instanceof ReplyError && !isRedisUnavailable(error) && !/in progress|Can't execute/.test(messageOf(error))
-  );
+  return error instanceof ReplyError && !/in progress|Can't execute/.test(messageOf(error));
 }
 
-async function rewriteLog(
+/** Resolves once the log has been rewritten. */
+export async function rewriteLog(
   send: (command: string, ...args: string[]) => Promise<unknown>,
   signal?: AbortSignal,
 ): Promise<void> {

@@ -26,11 +26,6 @@ export function noRoom(): GatewayError {
   return new GatewayError('overloaded', message, { retryAfterSeconds: 10 });
 }
 
-/** Whether Redis itself refused a write for lack of memory, as it may between two readings. */
-export function isRedisFull(error: unknown): boolean {
-  return error instanceof Error && /\bOOM /.test(error.message);
-}
-
 /** Turns new work away while Redis is nearly full. */
 export class MemoryBudget {
   private free = 0;

@@ -1,9 +1,10 @@
 import { Queue, Worker, type Processor } from 'bullmq';
 import type { Redis } from 'ioredis';
 import type { Logger } from 'pino';
+import { StorageError } from '../core/errors.js';
 import { timings } from '../core/timings.js';
-import { isRedisUnavailable } from './connections.js';
 import { sharedKey } from './keys.js';
+import { classifyRedisError } from './storage-errors.js';
 
 const PREFIX = sharedKey('queue');
 
@@ -39,7 +40,9 @@ export class LazyQueue<Entry> {
     });
     // The connection reports its own errors, and each command's reaches its caller.
     queue.on('error', () => undefined);
-    await queue.waitUntilReady();
+    await queue.waitUntilReady().catch((error: Error) => {
+      throw classifyRedisError(error);
+    });
     return queue;
   }
 }
@@ -66,7 +69,9 @@ export function openWorker<Entry>(
     runRetryDelay: 500,
   });
   worker.on('error', (error) => {
-    logger[isRedisUnavailable(error) ? 'debug' : 'warn']({ queue: name, reason: error.message }, 'Queue error');
+    // These also come from a connection that BullMQ opens for itself. A processor's errors never come here.
+    const level = classifyRedisError(error) instanceof StorageError ? 'debug' : 'warn';
+    logger[level]({ queue: name, reason: error.message }, 'Queue error');
   });
   return worker;
 }

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Redis } from 'ioredis';
 import type { Logger } from 'pino';
 import { timings } from '../core/timings.js';
-import { repeat } from '../redis/repeat.js';
+import { repeat } from './repeat.js';
 
 const MAX_UNANSWERED_PINGS = 5;
 
@@ -37,10 +37,11 @@ export class Lifetime {
     this.redis = redis;
   }
 
-  readonly chore = (name: string, pauseMs: number, work: () => Promise<void>): void => {
+  /** Repeats `work` until the process stops. */
+  chore(name: string, pauseMs: number, work: () => Promise<void>): void {
     const ended = repeat(name, pauseMs, this.stopping, this.logger, work);
     this.onStop(() => ended);
-  };
+  }
 
   async end(): Promise<void> {
     this.stop.abort();
@@ -52,13 +53,15 @@ export class Lifetime {
   private async unlessRedisIsAway(finishing: Promise<unknown>): Promise<void> {
     const finished = finishing.then(() => true);
     const pauseMs = timings.redisPatienceMs / MAX_UNANSWERED_PINGS;
-    for (let away = 0; away < MAX_UNANSWERED_PINGS; away++) {
+    let unanswered = 0;
+    while (unanswered < MAX_UNANSWERED_PINGS) {
       // A frozen Redis keeps its connections open, so only an answer shows that it is there.
       this.redis?.ping().then(
-        () => (away = 0),
+        () => (unanswered = 0),
         () => undefined,
       );
       if (await Promise.race([finished, sleep(pauseMs, false, { ref: false })])) return;
+      unanswered++;
     }
   }
 }

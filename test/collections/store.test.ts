@@ -1,9 +1,10 @@
 import { once } from 'node:events';
 import fc from 'fast-check';
-import { Announcements } from '../../src/collections/announcements.js';
+import { onAnnouncement } from '../../src/collections/announcements.js';
 import { collectionKey } from '../../src/collections/store-keys.js';
 import { Store } from '../../src/collections/store.js';
-import { endedBy } from '../support/lifetime.js';
+import { Subscriber } from '../../src/redis/subscriber.js';
+import { endedBy, eventually } from '../support/lifetime.js';
 import { startRedis, type TestRedis } from '../support/redis.js';
 import { all, at, newRef, numbered, openStore, putSources, valuesOf } from './setup.js';
 
@@ -201,13 +202,23 @@ test("deleting leaves nothing behind, fails a reader in progress, and spares ano
   expect(await store.names('staying', ref.kind)).toEqual([ref.name]);
 });
 
-test('another process hears of versions and deletions, and of a gap in its connection', async () => {
-  const subscriber = (await keep(openStore(server.url))).connections.waiting();
-  const announcements = await Announcements.listen(subscriber);
+test('another process hears of versions and deletions, also after its connection has dropped', async () => {
+  const connection = (await keep(openStore(server.url))).connections.waiting();
+  const subscriber = new Subscriber(connection);
+  const heard: unknown[] = [];
+  const heardElsewhere: string[] = [];
+  await onAnnouncement(subscriber, (announcement) => heard.push(announcement));
+  await subscriber.subscribe('elsewhere', (message) => heardElsewhere.push(message));
   const ref = newRef();
-  const [[heard], { cursor }] = await Promise.all([once(announcements, 'version'), putSources(store, ref, { a: '1' })]);
-  expect(heard).toEqual({ ref, head: { version: 1, cursor } });
-  subscriber.disconnect(true);
-  await once(announcements, 'gap');
-  expect(await Promise.all([once(announcements, 'version'), store.delete(ref)])).toEqual([[{ ref }], true]);
+
+  const { cursor } = await putSources(store, ref, { a: '1' });
+  await eventually(() => expect(heard).toEqual([{ ref, head: { version: 1, cursor } }]));
+  connection.disconnect(true);
+  await once(connection, 'ready');
+  await connection.ping();
+  await store.delete(ref);
+  await server.client.publish('elsewhere', 'hello');
+
+  await eventually(() => expect(heardElsewhere).toEqual(['hello']));
+  expect(heard.slice(1)).toEqual([{ ref }]);
 });

@@ -1,4 +1,4 @@
-import { isRedisUnavailable } from '../../src/redis/connections.js';
+import { StorageError } from '../../src/core/errors.js';
 import { CALLS_PER_LINE, LINES_PER_ORIGIN } from '../../src/webhooks/delivery-store.js';
 import { eventually } from '../support/lifetime.js';
 import { openReceiver, setUp } from './setup.js';
@@ -87,8 +87,8 @@ test('a delivery carries on when Redis is killed during a call', async () => {
 test('sending fails while Redis is away, and works once it is back', async () => {
   const { webhooks, redis, prompt, event, startWorker, ended } = await setUp();
   await redis.kill();
-  expect(await webhooks.send(event()).catch(isRedisUnavailable)).toBe(true);
-  expect(await webhooks.resend(event()).catch(isRedisUnavailable)).toBe(true);
+  expect(await webhooks.send(event()).catch((error) => error)).toBeInstanceOf(StorageError);
+  expect(await webhooks.resend(event()).catch((error) => error)).toBeInstanceOf(StorageError);
 
   await redis.restart();
   await eventually(() => expect(prompt.status).toBe('ready'));

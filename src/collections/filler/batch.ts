@@ -1,8 +1,8 @@
 import { GatewayError, messageOf } from '../../core/errors.js';
+import { paced } from '../../core/paced.js';
 import { MAX_CONTEXT_LENGTH, MAX_LABEL_LENGTH, type Submission } from '../../jobs/index.js';
 import { hashOf, type CollectionRef, type Entry } from '../cell.js';
 import { MAX_VALUE_LENGTH } from '../draft.js';
-import { paced } from '../paced.js';
 import type { Snapshot } from '../snapshot.js';
 import type { Expansion, FillError, FillKind } from './kind.js';
 

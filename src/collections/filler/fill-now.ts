@@ -1,10 +1,10 @@
-import { hasEnded } from '../../jobs/index.js';
+import { hasEnded, type Jobs } from '../../jobs/index.js';
 import { isStale, type Entry, type Place } from '../cell.js';
 import type { Snapshot } from '../snapshot.js';
+import type { Store } from '../store.js';
 import { outcomeOf, writeTranslations } from './batch-jobs.js';
-import { Batcher, rebuild, type Batch, type Failed, type Order, type Translated } from './batch.js';
-import type { FillError, FillKind } from './kind.js';
-import type { FillServices } from './visit.js';
+import { rebuild, type Batch, type Batcher, type Failed, type Order, type Translated } from './batch.js';
+import type { FillError } from './kind.js';
 
 export interface FillNowOptions {
   locale: string;
@@ -18,15 +18,14 @@ export interface FillNowOptions {
 
 /** Translates cells for a caller who waits. Gives the cells that failed, and why. */
 export async function fillNow(
-  services: FillServices,
-  kind: FillKind<unknown>,
+  store: Store,
+  jobs: Jobs,
+  batcher: Batcher,
   snapshot: Snapshot,
   places: readonly Place[],
   { locale, provider, from, waitMs, signal }: FillNowOptions,
 ): Promise<(Place & FillError)[]> {
-  const { jobs, store } = services;
   const { ref } = snapshot;
-  const batcher = new Batcher(kind, snapshot, services.takesContext);
   const usual = batcher.order(locale, provider);
   const via = from === usual.from ? undefined : from;
   const failed: Failed[] = [];

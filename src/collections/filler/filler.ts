@@ -1,21 +1,21 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Redis } from 'ioredis';
 import type { Logger } from 'pino';
-import { GatewayError } from '../../core/errors.js';
-import type { Plan } from '../../jobs/index.js';
-import { isRedisUnavailable } from '../../redis/connections.js';
-import { repeat } from '../../redis/repeat.js';
+import { GatewayError, StorageError } from '../../core/errors.js';
+import type { Jobs, Plan } from '../../jobs/index.js';
+import { repeat } from '../../runtime/repeat.js';
 import type { Address, CollectionRef, Entry, Place } from '../cell.js';
 import { collectionKey } from '../store-keys.js';
+import type { Store } from '../store.js';
 import { Turn, TurnLost } from '../turn.js';
 import { unlessGone } from './batch-jobs.js';
-import { Batcher } from './batch.js';
+import { Batcher, type TakesContext } from './batch.js';
 import { unfilled } from './discover.js';
 import { fillNow, type FillNowOptions } from './fill-now.js';
 import type { FillError, FillKind } from './kind.js';
 import { TAKE_FROM_AGENDA } from './ledger-scripts.js';
 import { Ledger, steps, type Failure, type FillStatus } from './ledger.js';
-import { Visit, type FillServices } from './visit.js';
+import { Visit } from './visit.js';
 
 const AGENDA_INTERVAL_MS = 100;
 const BATCH_PATIENCE_MS = 10_000;
@@ -39,8 +39,12 @@ export class Filler {
 
   constructor(
     private readonly redis: Redis,
-    private readonly services: FillServices,
+    private readonly store: Store,
+    private readonly jobs: Jobs,
     kinds: readonly FillKind[],
+    private readonly takesContext: TakesContext,
+    /** The wait before a failed cell's first retry. It doubles each time, up to an hour. */
+    private readonly retryDelayMs: number,
   ) {
     this.kinds = new Map(kinds.map((kind) => [kind.name, kind as FillKind<unknown>]));
   }
@@ -48,8 +52,8 @@ export class Filler {
   /** Has a locale's missing and stale cells filled in the background, once. Gives their number. */
   async request(ref: CollectionRef, request: FillRequest): Promise<number> {
     const { locale, provider, only = () => true } = request;
-    const snapshot = await this.services.store.open(ref);
-    await this.checkRoute(new Batcher(this.kindOf(ref), snapshot, this.services.takesContext), request);
+    const snapshot = await this.store.open(ref);
+    await this.checkRoute(new Batcher(this.kindOf(ref), snapshot, this.takesContext), request);
     const ledger = new Ledger(this.redis, ref);
     await ledger.apply([steps.note(`provider:${locale}`, provider ?? ''), steps.note(`stopped:${locale}`, '')]);
     let cells = 0;
@@ -71,14 +75,14 @@ export class Filler {
   /** What `request` would send. A text that recurs in batches far apart is counted in each, so this errs high. */
   async estimate(ref: CollectionRef, request: FillRequest): Promise<Estimate> {
     const { locale, provider, only = () => true } = request;
-    const snapshot = await this.services.store.open(ref);
-    const batcher = new Batcher(this.kindOf(ref), snapshot, this.services.takesContext);
+    const snapshot = await this.store.open(ref);
+    const batcher = new Batcher(this.kindOf(ref), snapshot, this.takesContext);
     const { provider: name, usage, price } = await this.checkRoute(batcher, request);
     const estimate: Estimate = { cells: 0, provider: name, usage, price };
     const add = async (entries: Entry[]): Promise<void> => {
       estimate.cells += entries.length;
       for await (const batch of batcher.batches(batcher.order(locale, provider), entries)) {
-        const plan = await this.services.jobs.plan(batcher.submission(batch));
+        const plan = await this.jobs.plan(batcher.submission(batch));
         for (const figure of Object.keys(usage) as (keyof typeof usage)[]) usage[figure] += plan.usage[figure];
         if (estimate.price !== null) estimate.price = Math.round((estimate.price + plan.price!) * 1e6) / 1e6;
       }
@@ -98,8 +102,10 @@ export class Filler {
   async fillNow(ref: CollectionRef, places: readonly Place[], options: FillNowOptions): Promise<(Place & FillError)[]> {
     const { locale, waitMs, signal } = options;
     const kind = this.kindOf(ref);
-    const snapshot = await this.services.store.open(ref);
-    const fill = (): Promise<(Place & FillError)[]> => fillNow(this.services, kind, snapshot, places, options);
+    const snapshot = await this.store.open(ref);
+    const batcher = new Batcher(kind, snapshot, this.takesContext);
+    const fill = (): Promise<(Place & FillError)[]> =>
+      fillNow(this.store, this.jobs, batcher, snapshot, places, options);
     if (places.length === 0 || !kind.targets?.(snapshot.settings).includes(locale)) return fill();
 
     // The background wants these cells too, and two requests in flight would both be paid for.
@@ -151,7 +157,7 @@ export class Filler {
         const visit: Promise<unknown> = this.visit(JSON.parse(member) as CollectionRef)
           .catch(unlessGone)
           .catch((error: unknown) => {
-            if (error instanceof TurnLost || isRedisUnavailable(error) || stopping.aborted) return;
+            if (error instanceof TurnLost || error instanceof StorageError || stopping.aborted) return;
             // The results stay in their job until Redis has room for them.
             if (error instanceof GatewayError && error.code === 'overloaded') return;
             logger.error({ err: error }, 'Filling a collection failed');
@@ -164,13 +170,21 @@ export class Filler {
   }
 
   private async visit(ref: CollectionRef): Promise<void> {
-    const { store } = this.services;
+    const { store, jobs, takesContext, retryDelayMs } = this;
     let visited = false;
     await Turn.ifFree(this.redis, `${collectionKey(ref)}:fillers`, async ({ token }) => {
       await store.tidy(ref);
       const snapshot = await store.find(ref);
       if (snapshot)
-        await new Visit(this.services, this.kindOf(ref), snapshot, new Ledger(this.redis, ref, token)).run();
+        await new Visit(
+          store,
+          jobs,
+          takesContext,
+          retryDelayMs,
+          this.kindOf(ref),
+          snapshot,
+          new Ledger(this.redis, ref, token),
+        ).run();
       visited = true;
     });
     // Only after the turn has ended, or a process called by this could find it taken, and the call would be lost.
@@ -179,7 +193,7 @@ export class Filler {
 
   /** An empty plan is refused for an unknown provider or language pair, as each job would be. */
   private checkRoute(batcher: Batcher, { locale, provider }: FillRequest): Promise<Plan> {
-    return this.services.jobs.plan(batcher.submission({ order: batcher.order(locale, provider), cells: [] }));
+    return this.jobs.plan(batcher.submission({ order: batcher.order(locale, provider), cells: [] }));
   }
 
   private kindOf({ kind }: CollectionRef): FillKind<unknown> {

@@ -1,7 +1,7 @@
 import type { Redis } from 'ioredis';
+import { inPages } from '../../core/pages.js';
 import type { Address, CollectionRef, Place } from '../cell.js';
 import { decodeAddress, encodeAddress, escapeName } from '../encoding.js';
-import { inPages } from '../pages.js';
 import { PAGE } from '../snapshot.js';
 import { agendaMember, collectionKey } from '../store-keys.js';
 import { TurnLost } from '../turn.js';

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { GatewayError } from '../../core/errors.js';
+import { inPages } from '../../core/pages.js';
 import { hasEnded, type Jobs } from '../../jobs/index.js';
 import { needsFilling, type Entry, type Place } from '../cell.js';
-import { inPages } from '../pages.js';
 import type { Snapshot } from '../snapshot.js';
 import type { Store } from '../store.js';
 import { outcomeOf, unlessGone, writeTranslations } from './batch-jobs.js';
@@ -45,20 +45,15 @@ const ABOUT_TEXT = [
 /** Failures that are most often an outage, but that one text can cause too. */
 const PERHAPS_ABOUT_TEXT = ['provider_unavailable', 'provider_timeout', 'internal_error'];
 
-export interface FillServices {
-  store: Store;
-  jobs: Jobs;
-  takesContext: TakesContext;
-  /** The wait before a failed cell's first retry. It doubles each time, up to an hour. */
-  retryDelayMs: number;
-}
-
 /** One look at one collection by the process that has the filler's turn. Any step may be cut short and done again. */
 export class Visit {
   private notes: Record<string, string> = {};
 
   constructor(
-    private readonly services: FillServices,
+    private readonly store: Store,
+    private readonly jobs: Jobs,
+    private readonly takesContext: TakesContext,
+    private readonly retryDelayMs: number,
     private readonly kind: FillKind<unknown>,
     private snapshot: Snapshot,
     private readonly ledger: Ledger,
@@ -75,7 +70,7 @@ export class Visit {
   }
 
   private async catchUp(): Promise<void> {
-    this.snapshot = await this.services.store.open(this.snapshot.ref);
+    this.snapshot = await this.store.open(this.snapshot.ref);
     await discover(this.snapshot, this.ledger, this.kind.targets?.(this.snapshot.settings) ?? []);
     this.notes = await this.ledger.notes();
   }
@@ -124,7 +119,7 @@ export class Visit {
     if (batch.cells.every(({ items }) => items.length === 0)) return this.settle(record, []);
     try {
       const submission = this.batcherAt(snapshot).submission(batch);
-      const { id } = await this.services.jobs.submit({ ...submission, idempotencyKey: `fill:${record.id}` });
+      const { id } = await this.jobs.submit({ ...submission, idempotencyKey: `fill:${record.id}` });
       await this.ledger.apply([steps.save({ ...record, job: id })]);
     } catch (error) {
       if (!(error instanceof GatewayError)) throw error;
@@ -133,7 +128,7 @@ export class Visit {
   }
 
   private async collect(record: BatchRecord): Promise<void> {
-    const { jobs } = this.services;
+    const { jobs } = this;
     const ref = { tenant: this.snapshot.ref.tenant, id: record.job! };
     const job = await jobs.find(ref).catch(unlessGone);
     if (!job) return this.reopen(record);
@@ -156,7 +151,7 @@ export class Visit {
   }
 
   private async settle(record: BatchRecord, outcome: string[] | FillError): Promise<void> {
-    const { store } = this.services;
+    const { store } = this;
     const { order } = record;
     const { locale } = order;
     const [batch, snapshot, places] = await this.load(record);
@@ -198,7 +193,7 @@ export class Visit {
     return failed.flatMap(({ entry: { unit, field }, error }, index) => {
       const attempts = (earlier[index]?.attempts ?? 0) + 1;
       const isFinal = FINAL.includes(error.code);
-      const delayMs = isFinal ? NEVER_MS : Math.min(LONGEST_DELAY_MS, this.services.retryDelayMs * 2 ** (attempts - 1));
+      const delayMs = isFinal ? NEVER_MS : Math.min(LONGEST_DELAY_MS, this.retryDelayMs * 2 ** (attempts - 1));
       const times = {
         failedAt: new Date(time).toISOString(),
         retryAt: isFinal ? null : new Date(time + delayMs).toISOString(),
@@ -208,7 +203,7 @@ export class Visit {
   }
 
   private async load(record: BatchRecord): Promise<[Batch, Snapshot, Place[]]> {
-    const snapshot = await this.services.store.open(this.snapshot.ref, record.version);
+    const snapshot = await this.store.open(this.snapshot.ref, record.version);
     const places = await this.ledger.placesOf(record);
     const entries = (await snapshot.entries(places, [])).filter((entry) => entry !== undefined);
     const cells: Expanded[] = [];
@@ -217,7 +212,7 @@ export class Visit {
   }
 
   private batcherAt(snapshot: Snapshot): Batcher {
-    return new Batcher(this.kind, snapshot, this.services.takesContext);
+    return new Batcher(this.kind, snapshot, this.takesContext);
   }
 }
 

@@ -1,4 +1,4 @@
-import { paced } from '../../collections/paced.js';
+import { paced } from '../../core/paced.js';
 import type { Resource } from '../dataset.js';
 import { isBlank, type Table } from './csv.js';
 import { fault, quoted, type Position } from './faults.js';

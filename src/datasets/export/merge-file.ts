@@ -1,5 +1,5 @@
 import { isStale, type Address, type Cell, type Entry, type Origin } from '../../collections/cell.js';
-import { paced } from '../../collections/paced.js';
+import { paced } from '../../core/paced.js';
 import type { Resource } from '../dataset.js';
 import { isBlank, type Table } from '../ddf/csv.js';
 import { quoted, type Notices, type Position } from '../ddf/faults.js';

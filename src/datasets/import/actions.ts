@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { MAX_VALUE_LENGTH } from '../../collections/draft.js';
-import { paced } from '../../collections/paced.js';
+import { paced } from '../../core/paced.js';
 import type { DatasetSettings, Resource } from '../dataset.js';
 import { languageIdSchema } from '../ddf/data-package.js';
 import { fault, quoted, type Notices, type Position } from '../ddf/faults.js';

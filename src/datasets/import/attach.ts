@@ -1,4 +1,4 @@
-import { paced } from '../../collections/paced.js';
+import { paced } from '../../core/paced.js';
 import type { ImportReport } from '../dataset.js';
 import { quoted, type Notices } from '../ddf/faults.js';
 import { targetsAmong, type Row } from '../ddf/rows.js';

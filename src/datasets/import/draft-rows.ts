@@ -1,6 +1,6 @@
 import { hashOf, type Cell, type Entry, type Place } from '../../collections/cell.js';
 import type { Draft } from '../../collections/draft.js';
-import { paced } from '../../collections/paced.js';
+import { paced } from '../../core/paced.js';
 import type { DatasetSettings, Resource } from '../dataset.js';
 import { membershipsOf, readBoolean, writeBoolean, type Row } from '../ddf/rows.js';
 import { isNumeric, isProse } from '../ddf/text-columns.js';

@@ -1,7 +1,7 @@
 import { SOURCE } from '../../collections/cell.js';
 import type { Draft } from '../../collections/draft.js';
-import { paced } from '../../collections/paced.js';
 import type { Range } from '../../collections/snapshot.js';
+import { paced } from '../../core/paced.js';
 import type { DatasetSettings, ImportReport, Resource } from '../dataset.js';
 import { CsvReader } from '../ddf/csv.js';
 import { readPackage } from '../ddf/data-package.js';

@@ -1,5 +1,5 @@
 import { SOURCE } from '../../collections/cell.js';
-import { paced } from '../../collections/paced.js';
+import { paced } from '../../core/paced.js';
 import type { DatasetSettings } from '../dataset.js';
 import type { CsvReader } from '../ddf/csv.js';
 import type { Notices } from '../ddf/faults.js';

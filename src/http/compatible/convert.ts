@@ -18,7 +18,7 @@ export default async function convert({
   request: VendorRequest;
 }): Promise<unknown> {
   const reply = await replyOf(() => CONVERTERS[name](request));
-  if ('refusal' in reply) return reply;
+  if (!('output' in reply)) return reply;
   const moved = movable((reply.output as Converted).content.bytes);
   return Piscina.move({ [Piscina.transferableSymbol]: moved, [Piscina.valueSymbol]: reply } as never);
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { catalogRef } from '../../catalogs/catalog.js';
-import type { CatalogParts } from '../../catalogs/open-catalogs.js';
+import type { CatalogParts } from '../../catalogs/parts.js';
 import {
   changesSchema,
   localeSchema,

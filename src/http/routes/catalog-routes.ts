@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { catalogRef } from '../../catalogs/catalog.js';
-import type { CatalogParts } from '../../catalogs/open-catalogs.js';
+import type { CatalogParts } from '../../catalogs/parts.js';
 import { catalogSchema, catalogSummarySchema, settingsInputSchema } from '../../catalogs/schemas.js';
 import type { CollectionRef } from '../../collections/cell.js';
 import { GatewayError } from '../../core/errors.js';

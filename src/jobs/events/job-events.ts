@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events';
-import type { Redis } from 'ioredis';
+import type { Subscriber } from '../../redis/subscriber.js';
 import { ENDINGS_CHANNEL } from '../state/keys.js';
 
 // A message is lost if it comes while the connection is down, so a waiter also looks for itself.
@@ -11,12 +11,10 @@ export class JobEvents {
 
   private constructor() {}
 
-  /** `subscriber` can be used for nothing else. */
-  static async listen(subscriber: Redis): Promise<JobEvents> {
-    const endings = new JobEvents();
-    subscriber.on('message', (_channel: string, id: string) => endings.events.emit(id));
-    await subscriber.subscribe(ENDINGS_CHANNEL);
-    return endings;
+  static async listen(subscriber: Subscriber): Promise<JobEvents> {
+    const jobEvents = new JobEvents();
+    await subscriber.subscribe(ENDINGS_CHANNEL, (id) => jobEvents.events.emit(id));
+    return jobEvents;
   }
 
   /** Gives the first value of `look` that is `final`, or the last one when the time is up or `signal` aborts. */

@@ -1,5 +1,5 @@
 import type { Logger } from 'pino';
-import { isRedisUnavailable } from '../../redis/connections.js';
+import { StorageError } from '../../core/errors.js';
 import type { JobRef } from '../model/spec.js';
 import { MAX_ATTEMPTS } from '../scheduling/queues.js';
 import type { JobStore } from '../state/job-store.js';
@@ -16,7 +16,7 @@ export class Faults {
 
   /** Such an error is no fault of the step, and costs it no attempt. */
   isInterruption(error: unknown): boolean {
-    return this.stopping.aborted || isRedisUnavailable(error);
+    return this.stopping.aborted || error instanceof StorageError;
   }
 
   /** Gives whether the step should be tried again; if not, its job has ended. An interruption is thrown on. */

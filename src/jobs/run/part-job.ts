@@ -1,6 +1,6 @@
 import pRetry from 'p-retry';
+import { StorageError } from '../../core/errors.js';
 import type { Piece } from '../../pipeline/packing/pack.js';
-import { isRedisUnavailable } from '../../redis/connections.js';
 import type { JobError } from '../model/job.js';
 import type { LeasedPart } from '../scheduling/lines.js';
 import type { Change, JobStore } from '../state/job-store.js';
@@ -31,7 +31,7 @@ export class PartJob {
       retries: Infinity,
       minTimeout: 250,
       maxTimeout: 2000,
-      shouldRetry: ({ error }) => isRedisUnavailable(error) && !this.stopping.aborted,
+      shouldRetry: ({ error }) => error instanceof StorageError && !this.stopping.aborted,
     });
     await this.dispatcher.dispatch(job, next, spec);
   }

@@ -1,7 +1,7 @@
 import type { Logger } from 'pino';
+import { StorageError } from '../../core/errors.js';
 import type { ConfiguredProvider } from '../../engines/configured-provider.js';
 import type { ProviderRegistry } from '../../engines/registry.js';
-import { isRedisUnavailable } from '../../redis/connections.js';
 import type { Failover } from './failover.js';
 import type { Lines } from './lines.js';
 import type { JobQueues } from './queues.js';
@@ -74,6 +74,6 @@ export class Scheduler {
   }
 
   private report(error: unknown): void {
-    if (!isRedisUnavailable(error)) this.logger.error({ err: error }, 'Scheduling failed');
+    if (!(error instanceof StorageError)) this.logger.error({ err: error }, 'Scheduling failed');
   }
 }

@@ -4,8 +4,9 @@ import type { Logger } from 'pino';
 import { messageOf, StartupError } from '../../core/errors.js';
 import { FolderInUseError, privateFolder } from '../../runtime/data-folder.js';
 import { FileLock } from '../../runtime/file-lock.js';
-import { REWRITE_CHECK_MS, rewritePrivateLogIfDue } from '../log-rewrite.js';
+import { REWRITE_CHECK_MS } from '../log-rewrite.js';
 import { DiskWatch } from './disk-watch.js';
+import { rewritePrivateLogIfDue } from './private-log-rewrite.js';
 import { PrivateSocket } from './private-socket.js';
 import { RedisProcess } from './redis-process.js';
 

@@ -1,7 +1,10 @@
-import { GatewayError, type ErrorCode, type ErrorDetails } from '../../core/errors.js';
+import { GatewayError, StorageError, type ErrorCode, type ErrorDetails } from '../../core/errors.js';
 
 /** An error loses its class on the way out of a thread. */
-export type ThreadReply = { output: unknown } | { refusal: [ErrorCode, string, ErrorDetails] };
+export type ThreadReply =
+  | { output: unknown }
+  | { refusal: [ErrorCode, string, ErrorDetails] }
+  | { storageFailure: [StorageError['kind'], string] };
 
 /** Up to here, reading a text takes less than handing it to a thread would. */
 const MAX_IN_PLACE_LENGTH = 128 * 1024;
@@ -15,6 +18,7 @@ export async function replyOf(work: () => unknown): Promise<ThreadReply> {
     return { output: await work() };
   } catch (error) {
     if (error instanceof GatewayError) return { refusal: [error.code, error.message, error.details] };
+    if (error instanceof StorageError) return { storageFailure: [error.kind, error.message] };
     throw error;
   }
 }

@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { getHeapStatistics } from 'node:v8';
-import { GatewayError } from '../../core/errors.js';
+import { GatewayError, StorageError } from '../../core/errors.js';
 import { StepProcesses } from './step-processes.js';
 import { movable } from './thread-calls.js';
 import { isOutOfMemory, openPool, OutOfMemory, type Pool } from './thread-pool.js';
@@ -47,6 +47,7 @@ export class Threads {
       throw isOutOfMemory(error) ? new OutOfMemory() : error;
     });
     if ('refusal' in reply) throw new GatewayError(...reply.refusal);
+    if ('storageFailure' in reply) throw new StorageError(...reply.storageFailure);
     return reply.output as Result;
   }
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
-import { isRedisUnavailable } from './connections.js';
+import { StorageError } from '../core/errors.js';
 
 /** Runs a chore until `signal` aborts, with a pause after each run. A failed run is left for the next to make good. */
 export async function repeat(
@@ -14,7 +14,7 @@ export async function repeat(
     try {
       await chore();
     } catch (error) {
-      if (!signal.aborted && !isRedisUnavailable(error)) logger.error({ err: error }, `${name} failed`);
+      if (!signal.aborted && !(error instanceof StorageError)) logger.error({ err: error }, `${name} failed`);
     }
     await sleep(pauseMs, undefined, { signal }).catch(() => undefined);
   }

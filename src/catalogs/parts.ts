@@ -1,0 +1,12 @@
+import type { Catalogs } from './catalogs.js';
+import type { Overview } from './overview.js';
+import type { CatalogReader } from './reader.js';
+import type { RemoteSettings } from './remote-settings.js';
+
+/** What the catalogs' routes are served by. */
+export interface CatalogParts {
+  catalogs: Catalogs;
+  reader: CatalogReader;
+  overview: Overview;
+  remote: RemoteSettings;
+}
