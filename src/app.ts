@@ -9,6 +9,7 @@ import { CatalogReader } from './catalogs/reader.js';
 import { checkRemoteFiles, RemoteSettings } from './catalogs/remote-settings.js';
 import { CHECK_INTERVAL_MS, Replicas } from './catalogs/replicas.js';
 import { onAnnouncement } from './collections/announcements.js';
+import type { TakesContext } from './collections/filler/batch.js';
 import { Filler } from './collections/filler/filler.js';
 import { Store } from './collections/store.js';
 import { tenantsOf, type Config } from './config/config.js';
@@ -32,7 +33,9 @@ import { jobRoutes } from './http/routes/job-routes.js';
 import { providerRoutes } from './http/routes/provider-routes.js';
 import { webhookRoutes } from './http/routes/webhook-routes.js';
 import { JobEvents } from './jobs/events/job-events.js';
+import { firstProviderOf } from './jobs/intake/choose-providers.js';
 import { openJobs, type OpenJobs, type ProcessServices } from './jobs/open-jobs.js';
+import type { JobConfig } from './jobs/open-tasks.js';
 import { checkRedis } from './redis/check-redis.js';
 import { RedisConnections, whenReady, type RedisAddress } from './redis/connections.js';
 import { startPrivateRedis, type PrivateRedis } from './redis/embedded/private-redis.js';
@@ -56,7 +59,7 @@ export interface Gateway {
 
 /** The objects of one process, built once and handed down. */
 interface Parts {
-  config: Config;
+  config: Config & JobConfig;
   connections: RedisConnections;
   privateRedis?: PrivateRedis;
   redis: Redis;
@@ -79,7 +82,7 @@ export async function startGateway(config: Config): Promise<Gateway> {
     startChores(parts, lifetime);
     if (config.role !== 'api') await work(parts, lifetime);
     const { providers } = parts.services;
-    logger[providers.default ? 'info' : 'warn'](providers.describeDefault());
+    logger[providers.default || providers.routes.length > 0 ? 'info' : 'warn'](providers.describeDefault());
     return { url, close: () => lifetime.end() };
   } catch (error) {
     await lifetime.end();
@@ -92,7 +95,12 @@ async function build(given: Config, lifetime: Lifetime, logger: Logger): Promise
   const providers = await ProviderRegistry.create(given.providers, given.defaultProvider, given.routes);
   lifetime.onClose(providers.close);
   const { address, connections, redis, privateRedis } = await connect(given, lifetime, logger);
-  const config = { ...given, redis: address, memory: await memoryOfEachTenant(given, redis) };
+  const config = {
+    ...given,
+    redis: address,
+    memory: await memoryWithinRedis(given, redis),
+    hasSeveralTenants: tenantsOf(given).length > 1,
+  };
 
   const threads = new Threads(new URL('./thread.js', import.meta.url), config);
   lifetime.onClose(() => threads.close());
@@ -112,8 +120,8 @@ async function build(given: Config, lifetime: Lifetime, logger: Logger): Promise
   const { jobs } = jobSide;
 
   const store = new Store(redis, jobSide.memoryBudget);
-  const takesContext = (name?: string): boolean =>
-    (name === undefined ? providers.default : providers.find(name))?.options.includes('context') ?? false;
+  const takesContext: TakesContext = async (request) =>
+    (await firstProviderOf(request, providers))?.options.includes('context') ?? false;
   const filler = new Filler(redis, store, jobs, [catalogKind, datasetKind], takesContext, config.jobs.retryDelayMs);
   const datasets = new Datasets(store, filler);
 
@@ -146,6 +154,7 @@ async function build(given: Config, lifetime: Lifetime, logger: Logger): Promise
 /** The upkeep that every process does, whatever its role. */
 function startChores({ config, jobSide, catalogs, replicas }: Parts, lifetime: Lifetime): void {
   lifetime.chore('The reconciler', timings.sweepMs, jobSide.reconcile);
+  lifetime.chore("Counting tenants' storage", timings.jobReviewMs, () => jobSide.recount(tenantsOf(config)));
   lifetime.chore('Checking the cached catalogs', CHECK_INTERVAL_MS, () => replicas.checkAll());
   for (const file of config.catalogs.settingsFrom) {
     const read = (): Promise<void> => catalogs.remote.read(file, lifetime.stopping);
@@ -202,13 +211,10 @@ async function work({ config, connections, services, jobSide, filler }: Parts, l
   lifetime.onStop(() => filling);
 }
 
-/** The translation memory's limit is capped at a share of Redis, and divided evenly between the tenants. */
-async function memoryOfEachTenant(config: Config, redis: Redis): Promise<Config['memory']> {
+/** The translation memory's limit is capped at a share of Redis. */
+async function memoryWithinRedis(config: Config, redis: Redis): Promise<Config['memory']> {
   const shareOfRedis = MEMORY_SHARE_OF_REDIS * (await readRedisLimit(redis, config.maxRedisBytes));
-  return {
-    ...config.memory,
-    maxBytes: Math.floor(Math.min(config.memory.maxBytes, shareOfRedis) / tenantsOf(config).length),
-  };
+  return { ...config.memory, maxBytes: Math.floor(Math.min(config.memory.maxBytes, shareOfRedis)) };
 }
 
 /** Connects to the configured Redis, or else starts a private one. */

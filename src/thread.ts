@@ -3,13 +3,13 @@ import { pino } from 'pino';
 import type { Config } from './config/config.js';
 import { setTimings, timings } from './core/timings.js';
 import { ProviderRegistry } from './engines/registry.js';
-import { openTasks } from './jobs/open-tasks.js';
+import { openTasks, type JobConfig } from './jobs/open-tasks.js';
 import type { HeavyCall } from './jobs/run/heavy-tasks.js';
 import { RedisConnections, whenReady, type RedisAddress } from './redis/connections.js';
 import { replyOf, type ThreadReply } from './runtime/threads/thread-calls.js';
 
 // A worker thread shares no objects with its process, so it builds the few that it needs from the same settings.
-const config = workerData as Config & { redis: RedisAddress };
+const config = workerData as Config & JobConfig & { redis: RedisAddress };
 setTimings(config.timings);
 const redis = new RedisConnections(config.redis, pino({ enabled: false })).failFast();
 const { tasks } = openTasks(

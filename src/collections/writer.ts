@@ -119,7 +119,7 @@ export class Writer {
   }
 
   private async stage(ending?: object): Promise<void> {
-    await this.memoryBudget?.require(this.unsentLength + OVERHEAD_BYTES * this.unsent.length);
+    await this.memoryBudget?.require(this.ref.tenant, this.unsentLength + OVERHEAD_BYTES * this.unsent.length);
     await this.run(STAGE, this.logLength, ending ? JSON.stringify(ending) : '', this.unsent.flat());
     this.logLength += this.unsent.length;
     this.unsent = [];

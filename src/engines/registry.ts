@@ -18,7 +18,7 @@ export class ProviderRegistry {
     readonly all: ConfiguredProvider[],
     /** Those that could serve a job that names none. */
     private readonly candidates: string[],
-    private readonly routes: readonly Route[],
+    readonly routes: readonly Route[],
     /** Ends calls in flight and closes the connections. */
     readonly close: () => Promise<void>,
   ) {
@@ -81,7 +81,12 @@ export class ProviderRegistry {
 
   /** The provider for one target of a job that names none. */
   route(from: string | undefined, to: string): ConfiguredProvider {
-    return this.choose(findRoute(this.routes, from, to)?.provider);
+    const name = findRoute(this.routes, from, to)?.provider;
+    if (name !== undefined || this.default || this.routes.length === 0) return this.choose(name);
+    const pair = from === undefined ? `to "${to}" without "from"` : `from "${from}" to "${to}"`;
+    const names = this.all.map((provider) => provider.name).join(', ');
+    const message = `No route matches a job ${pair}, and no provider is the default. Set "provider" to one of: ${names}.`;
+    throw new GatewayError('provider_required', message, { field: 'provider' });
   }
 
   describeDefault(): string {
@@ -89,6 +94,7 @@ export class ProviderRegistry {
       const { name, type } = this.default;
       return `Default provider: ${name === type ? name : `${name} (${type})`}.`;
     }
+    if (this.routes.length > 0) return 'No default provider: a job that no route matches must name one.';
     if (this.candidates.length === 0) return NO_PROVIDER;
     return `No default provider: each job must name one of ${this.candidates.join(', ')}. Set defaultProvider to choose.`;
   }

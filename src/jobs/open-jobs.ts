@@ -25,6 +25,7 @@ import { Failover } from './scheduling/failover.js';
 import { Lines } from './scheduling/lines.js';
 import { JobQueues } from './scheduling/queues.js';
 import { Scheduler } from './scheduling/scheduler.js';
+import { measureJobs } from './state/measure-jobs.js';
 
 /** What a process has one of, however many connections it has to Redis. */
 export interface ProcessServices {
@@ -43,6 +44,8 @@ export interface OpenJobs {
   memoryBudget: MemoryBudget;
   /** For every process to run. */
   reconcile: () => Promise<void>;
+  /** Corrects the count of what each tenant stores. */
+  recount: (tenants: readonly string[]) => Promise<void>;
   /** For a worker to run, on a connection that fails fast. */
   tendProviders: () => Promise<void>;
   readBacklog: (tenants: readonly string[]) => Promise<Backlog>;
@@ -85,6 +88,10 @@ export function openJobs(redis: Redis, config: JobConfig, services: ProcessServi
     webhooks,
     memoryBudget,
     reconcile: () => reconciler.sweep(stopping),
+    async recount(tenants) {
+      await memory.recount(tenants);
+      for (const tenant of tenants) await measureJobs(redis, tenant, stopping);
+    },
     tendProviders: () => scheduler.sweep().finally(() => removedProviders.sweep()),
     readBacklog: async (tenants) => ({
       jobs: await store.countUnfinished(tenants),
@@ -99,7 +106,7 @@ export function openJobs(redis: Redis, config: JobConfig, services: ProcessServi
           new RequestRunner(provider, lines, scheduler, memory, startPart, metrics, logger),
         ),
       );
-      await Promise.all([...requests, workers.runAssemblies(dispatcher)]);
+      await Promise.all([...requests, workers.runAssemblies(dispatcher, queues)]);
       return workers;
     },
   };

@@ -16,6 +16,7 @@ export interface JobConfig {
   memory: MemorySettings;
   webhooks: WebhookSettings;
   maxRedisBytes?: number;
+  hasSeveralTenants: boolean;
 }
 
 /** What a thread needs too. It loads no queue code, so that a thread starts sooner. */
@@ -28,7 +29,7 @@ export interface OpenTasks {
 }
 
 export function openTasks(redis: Redis, providers: ProviderRegistry, config: JobConfig): OpenTasks {
-  const memoryBudget = new MemoryBudget(redis, config.maxRedisBytes);
+  const memoryBudget = new MemoryBudget(redis, config.maxRedisBytes, config.hasSeveralTenants);
   const store = new JobStore(redis);
   const texts = new JobTexts(redis);
   const memory = new TranslationMemory(redis, config.memory);

@@ -7,7 +7,7 @@ import { scriptsIn } from '../redis/script.js';
 export interface MemorySettings {
   /** An entry is forgotten this long after its last use. */
   days: number;
-  /** For each tenant. Past it, the least recently used entries go. */
+  /** For all tenants together. Past it, the one that holds most loses its least recently used entries. */
   maxBytes: number;
 }
 
@@ -24,6 +24,7 @@ const NONCE_BYTES = 8;
 const load = scriptsIn(new URL('./lua/', import.meta.url));
 const RECALL = load<(Buffer | [request: Buffer] | null)[]>('recall');
 const REMEMBER = load<void>('remember');
+const RECOUNT = load<void>('recount');
 const RELEASE = load<void>('release');
 
 /**
@@ -106,6 +107,15 @@ export class TranslationMemory {
 
   async erase(tenant: string): Promise<void> {
     await this.redis.unlink(['entries', 'used', 'bytes'].map((name) => tenantKey(tenant, 'memory', name)));
+    await this.recount([]);
+  }
+
+  /** Frees the room of memories that have lapsed, and counts those that 0.1.0 stored. */
+  async recount(tenants: readonly string[]): Promise<void> {
+    await RECOUNT.run(
+      this.redis,
+      tenants.map((tenant) => tenantKey(tenant, 'memory')),
+    );
   }
 
   private arguments(tenant: string): (string | number)[] {

@@ -57,7 +57,7 @@ beforeAll(async () => {
   jobs = new Jobs(services, await Endings.listen(connections.waiting()));
   const stop = new AbortController();
   await keep(startJobWorkers(openJobServices(connections.waiting(), config, shared), stop.signal));
-  filler = new Filler(redis, { store, jobs, takesContext: () => false, retryDelayMs: 300 }, [notes, onRequest]);
+  filler = new Filler(redis, { store, jobs, takesContext: async () => false, retryDelayMs: 300 }, [notes, onRequest]);
   // Two of them, as in two worker processes.
   const running = Promise.all([filler.run(stop.signal, logger), filler.run(stop.signal, logger)]);
   await keep(Promise.resolve({ stop: () => (stop.abort(), running) }));

@@ -43,8 +43,8 @@ export interface Failed {
   error: FillError;
 }
 
-/** Whether a provider, by default the gateway's, makes use of context. */
-export type TakesContext = (provider: string | undefined) => boolean;
+/** Whether the provider that such a job goes to makes use of context. */
+export type TakesContext = (job: { provider?: string; from: string; to: string }) => Promise<boolean>;
 
 /** Turns the cells of one collection into jobs' requests. */
 export class Batcher {
@@ -63,7 +63,7 @@ export class Batcher {
   async *expand(order: Order, entries: readonly Entry[], failed: Failed[] = []): AsyncGenerator<Expanded> {
     const { locale: to, from, refusals, via } = order;
     const { settings } = this.snapshot;
-    const withContext = this.takesContext(order.provider);
+    const withContext = await this.takesContext({ provider: order.provider, from, to: this.languageOf(order) });
     for await (const entry of paced(entries)) {
       const { unit, field, source } = entry;
       const { value } = via === undefined ? source : entry.translations.get(via)!;
@@ -106,13 +106,17 @@ export class Batcher {
     const request = {
       text: cells.flatMap(({ items }) => items),
       from: order.from,
-      to: this.kind.language?.(order.locale) ?? order.locale,
+      to: this.languageOf(order),
       provider: order.provider,
       format: cells[0]?.format ?? 'text',
       context: cells[0]?.context,
       label: labelOf(ref),
     };
     return { tenant: ref.tenant, content: { kind: 'request', request } };
+  }
+
+  private languageOf({ locale }: Order): string {
+    return this.kind.language?.(locale) ?? locale;
   }
 }
 

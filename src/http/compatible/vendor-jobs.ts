@@ -45,7 +45,7 @@ export class VendorJobs {
     name: Name,
   ): Promise<Submitted & Omit<ConvertedBy<Name>, 'content'>> {
     return this.bodies.with(request, response, async (bytes) => {
-      const { content, ...converted } = await this.convert(name, {
+      const { content, ...converted } = await this.convert(tenant, name, {
         ...rawRequest(request, bytes),
         providers: this.providers,
       });
@@ -68,10 +68,14 @@ export class VendorJobs {
     return record;
   }
 
-  private async convert<Name extends Converter>(name: Name, request: VendorRequest): Promise<ConvertedBy<Name>> {
+  private async convert<Name extends Converter>(
+    tenant: string,
+    name: Name,
+    request: VendorRequest,
+  ): Promise<ConvertedBy<Name>> {
     if (isSmall(request.bytes.length)) return (await CONVERTERS[name](request)) as ConvertedBy<Name>;
     const { bytes } = request;
-    return this.threads.run({ module: CONVERT_MODULE, input: { name, request }, work: bytes.length, bytes });
+    return this.threads.run({ tenant, module: CONVERT_MODULE, input: { name, request }, work: bytes.length, bytes });
   }
 }
 

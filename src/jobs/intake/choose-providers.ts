@@ -1,4 +1,5 @@
 import { GatewayError } from '../../core/errors.js';
+import { parseLanguage } from '../../core/languages.js';
 import type { ConfiguredProvider } from '../../engines/configured-provider.js';
 import type { ProviderRegistry } from '../../engines/registry.js';
 import type { JobRequest } from '../model/request.js';
@@ -26,6 +27,21 @@ export async function chooseProviders(
   const providers = [...new Set(Object.values(routes).flat())];
   const areAlike = Object.values(routes).every((names) => names.join() === providers.join());
   return { providers, routes: areAlike ? undefined : routes, glossaryProvider };
+}
+
+/** The provider that such a job would go to, or undefined if it would be refused. */
+export async function firstProviderOf(
+  { provider, from, to }: { provider?: string; from: string; to: string },
+  registry: ProviderRegistry,
+): Promise<ConfiguredProvider | undefined> {
+  try {
+    const targets = [parseLanguage(to, 'to')];
+    const { providers } = await chooseProviders({ provider }, parseLanguage(from, 'from'), targets, registry);
+    return registry.find(providers[0]!);
+  } catch (error) {
+    if (error instanceof GatewayError) return undefined;
+    throw error;
+  }
 }
 
 async function indexOfFirstAble(

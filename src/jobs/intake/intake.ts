@@ -57,7 +57,7 @@ export class Intake {
       const early = await ADMIT.run(this.redis, scriptArguments(job), admission);
       if (early[0] !== 'open') return this.earlierJob(early, fingerprint);
     }
-    await this.memoryBudget.require(0);
+    await this.memoryBudget.require(tenant, 0);
 
     const [specified, plan] = await this.prepare(tenant, request);
     const newJob = new NewJob(specified, plan);

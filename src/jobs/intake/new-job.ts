@@ -75,7 +75,7 @@ export class NewJob {
 
   async store(redis: Redis, memoryBudget: MemoryBudget, job: JobRef, admission: Admission): Promise<CreationReply> {
     for (const [item, votes] of Object.entries(writeVotes(this.votes))) this.work.push([`language:${item}`, votes]);
-    await memoryBudget.require(bytesOf(this.work) + this.outputBytes);
+    await memoryBudget.require(job.tenant, bytesOf(this.work) + this.outputBytes);
     try {
       return await this.write(redis, job, admission);
     } catch (error) {

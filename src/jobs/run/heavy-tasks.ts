@@ -27,7 +27,7 @@ export class TaskRunner {
 
   /** How much work a submission is shows only once it is read, so a short one is begun in place. */
   async takeIn<Name extends 'accept' | 'plan'>(name: Name, submission: Submission): Promise<Output<Name>> {
-    const { content } = submission;
+    const { tenant, content } = submission;
     let work = sizeOfSubmission(content);
     if (isSmall(work)) {
       try {
@@ -38,13 +38,13 @@ export class TaskRunner {
       }
     }
     const bytes = content.kind === 'request' ? undefined : content.bytes;
-    return this.threads.run<Output<Name>>({ input: { name, input: submission }, work, bytes });
+    return this.threads.run<Output<Name>>({ tenant, input: { name, input: submission }, work, bytes });
   }
 
   run<Name extends 'assemble' | 'locate'>(name: Name, input: Input<Name>, spec: JobSpec): Promise<Output<Name>> {
     const work = workOf(spec);
     if (isLight(work)) return this.tasks[name](input as never) as Promise<Output<Name>>;
-    return this.threads.run<Output<Name>>({ input: { name, input }, work });
+    return this.threads.run<Output<Name>>({ tenant: input.tenant, input: { name, input }, work });
   }
 
   /** A thread takes most of a second to start, which is better spent while the provider is working. */

@@ -6,7 +6,7 @@ import type { ConfiguredProvider } from '../../engines/configured-provider.js';
 import { openWorker } from '../../redis/queues.js';
 import { THREAD_COUNT } from '../../runtime/threads/threads.js';
 import type { JobRef } from '../model/spec.js';
-import { ASSEMBLY_QUEUE, requestQueueName } from '../scheduling/queues.js';
+import { ASSEMBLY_QUEUE, requestQueueName, type JobQueues } from '../scheduling/queues.js';
 import type { Dispatcher } from './dispatcher.js';
 import type { Faults } from './faults.js';
 import { MAX_DEATHS, type Disposition, type RequestRunner } from './request-run.js';
@@ -32,10 +32,12 @@ export class Workers {
     );
   }
 
-  async runAssemblies(dispatcher: Dispatcher): Promise<void> {
+  async runAssemblies(dispatcher: Dispatcher, queues: JobQueues): Promise<void> {
     // One thread is left for submissions.
-    await this.open<JobRef>(ASSEMBLY_QUEUE, THREAD_COUNT - 1, async ({ data: job, stalledCounter, attemptsMade }) => {
+    await this.open<JobRef>(ASSEMBLY_QUEUE, THREAD_COUNT - 1, async (entry) => {
+      const { data: job, stalledCounter, attemptsMade } = entry;
       try {
+        await queues.beginAssembly(job, entry.opts.priority ?? 0);
         if (stalledCounter >= MAX_DEATHS) await this.faults.failAsDeadly(job, stalledCounter);
         else await dispatcher.assembleStored(job);
         return 'done';

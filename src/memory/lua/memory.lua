@@ -1,6 +1,6 @@
 --[[
   What the translation memory's scripts share. Their first arguments are the tenant's prefix, how long an unused entry
-  lives in milliseconds, and the most bytes.
+  lives in milliseconds, and the most bytes for all tenants together.
 
   Under transplice:tenant:<tenant>:memory
     :entries   each entry's encrypted answer, by its name
@@ -8,16 +8,18 @@
     :bytes     what the entries take
     :claims    for an entry that a request is now paying for, that request's key and its part
 ]]
+--@include sizes.lua
+
 local entries, used, size, claims = ARGV[1] .. ':entries', ARGV[1] .. ':used', ARGV[1] .. ':bytes', ARGV[1] .. ':claims'
 local lifeMs, maxBytes, time = tonumber(ARGV[2]), tonumber(ARGV[3]), now()
 -- What Redis spends on an entry besides its value: a hash field and a sorted-set member.
 local ENTRY_OVERHEAD_BYTES = 200
 
-local function forget(names)
+local function forget(memory, names)
   for _, name in ipairs(names) do
-    redis.call('DECRBY', size, redis.call('HSTRLEN', entries, name) + ENTRY_OVERHEAD_BYTES)
-    redis.call('HDEL', entries, name)
-    redis.call('ZREM', used, name)
+    redis.call('ZREM', memory .. ':used', name)
+    redis.call('DECRBY', memory .. ':bytes', redis.call('HSTRLEN', memory .. ':entries', name) + ENTRY_OVERHEAD_BYTES)
+    redis.call('HDEL', memory .. ':entries', name)
   end
   return #names
 end
@@ -26,4 +28,4 @@ local function keepAlive()
   for _, key in ipairs({ entries, used, size }) do redis.call('PEXPIREAT', key, time + lifeMs) end
 end
 
-forget(redis.call('ZRANGEBYSCORE', used, '-inf', time - lifeMs, 'LIMIT', 0, 1000))
+forget(ARGV[1], redis.call('ZRANGEBYSCORE', used, '-inf', time - lifeMs, 'LIMIT', 0, 1000))

@@ -1,6 +1,6 @@
 --[[
-  Stores entries, and forgets the least recently used ones while the memory is too large.
-  Keys: the tenant's memory.
+  Stores entries. While all memories together are too large, the largest forgets its least recently used entries.
+  Keys: the tenant's memory, the sizes, and the largest memories.
   Arguments: those of memory.lua, then names and values.
 ]]
 --@include memory.lua
@@ -15,7 +15,13 @@ end
 redis.call('HSET', entries, unpack(ARGV, 4))
 redis.call('ZADD', used, unpack(touched))
 redis.call('INCRBY', size, added)
+local total = recount(ARGV[1])
 for _ = 1, 500 do
-  if tonumber(redis.call('GET', size)) <= maxBytes or forget(redis.call('ZRANGE', used, 0, 7)) == 0 then break end
+  if total <= maxBytes then break end
+  local largest = redis.call('ZRANGE', SIZES, -1, -1)[1]
+  if not largest then break end
+  -- A memory without entries has lapsed.
+  if forget(largest, redis.call('ZRANGE', largest .. ':used', 0, 7)) == 0 then redis.call('DEL', largest .. ':bytes') end
+  total = recount(largest)
 end
 keepAlive()

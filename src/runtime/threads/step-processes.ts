@@ -12,31 +12,23 @@ export interface StepOrder {
 export type StepAnswer = { reply: ThreadReply } | { error: Error } | { outOfMemory: true };
 
 /**
- * Runs steps in processes of their own, one at a time. A thread that fills its heap bit by bit ends alone, but one
+ * Runs steps in processes of their own. A thread that fills its heap bit by bit ends alone, but one
  * allocation far past the limit makes V8 abort the thread's whole process.
  */
 export class StepProcesses {
   private readonly closing = new AbortController();
-  private last: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly entry: URL,
     private readonly workerData: unknown,
   ) {}
 
-  run(input: unknown, filename?: string): Promise<ThreadReply> {
-    const running = this.last.then(() =>
-      this.start({ entry: this.entry.href, workerData: this.workerData, input, filename }),
-    );
-    this.last = running.then(ignore, ignore);
-    return running;
-  }
-
   close(): void {
     this.closing.abort();
   }
 
-  private start(order: StepOrder): Promise<ThreadReply> {
+  run(input: unknown, filename?: string): Promise<ThreadReply> {
+    const order: StepOrder = { entry: this.entry.href, workerData: this.workerData, input, filename };
     return new Promise((resolve, reject) => {
       const child = fork(new URL('step-process.js', import.meta.url), {
         serialization: 'advanced',
@@ -57,5 +49,3 @@ export class StepProcesses {
     });
   }
 }
-
-function ignore(): void {}

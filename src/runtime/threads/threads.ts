@@ -1,8 +1,9 @@
 import { availableParallelism } from 'node:os';
 import { getHeapStatistics } from 'node:v8';
 import { GatewayError, StorageError } from '../../core/errors.js';
+import { FairSlots } from './fair-slots.js';
 import { StepProcesses } from './step-processes.js';
-import { movable } from './thread-calls.js';
+import { movable, type ThreadReply } from './thread-calls.js';
 import { isOutOfMemory, openPool, OutOfMemory, type Pool } from './thread-pool.js';
 
 /** Past this, the garbage that a step leaves is worth more than the time it takes to start a thread. */
@@ -14,6 +15,7 @@ const MAX_THREAD_WORK = getHeapStatistics().heap_size_limit / 32;
 export const THREAD_COUNT = Math.min(8, Math.max(2, availableParallelism()));
 
 export interface ThreadTask {
+  tenant: string;
   /** Its default export takes `input`, and answers with `replyOf`. Default: the entry. */
   module?: URL;
   input: unknown;
@@ -25,10 +27,17 @@ export interface ThreadTask {
 
 /** Keeps large documents off the thread that answers HTTP and renews queue locks. */
 export class Threads {
+  private readonly closing = new AbortController();
   private readonly lasting: Pool;
   /** These end with their step, which returns its memory at once. They also keep huge jobs from holding up large ones. */
   private readonly passing: Pool;
   private readonly processes: StepProcesses;
+  /** Tasks wait here, where tenants take turns, and not in the pools' own queues. */
+  private readonly slots = {
+    lasting: new FairSlots(THREAD_COUNT),
+    passing: new FairSlots(THREAD_COUNT),
+    processes: new FairSlots(1),
+  };
 
   /** `entry` is a module that builds what it needs from `workerData`, and exports a task and `warmUp`. */
   constructor(entry: URL, workerData: unknown) {
@@ -37,12 +46,12 @@ export class Threads {
     this.processes = new StepProcesses(entry, workerData);
   }
 
-  async run<Result>({ module, input, work, bytes }: ThreadTask): Promise<Result> {
-    const pool = work > MAX_SHARED_THREAD_WORK ? this.passing : this.lasting;
+  async run<Result>({ tenant, module, input, work, bytes }: ThreadTask): Promise<Result> {
+    const pool = work > MAX_SHARED_THREAD_WORK ? 'passing' : 'lasting';
     const running =
       work > MAX_THREAD_WORK
-        ? this.processes.run(input, module?.href)
-        : pool.run(input, { filename: module?.href, transferList: movable(bytes) });
+        ? this.slots.processes.run(tenant, () => this.processes.run(input, module?.href))
+        : this.slots[pool].run(tenant, () => this.runOn(this[pool], { module, input, bytes }));
     const reply = await running.catch((error: unknown) => {
       throw isOutOfMemory(error) ? new OutOfMemory() : error;
     });
@@ -58,7 +67,14 @@ export class Threads {
   }
 
   async close(): Promise<void> {
+    this.closing.abort();
     this.processes.close();
     await Promise.all([this.lasting.destroy(), this.passing.destroy()]);
+  }
+
+  private runOn(pool: Pool, { module, input, bytes }: Omit<ThreadTask, 'tenant' | 'work'>): Promise<ThreadReply> {
+    // A destroyed pool would start a new thread.
+    this.closing.signal.throwIfAborted();
+    return pool.run(input, { filename: module?.href, transferList: movable(bytes) });
   }
 }

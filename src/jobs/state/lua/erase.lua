@@ -12,4 +12,5 @@ for _, index in indexPrefixes(job, redis.call('GET', job.label)) do
 end
 redis.call('ZREM', DUE_JOBS, job.name)
 redis.call('UNLINK', job.record, job.work, job.output, job.waiting, job.held, job.label)
+countBytes(job, nil)
 return 1

@@ -11,6 +11,8 @@
 
   A full Redis refuses a script whose first write could take memory. Those that lead to freeing some begin by removing.
 ]]
+--@include stored-bytes.lua
+
 local DUE_JOBS = 'transplice:agenda'
 local RESERVED_BYTES = 'transplice:reserved'
 
@@ -57,6 +59,7 @@ local function setStatus(job, status)
   redis.call('HSET', job.record, 'status', status)
   if isActive(status) ~= isActive(old) then
     redis.call(isActive(status) and 'INCRBY' or 'DECRBY', RESERVED_BYTES, number(job, 'outputBytes'))
+    measure(job, isActive(status) and number(job, 'outputBytes') or 0)
   end
 end
 
