@@ -1,6 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
-import type { FormatId } from '../src/formats/registry.js';
 import { outlineOf } from '../test/support/readable-text.js';
 
 export interface Page {
@@ -42,7 +41,7 @@ export function documentWriter(pages: Page[]) {
   const link = () =>
     `<a href="/wiki/${phrase(1, 3).replaceAll(' ', '_')}#s${below(1e6)}" class="reference">${phrase(1, 4)}</a>`;
   const linked = () => (below(2) ? `The ${phrase(3, 10)} ${link()} ${phrase(3, 10)}.` : sentence());
-  const blocks: Record<FormatId, () => string> = {
+  const blocks = {
     text: () => `${paragraph()}\n\n`,
     xml: () =>
       `  <row id="${below(1e9)}">\n    <name>${phrase(3, 7)}</name>\n    <note>${paragraph()}</note>\n  </row>\n`,
@@ -57,9 +56,12 @@ export function documentWriter(pages: Page[]) {
   };
 
   return {
+    below,
+    phrase,
     sentence,
+    paragraph,
     /** Of at most `bytes`, and within one block of it. */
-    document(format: FormatId, bytes: number): Buffer {
+    document(format: keyof typeof blocks, bytes: number): Buffer {
       const [opening, closing] = frames[format];
       const buffer = Buffer.allocUnsafe(bytes);
       let length = buffer.write(opening);

@@ -5,6 +5,7 @@ import { catalogs } from './catalogs.js';
 import { cost } from './cost.js';
 import { documentWriter, readPages } from './documents.js';
 import { median, timeOf, type Row } from './figures.js';
+import { formats } from './formats/harness.js';
 import { latency, providerBound, throughput } from './queueing.js';
 import { fairness, payOnce, sharing } from './scheduling.js';
 import { growth, pauses, storage } from './size.js';
@@ -22,6 +23,7 @@ const ON_WRITTEN_DOCUMENTS = {
   pauses,
   storage,
   catalogs,
+  formats,
 };
 const NAMES = Object.keys({ ...ON_PAGES, ...ON_WRITTEN_DOCUMENTS });
 
