@@ -1,4 +1,5 @@
 import { gzipSync } from 'node:zlib';
+import { checkTemplate } from '../../src/formats/identify/check-content.js';
 import { chooseFormat } from '../../src/formats/identify/choose-format.js';
 import { translatedName } from '../../src/formats/identify/file-names.js';
 import { recognise } from '../../src/formats/identify/recognise.js';
@@ -34,7 +35,10 @@ describe("a file's name", () => {
     [/JSON|CSV|XLIFF|PO|RTF|subtitle|source code/, 'a.json a.csv a.xlf a.po a.rtf a.srt a.vtt a.py app.js.erb'],
     [/Word document.*Save or export/, 'a.docx'],
     [/a \.xyz file/, 'a.xyz'],
-    [/programs read/, 'robots.txt robots.txt.liquid sitemap_index.xml post-sitemap.xml ads.txt security.txt pom.xml'],
+    [
+      /programs read/,
+      'robots.txt robots.txt.liquid sitemap_index.xml post-sitemap.xml ads.txt security.txt pom.xml main.js.LICENSE.txt',
+    ],
     [/programs read/, 'requirements-dev.txt CMakeLists.txt browserconfig.xml Makefile Dockerfile.j2 .htaccess'],
   ])('is refused as %s: %s', (what, names) => {
     for (const name of names.split(' ')) expect(() => chooseFormat(name, 'text/plain')).toThrow(what);
@@ -102,6 +106,18 @@ describe('content without a name', () => {
     ['.srt', '1\n00:00:01,000 --> 00:00:02,000\nHi'],
     ['.vtt', 'WEBVTT\n\n00:01.000 --> 00:02.000\nHi'],
     ['.sh', '#!/bin/sh\necho hi'],
+    ['.xlf', '<?xml version="1.0"?>\n<!-- <a> -->\n<xliff version="1.2"><file/></xliff>'],
+    ['.tmx', '<?xml version="1.0"?><!DOCTYPE tmx SYSTEM "tmx14.dtd"><tmx></tmx>'],
+    ['.json', '{ // Labels\n"a": "house",\n}'],
+    ['.csv', 'id,name,price\r\n1,"Shirt, ""red""\r\nand soft",5\r\n'],
+    ['.csv', 'Größe;Name\n1,5;Hut\n\n2,5;Hemd'],
+    ['.yaml', '# Labels\nen:\n  hello: Hello world\n  bye: Goodbye'],
+    ['.yaml', 'site_name: My house\ntheme: dark'],
+    ['.ini', '[main]\nname = House'],
+    ['.properties', 'app.title = My house\napp.save = Save it'],
+    ['.strings', '/* Button */\n"save" = "Save it";\n"open" = "Open it";'],
+    ['.conf', 'User-agent: *\nDisallow: /private/'],
+    ['.css', 'body { color: red; }\n.a {\n  margin: 0;\n}'],
   ])('is beyond doubt %s: %j', (extension, text) => {
     expect(recognise(text)).toBe(extension);
   });
@@ -122,6 +138,14 @@ describe('content without a name', () => {
     'Title\n~~~~~\nText\n~~~~~',
     'Type ``` to start\nand ``` to end',
     'Note: one\nAlso: two',
+    'mia: are you there\nben: yes',
+    'ingredients:\n- flour\n- sugar',
+    'Apples, pears, plums\nCats, dogs, mice\nRed, green, blue',
+    'Hello,\nThanks,\nMia,',
+    '白日,依山尽\n黄河,入海流\n欲穷,千里目',
+    'love = pain\nwar = peace',
+    '[Chorus]\nSing it again',
+    'Name\tPrice\nHat\t5\nShirt\t6',
   ])('is prose: %j', (text) => {
     expect(recognise(text)).toBeUndefined();
   });
@@ -138,4 +162,16 @@ test.each([
   [false, '{% extends "a" %}\n<p>Hi</p>\n<script>\nrun();\nstop();\n</script>'],
 ])('a template is known to write code (%s): %j', (expected, template) => {
   expect(writesCode(template)).toBe(expected);
+});
+
+test('a table is known although only its start is looked at', () => {
+  expect(recognise(`id,name\n${'1,"A red,\nsoft shirt"\n'.repeat(9000)}`)).toBe('.csv');
+});
+
+test('a file that is named as a page must not plainly be something else', () => {
+  const check = (text: string) => () => checkTemplate(text, 'a.html', chooseFormat('a.html')!);
+  expect(check('{"a": "house"}')).toThrow(/JSON/);
+  expect(check('<?xml version="1.0"?><rss><channel/></rss>')).toThrow(/XML/);
+  expect(check('---\nlayout: page\n---\n<p>Hi</p>')).not.toThrow();
+  expect(check('<section>\n<p>Hi</p>\n</section>')).not.toThrow();
 });

@@ -82,9 +82,26 @@ test.each([
   ['See {{ "a}b" | t }} or {{ t a={b:{c:1}} }} now', 'See <x1/> or <x2/> now'],
   ['See {% url "home" %} now', 'See <x1/> now'],
   ['Go to https://a.example/{% if a %}new{% else %}old{% endif %}/page now', 'Go to <x1/> now'],
+  ['From {{start}} to {{ end }} inclusive', 'From <x1/> to <x2/> inclusive'],
+  ['{{#if a}}From {{start}} to {{end}} inclusive{{/if}}', 'From <x1/> to <x2/> inclusive'],
+  ['Follow #end of the story', 'Follow <x1/> of the story'],
+  ['Call us {if needed} today', 'Call us {if needed} today'],
+  [
+    'Hi %%First Name%% or [name,fallback=friend], see [[unsubscribe]] or ##link##',
+    'Hi <x1/> or <x2/>, see <x3/> or <x4/>',
+  ],
+  ['Run `npm install` and read [the guide](docs/house.md)', 'Run <x1/> and read [the guide](<x2/>)'],
+  ["`Oh dear,` she said, `I don`t know,' and `left'", "`Oh dear,` she said, `I don`t know,' and `left'"],
   ['A {{range}} of <%= n %> or {$n|escape}', 'A <x1/> of <x2/> or <x3/>'],
 ])('a note or a value leaves its sentence whole: %s', (source, segment) => {
   expect(segmentsOf(source, 'text')).toEqual([segment]);
+});
+
+test('a template without markup keeps its lines and its signs, and gains no markup', () => {
+  const source = 'Tom & Mia {{n}} > 2\nThanks\nThe team';
+  expect(segmentsOf(source, 'html')).toHaveLength(3);
+  expect(translate(source, 'html')).toBe('TOM & MIA {{n}} > 2\nTHANKS\nTHE TEAM');
+  expect(translate('{{#a}}Hi{{/a}}', 'html', () => '&lt;script&gt; &amp;lt;')).toBe('{{#a}}&lt;script> &amp;lt;{{/a}}');
 });
 
 describe('code is not sent', () => {
@@ -93,6 +110,10 @@ describe('code is not sent', () => {
     ['xml', '<mjml><mj-style inline="inline">.red { color: red }</mj-style><mj-text>TEA</mj-text></mjml>'],
     ['html', '{% style %}.red { color: {{ tint }} }{% endstyle %}TEA{%- javascript -%}run(a<b){%- endjavascript -%}'],
     ['text', '{% style %}\n.red {\n\n color: red }\n{% endstyle %}\nTEA\n{% comment %}\nold\n\nnote{% endcomment %}'],
+    ['html', '---\nlayout: page\npermalink: /house/\n---\n<h1>TEA</h1>'],
+    ['html', '\uFEFF+++\r\nlayout = "page"\r\n+++\r\nTEA {{ a }}'],
+    ['html', '{% block css %}.red { color: red }{% endblock %}{% block description %}TEA{% endblock %}<p>MILK</p>'],
+    ['html', '{% capture link_class %}big red{% endcapture %}<a class="{{ link_class }}">TEA</a>'],
     ['html', '<p>TEA [code lang="js"]let a</p><p>let b[/code] MILK</p>'],
     [
       'html',

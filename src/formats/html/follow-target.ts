@@ -3,7 +3,7 @@ import type { Rewrite } from '../kit/splices.js';
 import { attributeOf, offsetForAttribute, type StartTag } from '../kit/tags.js';
 import { isPageRoot, languageOf, type SourceLanguage } from './source-language.js';
 
-/** Anything else, such as `{{ locale }}`, is a template's business. */
+/** Any other value, such as `{{ locale }}`, is filled in by a template and is left alone. */
 const LITERAL = /^[\w -]*$/;
 const STYLE_DIRECTION = /(?<![\w-])direction\s{0,9}:\s{0,9}(ltr|rtl)\b/di;
 /** What is typed into these runs left to right in every language. */

@@ -14,13 +14,16 @@ const SPANS_MARKUP = /<\/[a-z]|<[a-z][^<>]*>|<(?:script|style|template|noscript)
 /** But a template's comments and strings may hold markup. */
 const COMMENT = /^(?:\{\{(?:!|--)|\{[#*]\s|\{%-? ?comment|@php\s|@model |@\*)(?!<\/)/;
 const STRING = /(?<=[\s(,=:[{])(?:"[^"]*"|'[^']*')/g;
+/** The settings with which a page starts for Jekyll, Eleventy or Hugo. */
+export const FRONT_MATTER =
+  /^(---|\+\+\+)[ \t]*\r?\n(?:#.*\r?\n){0,20}(?:[\w-]+(?::\s| ?=)(?:.*\r?\n){1,1000}?)?\1(?=[ \t]*(?:\r?\n|$))/;
 
 /**
  * A copy of the same length with template tags blanked out. A template engine removes them before a browser sees the
  * page, so the quotes and angle brackets in them must not end an attribute or start a tag.
  */
 export function maskTemplates(page: string): string {
-  const source = openVueTemplates(page);
+  const source = openVueTemplates(maskFrontMatter(page));
   const pieces: string[] = [];
   let position = 0;
   for (let opening = firstMatch(OPENING, source); opening; opening = OPENING.exec(source)) {
@@ -33,6 +36,10 @@ export function maskTemplates(page: string): string {
     position = OPENING.lastIndex;
   }
   return position === 0 ? source : [...pieces, source.slice(position)].join('');
+}
+
+function maskFrontMatter(page: string): string {
+  return page.replace(FRONT_MATTER, (settings) => `${'<!--'.padEnd(settings.length - '-->'.length)}-->`);
 }
 
 function mask(tag: string): string {

@@ -20,7 +20,7 @@ type Barriers = Record<'block' | 'item' | 'list' | 'scope' | 'table', number>;
 // The sets follow https://html.spec.whatwg.org/multipage/parsing.html#the-stack-of-open-elements
 const SCOPES = wordSet('applet caption table td th marquee object template select foreignobject desc');
 const OTHER_SPECIAL = wordSet('applet button marquee object select template foreignobject desc');
-/** Blocks to a reader, which the end tag of any element around them closes all the same. */
+/** These are shown as blocks, but unlike other blocks they are closed by the end tag of any element around them. */
 const ORDINARY_BLOCKS = wordSet('dialog legend optgroup option');
 const ITEM_MAY_CROSS = wordSet('address div p');
 const KEEPS_P_OPEN = wordSet('body frame frameset head html legend optgroup option title');

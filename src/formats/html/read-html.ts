@@ -2,12 +2,14 @@ import { metaCharsetRewrites, xmlEncodingRewrites } from '../kit/declarations.js
 import type { SplicedDocument } from '../kit/spliced-document.js';
 import { jobNames, type StartTag, wordSet } from '../kit/tags.js';
 import { CDATA } from '../kit/walker.js';
+import { readText } from '../text/read-text.js';
 import { refuseProgram } from './components.js';
 import { ElementWalker, type MarkupReading, markupReading } from './element-walker.js';
 import { formEncodingRewrites } from './forms.js';
 import { scanHtml, VOID } from './scan-html.js';
 import { SourceLanguage } from './source-language.js';
 import { HTML_TEXT } from './syntaxes.js';
+import { escapeOnlyMarkup, isTextTemplate } from './text-templates.js';
 import { BLOCKS, holdsRawText, treatmentOf } from './vocabulary.js';
 import { WithheldText } from './withheld-text.js';
 
@@ -25,6 +27,7 @@ interface Observer {
 export function readHtml(document: SplicedDocument): void {
   const { source, options } = document;
   refuseProgram(source);
+  if (isTextTemplate(source)) return readText(document, escapeOnlyMarkup);
   const { rewrites } = document.splices;
   const withheld = new WithheldText();
   let formerEncoding: string | undefined;

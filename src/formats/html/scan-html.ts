@@ -2,7 +2,7 @@ import { foreignContent, type Token, type TokenHandler, TokenizerMode } from 'pa
 import { firstMatch } from '../kit/syntax.js';
 import { attributeOf, type AttributeValue, type StartTag, wordSet } from '../kit/tags.js';
 import { type LocatedAttribute, MarkupTokenizer } from './markup-tokenizer.js';
-import { maskTemplates } from './mask-templates.js';
+import { FRONT_MATTER, maskTemplates } from './mask-templates.js';
 import { FORMATTING, HEADINGS, type OpenElement, OpenElements } from './open-elements.js';
 import { attributeSyntaxAfter } from './syntaxes.js';
 import { isOnSkipList, type Namespace } from './vocabulary.js';
@@ -49,7 +49,7 @@ const CDATA_SECTION = /<!\[CDATA\[[^]*?(\]\]>|$)/g;
  * use here: it moves, merges and clones nodes, so splicing by its offsets loses content.
  */
 export function scanHtml(source: string, listener: HtmlListener): void {
-  if (source.includes('<')) new Scanner(maskTemplates(source), listener).scan();
+  if (source.includes('<') || FRONT_MATTER.test(source)) new Scanner(maskTemplates(source), listener).scan();
   else listener.text(0, source.length);
 }
 

@@ -71,7 +71,7 @@ export class SourceLanguage {
   /** Whether text that an inner element marks with this language is the source's. */
   includes(language: string): boolean {
     if (this.from === undefined) return isSame(language, this.dominant() ?? this.declared);
-    // A wrapper may repeat the root's mistake.
+    // A wrong `lang` on the root is often repeated on an element inside it.
     return isSame(language, this.from) || (isSame(language, this.declared) && isSame(language, this.dominant()));
   }
 
@@ -81,7 +81,7 @@ export class SourceLanguage {
   }
 }
 
-/** The marked language that outweighs all the text that is unmarked, or marked with the `presumed` one. */
+/** The language, if any, that is marked on far more text than is unmarked or marked as `presumed`. */
 function dominantLanguage(source: string, rescan: Rescan, presumed: string | undefined): string | undefined {
   const UNMARKED = '';
   const lengths = new Map<string, number>();

@@ -9,7 +9,7 @@ const MESSAGES = {
     "not a valid message, or has too many choices, so each branch was translated as it stands, without the target's own plural forms. Correct the message, or divide it.",
 };
 
-/** Why prose that a reader sees is not sent, although the document does not ask for that. It is the warning's code. */
+/** Why visible text was left untranslated without `translate="no"`. Each reason is also a warning's code. */
 export type Withheld = keyof typeof MESSAGES;
 
 /** Counts such texts, so that none stays untranslated in silence. */

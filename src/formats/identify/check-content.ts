@@ -23,7 +23,11 @@ export function checkProse(text: string, subject: string): void {
   throw new GatewayError('format_required', message, { field: 'format' });
 }
 
-/** A template language writes anything, so a name that gives only the language does not prove that it writes a page. */
+/** A page may open as these do: with an XML declaration, front matter, PHP or a script's first line. */
+const MAY_BE_PAGE = ['.html', '.xml', '.md', '.yaml', '.php', '.sh'];
+
+/** A name does not prove that a file is a page: it may be misnamed, and a template language writes anything. */
 export function checkTemplate(text: string, name: string, format: Format): void {
   if (format.templateExtensions?.includes(tellingExtension(name)) && writesCode(text)) throw unsupportedFormat(CODE);
+  if (format.id === 'html' && !MAY_BE_PAGE.includes(recognise(text) ?? '.html')) checkProse(text, 'This');
 }

@@ -7,6 +7,8 @@ const FOR_MACHINES = new RegExp(
     String.raw`(?:(?:dev|test|docs?)[-_])?requirements(?:[-_.](?:dev|tests?|docs?|prod|base|lock|ci))?\.txt`,
     String.raw`(?:.*[-_.])?sitemap.*\.xml`,
     String.raw`(?:browserconfig|crossdomain|clientaccesspolicy|bingsiteauth|opensearch|pom|build|ivy|web|androidmanifest|phpunit|phpcs|logback|log4j2?|checkstyle|persistence)\.xml`,
+    // Bundlers collect the licence comments of a script in these.
+    String.raw`.*\.(?:js|css)\.(?:license|legal)\.txt`,
     // These prove to a search engine who owns a site.
     String.raw`(?:google|yandex_)[\da-f]{16}\.html`,
     String.raw`(?:gnu)?makefile|(?:docker|container|jenkins|vagrant|proc|gem|rake|pod|brew|caddy|just|pip|fast)file`,

@@ -1,3 +1,4 @@
+import { recogniseData } from './data-files.js';
 import { isPlainlyHtml } from './plainly-html.js';
 
 const OPENING_LENGTH = 65_536;
@@ -5,6 +6,11 @@ const OPENING_LENGTH = 65_536;
 const XML_PROLOG = /^<\?xml\s+version\s*=|^<!DOCTYPE\s+[\w:-]+\s+(?:PUBLIC|SYSTEM|\[)/;
 /** A root that names a namespace, or has a line to itself before its first child. A sentence in tags does neither. */
 const XML_ROOT = /^<([\w:.-]{1,80})(?:\s[^<>]{0,2000}?(?<=\s)xmlns[:=]|(?:\s[^<>]{0,2000})?>[ \t]*[\r\n]\s*<)/;
+const FIRST_ELEMENT = /^(?:<\?[^<>]*>|<!--(?:(?!-->)[^])*-->|<!DOCTYPE[^<>]*>|\s)*<(\w+)/;
+/** Kinds of XML that must be read neither as HTML nor, some of them, as XML in general. */
+const EXTENSION_BY_ROOT = new Map(
+  Object.entries({ xliff: '.xlf', tmx: '.tmx', TS: '.ts', tbx: '.tbx', martif: '.tbx', rss: '.rss', feed: '.atom' }),
+);
 const HTML_FRAGMENT = /^(?:[abiu]|aside|button|dl|em|figure|footer|label|li|select|span|strong|tbody|td|tr)$/i;
 const JSON_OBJECT = /^(?:\[\s*){0,9}\{\s*"(?:[^"\\\n]|\\.){0,500}"\s*:/;
 const JSON_STRINGS = /^\[\s*"(?:[^"\\\n]|\\.){0,2000}"\s*,\s*"/;
@@ -23,6 +29,8 @@ const OPENINGS: [extension: string, opening: RegExp][] = [
   ['.srt', /^\d+[ \t]*\r?\n\d\d:\d\d:\d\d[,.]\d{3} --> \d/],
   ['.tex', /^(?:(?:%.*)?\r?\n){0,100}\\documentclass[[{]/],
   ['.ics', /^BEGIN:V(?:CALENDAR|CARD)\r?\n/],
+  ['.json', /^(?:\/\/.*\r?\n\s*){0,20}\{\s*(?:\/\/.*\r?\n\s*){0,20}"[\w.-]+":.*\r?\n[^]*\}$/],
+  ['.css', /^(?:[\w.#:*,> -]{1,200}\{\s*(?:[a-z-]{3,40}:[^;{}\n]{1,200};\s*){1,50}\}\s*){2}/],
   ['.sh', /^#! ?\/(?:usr|bin)\//],
 ];
 
@@ -35,9 +43,11 @@ export function recognise(text: string): string | undefined {
   if (isPlainlyHtml(text)) return '.html';
   const whole = text.trim();
   const opening = whole.slice(0, OPENING_LENGTH);
-  if (isXml(opening, whole)) return '.xml';
+  if (isXml(opening, whole)) return EXTENSION_BY_ROOT.get(FIRST_ELEMENT.exec(opening)?.[1] ?? '') ?? '.xml';
   if (isJson(opening, whole)) return '.json';
-  return OPENINGS.find(([, pattern]) => pattern.test(opening))?.[0] ?? (hasFencedCode(whole) ? '.md' : undefined);
+  const byOpening = OPENINGS.find(([, pattern]) => pattern.test(opening))?.[0];
+  if (byOpening) return byOpening;
+  return hasFencedCode(whole) ? '.md' : recogniseData(opening, whole.length > OPENING_LENGTH);
 }
 
 function isXml(opening: string, whole: string): boolean {

@@ -25,6 +25,7 @@ const KINDS: [extensions: string, what: string, cure?: string][] = [
   ['properties strings stringsdict xcstrings ftl', 'a locale file'],
   ['xlf xliff sdlxliff mqxliff', 'XLIFF'],
   ['tmx', 'a TMX translation memory'],
+  ['tbx', 'a TBX glossary'],
   ['po pot', 'a gettext PO file'],
   ['srt vtt ass ssa sbv', 'a subtitle file'],
   ['rtf', 'RTF'],

@@ -8,7 +8,7 @@ import { readWrittenTag, SIGN_OF_WRITTEN_TAG, WRITTEN_TAG } from './code/written
 import { checkRunLength } from './limits.js';
 import { BRANCH, CONTROL, ORDERED_WORD, type Placeholder, WORD } from './standing.js';
 import { type Decoded, firstMatch, KEPT_BRANCH, KEPT_CONTROL, KEPT_WORD, type Syntax } from './syntax.js';
-import { SIGN_OF_TEMPLATE, standingOfTag, TEMPLATE_TAG } from './templates.js';
+import { SIGN_OF_TEMPLATE, TEMPLATE_TAG } from './templates.js';
 
 /** Gives the placeholders of one text of a document, in order and without overlaps. */
 export type FindPlaceholders = (source: string, decoded: Decoded, syntax: Syntax) => Placeholder[];
@@ -66,7 +66,10 @@ function findSyntax(findings: Findings, decoded: Decoded, survey: Survey): void 
   if (!survey.dialect && !SIGN_OF_SYNTAX.test(findings.rest)) return;
 
   if (SIGN_OF_TEMPLATE_OR_TEX.test(findings.rest)) {
-    findings.search(TEMPLATE, ({ 0: tag, groups }) => ({ standing: groups!.value ? WORD : standingOfTag(tag) }));
+    findings.search(TEMPLATE, ({ 0: tag, groups }) => {
+      const standing = groups!.value ? WORD : survey.standingOf(tag);
+      return standing && { standing };
+    });
   }
   if (survey.dialect) findings.search(survey.dialect, ({ groups }) => ({ standing: groups!.branch ? BRANCH : WORD }));
   if (SIGN_OF_WRITTEN_TAG.test(findings.rest)) {

@@ -1,5 +1,4 @@
 import { BRANCH, CONTROL, type Standing, WORD } from './standing.js';
-import { firstMatch } from './syntax.js';
 
 // No pattern here scans past the next opening of its own kind, so unclosed tags cannot make a search quadratic.
 
@@ -14,7 +13,7 @@ export function balanced(open: string, close: string): string {
   return around(`|${around(`|${around('')}`)}`);
 }
 
-const anyOf = (words: string): string => `(?:${words.trim().split(/\s+/).join('|')})`;
+export const anyOf = (words: string): string => `(?:${words.trim().split(/\s+/).join('|')})`;
 
 export const CALL = balanced('(', ')');
 const BLOCK_DIRECTIVES = anyOf(`auth can canany cannot component empty env error for foreach forelse fragment guest if
@@ -56,8 +55,14 @@ export const SERVER_TAG = [
 /** A PHP file may end without closing its last tag. */
 export const PHP_TAG = String.raw`<\?(?:php\b|=)[^]*?(?:\?>|$)`;
 
+const CODE_NAME = String.raw`(?:\w{0,40}(?:css|js|class(?:es)?|url|href|slug)|(?:\w{1,40}_|extra)?(?:id|path|scripts?|styles?))`;
+const NAMED_BLOCK = String.raw`\{%-?\s{0,9}(?:block|capture|set)\s{1,9}`;
+/** A block without markup whose name says that it goes into code: `{% block body_class %}home page{% endblock %}`. */
+const BLOCK_FOR_CODE = String.raw`${NAMED_BLOCK}${CODE_NAME}\s{0,9}-?%\}(?:(?!${NAMED_BLOCK})[^<]){0,20000}?\{%-?\s{0,9}end(?:block|capture|set)\b[^{}]{0,60}%\}`;
+
 /** What these hold is a note or code. */
 export const CODE_BLOCK = [
+  BLOCK_FOR_CODE,
   ...'comment css doc highlight javascript js schema script style stylesheet'
     .split(' ')
     .map((name) => delimited(String.raw`\{%-?\s{0,9}${name}\b`, String.raw`\{%-?\s{0,9}end${name}\s{0,9}-?%\}`)),
@@ -110,7 +115,7 @@ export const SIGN_OF_TEMPLATE = /[{@#]|<[%?]|\*\||%%|% ?(?:if|el|for|while|end)|
 
 const NOTE = /^(?:\{\{~?(?:!|--)|\{\{-? ?\/\*|\{#[^]*#\}$|\{\*|<%(?:#|--)|<#--|@\*|#\*|\{%-?\s*(?:comment|#))/;
 
-/** How the tags start that steer the output. Of `{% … %}`, which anyone can extend, all do but those known to print. */
+/** The starts of control tags. Anyone can add a `{% … %}` tag, so each is taken for one unless it is known to print. */
 const STEERS = new RegExp(
   `^(?:${[
     String.raw`\{\{\{\{|\{\{[<%]|\{\{\?`,
@@ -132,35 +137,4 @@ export function standingOfTag(tag: string): Standing {
   if (NOTE.test(tag)) return CONTROL;
   if (/^<[%?]/.test(tag)) return PRINTS.test(tag) && !HAS_BLOCK.test(tag) ? WORD : BRANCH;
   return STEERS.test(tag) ? BRANCH : WORD;
-}
-
-const TAGS = new RegExp(TEMPLATE_TAG, 'g');
-/** Outlook's conditions, Knockout, server-side includes and phpBB. */
-const BRANCH_COMMENT =
-  /^<!(?:--)?(?:\[if |(?:<!)?\[endif|\s{0,9}(?:\/?ko\b|#(?:if|elif|else|endif)\b|(?:IF|ELSE|ELSEIF|ENDIF|BEGIN|END) ))/;
-
-const WRAPPER = /<[!?]|<span\b[^<>]{0,200}>(?=[{<*#@%[])/y;
-const LONGEST_WRAPPER = 2000;
-
-/** Whether markup steers the output. People hide tags from editors and engines in comments and untranslated spans. */
-export function holdsBranch(source: string, start: number, end: number): boolean {
-  const opening = firstMatch(WRAPPER, source, start)?.[0];
-  if (!opening) return false;
-  const content = source.slice(
-    opening.endsWith('>') ? start + opening.length : start,
-    Math.min(end, start + LONGEST_WRAPPER),
-  );
-  if (BRANCH_COMMENT.test(content)) return true;
-  return SIGN_OF_TEMPLATE.test(content) && (content.match(TAGS) ?? []).some((tag) => standingOfTag(tag).divides);
-}
-
-const BRANCH_NAMES = anyOf('case choose else elseif for for-?each if loop otherwise switch then unless when');
-const BRANCH_ATTRIBUTES = anyOf(String.raw`[vx]-(?:if|else|else-if|for|show) \*ng\w{2,20}
-  (?:data-)?ng-(?:if|repeat|show|hide|switch-\w{1,9}) (?:th|tal|py|n):(?:if|unless|each|for|foreach|case|condition|repeat)
-  t-(?:if|elif|else|foreach) data-sly-(?:test|list|repeat)`);
-const BRANCH_ELEMENT = new RegExp(String.raw`(?:^<(?:\w{1,20}:|cf)${BRANCH_NAMES}|\s${BRANCH_ATTRIBUTES})[\s=/>]`, 'i');
-
-/** Whether a start tag makes its element a branch or a loop: `<c:if>`, `<xsl:when>`, `<span v-else>`. */
-export function opensBranch(startTag: string): boolean {
-  return BRANCH_ELEMENT.test(startTag);
 }

@@ -5,7 +5,7 @@ import { type PairKind, type Reading, Segmenter } from './segments/segmenter.js'
 import { LONGEST_STRETCH } from './segments/wrapping.js';
 import { ASIDE, CONTROL, WORD } from './standing.js';
 import { dropForbidden, firstMatch, HARD_BREAKS, type Syntax } from './syntax.js';
-import { opensBranch } from './templates.js';
+import { opensBranch } from './code/branch-markup.js';
 
 /**
  * How an element sits in the text around it. A `block` separates segments and a pair stays inside its sentence. An

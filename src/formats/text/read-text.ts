@@ -24,9 +24,10 @@ const LEAD = /^([ \t]*(?:>+[ \t]+|>+$){0,20})([-*+•◦▪‣][ \t]+(?:\[[ xX]\
 /** A paragraph longer than this is judged in stretches, so that a list of millions is never held line by line. */
 const LINES_JUDGED_TOGETHER = 1000;
 
-export function readText(reading: Reading): void {
+export function readText(reading: Reading, escape?: Syntax['escape']): void {
   const { source } = reading;
-  const segmenter = new Segmenter(reading, CUE_TIMES.test(source.slice(0, 1024)) ? SUBTITLES : PLAIN_TEXT);
+  const syntax = CUE_TIMES.test(source.slice(0, 1024)) ? SUBTITLES : PLAIN_TEXT;
+  const segmenter = new Segmenter(reading, escape ? { ...syntax, escape } : syntax);
   let lines: Line[] = [];
   let segmentStart = -1;
 

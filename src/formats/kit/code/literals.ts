@@ -36,6 +36,12 @@ const OTHERS = [
   String.raw`\\(?:[nrt](?![a-z])|[A-Za-z]{1,40}(?:[_^]?${balanced('{', '}')}|[_^]\w){0,9})`,
   String.raw`&(?:[A-Za-z][A-Za-z\d]{1,31}|#\d{1,7}|#x[\dA-Fa-f]{1,6});`,
   String.raw`(?:\$!?|[#%])\{[^{}]{1,200}\}`,
+  // Markdown's code and the target of its link. Backticks around a capitalised phrase are quotation marks.
+  String.raw`\x60(?<![\w\x60]\x60)(?!\s|[A-Z][a-z']{0,30},? )[^\x60\n]{1,200}(?<!\s)\x60(?![\w\x60])`,
+  String.raw`(?<=\]\()[\w-]{0,100}[./#][\w./#?=&%-]{1,500}(?=\))`,
+  // The merge tags of mailing services: `[[unsubscribe]]`, `##name##`, `%%First Name%%`, `[name,fallback=friend]`.
+  String.raw`\[\[[A-Za-z][\w.-]{0,60}\]\]|##[A-Za-z][\w.-]{0,60}##|\[\w{1,60}, ?fallback=[^[\]]{0,100}\]`,
+  String.raw`%%(?<![\w%]%%)[A-Za-z]\w{1,30}(?: \w{1,30}){1,3}%%`,
   // JSX and Svelte: a call, a comment, a space, or anything with an operator.
   String.raw`\{(?:[\w$.]{1,100}\([^{}]{0,200}\)|/\*[^{}]{0,1000}\*/|' '|" ")\}`,
   String.raw`\{(?=[!\w$(][^{}]{0,200}?(?:=>|&&|\|\||===|\?\.| \?\?? | [+*] ))[^{}]{1,500}\}`,
@@ -43,7 +49,7 @@ const OTHERS = [
 
 export const LITERAL = new RegExp([...ADDRESSES, ...OTHERS].join('|'), 'g');
 /** Text that this does not match has no literal. */
-export const SIGN_OF_LITERAL = /[{@=\\&]|:\/\/|www\./;
+export const SIGN_OF_LITERAL = /[{@=\\&`]|\]\(|\[\[|##|%%|:\/\/|www\./;
 
 /** Leaves the sentence its own punctuation, and a bracket that the URL did not open. */
 export function urlLength(url: string): number {

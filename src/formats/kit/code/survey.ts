@@ -1,16 +1,19 @@
 import { checkCodeCount } from '../limits.js';
 import { countBelow } from '../places.js';
-import { BRANCH, type Placeholder, WORD } from '../standing.js';
-import type { Decoded } from '../syntax.js';
+import { BRANCH, type Placeholder, type Standing, WORD } from '../standing.js';
+import { type Decoded, firstMatch } from '../syntax.js';
 import { CODE_BLOCK, standingOfTag, TEMPLATE_TAG } from '../templates.js';
 import { findChoices } from './choices.js';
 import { dialectOf } from './dialects.js';
+import { LONE_TAGS, type LoneTag } from './lone-tags.js';
 import { ANGLE_TAG, closedNamesOf, CODE_ELEMENT, WHOLE_MARKUP } from './written-tags.js';
 
-/** A page about templates names an opening tag in `code`, and the closing one some sentences later. */
+/** A tag right after `<code>` is only quoted, as in a manual, and the prose up to its quoted end tag is no code. */
 const CODE = new RegExp(`(?:(?=[{[<])(?<!<code>)(?:${CODE_BLOCK}|${CODE_ELEMENT}))`, 'g');
 const SIGN_OF_CODE = /\{%|\{\{<|\{\/php|\[\/|<\/(?:mj-|cf|jsp:|i18n)/;
-const TAGS_IN_TEXT = new RegExp(`(?<template>${TEMPLATE_TAG})|${WHOLE_MARKUP}|${ANGLE_TAG}`, 'g');
+const TAGS_IN_TEXT = new RegExp(`(?<template>${TEMPLATE_TAG})|${WHOLE_MARKUP}|${ANGLE_TAG}`, 'y');
+/** Where one may start. Trying the whole pattern at every character takes several times as long. */
+const TAG_OPENING = /[${<@#*%[]/g;
 
 /** What only a whole document shows about its code, since a reader hands on one line or text node at a time. */
 export class Survey {
@@ -18,6 +21,7 @@ export class Survey {
   /** Each list is in order and without overlaps. Offsets are the source's. */
   private readonly lists: Placeholder[][];
   private closedNames: Set<string> | undefined;
+  private readonly hasPartner = new Map<LoneTag, boolean>();
 
   constructor(
     private readonly source: string,
@@ -30,7 +34,15 @@ export class Survey {
 
   readonly isClosed = (name: string): boolean => (this.closedNames ??= closedNamesOf(this.source)).has(name);
 
-  /** What lies in one text, by that text's own indexes. */
+  /** How a template's tag stands in this document. Undefined if it is prose here. */
+  standingOf(tag: string): Standing | undefined {
+    const lone = LONE_TAGS.find((each) => each.tag.test(tag));
+    if (!lone) return standingOfTag(tag);
+    if (!this.hasPartner.has(lone)) this.hasPartner.set(lone, lone.partner.test(this.source));
+    return this.hasPartner.get(lone) ? standingOfTag(tag) : lone.alone;
+  }
+
+  /** The code that overlaps one decoded text, with offsets into that text. */
   within(decoded: Decoded): Placeholder[] {
     const found: Placeholder[] = [];
     if (this.lists.length === 0) return found;
@@ -41,7 +53,7 @@ export class Survey {
       let at = countBelow(from + 1, list.length, (index) => list[index]!.end);
       for (let next = list[at]; next && next.start < to; next = list[++at]) {
         const [start, end] = [indexOf(next.start), indexOf(next.end)];
-        // A part of something must stay beside its other parts.
+        // Code that goes on outside this text ends the segment, or an engine could move words into it.
         const standing = next.start < from || next.end > to ? BRANCH : next.standing;
         if (start < end) found.push({ ...next, start, end, standing });
       }
@@ -64,7 +76,11 @@ function findCode(source: string): Placeholder[] {
 function findWrappedTags(source: string): Placeholder[] {
   const found: Placeholder[] = [];
   if (!/[\r\n\t]/.test(source) || !/[{<@#]|\[%|%%/.test(source)) return found;
-  for (const { index, 0: tag, groups } of source.matchAll(TAGS_IN_TEXT)) {
+  for (let opening = firstMatch(TAG_OPENING, source); opening; opening = TAG_OPENING.exec(source)) {
+    const match = firstMatch(TAGS_IN_TEXT, source, opening.index);
+    if (!match) continue;
+    const { index, 0: tag, groups } = match;
+    TAG_OPENING.lastIndex = index + tag.length;
     if (!/[\r\n\t]/.test(tag) || groups!.rest?.includes('=') === false) continue;
     const standing = groups!.template ? standingOfTag(tag) : BRANCH;
     checkCodeCount(found.push({ start: index, end: index + tag.length, standing }));

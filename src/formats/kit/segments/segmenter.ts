@@ -5,7 +5,7 @@ import { checkRunLength } from '../limits.js';
 import type { FindPlaceholders } from '../placeholders.js';
 import { ASIDE, CONTROL, type MessagePart, type Placeholder, type Standing } from '../standing.js';
 import { decode, type Decoded, firstMatch, HARD_BREAKS, type Syntax } from '../syntax.js';
-import { holdsBranch } from '../templates.js';
+import { holdsBranch } from '../code/branch-markup.js';
 import { type Draft, draftSegment } from './draft-segment.js';
 import { findSegments } from './find-segments.js';
 import { nextSibling, type Step } from './run.js';
@@ -33,8 +33,9 @@ const LINE_END = /[\r\n]/;
 /** Gathers text and inline markup into runs, and turns each run into segments. It knows no format. */
 export class Segmenter {
   private steps: Step[] = [];
-  /** The pairs still open, each with the count of lettered texts before it. One written in text has a name. */
+  /** The open pairs of tags. `letteredBefore` is `lettered` at the start tag. Only tags found in text have a `name`. */
   private opened: { index: number; kind: PairKind; letteredBefore: number; name?: string }[] = [];
+  /** How many texts of the run have letters. */
   private lettered = 0;
   /** The last text that held the syntax of an ICU message, and where in the message the run stands. */
   private message: { start: number; end: number; part: MessagePart } | undefined;
