@@ -27,7 +27,7 @@ const list = (counts: Record<string, number>) =>
 console.log(`Seed:     ${options.seed}
 Jobs:     ${options.jobs} accepted: ${list(statuses)}
 Kills:    ${options.kills}: ${list(kills)}
-Provider: ${requests.all} requests, ${requests.failed} made to fail
+Provider: ${requests.all} requests, ${requests.shared} shared by several jobs, ${requests.failed} made to fail
 Repeated: ${requests.repeated} requests that the provider had already translated
 Webhooks: ${webhooks.arrived} arrived and verified, in ${webhooks.calls} calls`);
 for (const fault of faults.slice(0, SHOWN_FAULTS)) console.log(fault);

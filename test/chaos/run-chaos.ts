@@ -9,7 +9,7 @@ import { changeProse, startEngine } from '../support/engine.js';
 import { startReceiver } from '../support/receiver.js';
 import { allSettled, PROCESSES, startCluster, type Victim } from './cluster.js';
 import { randomStream, type Random } from './random.js';
-import { planJob, POISON, TRANSLATORS, type PlannedJob } from './workload.js';
+import { COMMON, keyOf, planJob, POISON, TENANTS, TRANSLATORS, type PlannedJob } from './workload.js';
 
 const CONCURRENCY = 16;
 const PROVIDER_FAILURE_RATE = 0.05;
@@ -46,19 +46,25 @@ export async function runChaos(options: ChaosOptions) {
     cluster = await startCluster(
       {
         providers: { main: provider.engine.provider({ concurrency: CONCURRENCY }) },
+        apiKeys: TENANTS.map((tenant) => ({ tenant, key: keyOf(tenant) })),
         jobs: { retryDelayMs: 100 },
         timings: DEFAULT_TIMINGS,
         webhooks: { allow: ['127.0.0.1'], timeoutSeconds: 2, retryDelaysSeconds: Array(100).fill(0.3) },
       },
       signal,
     );
-    const verifier = new Webhook((await cluster.call('GET', '/v1/webhooks/secret')).json.secret);
+    const verifiers = new Map<string, Webhook>();
+    for (const tenant of TENANTS) {
+      const { secret } = (await cluster.call('GET', '/v1/webhooks/secret', { key: keyOf(tenant) })).json;
+      verifiers.set(tenant, new Webhook(secret));
+    }
     const events = new Map<string, { id: string; type: string }>();
     const flakiness = randomStream(seed, 'receiver');
     receiver.replyAlways(({ body, headers }) => {
       if (flakiness.chance(RECEIVER_FAILURE_RATE))
         return flakiness.pick([500, 500, 429, 503, 'reset', 'reset', 'hang']);
       try {
+        const verifier = verifiers.get(JSON.parse(body).data.label)!;
         const { type, data } = verifier.verify(body, headers) as { type: string; data: Job };
         const id = headers['webhook-id'];
         if ((events.get(data.id)?.id ?? id) !== id) faults.push(`Job ${data.id} has two webhook ids.`);
@@ -77,13 +83,16 @@ export async function runChaos(options: ChaosOptions) {
 
     const statuses: Record<string, number> = {};
     for (const [id, planned] of accepted) {
-      const { status, json: job } = await cluster.call('GET', `/v1/jobs/${id}`);
+      const { status, json: job } = await cluster.call('GET', `/v1/jobs/${id}`, { key: keyOf(planned.tenant) });
       const fault = status === 200 ? faultOf(job, planned, events.get(id)?.type) : `answers ${status}`;
       if (fault) faults.push(`Job ${id} ${fault}.`);
       statuses[job.status] = (statuses[job.status] ?? 0) + 1;
     }
-    const { counts } = (await cluster.call('GET', '/v1/jobs?limit=1')).json;
-    const stored = Object.values<number>(counts).reduce((sum, count) => sum + count);
+    let stored = 0;
+    for (const tenant of TENANTS) {
+      const { counts } = (await cluster.call('GET', '/v1/jobs?limit=1', { key: keyOf(tenant) })).json;
+      stored += Object.values<number>(counts).reduce((sum, count) => sum + count);
+    }
     if (stored !== options.jobs) faults.push(`${options.jobs} jobs were submitted, and ${stored} are stored.`);
 
     const kills = { api: 0, worker: 0, redis: 0 };
@@ -92,6 +101,7 @@ export async function runChaos(options: ChaosOptions) {
     const mostRepeats = (kills.worker + kills.redis) * CONCURRENCY;
     if (provider.counts.repeated > mostRepeats)
       faults.push(`${provider.counts.repeated} requests were repeated, and at most ${mostRepeats} were in flight.`);
+    if (provider.counts.mixed > 0) faults.push(`${provider.counts.mixed} requests held texts of two tenants.`);
     if (provider.engine.oversized.length > 0) faults.push("A request broke the provider's limits.");
     faults.push(...cluster.loggedErrors().map((line) => `An error was logged: ${line}`));
     return {
@@ -109,7 +119,7 @@ export async function runChaos(options: ChaosOptions) {
 }
 
 async function startFailingProvider(random: Random) {
-  const counts = { all: 0, failed: 0, repeated: 0 };
+  const counts = { all: 0, failed: 0, repeated: 0, shared: 0, mixed: 0 };
   const translated = new Set<string>();
   const engine = await startEngine({
     limits: { maxItemLength: 400, maxArrayLength: 5, maxTotalLength: 400 },
@@ -117,14 +127,19 @@ async function startFailingProvider(random: Random) {
     latencyMs: 40,
     record: false,
   });
-  engine.replyAlways(({ texts, to }) => {
+  engine.replyAlways(({ texts, from, to }) => {
     counts.all++;
+    const all = texts.join('\n');
+    if (new Set(all.match(/note \d+/g)).size > 1) counts.shared++;
+    if (TENANTS.filter((tenant) => all.includes(`The ${tenant} `)).length > 1) counts.mixed++;
     if (random.chance(PROVIDER_FAILURE_RATE)) {
       counts.failed++;
       return random.pick([500, 502, 503, 'reset']);
     }
     if (texts.some((text) => text.includes(POISON))) return 400;
-    const keys = texts.map((text) => `${to} ${text}`);
+    // A sample for detection may be a sentence that the memory has, and the breaker's test sentence is no job's.
+    const own = texts.filter((text) => / note /.test(text) || (from !== undefined && text.includes(COMMON)));
+    const keys = own.map((text) => `${to} ${text}`);
     if (keys.some((key) => translated.has(key))) counts.repeated++;
     for (const key of keys) translated.add(key);
   });
@@ -153,13 +168,15 @@ async function submitUnderFire(
 
   async function submit(number: number) {
     const planned = planJob(number, randomStream(seed, `job ${number}`));
+    const key = keyOf(planned.tenant);
     const { status, text, json } = await cluster.call('POST', '/v1/jobs', {
-      body: { ...planned.body, webhookUrl },
+      body: { ...planned.body, webhookUrl, label: planned.tenant },
+      key,
       headers: { 'idempotency-key': `job-${number}` },
     });
     if (status >= 300) throw new Error(`Job ${number} was answered ${status}: ${text}`);
     accepted.set(json.id, planned);
-    if (planned.fate === 'cancelled') await cluster.call('POST', `/v1/jobs/${json.id}/cancel`);
+    if (planned.fate === 'cancelled') await cluster.call('POST', `/v1/jobs/${json.id}/cancel`, { key });
   }
 
   for (const [round, victim] of victims.entries()) {

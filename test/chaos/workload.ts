@@ -9,7 +9,14 @@ export const TRANSLATORS: Record<string, (prose: string) => string> = {
   de: (prose) => prose.replaceAll('e', 'ä').replaceAll('o', 'ö'),
 };
 
+/** The first has half of the jobs. Each sentence names its tenant, so the provider can see whose it is. */
+export const TENANTS = ['shop', 'blog', 'wiki'];
+export const keyOf = (tenant: string) => `${tenant}-key-0123456789abcdef`;
+/** In a sentence that neighbouring jobs of one tenant have in common. */
+export const COMMON = 'common';
+
 export interface PlannedJob {
+  tenant: string;
   body: Record<string, unknown>;
   /** A job that is cancelled may complete first. */
   fate: 'completed' | 'failed' | 'cancelled';
@@ -23,14 +30,18 @@ const WORDS = 'river stone window garden yellow morning letter bridge orange for
 /** Enough to send a document to a thread, and its assembly through a queue. */
 const LARGE_COMMENT = `<!--${' padding'.repeat(20_000)} -->`;
 
-/** No sentence occurs in two jobs, so any text that the provider gets twice for one target was repeated. */
+/** Only jobs that use the memory have sentences in common, so no text should reach the provider twice for one target. */
 export function planJob(number: number, random: Random): PlannedJob {
   const fate = random.chance(0.03) ? 'failed' : random.chance(0.04) ? 'cancelled' : 'completed';
   const kind = random.pick(['line', 'line', 'line', 'text', 'array', 'html', 'html', 'xml'] as const);
   const count = kind === 'line' ? 1 : random.chance(0.04) ? random.between(100, 200) : random.between(2, 20);
+  const tenant = random.pick([TENANTS[0], ...TENANTS]);
+  const memory = random.chance(0.7);
   const sentences = Array.from({ length: count }, (_, index) => {
+    if (memory && random.chance(0.3))
+      return `The ${tenant} has ${COMMON} notice ${Math.floor(number / 40)} ${index % 8}`;
     const words = Array.from({ length: random.between(3, 9) }, () => random.pick(WORDS));
-    return `Note ${number} line ${index} has ${words.join(' ')}`;
+    return `The ${tenant} note ${number} line ${index} has ${words.join(' ')}`;
   });
   if (fate === 'failed') sentences[random.between(0, count - 1)] += ` ${POISON}`;
   const padding = random.chance(0.05) ? LARGE_COMMENT : '';
@@ -45,13 +56,14 @@ export function planJob(number: number, random: Random): PlannedJob {
   };
   const to = random.chance(0.2) ? ['es', 'de'] : [random.pick(['es', 'de'])];
   return {
+    tenant,
     body: {
       text: templates[kind]((prose) => prose),
       format: kind === 'html' || kind === 'xml' ? kind : 'text',
       from: random.chance(0.2) ? undefined : 'en',
       to,
       updateLang: false,
-      memory: random.chance(0.5),
+      memory,
     },
     fate,
     translations: Object.fromEntries(to.map((target) => [target, templates[kind](TRANSLATORS[target])])),
