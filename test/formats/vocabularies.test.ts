@@ -67,3 +67,9 @@ test('translateMetaDescription covers social titles, and no other property', () 
     <meta name="title" property="og:title" content="Jam"><meta property="og:type" content="article">`;
   expect(segmentsOf(source, 'html', { translateMetaDescription: true })).toEqual(['Tea', 'Milk', 'Jam']);
 });
+
+test.each(['en-us', ' <![CDATA[en-us]]> '])("a feed's language follows the target: %s", (language) => {
+  const feed = `<rss><channel><title>TEA</title><language>${language}</language></channel></rss>`;
+  expect(translate(feed, 'xml', shout, {}, 'es')).toBe(feed.replace('en-us', 'es'));
+  expect(translate(feed, 'xml', shout, { updateLang: false }, 'es')).toBe(feed);
+});

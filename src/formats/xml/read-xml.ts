@@ -9,7 +9,7 @@ import type { SplicedDocument } from '../kit/spliced-document.js';
 import { attributeOf, jobNames, type StartTag } from '../kit/tags.js';
 import { CDATA_CLOSE, CDATA_OPEN, type Layout, type Treatment } from '../kit/walker.js';
 import { isDataValue } from './data-values.js';
-import { EXTENSION } from './feeds.js';
+import { EXTENSION, RSS } from './feeds.js';
 import { looksLikeHtml } from './looks-like-html.js';
 import { localName, machineKindOf, refuseBilingual } from './roots.js';
 import { scanXml, type XmlListener } from './scan-xml.js';
@@ -18,6 +18,7 @@ import { ANDROID_RESOURCES, type Vocabulary, vocabularyOfNamespace, vocabularyOf
 
 const HAS_TEXT = 1;
 const HAS_ELEMENTS = 2;
+const LANGUAGE_TAG = /^\s*([A-Za-z]{2,3}(?:[-_]\w{1,8}){0,3})\s*$/d;
 
 interface Element {
   vocabulary: Vocabulary;
@@ -30,6 +31,8 @@ interface Element {
   prose: boolean;
   /** It is, or is inside, an element that a vocabulary lists as prose. */
   listed: boolean;
+  /** Its text is the language of the document, as in RSS. */
+  namesLanguage: boolean;
 }
 
 export function readXml(document: SplicedDocument): void {
@@ -110,7 +113,8 @@ class XmlReader implements XmlListener {
     const inline = !['block', 'aside'].includes(treatment.layout);
     const listed = [parent?.listed, treatment.translate, vocabulary.prose?.has(name)].includes(true);
     const prose = !this.attributesOnly && (listed || !vocabulary.prose);
-    this.open.push({ vocabulary, unprefixed, content, inline, listed, prose });
+    const namesLanguage = vocabulary === RSS && name === 'language';
+    this.open.push({ vocabulary, unprefixed, content, inline, listed, prose, namesLanguage });
     if (isPage && name === 'meta') metaCharsetRewrites(source, tag).forEach(addRewrite);
   }
 
@@ -120,7 +124,8 @@ class XmlReader implements XmlListener {
   }
 
   text(start: number, end: number): void {
-    const { vocabulary, content, inline, prose } = this.open.at(-1)!;
+    const { vocabulary, content, inline, prose, namesLanguage } = this.open.at(-1)!;
+    if (namesLanguage && !prose) this.followLanguage(start, end);
     if (!prose) return this.walker.boundary();
     if (!vocabulary.namespace && !(content & HAS_ELEMENTS)) {
       const text = this.document.source.slice(start, end);
@@ -136,7 +141,9 @@ class XmlReader implements XmlListener {
   }
 
   cdata(start: number, end: number): void {
-    if (!this.open.at(-1)!.prose) return this.walker.boundary();
+    const { prose, namesLanguage } = this.open.at(-1)!;
+    if (namesLanguage && !prose) this.followLanguage(start + CDATA_OPEN.length, end - CDATA_CLOSE.length);
+    if (!prose) return this.walker.boundary();
     if (this.readAsHtml(start + CDATA_OPEN.length, end - CDATA_CLOSE.length, 'cdata')) return;
     const { vocabulary } = this.open.at(-1)!;
     // An escape such as `\n` can end a segment inside the section, so it cannot be a pair within one.
@@ -151,6 +158,13 @@ class XmlReader implements XmlListener {
 
   markup(start: number, end: number): void {
     if (this.open.length > 0) this.walker.markup(start, end);
+  }
+
+  private followLanguage(start: number, end: number): void {
+    const { source, options, addRewrite } = this.document;
+    const tag = LANGUAGE_TAG.exec(source.slice(start, end))?.indices![1];
+    if (!tag || options.updateLang === false || !this.walker.translating) return;
+    addRewrite({ start: start + tag[0], end: start + tag[1], write: (target) => target });
   }
 
   private readAsHtml(start: number, end: number, kind: keyof Spelling): boolean {
