@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { type DefaultTreeAdapterTypes as Html, parse, serialize } from 'parse5';
-import { scanHtml } from '../../src/formats/html/scan-html.js';
+import { scanHtml } from '../../src/formats/html/scanner/scan-html.js';
 import { readDocument } from '../support/read-document.js';
 import { echo, segmentsOf, translate } from './engines.js';
 

@@ -5,10 +5,10 @@ import type { Rewrite } from '../kit/splices.js';
 import type { Syntax } from '../kit/syntax.js';
 import { jobNames, type StartTag } from '../kit/tags.js';
 import { CDATA_CLOSE, CDATA_OPEN, type Treatment, Walker } from '../kit/walker.js';
-import { type DirectionScope, TargetFollower } from './follow-target.js';
+import { type DirectionScope, TargetFollower } from './language/follow-target.js';
 import { isBareOption, isFilledInLater, optionValueRewrite, postsItsText } from './forms.js';
 import { joinWords } from './join-words.js';
-import { isPageRoot, languageOf, type SourceLanguage } from './source-language.js';
+import { isPageRoot, languageOf, type SourceLanguage } from './language/source-language.js';
 import { isReadableAttribute, isWantedDescription } from './vocabulary.js';
 import type { Withheld, WithheldText } from './withheld-text.js';
 

@@ -1,6 +1,6 @@
 import type { Contexts } from '../kit/contexts.js';
 import { ElementContexts } from '../kit/element-contexts.js';
-import { scanHtml } from './scan-html.js';
+import { scanHtml } from './scanner/scan-html.js';
 
 export function findContexts(source: string): Contexts {
   const elements = new ElementContexts();

@@ -2,7 +2,7 @@ import { decodeHTML } from 'entities/decode';
 import type { Rewrite } from '../kit/splices.js';
 import { escaping, firstMatch } from '../kit/syntax.js';
 import { attributeOf, offsetForAttribute, type StartTag } from '../kit/tags.js';
-import { maskTemplates } from './mask-templates.js';
+import { maskTemplates } from './templates/mask-templates.js';
 
 // A translated form posts what its source did, so text that is also a posted value needs care.
 

@@ -3,13 +3,13 @@ import type { SplicedDocument } from '../kit/spliced-document.js';
 import { jobNames, type StartTag, wordSet } from '../kit/tags.js';
 import { CDATA } from '../kit/walker.js';
 import { readText } from '../text/read-text.js';
-import { refuseProgram } from './components.js';
+import { refuseProgram } from './templates/components.js';
 import { ElementWalker, type MarkupReading, markupReading } from './element-walker.js';
 import { formEncodingRewrites } from './forms.js';
-import { scanHtml, VOID } from './scan-html.js';
-import { SourceLanguage } from './source-language.js';
+import { scanHtml, VOID } from './scanner/scan-html.js';
+import { SourceLanguage } from './language/source-language.js';
 import { HTML_TEXT } from './syntaxes.js';
-import { escapeOnlyMarkup, isTextTemplate } from './text-templates.js';
+import { escapeOnlyMarkup, isTextTemplate } from './templates/text-templates.js';
 import { BLOCKS, holdsRawText, treatmentOf } from './vocabulary.js';
 import { WithheldText } from './withheld-text.js';
 

@@ -1,5 +1,5 @@
 import { wordSet } from '../kit/tags.js';
-import { scanHtml, VOID } from './scan-html.js';
+import { scanHtml, VOID } from './scanner/scan-html.js';
 import { BLOCKS } from './vocabulary.js';
 
 /** Elements that can be put around text without hiding it or making it code. Any other is supplied empty. */

@@ -1,6 +1,6 @@
 import { ElementWalker, type MarkupReading, markupReading } from '../html/element-walker.js';
 import { walkHtml } from '../html/read-html.js';
-import { SourceLanguage } from '../html/source-language.js';
+import { SourceLanguage } from '../html/language/source-language.js';
 import { translateFlagOf, treatmentOf } from '../html/vocabulary.js';
 import { WithheldText } from '../html/withheld-text.js';
 import { metaCharsetRewrites, xmlEncodingRewrites } from '../kit/declarations.js';

@@ -1,6 +1,6 @@
-import { NEXT_BLOCK } from '../kit/code/dialects.js';
-import { firstMatch } from '../kit/syntax.js';
-import { balanced, BRACE_TAG, CALL, PHP_TAG, SERVER_TAG, standingOfTag } from '../kit/templates.js';
+import { NEXT_BLOCK } from '../../kit/code/dialects.js';
+import { firstMatch } from '../../kit/syntax.js';
+import { balanced, BRACE_TAG, CALL, PHP_TAG, SERVER_TAG, standingOfTag } from '../../kit/templates.js';
 import { openVueTemplates } from './components.js';
 
 /** An attribute's value in JSX or Svelte: `onClick={() => open(1)}`. */

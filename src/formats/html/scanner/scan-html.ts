@@ -1,11 +1,11 @@
 import { foreignContent, type Token, type TokenHandler, TokenizerMode } from 'parse5';
-import { firstMatch } from '../kit/syntax.js';
-import { attributeOf, type AttributeValue, type StartTag, wordSet } from '../kit/tags.js';
+import { firstMatch } from '../../kit/syntax.js';
+import { attributeOf, type AttributeValue, type StartTag, wordSet } from '../../kit/tags.js';
 import { type LocatedAttribute, MarkupTokenizer } from './markup-tokenizer.js';
-import { FRONT_MATTER, maskTemplates } from './mask-templates.js';
+import { FRONT_MATTER, maskTemplates } from '../templates/mask-templates.js';
 import { FORMATTING, HEADINGS, type OpenElement, OpenElements } from './open-elements.js';
-import { attributeSyntaxAfter } from './syntaxes.js';
-import { isOnSkipList, type Namespace } from './vocabulary.js';
+import { attributeSyntaxAfter } from '../syntaxes.js';
+import { isOnSkipList, type Namespace } from '../vocabulary.js';
 
 /** Elements are entered and left in a proper nesting, whatever the source does. */
 export interface HtmlListener {

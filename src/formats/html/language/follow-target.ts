@@ -1,6 +1,6 @@
-import { isRightToLeft } from '../../core/languages.js';
-import type { Rewrite } from '../kit/splices.js';
-import { attributeOf, offsetForAttribute, type StartTag } from '../kit/tags.js';
+import { isRightToLeft } from '../../../core/languages.js';
+import type { Rewrite } from '../../kit/splices.js';
+import { attributeOf, offsetForAttribute, type StartTag } from '../../kit/tags.js';
 import { isPageRoot, languageOf, type SourceLanguage } from './source-language.js';
 
 /** Any other value, such as `{{ locale }}`, is filled in by a template and is left alone. */

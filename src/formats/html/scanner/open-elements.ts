@@ -1,6 +1,6 @@
-import { checkDepth } from '../kit/limits.js';
-import { wordSet } from '../kit/tags.js';
-import { BLOCKS, type Namespace } from './vocabulary.js';
+import { checkDepth } from '../../kit/limits.js';
+import { wordSet } from '../../kit/tags.js';
+import { BLOCKS, type Namespace } from '../vocabulary.js';
 
 export interface OpenElement {
   name: string;

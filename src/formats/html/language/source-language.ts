@@ -1,7 +1,7 @@
-import { canonicalLanguage, isRightToLeft, matchLanguage } from '../../core/languages.js';
-import { proseOf } from '../../core/marks.js';
-import { attributeOf, type StartTag } from '../kit/tags.js';
-import { isOnSkipList } from './vocabulary.js';
+import { canonicalLanguage, isRightToLeft, matchLanguage } from '../../../core/languages.js';
+import { proseOf } from '../../../core/marks.js';
+import { attributeOf, type StartTag } from '../../kit/tags.js';
+import { isOnSkipList } from '../vocabulary.js';
 
 /** Goes through a document once more, for its elements and texts alone. */
 export type Rescan = (listener: {

@@ -1,4 +1,4 @@
-import { escaping } from '../kit/syntax.js';
+import { escaping } from '../../kit/syntax.js';
 import { FRONT_MATTER } from './mask-templates.js';
 
 const TEMPLATE_TAG = /\{[{%]|<%/;

@@ -1,4 +1,4 @@
-import { GatewayError } from '../../core/errors.js';
+import { GatewayError } from '../../../core/errors.js';
 
 const PROGRAM =
   /^\s*(?:\/\/.*\s+|\/\*[^]{0,2000}?\*\/\s*){0,30}(?:import (?:[\w$*{},\s]{1,500} from )?['"][\w@./-]+['"]|export (?:default|function|const) |['"]use client['"]|function [A-Z]\w*\(|const \w+(?:: [^=\n]{1,100})? = (?:\(|\w+ =>))/;
