@@ -1,6 +1,8 @@
 import type { Redis } from 'ioredis';
 import type { Logger } from 'pino';
 import { collectDefaultMetrics, Registry } from 'prom-client';
+import { agreeOnStorage } from './blobs/agree-on-storage.js';
+import { openBlobs, storageInDataFolder } from './blobs/open-blobs.js';
 import { catalogKind } from './catalogs/catalog.js';
 import { Catalogs } from './catalogs/catalogs.js';
 import { Overview } from './catalogs/overview.js';
@@ -95,8 +97,13 @@ async function build(given: Config, lifetime: Lifetime, logger: Logger): Promise
   const providers = await ProviderRegistry.create(given.providers, given.defaultProvider, given.routes);
   lifetime.onClose(providers.close);
   const { address, connections, redis, privateRedis } = await connect(given, lifetime, logger);
+  const ownStorage = privateRedis && storageInDataFolder(given.storage, given.dataDir);
+  const storage = ownStorage ?? given.storage;
+  const subscriber = new Subscriber(connections.waiting());
+  await agreeOnStorage(redis, openBlobs(storage), ownStorage ? undefined : subscriber);
   const config = {
     ...given,
+    storage,
     redis: address,
     memory: await memoryWithinRedis(given, redis),
     hasSeveralTenants: tenantsOf(given).length > 1,
@@ -106,7 +113,6 @@ async function build(given: Config, lifetime: Lifetime, logger: Logger): Promise
   lifetime.onClose(() => threads.close());
   const registry = new Registry();
   collectDefaultMetrics({ register: registry });
-  const subscriber = new Subscriber(connections.waiting());
   const events = await JobEvents.listen(subscriber);
   const services = {
     providers,
@@ -154,6 +160,11 @@ async function build(given: Config, lifetime: Lifetime, logger: Logger): Promise
 /** The upkeep that every process does, whatever its role. */
 function startChores({ config, jobSide, catalogs, replicas }: Parts, lifetime: Lifetime): void {
   lifetime.chore('The reconciler', timings.sweepMs, jobSide.reconcile);
+  const { files } = jobSide;
+  if (files) {
+    lifetime.chore('Erasing files', timings.sweepMs, () => files.sweep());
+    lifetime.chore('Looking for orphaned files', timings.orphanMs, () => files.findOrphans(lifetime.stopping));
+  }
   lifetime.chore("Counting tenants' storage", timings.jobReviewMs, () => jobSide.recount(tenantsOf(config)));
   lifetime.chore('Checking the cached catalogs', CHECK_INTERVAL_MS, () => replicas.checkAll());
   for (const file of config.catalogs.settingsFrom) {
@@ -176,7 +187,7 @@ async function serve(parts: Parts, lifetime: Lifetime): Promise<string> {
     );
     return registry.metrics();
   };
-  const bodies = new Bodies(config.http);
+  const bodies = new Bodies(config.http, parts.jobSide.files !== undefined);
   const routes = healthRoutes(redis, stopping, readMetrics, parts.privateRedis?.diskFault);
   if (config.role !== 'worker') {
     routes.push(

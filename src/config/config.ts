@@ -87,13 +87,22 @@ export const configFileSchema = z.strictObject({
   ),
   memory: section(z.strictObject({ days: rateSetting.default(90), maxBytes: countSetting.default(256 * MEGABYTE) })),
   http: section(
-    z.strictObject({
-      maxBodyBytes: countSetting
-        .refine((bytes) => bytes <= 100 * MEGABYTE, 'must be at most 104857600')
-        .default(100 * MEGABYTE),
-      maxUploadBytes: countSetting.default(400 * MEGABYTE),
-    }),
+    z
+      .strictObject({
+        maxBodyBytes: countSetting.refine((bytes) => bytes <= 100 * MEGABYTE, 'must be at most 104857600').optional(),
+        maxBinaryBytes: countSetting
+          .refine((bytes) => bytes <= 1024 * MEGABYTE, 'must be at most 1073741824')
+          .optional(),
+        maxUploadBytes: countSetting.default(400 * MEGABYTE),
+      })
+      // Whoever has lowered the limit for bodies means all of them.
+      .transform(({ maxBodyBytes, maxBinaryBytes = maxBodyBytes ?? 1024 * MEGABYTE, maxUploadBytes }) => ({
+        maxBodyBytes: maxBodyBytes ?? 100 * MEGABYTE,
+        maxBinaryBytes,
+        maxUploadBytes,
+      })),
   ),
+  storage: section(z.strictObject({ dir: path.optional() })),
   redis: section(
     z.strictObject({
       url: textSetting('a URL').optional(),

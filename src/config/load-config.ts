@@ -24,16 +24,18 @@ const MAKE_A_KEY =
 export function loadConfig(flags: Flags, env: NodeJS.ProcessEnv): Config {
   const path = flags.config ?? (env.TRANSPLICE_CONFIG || undefined);
   const folder = path === undefined ? process.cwd() : dirname(resolve(path));
-  const { providers, redis, ...settings } = checkSettings({
+  const { providers, redis, storage, ...settings } = checkSettings({
     ...(path === undefined ? {} : readConfigFile(path, env)),
     ...(env.TRANSPLICE_LOG_LEVEL && { logLevel: env.TRANSPLICE_LOG_LEVEL }),
   });
   const role = flags.role ?? 'all';
+  const storageDir = env.TRANSPLICE_STORAGE_DIR ? resolve(env.TRANSPLICE_STORAGE_DIR) : storage.dir;
   const config: Config = {
     ...settings,
     apiKeys: [...settings.apiKeys, ...keysFromEnvironment(env.TRANSPLICE_API_KEYS ?? '')],
     providers: readProviderConfigs(providers, env, folder),
     redis: redisAddress({ ...redis, url: env.REDIS_URL || redis.url }, folder),
+    storage: { ...storage, dir: storageDir && resolve(folder, storageDir) },
     maxRedisBytes: redis.maxBytes,
     dataDir: resolve(flags.dataDir ?? (env.TRANSPLICE_DATA_DIR || defaultDataDir(env))),
     host: flags.host ?? '127.0.0.1',

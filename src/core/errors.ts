@@ -22,6 +22,7 @@ const STATUS_BY_CODE = {
   method_not_allowed: 405,
   wrong_job_status: 409,
   catalog_conflict: 409,
+  file_missing: 410,
   body_too_large: 413,
   unsupported_media_type: 415,
   unsupported_format: 415,
@@ -42,6 +43,7 @@ export interface ErrorDetails {
   field?: string;
   line?: number;
   column?: number;
+  section?: string;
   retryAfterSeconds?: number;
 }
 

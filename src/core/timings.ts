@@ -14,6 +14,8 @@ export const DEFAULT_TIMINGS = {
   jobReviewMs: 30_000,
   /** A job that one process took for a check comes up again after this, in case that process died. */
   reviewClaimMs: 10_000,
+  /** A file whose job has not been created after this long is erased. Also the time between searches for such files. */
+  orphanMs: 3_600_000,
   /** The wait after the first probe of a provider that is down. It grows to ten times this. */
   probeMs: 1000,
   /** The pause after a 429 that names none. It grows to sixty times this. */

@@ -1,3 +1,4 @@
+import type { ByteRange } from '../core/byte-source.js';
 import type { MarkedText } from '../core/marks.js';
 
 /** The options of a job that shape how its items are read and written. */
@@ -28,13 +29,15 @@ export interface DocumentOptions {
   repairHtml?: boolean;
 }
 
-/** Both count from 1. */
 export interface Place {
-  line: number;
-  column: number;
+  /** Both count from 1. A binary file may have neither. */
+  line?: number;
+  column?: number;
+  /** In a binary file, the part of it, such as `word/footer1.xml` or `Sheet1!B4`. */
+  section?: string;
 }
 
-export interface DocumentWarning extends Partial<Place> {
+export interface DocumentWarning extends Place {
   code: string;
   message: string;
 }
@@ -50,7 +53,7 @@ export interface SegmentContext {
 }
 
 /** One item, read. Reading is deterministic: the same source and options always give the same segments. */
-export interface Document {
+export interface Document<Output = Iterable<string>> {
   /**
    * In reading order, repeats included. Each has a letter, no line break and no outer whitespace, and numbers its
    * marks from 1, so that equal prose gives equal segments whatever its tags hold.
@@ -61,7 +64,7 @@ export interface Document {
    * For a document whose segments differ by target, as plural forms do: the one to translate and assemble for that
    * target. Its own segments then only serve to detect its language, and its `warnings` are the ones reported.
    */
-  forTarget?(target: string): Document;
+  forTarget?(target: string): Document<Output>;
   placeOf(segment: number): Place;
   contextOf(segment: number): SegmentContext;
   /**
@@ -69,5 +72,14 @@ export interface Document {
    * has exactly its segment's marks, each within the same pair as before, and no line break; a `g` pair may have
    * become a `c` pair. May be called once for each of several targets.
    */
-  assemble(translations: readonly MarkedText[], target: string): Iterable<string>;
+  assemble(translations: readonly MarkedText[], target: string): Output;
 }
+
+/**
+ * A binary result, in order: new bytes, and ranges of the source, which are stored as references. The same
+ * translations must give the same bytes, so it holds no clock time. Bytes that were yielded must not change afterwards.
+ */
+export type BinaryOutput = AsyncIterable<Uint8Array | ByteRange>;
+
+export type BinaryDocument = Document<BinaryOutput>;
+export type AnyDocument = Document<Iterable<string> | BinaryOutput>;

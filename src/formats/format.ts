@@ -1,14 +1,20 @@
+import type { ByteSource } from '../core/byte-source.js';
 import type { Decoding } from '../core/encodings.js';
-import type { Document, DocumentOptions } from './document.js';
+import type { BinaryDocument, Document, DocumentOptions } from './document.js';
 
 /** Finds the segments of one item. Pass the same `options` object for every item of a job: it is prepared once. */
 export type Reader = (source: string, options: DocumentOptions) => Document;
+
+/** It always runs on a thread. It reads only the ranges that it needs, and refuses a file that is not of its format. */
+export type BinaryReader = (source: ByteSource, options: DocumentOptions) => Promise<BinaryDocument>;
 
 /**
  * All that the rest of the product knows of a format. A descriptor imports no parser, since start-up and the command
  * load every one of them.
  */
-export interface Format<Id extends string = string> {
+export type Format<Id extends string = string> = TextFormat<Id> | BinaryFormat<Id>;
+
+interface Descriptor<Id extends string> {
   id: Id;
   /** For people. */
   name: string;
@@ -20,8 +26,18 @@ export interface Format<Id extends string = string> {
   mediaTypes: readonly [string, ...string[]];
   /** The job options that its reader heeds. */
   options: readonly (keyof DocumentOptions)[];
+}
+
+export interface TextFormat<Id extends string = string> extends Descriptor<Id> {
+  binary?: false;
   /** How the console shows it: as running text, as a rendered page, or as its source. */
   preview: 'prose' | 'page' | 'source';
   decoding: Decoding;
   load(): Promise<Reader>;
+}
+
+/** Its files are never decoded or held whole, and its jobs are measured by their text. */
+export interface BinaryFormat<Id extends string = string> extends Descriptor<Id> {
+  binary: true;
+  load(): Promise<BinaryReader>;
 }

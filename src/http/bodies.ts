@@ -5,6 +5,8 @@ import { parseJson } from '../formats/parse-json.js';
 
 export interface BodySettings {
   maxBodyBytes: number;
+  /** For a file in a binary format, unless it would be kept in Redis. */
+  maxBinaryBytes: number;
   /** All bodies that one process holds at a time. */
   maxUploadBytes: number;
 }
@@ -19,23 +21,54 @@ export function contentTypeOf(request: Request): { type: string; charset?: strin
   return { type: type.toLowerCase(), charset: parameters.charset };
 }
 
+/** A body as it arrives. */
+export interface Body {
+  chunks: AsyncIterable<Buffer>;
+  declaredBytes?: number;
+  /** Lowers the limit, once it is known what the body holds. Throws if the body is, or is declared to be, past it. */
+  limitTo(maxBytes: number): void;
+}
+
 /** Reads request bodies, within the limit for one and the limit for all that are in progress. */
 export class Bodies {
   private heldBytes = 0;
 
-  constructor(private readonly settings: BodySettings) {}
+  constructor(
+    private readonly settings: BodySettings,
+    private readonly keepsFiles: boolean,
+  ) {}
 
-  /** The body counts as in progress until `use` has ended. */
-  async with<Result>(
+  limitFor(isBinary: boolean): number {
+    const { maxBodyBytes, maxBinaryBytes } = this.settings;
+    if (!isBinary) return maxBodyBytes;
+    return this.keepsFiles ? maxBinaryBytes : Math.min(maxBinaryBytes, maxBodyBytes);
+  }
+
+  /** Gives `use` the whole body, which counts as in progress until `use` has ended. */
+  with<Result>(
     request: Request,
     response: Response,
     use: (bytes: Buffer) => Result | Promise<Result>,
     maxBytes = Infinity,
   ): Promise<Result> {
     const limit = Math.min(maxBytes, this.settings.maxBodyBytes);
+    return this.streamed(request, response, limit, async (body) => use(await readWhole(body)));
+  }
+
+  /** As `with`, for a body that is not to be held. */
+  async streamed<Result>(
+    request: Request,
+    response: Response,
+    limit: number,
+    use: (body: Body) => Promise<Result>,
+  ): Promise<Result> {
+    let knownBytes = 0;
     let reserved = 0;
-    const reserve = (bytes: number): void => {
-      if (bytes > limit) throw tooLarge(limit);
+    const reserve = (length: number): void => {
+      knownBytes = Math.max(knownBytes, length);
+      if (knownBytes > limit) throw tooLarge(limit);
+      // Of a larger file only the text is ever held.
+      const bytes = Math.min(length, this.settings.maxBodyBytes);
       if (bytes <= Math.max(reserved, UNCOUNTED_BYTES)) return;
       const others = this.heldBytes - reserved;
       if (others > 0 && others + bytes > this.settings.maxUploadBytes) {
@@ -45,8 +78,12 @@ export class Bodies {
       }
       this.heldBytes = others + (reserved = bytes);
     };
+    const limitTo = (maxBytes: number): void => {
+      limit = Math.min(limit, maxBytes);
+      reserve(0);
+    };
     try {
-      return await use(await read(request, response, reserve));
+      return await use({ ...open(request, response, reserve), limitTo });
     } finally {
       this.heldBytes -= reserved;
     }
@@ -60,7 +97,7 @@ export class Bodies {
   }
 }
 
-async function read(request: Request, response: Response, reserve: (bytes: number) => void): Promise<Buffer> {
+function open(request: Request, response: Response, reserve: (bytes: number) => void): Omit<Body, 'limitTo'> {
   if ((request.headers['content-encoding'] ?? 'identity') !== 'identity') {
     throw new GatewayError('unsupported_media_type', 'Send the body uncompressed, without Content-Encoding.', {
       field: 'Content-Encoding',
@@ -71,12 +108,22 @@ async function read(request: Request, response: Response, reserve: (bytes: numbe
   // Only now, so that a client that asks first never sends a body that will be refused.
   if (request.headers.expect) response.writeContinue();
 
+  async function* chunks(): AsyncGenerator<Buffer> {
+    let length = 0;
+    for await (const chunk of request.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
+      reserve((length += chunk.length));
+      yield chunk;
+    }
+  }
+  return { chunks: chunks(), declaredBytes: declared === undefined ? undefined : Number(declared) };
+}
+
+async function readWhole(body: Body): Promise<Buffer> {
   // Joining 100 MB at the end would hold up the event loop and double the memory.
-  const whole = declared === undefined ? undefined : Buffer.allocUnsafe(Number(declared));
+  const whole = body.declaredBytes === undefined ? undefined : Buffer.allocUnsafe(body.declaredBytes);
   const chunks: Buffer[] = [];
   let length = 0;
-  for await (const chunk of request.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
-    reserve(length + chunk.length);
+  for await (const chunk of body.chunks) {
     if (whole) chunk.copy(whole, length);
     else chunks.push(chunk);
     length += chunk.length;

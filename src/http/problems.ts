@@ -17,6 +17,7 @@ export const problemSchema = z.object({
   field: z.string().optional(),
   line: z.int().optional(),
   column: z.int().optional(),
+  section: z.string().optional(),
 });
 
 /** What to tell the caller about any error. */
@@ -56,6 +57,7 @@ export function sendProblem(request: Request, response: Response, refusal: Gatew
     field: details.field,
     line: details.line,
     column: details.column,
+    section: details.section,
   };
   if (status === 401) response.set('WWW-Authenticate', 'Bearer');
   sendRefusal(request, response.status(status).type('application/problem+json'), problem);

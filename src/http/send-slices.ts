@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import type { Response } from 'express';
+import type { JobResult } from '../jobs/index.js';
 
 const BUFFERED_LENGTH = 64 * 1024;
 
@@ -14,6 +15,17 @@ export async function sendSlices(response: Response, slices: AsyncIterable<strin
     buffered = '';
   }
   response.end(buffered);
+}
+
+/** Its length goes first, so that a download that breaks off cannot pass for a whole one. */
+export async function sendResult(response: Response, { size, bytes }: JobResult): Promise<void> {
+  response.setHeader('Content-Length', size);
+  if (response.req.method === 'HEAD') return void response.end();
+  for await (const chunk of bytes) {
+    if (response.destroyed) return;
+    if (!response.write(chunk)) await drained(response);
+  }
+  response.end();
 }
 
 async function drained(response: Response): Promise<void> {

@@ -1,13 +1,13 @@
 import { parse as parseDisposition } from 'content-disposition';
-import type { Request, Response } from 'express';
 import { z } from 'zod';
 import { GatewayError } from '../core/errors.js';
 import { saysNothing } from '../formats/identify/choose-format.js';
 import { parseJson } from '../formats/parse-json.js';
 import { FORMATS } from '../formats/registry.js';
-import { jobOptionsSchema, jobRequestSchema, type SubmissionContent } from '../jobs/index.js';
+import { isBinaryFile, jobOptionsSchema, jobRequestSchema, type SubmissionContent } from '../jobs/index.js';
 import { contentTypeOf, type Bodies } from './bodies.js';
-import { readMultipart } from './multipart.js';
+import type { FileForm, FileUploads, IsBinary, UploadCall } from './file-uploads.js';
+import type { FormPart } from './multipart.js';
 
 /** What the query of a submission may hold. A job's options go there only with a raw document. */
 export const submissionQuerySchema = jobOptionsSchema.partial().extend({
@@ -30,18 +30,19 @@ export const SUBMISSION_HEADERS = {
   'Content-Disposition': "A raw document's `filename`, if the query does not give it.",
 };
 
-const MAX_OPTIONS_BYTES = 8 << 20;
-
 /** Reads a job in any of its three shapes: JSON, a raw document, or a form with a file. */
 export function withSubmission<Result>(
   bodies: Bodies,
-  { request, response }: { request: Request; response: Response },
+  files: FileUploads,
+  call: UploadCall,
   { charset: queryCharset, ...options }: z.infer<typeof submissionQuerySchema>,
   use: (content: SubmissionContent) => Promise<Result>,
 ): Promise<Result> {
+  const { request, response } = call;
   const { type, charset = queryCharset } = contentTypeOf(request);
   if (type === 'multipart/form-data') {
-    return bodies.with(request, response, async (bytes) => use(await readForm(request, bytes, options, queryCharset)));
+    const isBinary: IsBinary = (file, fields) => isBinaryFile(optionsOfForm(file, fields, options), file.type);
+    return files.withForm(call, isBinary, (form) => use(readForm(form, options, queryCharset)));
   }
   const filename = options.filename ?? parseDisposition(request.get('Content-Disposition') ?? '').parameters.filename;
   // With a name, JSON is a file to translate rather than a job.
@@ -57,28 +58,29 @@ export function withSubmission<Result>(
   // curl's default type comes with --data, which strips a file's line breaks.
   const isUnlabelled = saysNothing(type) && type !== 'text/plain' && !filename && !options.format;
   if (isUnlabelled || type === 'application/x-www-form-urlencoded') refuseUnlabelled();
-  return bodies.with(request, response, (bytes) =>
-    use({ kind: 'document', bytes, mediaType: type, charset, options: { ...options, filename } }),
+  const named = { ...options, filename };
+  return files.withRaw(call, isBinaryFile(named, type), (file) =>
+    use({ kind: 'document', file, mediaType: type, charset, options: named }),
   );
 }
 
-async function readForm(
-  request: Request,
-  body: Buffer,
-  query: Record<string, unknown>,
-  charset?: string,
-): Promise<SubmissionContent> {
-  const parts = await readMultipart(request.headers, body);
-  const [file, json] = ['file', 'options'].map((name) => parts.find((part) => part.name === name));
-  const extra = parts.find((part) => part !== file && part !== json);
-  if (!file || extra || (json && json.bytes.length > MAX_OPTIONS_BYTES)) {
+function readForm({ file, fields }: FileForm, query: Record<string, unknown>, charset?: string): SubmissionContent {
+  const extra = fields.find(({ name }, index) => name !== 'options' || index > 0);
+  if (!file || extra) {
     const message = 'A form has one "file", and may have one "options" field: a JSON object of up to 8 MB.';
-    throw new GatewayError('invalid_request', message, {
-      field: extra?.name.slice(0, 80) ?? (file ? 'options' : 'file'),
-    });
+    throw new GatewayError('invalid_request', message, { field: extra?.name?.slice(0, 80) ?? 'file' });
   }
-  const options = { filename: file.filename, ...query, ...(json && (parseJson(json.bytes) as object)) };
-  return { kind: 'document', bytes: file.bytes, mediaType: file.type, charset, options };
+  const options = optionsOfForm(file, fields, query);
+  return { kind: 'document', file: file.bytes, mediaType: file.type, charset, options };
+}
+
+function optionsOfForm(
+  { filename }: { filename?: string },
+  fields: FormPart[],
+  query: Record<string, unknown>,
+): Record<string, unknown> {
+  const json = fields.find(({ name }) => name === 'options');
+  return { filename, ...query, ...(json && (parseJson(json.bytes) as object)) };
 }
 
 function refuseUnlabelled(): never {

@@ -5,14 +5,15 @@ import type { JobMetrics } from '../runtime/metrics.js';
 import type { JobEvents } from './events/job-events.js';
 import type { Outbox } from './events/outbox.js';
 import type { Submission } from './intake/intake.js';
+import type { Uploads } from './intake/uploads.js';
 import { hasEnded, type Job, type JobList, type Plan } from './model/job.js';
 import type { JobRecord } from './model/record.js';
 import type { JobRef } from './model/spec.js';
 import type { Dispatcher } from './run/dispatcher.js';
 import type { TaskRunner } from './run/heavy-tasks.js';
 import type { Lines } from './scheduling/lines.js';
+import { textOf, type JobResult, type JobResults } from './state/job-results.js';
 import type { JobQuery, JobStore } from './state/job-store.js';
-import type { JobTexts } from './state/job-texts.js';
 import { isJobId } from './state/keys.js';
 
 const RETRY_PAGE = 200;
@@ -20,8 +21,9 @@ const RETRY_PAGE = 200;
 /** Everything that a caller can do with jobs. A tenant reaches only its own. */
 export class Jobs {
   constructor(
+    readonly uploads: Uploads,
     private readonly store: JobStore,
-    private readonly texts: JobTexts,
+    private readonly results: JobResults,
     private readonly runner: TaskRunner,
     private readonly dispatcher: Dispatcher,
     private readonly lines: Lines,
@@ -84,12 +86,16 @@ export class Jobs {
     return job;
   }
 
-  /** One target's translation in slices: a single item as it is, an array as JSON. */
-  output(tenant: string, record: JobRecord, to: string): AsyncIterable<string> {
-    const chunks = record.completion?.chunks[to];
-    if (chunks !== undefined) return this.texts.output({ tenant, id: record.id }, to, chunks);
+  async result(tenant: string, record: JobRecord, to: string): Promise<JobResult> {
+    const result = record.completion?.results[to];
+    if (result) return this.results.open({ tenant, id: record.id }, record, result);
     const cure = hasEnded(record.status) ? 'Retry it to finish it.' : 'Wait for it to complete, with "?wait=SECONDS".';
     throw new GatewayError('wrong_job_status', `The job is ${record.status} and has no result. ${cure}`);
+  }
+
+  /** A result that is text, in slices. */
+  async *output(tenant: string, record: JobRecord, to: string): AsyncGenerator<string> {
+    yield* textOf(await this.result(tenant, record, to));
   }
 
   /** One target's translation of each item, all in memory. */

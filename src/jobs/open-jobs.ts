@@ -8,6 +8,7 @@ import type { Threads } from '../runtime/threads/threads.js';
 import { Webhooks } from '../webhooks/webhooks.js';
 import type { JobEvents } from './events/job-events.js';
 import { Outbox } from './events/outbox.js';
+import { Uploads } from './intake/uploads.js';
 import { Jobs } from './jobs.js';
 import { openTasks, type JobConfig } from './open-tasks.js';
 import { RequestDeduplication } from './request-deduplication.js';
@@ -25,6 +26,7 @@ import { Failover } from './scheduling/failover.js';
 import { Lines } from './scheduling/lines.js';
 import { JobQueues } from './scheduling/queues.js';
 import { Scheduler } from './scheduling/scheduler.js';
+import type { JobFiles } from './state/job-files.js';
 import { measureJobs } from './state/measure-jobs.js';
 
 /** What a process has one of, however many connections it has to Redis. */
@@ -42,6 +44,8 @@ export interface OpenJobs {
   deduplication: RequestDeduplication;
   webhooks: Webhooks;
   memoryBudget: MemoryBudget;
+  /** Absent where all is kept in Redis. */
+  files?: JobFiles;
   /** For every process to run. */
   reconcile: () => Promise<void>;
   /** Corrects the count of what each tenant stores. */
@@ -56,7 +60,7 @@ export interface OpenJobs {
 /** Builds the objects that work on jobs, all on one connection. */
 export function openJobs(redis: Redis, config: JobConfig, services: ProcessServices): OpenJobs {
   const { providers, threads, events, metrics, logger, stopping } = services;
-  const { store, texts, memory, memoryBudget, tasks } = openTasks(redis, providers, config);
+  const { store, texts, files, results, memory, memoryBudget, tasks } = openTasks(redis, providers, config);
   const runner = new TaskRunner(tasks, threads);
   const webhooks = new Webhooks(redis);
   const outbox = new Outbox(redis, webhooks);
@@ -68,7 +72,19 @@ export function openJobs(redis: Redis, config: JobConfig, services: ProcessServi
   const reconciler = new Reconciler(redis, store, dispatcher, queues, outbox);
   const removedProviders = new RemovedProviders(providers, lines, failover, dispatcher);
   const faults = new Faults(store, dispatcher, logger, stopping);
-  const jobs = new Jobs(store, texts, runner, dispatcher, lines, events, outbox, memory, metrics, logger);
+  const jobs = new Jobs(
+    new Uploads(files),
+    store,
+    results,
+    runner,
+    dispatcher,
+    lines,
+    events,
+    outbox,
+    memory,
+    metrics,
+    logger,
+  );
 
   const startPart: StartPart = (leased, provider, claims) => {
     runner.expect(leased.spec);
@@ -87,6 +103,7 @@ export function openJobs(redis: Redis, config: JobConfig, services: ProcessServi
     deduplication: new RequestDeduplication(redis, store, jobs),
     webhooks,
     memoryBudget,
+    files,
     reconcile: () => reconciler.sweep(stopping),
     async recount(tenants) {
       await memory.recount(tenants);

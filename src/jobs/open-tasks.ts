@@ -1,4 +1,5 @@
 import type { Redis } from 'ioredis';
+import { openBlobs, type StorageSettings } from '../blobs/open-blobs.js';
 import type { ProviderRegistry } from '../engines/registry.js';
 import { TranslationMemory, type MemorySettings } from '../memory/translation-memory.js';
 import { MemoryBudget } from '../redis/memory-budget.js';
@@ -8,6 +9,10 @@ import { Intake } from './intake/intake.js';
 import type { JobSettings } from './model/spec.js';
 import { Assembler } from './run/assembler.js';
 import type { HeavyTasks } from './run/heavy-tasks.js';
+import { JobBlobs } from './state/job-blobs.js';
+import { JobFiles } from './state/job-files.js';
+import { JobResults } from './state/job-results.js';
+import { JobSources } from './state/job-sources.js';
 import { JobStore } from './state/job-store.js';
 import { JobTexts } from './state/job-texts.js';
 
@@ -15,6 +20,7 @@ export interface JobConfig {
   jobs: JobSettings;
   memory: MemorySettings;
   webhooks: WebhookSettings;
+  storage: StorageSettings;
   maxRedisBytes?: number;
   hasSeveralTenants: boolean;
 }
@@ -24,22 +30,36 @@ export interface OpenTasks {
   memoryBudget: MemoryBudget;
   store: JobStore;
   texts: JobTexts;
+  files: JobFiles | undefined;
+  results: JobResults;
   memory: TranslationMemory;
   tasks: HeavyTasks;
 }
 
 export function openTasks(redis: Redis, providers: ProviderRegistry, config: JobConfig): OpenTasks {
   const memoryBudget = new MemoryBudget(redis, config.maxRedisBytes, config.hasSeveralTenants);
-  const store = new JobStore(redis);
+  const outside = openBlobs(config.storage);
+  const files = outside && new JobFiles(redis, outside);
+  const blobs = new JobBlobs(redis, files);
+  const results = new JobResults(redis, blobs);
+  const store = new JobStore(redis, files);
   const texts = new JobTexts(redis);
   const memory = new TranslationMemory(redis, config.memory);
-  const intake = new Intake(redis, memoryBudget, providers, memory, new Guard(config.webhooks.allow), config.jobs);
-  const assembler = new Assembler(store, texts, providers, memory);
+  const intake = new Intake(
+    redis,
+    blobs,
+    memoryBudget,
+    providers,
+    memory,
+    new Guard(config.webhooks.allow),
+    config.jobs,
+  );
+  const assembler = new Assembler(store, texts, new JobSources(blobs), results, providers, memory);
   const tasks: HeavyTasks = {
     accept: (submission) => intake.accept(submission),
     plan: (submission) => intake.plan(submission),
     assemble: (job) => assembler.assemble(job),
     locate: (query) => assembler.locate(query),
   };
-  return { memoryBudget, store, texts, memory, tasks };
+  return { memoryBudget, store, texts, files, results, memory, tasks };
 }

@@ -5,7 +5,7 @@ import { readInfo } from './info.js';
 import { sharedKey } from './keys.js';
 
 /** The bytes that unfinished jobs have yet to write. */
-const RESERVED_KEY = sharedKey('reserved');
+const RESERVED_KEY = sharedKey('reserved-bytes');
 /** By tenant, the bytes that its jobs take or have yet to write. */
 const STORED_KEY = sharedKey('stored');
 

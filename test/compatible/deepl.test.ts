@@ -165,7 +165,11 @@ describe('a resend', () => {
     expect(shared.engine.requests).toHaveLength(1);
 
     await shared.gateway.call('DELETE', '/v1/memory', { key: KEY });
-    await shared.gateway.redis.client.hincrby(`transplice:tenant:shop:job:${first.documentId}`, 'finishedAt', -61_000);
+    await shared.gateway.redis.client.hincrby(
+      `transplice:tenant:shop:job:v2:${first.documentId}`,
+      'finishedAt',
+      -61_000,
+    );
     await client().isDocumentTranslationComplete(await upload('Sent twice'));
 
     expect(shared.engine.requests).toHaveLength(2);

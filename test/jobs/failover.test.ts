@@ -143,7 +143,7 @@ describe('resume', () => {
     const text = `<p>Tea</p><!--${[...randomBytes(600_000)].join('')}-->`;
     const to = ['es', 'de', 'fr', 'it', 'nl', 'pl', 'pt', 'ru', 'uk', 'sv', 'tr', 'cs'];
     const { id } = await gateway.submit({ text, format: 'html', to });
-    const key = `transplice:tenant:default:job:${id}`;
+    const key = `transplice:tenant:default:job:v2:${id}`;
     while (!(await gateway.redis.client.exists(`${key}:output`)));
     await gateway.call('POST', `/v1/jobs/${id}/cancel`);
     await gateway.call('POST', `/v1/jobs/${id}/retry`);

@@ -96,10 +96,11 @@ export async function runPipeline(text: string, format: JobSpec['format'], optio
       for (const followUp of reply.followUps) await send(await divide(followUp, context));
     }
   }
-  for await (const division of (await planJob(source, spec, () => ({ provider, memory }))).divisions)
+  const items = await readItems(source, spec);
+  for await (const division of (await planJob({ spec, source, items }, () => ({ provider, memory }))).divisions)
     await send(division);
 
-  const document = itemsFor(await readItems(source, spec), to).documents.get(0)!;
+  const document = itemsFor(items, to).documents.get(0)!;
   const resolver = new Resolver(outcomes, spec, () => spec.from);
   const translations = document.segments.map((segment) => resolver.resolve({ item: 0, text: segment }).translation);
   if (resolver.missing.length > 0) throw new Error(`${resolver.missing.length} pieces were never translated.`);

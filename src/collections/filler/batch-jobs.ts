@@ -8,7 +8,12 @@ import type { FillError } from './kind.js';
 
 /** What an ended job came to. */
 export async function outcomeOf(jobs: Jobs, tenant: string, record: JobRecord): Promise<string[] | FillError> {
-  if (record.status === 'completed') return jobs.translations(tenant, record, record.spec.to[0]!);
+  if (record.status === 'completed') {
+    return jobs.translations(tenant, record, record.spec.to[0]!).catch((error: unknown) => {
+      if (!(error instanceof GatewayError && error.code === 'file_missing')) throw error;
+      return { code: error.code, message: error.message };
+    });
+  }
   const { code, message } = record.toJob().error ?? { code: 'cancelled', message: 'The job was cancelled.' };
   return { code, message };
 }

@@ -50,27 +50,29 @@ function Panes({ job, source, format }: ResultProps & { format: FormatFacts }): 
         {isPage && <Choice label="Show as" value={wantsPage} options={VIEWS} onChange={setWantsPage} />}
         {result.value && <Download bytes={result.value.bytes} name={`${stem}.${result.value.to}${ending}`} />}
       </div>
-      <div class={source && 'columns'}>
-        {source && (
+      {decoding && (
+        <div class={source && 'columns'}>
+          {source && (
+            <div class="pane">
+              <h3>Source</h3>
+              <Preview title="Source" content={{ ...source, decoding }} language={sourceLanguageOf(job)} as={shownAs} />
+            </div>
+          )}
           <div class="pane">
-            <h3>Source</h3>
-            <Preview title="Source" content={{ ...source, decoding }} language={sourceLanguageOf(job)} as={shownAs} />
+            <h3>Translation</h3>
+            <Loaded from={result}>
+              {({ bytes, to: language }) => (
+                <Preview
+                  title="Translation"
+                  content={{ bytes, decoding, charset: 'utf-8' }}
+                  language={language}
+                  as={shownAs}
+                />
+              )}
+            </Loaded>
           </div>
-        )}
-        <div class="pane">
-          <h3>Translation</h3>
-          <Loaded from={result}>
-            {({ bytes, to: language }) => (
-              <Preview
-                title="Translation"
-                content={{ bytes, decoding, charset: 'utf-8' }}
-                language={language}
-                as={shownAs}
-              />
-            )}
-          </Loaded>
         </div>
-      </div>
+      )}
     </>
   );
 }

@@ -19,7 +19,7 @@ export class Places {
 
   constructor(private readonly source: string) {}
 
-  at(offset: number): Place {
+  at(offset: number): Required<Omit<Place, 'section'>> {
     const { lineStarts, lineEnd } = this;
     while (!this.indexed && lineStarts.at(-1)! <= offset) {
       if (lineEnd.test(this.source)) lineStarts.push(lineEnd.lastIndex);

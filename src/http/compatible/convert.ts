@@ -1,10 +1,11 @@
 import { Piscina } from 'piscina';
+import { bytesOfSubmission } from '../../jobs/index.js';
 import { movable, replyOf } from '../../runtime/threads/thread-calls.js';
-import { convertDeeplDocument, convertDeeplText } from './deepl/requests.js';
+import { convertDeeplText } from './deepl/requests.js';
 import { convertIntento } from './intento/requests.js';
 import type { Converted, VendorRequest } from './vendor-request.js';
 
-export const CONVERTERS = { intento: convertIntento, deeplText: convertDeeplText, deeplDocument: convertDeeplDocument };
+export const CONVERTERS = { intento: convertIntento, deeplText: convertDeeplText };
 
 export type Converter = keyof typeof CONVERTERS;
 export type ConvertedBy<Name extends Converter> = Awaited<ReturnType<(typeof CONVERTERS)[Name]>>;
@@ -19,6 +20,6 @@ export default async function convert({
 }): Promise<unknown> {
   const reply = await replyOf(() => CONVERTERS[name](request));
   if (!('output' in reply)) return reply;
-  const moved = movable((reply.output as Converted).content.bytes);
+  const moved = movable(bytesOfSubmission((reply.output as Converted).content));
   return Piscina.move({ [Piscina.transferableSymbol]: moved, [Piscina.valueSymbol]: reply } as never);
 }

@@ -5,8 +5,10 @@ import { hasEnded, type JobRecord, type JobRef, type Jobs, type RequestDeduplica
 import { isSmall } from '../../runtime/threads/thread-calls.js';
 import type { Threads } from '../../runtime/threads/threads.js';
 import type { Bodies } from '../bodies.js';
+import { FileUploads } from '../file-uploads.js';
 import type { Call } from '../route.js';
 import { CONVERTERS, type ConvertedBy, type Converter } from './convert.js';
+import { convertDeeplDocument, isBinaryDocument } from './deepl/requests.js';
 import { JobFailure } from './refusals.js';
 import type { ProviderFacts, VendorRequest } from './vendor-request.js';
 
@@ -55,6 +57,21 @@ export class VendorJobs {
     });
   }
 
+  /** Its file is stored as it arrives. */
+  submitDeeplDocument(call: AnyCall): Promise<Submitted> {
+    const query = queryOf(call.request);
+    return new FileUploads(this.bodies, this.jobs.uploads).withForm(
+      call,
+      (file, fields) => isBinaryDocument(file, fields, query),
+      async (form) => {
+        const { content, fingerprint } = convertDeeplDocument(form, query, this.providers);
+        const submitted = await this.deduplication.submit(call.tenant, content, fingerprint);
+        call.response.locals.jobId = submitted.job.id;
+        return { fingerprint, ...submitted };
+      },
+    );
+  }
+
   /** Waits for as long as the caller does. The job outlives a caller who gives up, for their resend to find. */
   async completed({ signal }: AnyCall, { job, fingerprint }: Submitted): Promise<JobRecord> {
     const abandoned = signal();
@@ -79,6 +96,10 @@ export class VendorJobs {
   }
 }
 
-export function rawRequest({ headers, url }: Request, bytes: Uint8Array): Omit<VendorRequest, 'providers'> {
-  return { bytes, contentType: headers['content-type'] ?? '', query: /\?.*/.exec(url)?.[0] ?? '' };
+export function rawRequest(request: Request, bytes: Uint8Array): Omit<VendorRequest, 'providers'> {
+  return { bytes, contentType: request.headers['content-type'] ?? '', query: queryOf(request) };
+}
+
+function queryOf({ url }: Request): string {
+  return /\?.*/.exec(url)?.[0] ?? '';
 }

@@ -9,8 +9,8 @@ export function formatRoutes(): Route[] {
     extensions: [...format.extensions, ...(format.templateExtensions ?? [])],
     mediaTypes: [...format.mediaTypes],
     options: [...format.options],
-    preview: format.preview,
-    decoding: format.decoding,
+    binary: format.binary ?? false,
+    ...(!format.binary && { preview: format.preview, decoding: format.decoding }),
   }));
   return [
     route({

@@ -10,12 +10,14 @@ import {
   jobListSchema,
   jobSchema,
   planSchema,
+  textOf,
   type JobRecord,
   type Jobs,
 } from '../../jobs/index.js';
 import type { Bodies } from '../bodies.js';
+import { FileUploads } from '../file-uploads.js';
 import { route, type Route } from '../route.js';
-import { sendSlices } from '../send-slices.js';
+import { sendResult, sendSlices } from '../send-slices.js';
 import {
   MEDIA_TYPES,
   SUBMISSION_HEADERS,
@@ -37,6 +39,8 @@ const viewQuery = z.strictObject({
 const theJob = { description: 'The job.', schema: jobSchema };
 
 export function jobRoutes(jobs: Jobs, bodies: Bodies): Route[] {
+  const files = new FileUploads(bodies, jobs.uploads);
+
   async function sendJob(
     response: Response,
     tenant: string,
@@ -44,14 +48,16 @@ export function jobRoutes(jobs: Jobs, bodies: Bodies): Route[] {
     withTranslations: boolean,
   ): Promise<void> {
     const job = await jobs.describe(tenant, record);
-    if (!withTranslations || record.status !== 'completed') return void response.json(job);
+    const hasTranslations = record.status === 'completed' && !formatById(record.spec.format).binary;
+    if (!withTranslations || !hasTranslations) return void response.json(job);
+    // All are opened first, so that a missing file is refused before the answer has begun.
+    const results = await Promise.all(record.spec.to.map((to) => jobs.result(tenant, record, to)));
     async function* slices(): AsyncGenerator<string> {
       yield `${JSON.stringify(job).slice(0, -1)},"translations":{`;
       const quote = record.spec.array ? '' : '"';
       for (const [index, to] of record.spec.to.entries()) {
         yield `${index > 0 ? ',' : ''}${JSON.stringify(to)}:${quote}`;
-        for await (const slice of jobs.output(tenant, record, to))
-          yield quote ? JSON.stringify(slice).slice(1, -1) : slice;
+        for await (const slice of textOf(results[index]!)) yield quote ? JSON.stringify(slice).slice(1, -1) : slice;
         yield quote;
       }
       yield '}}';
@@ -76,7 +82,7 @@ export function jobRoutes(jobs: Jobs, bodies: Bodies): Route[] {
         const { tenant, request, response } = call;
         const { wait, translations, ...query } = call.query;
         const idempotencyKey = request.get('Idempotency-Key') || undefined;
-        const job = await withSubmission(bodies, call, query, (content) =>
+        const job = await withSubmission(bodies, files, call, query, (content) =>
           jobs.submit({ tenant, content, idempotencyKey }),
         );
         response.locals.jobId = job.id;
@@ -139,12 +145,14 @@ export function jobRoutes(jobs: Jobs, bodies: Bodies): Route[] {
       async handle({ tenant, params, query, response, signal }) {
         const record = await jobs.wait({ tenant, id: params.id! }, waitMs(query.wait), signal());
         const to = targetOf(record, query.to);
-        const output = jobs.output(tenant, record, to);
+        const result = await jobs.result(tenant, record, to);
         const { array, filename } = record.spec;
         const format = formatById(record.spec.format);
         const type = array ? 'application/json' : format.mediaTypes[0];
-        if (filename && !array) response.attachment(translatedName(filename, to, format));
-        await sendSlices(response.type(`${type}; charset=utf-8`).set('Content-Language', to), output);
+        if ((filename || format.binary) && !array)
+          response.attachment(translatedName(filename ?? 'translation', to, format));
+        response.setHeader('Content-Type', format.binary ? type : `${type}; charset=utf-8`);
+        await sendResult(response.set('Content-Language', to), result);
       },
     }),
     route({
@@ -190,7 +198,7 @@ export function jobRoutes(jobs: Jobs, bodies: Bodies): Route[] {
       uploads: SUBMISSION_UPLOADS,
       answers: { 200: { description: 'The plan.', schema: planSchema } },
       handle: (call) =>
-        withSubmission(bodies, call, call.query, (content) => jobs.plan({ tenant: call.tenant, content })),
+        withSubmission(bodies, files, call, call.query, (content) => jobs.plan({ tenant: call.tenant, content })),
     }),
     route({
       method: 'delete',

@@ -12,13 +12,21 @@ import type { Plan } from '../model/job.js';
 import type { JobRequest } from '../model/request.js';
 import type { JobSettings, JobSpec } from '../model/spec.js';
 import { requireLight } from '../model/work-estimate.js';
+import type { JobBlobs } from '../state/job-blobs.js';
+import { JobSources, UPLOAD_BLOB } from '../state/job-sources.js';
 import { readNext, type Next } from '../state/job-store.js';
 import { idempotencyKey, scriptArguments } from '../state/keys.js';
-import { ADMIT, type Refusal } from '../state/scripts.js';
+import { ADMIT, type CreationReply, type Refusal } from '../state/scripts.js';
 import { describePlan, overBudget } from './describe-plan.js';
 import { NewJob, type Admission } from './new-job.js';
 import { planJob, type JobPlan } from './plan-job.js';
-import { fingerprintOf, readSubmission, sizeOfSubmission, type SubmissionContent } from './read-submission.js';
+import {
+  fingerprintOf,
+  readSubmission,
+  sizeOfSubmission,
+  type ReadSubmission,
+  type SubmissionContent,
+} from './read-submission.js';
 import { specifyJob, type SpecifiedJob } from './specify-job.js';
 
 export interface Submission {
@@ -39,6 +47,7 @@ export interface Accepted {
 export class Intake {
   constructor(
     private readonly redis: Redis,
+    private readonly blobs: JobBlobs,
     private readonly memoryBudget: MemoryBudget,
     private readonly providers: ProviderRegistry,
     private readonly memory: TranslationMemory,
@@ -46,11 +55,13 @@ export class Intake {
     private readonly settings: JobSettings,
   ) {}
 
-  async accept({ tenant, content, idempotencyKey: key, inPlace }: Submission): Promise<Accepted> {
-    const request = await readSubmission(content);
-    if (inPlace) requireLight(request);
-    const job = { tenant, id: randomUUID() };
-    const fingerprint = key === undefined ? '' : fingerprintOf(request);
+  async accept(submission: Submission): Promise<Accepted> {
+    const { tenant, content, idempotencyKey: key } = submission;
+    const upload = content.kind === 'document' && 'jobId' in content.file ? content.file : undefined;
+    const job = { tenant, id: upload?.jobId ?? randomUUID() };
+    const read = await this.read(submission);
+    const { request } = read;
+    const fingerprint = key === undefined ? '' : fingerprintOf(read, content);
     const admission: Admission = [idempotencyKey(tenant, key), this.settings.maxBacklog, fingerprint];
     // Storing checks all this again. Asking first finds a repeated job, and spares a large one the wait for a refusal.
     if (key !== undefined || !isSmall(sizeOfSubmission(content))) {
@@ -59,8 +70,8 @@ export class Intake {
     }
     await this.memoryBudget.require(tenant, 0);
 
-    const [specified, plan] = await this.prepare(tenant, request);
-    const newJob = new NewJob(specified, plan);
+    const [specified, plan] = await this.prepare(tenant, read);
+    const newJob = new NewJob(job, specified.spec, plan);
     let characters = 0;
     for await (const division of plan.divisions) {
       if (request.maxCharacters !== undefined) {
@@ -70,25 +81,39 @@ export class Intake {
     }
     checkBudget(characters, request);
 
-    const reply = await newJob.store(this.redis, this.memoryBudget, job, admission);
+    let reply: CreationReply | undefined;
+    try {
+      await newJob.addSource(new JobSources(this.blobs), specified.source, read.file);
+      reply = await newJob.store(this.redis, this.memoryBudget, admission);
+    } finally {
+      // If this fails, the sweep erases them later.
+      if (reply?.[0] !== 'created' && newJob.hasFiles) await this.blobs.files!.discard(job).catch(() => undefined);
+    }
     if (reply[0] === 'created') return { id: job.id, created: { spec: specified.spec, next: readNext(reply[1]) } };
     if (reply[0] !== 'lost') return this.earlierJob(reply, fingerprint);
     const message = 'Redis restarted while the job was being stored, and no job was made. Send it again.';
     throw new GatewayError('storage_unavailable', message, { retryAfterSeconds: 1 });
   }
 
-  async plan({ tenant, content, inPlace }: Submission): Promise<Plan> {
-    const request = await readSubmission(content);
-    if (inPlace) requireLight(request);
-    const [{ spec }, plan] = await this.prepare(tenant, request);
+  async plan(submission: Submission): Promise<Plan> {
+    const [{ spec }, plan] = await this.prepare(submission.tenant, await this.read(submission));
     return describePlan(spec, plan);
   }
 
-  private async prepare(tenant: string, request: JobRequest): Promise<[SpecifiedJob, JobPlan]> {
-    const specified = await specifyJob(request, this.providers, this.settings);
-    const { spec, source } = specified;
+  private async read({ tenant, content, inPlace }: Submission): Promise<ReadSubmission> {
+    const read = await readSubmission(content, async ({ jobId: id, size }) => {
+      const stored = { name: UPLOAD_BLOB, size };
+      return { stored, bytes: await this.blobs.open({ tenant, id }, stored) };
+    });
+    if (inPlace) requireLight(read.request);
+    return read;
+  }
+
+  private async prepare(tenant: string, { request, file }: ReadSubmission): Promise<[SpecifiedJob, JobPlan]> {
+    const specified = await specifyJob(request, this.providers, this.settings, file?.text ? undefined : file?.bytes);
+    const { spec } = specified;
     if (spec.webhookUrl !== undefined) await this.webhookGuard.checkTarget(spec.webhookUrl);
-    const plan = await planJob(source, spec, (name) => {
+    const plan = await planJob(specified, (name) => {
       const provider = this.providers.choose(name);
       return { provider, memory: new JobMemory(this.memory, tenant, spec, provider) };
     });

@@ -7,47 +7,56 @@ import { digest } from '../../redis/keys.js';
 import type { MemoryBudget } from '../../redis/memory-budget.js';
 import type { ScriptArgument } from '../../redis/script.js';
 import { usageCounter } from '../model/record.js';
-import { providersFor, type JobRef, type JobSpec } from '../model/spec.js';
+import { providersFor, type JobRef, type JobSource, type JobSpec } from '../model/spec.js';
 import { ticketFor } from '../scheduling/ticket.js';
 import { CHUNK_LENGTH, compressJson } from '../state/compression.js';
-import { sourceChunks } from '../state/job-texts.js';
+import { chunkArguments, type Chunk } from '../state/job-blobs.js';
+import type { JobSources, SourceFile } from '../state/job-sources.js';
 import { scriptArguments } from '../state/keys.js';
 import { CREATE, STAGE, UNSTAGE, type CreationReply } from '../state/scripts.js';
 import type { JobPlan } from './plan-job.js';
-import type { SpecifiedJob } from './specify-job.js';
 
 const FIELDS_PER_CALL = 1000;
 const BYTES_PER_CALL = 2 << 20;
 /** What Redis spends on a field besides its value. */
 const FIELD_OVERHEAD_BYTES = 80;
+/** What the result of a binary file takes for each character: the text with its markup, compressed. */
+const BYTES_PER_FILE_CHARACTER = 2;
 /** Long enough for any retry of a request, and short enough not to surprise a caller who reuses keys. */
 const IDEMPOTENCY_MS = 24 * 3600 * 1000;
 
 /** A field of the job's work. A part's ticket comes with the part's place in line. */
 type Field = [name: string, value: Buffer | string, place?: [part: number, provider: string, held: boolean]];
 
+/** What one call stores. */
+interface Batch {
+  work: Field[];
+  chunks: Chunk[];
+}
+
 /** The first arguments of create.lua after the job's own. */
 export type Admission = [idempotencyKey: string, maxBacklog: number, fingerprint: string];
 
 /** A planned job, compressed and ready to be stored. Until `store` has ended well, no job exists. */
 export class NewJob {
-  private readonly spec: JobSpec;
+  /** Whether some of it is stored outside Redis. */
+  hasFiles = false;
   private readonly work: Field[] = [];
+  private readonly chunks: Chunk[] = [];
   private readonly votes: Vote[] = [];
   private readonly record: Record<string, string | number>;
-  /** About what the results will take: the source again, for each target. */
-  private readonly outputBytes: number;
+  /** About what the results will take in Redis. */
+  private outputBytes = 0;
   private partCount = 0;
 
-  constructor({ spec, source }: SpecifiedJob, { warnings, languages }: JobPlan) {
-    this.spec = spec;
-    for (const chunk of sourceChunks(source)) this.work.push([`source:${this.work.length}`, chunk]);
-    this.outputBytes = bytesOf(this.work) * spec.to.length;
+  constructor(
+    private readonly job: JobRef,
+    private readonly spec: JobSpec,
+    { warnings, languages }: JobPlan,
+  ) {
     this.record = {
-      outputBytes: this.outputBytes,
       spec: JSON.stringify(spec),
       warnings: JSON.stringify(warnings),
-      sourceChunks: this.work.length,
       deadlineMs: spec.deadlineMs,
       retentionMs: spec.retentionMs,
       webhook: Number(spec.webhookUrl !== undefined),
@@ -73,11 +82,24 @@ export class NewJob {
     this.record[counter] = Number(this.record[counter] ?? 0) + memoryCharacters;
   }
 
-  async store(redis: Redis, memoryBudget: MemoryBudget, job: JobRef, admission: Admission): Promise<CreationReply> {
+  async addSource(sources: JobSources, source: JobSource, file: SourceFile | undefined): Promise<void> {
+    const blobs = await sources.put(this.job, source, file, (chunk) => this.chunks.push(chunk));
+    for (const [name, blob] of Object.entries(blobs)) {
+      if (!blob) continue;
+      this.record[name] = JSON.stringify(blob);
+      this.hasFiles ||= !blob.chunkEnds;
+    }
+    // A result takes what its source does, but for a binary file's, which holds little besides the text.
+    const most = source.file ? BYTES_PER_FILE_CHARACTER * this.spec.sourceCharacters : Infinity;
+    this.outputBytes = Math.min(most, bytesOf(this.chunks)) * this.spec.to.length;
+  }
+
+  async store(redis: Redis, memoryBudget: MemoryBudget, admission: Admission): Promise<CreationReply> {
+    const { job } = this;
     for (const [item, votes] of Object.entries(writeVotes(this.votes))) this.work.push([`language:${item}`, votes]);
-    await memoryBudget.require(job.tenant, bytesOf(this.work) + this.outputBytes);
+    await memoryBudget.require(job.tenant, bytesOf(this.work) + bytesOf(this.chunks) + this.outputBytes);
     try {
-      return await this.write(redis, job, admission);
+      return await this.write(redis, admission);
     } catch (error) {
       // Half a job could fill Redis for an hour. If Redis is away, the caller need not wait to learn that twice.
       UNSTAGE.run(redis, scriptArguments(job)).catch(() => undefined);
@@ -85,36 +107,44 @@ export class NewJob {
     }
   }
 
-  private async write(redis: Redis, job: JobRef, admission: Admission): Promise<CreationReply> {
-    let fields: Field[] = [];
+  private async write(redis: Redis, admission: Admission): Promise<CreationReply> {
+    const job = scriptArguments(this.job);
+    const batches = this.batches();
+    const last = batches.pop()!;
+    for (const batch of batches) await STAGE.run(redis, job, argumentsOf(batch));
+    const stagedFields = batches.reduce((sum, { work, chunks }) => sum + work.length + chunks.length, 0);
+    const settings = [IDEMPOTENCY_MS, timings.firstReviewMs, stagedFields, Number(this.hasFiles)];
+    const record = Object.entries({ ...this.record, outputBytes: this.outputBytes, total: this.partCount }).flat();
+    return CREATE.run(redis, job, admission, settings, record.length, record, argumentsOf(last));
+  }
+
+  private batches(): Batch[] {
+    const batches: Batch[] = [{ work: [], chunks: [] }];
+    let fields = 0;
     let bytes = 0;
-    for (const field of this.work) {
-      if (bytes >= BYTES_PER_CALL || fields.length >= FIELDS_PER_CALL) {
-        await stage(redis, job, fields);
-        fields = [];
-        bytes = 0;
+    const batchFor = ([, value]: Field | Chunk): Batch => {
+      if (bytes >= BYTES_PER_CALL || fields >= FIELDS_PER_CALL) {
+        batches.push({ work: [], chunks: [] });
+        fields = bytes = 0;
       }
-      fields.push(field);
-      bytes += field[1].length;
-    }
-    const settings = [IDEMPOTENCY_MS, timings.firstReviewMs, this.work.length];
-    const record = Object.entries({ ...this.record, total: this.partCount }).flat();
-    // Sent together, these two share one round trip and one write to disk.
-    const [, reply] = await Promise.all([
-      stage(redis, job, fields),
-      CREATE.run(redis, scriptArguments(job), admission, settings, record),
-    ]);
-    return reply;
+      fields++;
+      bytes += value.length;
+      return batches.at(-1)!;
+    };
+    for (const chunk of this.chunks) batchFor(chunk).chunks.push(chunk);
+    for (const field of this.work) batchFor(field).work.push(field);
+    return batches;
   }
 }
 
-function stage(redis: Redis, job: JobRef, fields: readonly Field[]): Promise<void> {
-  const places = fields.flatMap(([, , place]) => (place ? [place] : []));
-  const values = fields.flatMap(([name, value]): ScriptArgument[] => [name, value]);
-  return STAGE.run(redis, scriptArguments(job), JSON.stringify(places), values);
+/** Those of `stage` in staging.lua. */
+function argumentsOf({ work, chunks }: Batch): ScriptArgument[] {
+  const places = work.flatMap(([, , place]) => (place ? [place] : []));
+  const values = work.flatMap(([name, value]): ScriptArgument[] => [name, value]);
+  return [JSON.stringify(places), values.length, ...values, ...chunkArguments(chunks)];
 }
 
-function bytesOf(fields: readonly Field[]): number {
+function bytesOf(fields: readonly (Field | Chunk)[]): number {
   return fields.reduce((sum, [, value]) => sum + value.length + FIELD_OVERHEAD_BYTES, 0);
 }
 

@@ -1,7 +1,7 @@
 import { groupBy } from '../../core/group-by.js';
 import { hasMarks } from '../../core/marks.js';
 import type { ConfiguredProvider } from '../../engines/configured-provider.js';
-import type { Document } from '../../formats/document.js';
+import type { AnyDocument } from '../../formats/document.js';
 import type { JobMemory } from '../../memory/job-memory.js';
 import { recallItemLanguages } from '../../pipeline/detection/detection.js';
 import { divide, type Division } from '../../pipeline/divide.js';
@@ -9,10 +9,11 @@ import { Glossary } from '../../pipeline/glossary.js';
 import type { Piece } from '../../pipeline/packing/pack.js';
 import type { JobWarning } from '../model/job.js';
 import { providerWarnings } from '../model/provider-warnings.js';
-import { itemsFor, readItems, type ReadItems } from '../model/read-items.js';
-import { providersFor, type JobSource, type JobSpec } from '../model/spec.js';
+import { itemsFor, type ReadItems } from '../model/read-items.js';
+import { providersFor } from '../model/spec.js';
 import { Warnings } from '../model/warnings.js';
 import { limitGrowth } from './glossary-limits.js';
+import type { SpecifiedJob } from './specify-job.js';
 
 export interface JobPlan {
   warnings: JobWarning[];
@@ -28,8 +29,7 @@ type TargetDivision = Division & { to: string; provider: ConfiguredProvider };
 export type OpenProvider = (name: string) => { provider: ConfiguredProvider; memory: JobMemory };
 
 /** Decides what a job will send. A real job and a dry run both start here, so their figures agree. */
-export async function planJob(source: JobSource, spec: JobSpec, open: OpenProvider): Promise<JobPlan> {
-  const items = await readItems(source, spec);
+export async function planJob({ spec, source, items }: SpecifiedJob, open: OpenProvider): Promise<JobPlan> {
   const { documents } = items;
   const warnings = new Warnings();
   for (const [item, document] of documents) {
@@ -62,7 +62,7 @@ export async function planJob(source: JobSource, spec: JobSpec, open: OpenProvid
 }
 
 async function recallLanguages(
-  documents: Map<number, Document>,
+  documents: Map<number, AnyDocument>,
   targets: string[],
   memory: JobMemory,
 ): Promise<Map<number, string>> {

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { readBytes, sourceOfBytes } from '../../core/byte-source.js';
 import { GatewayError } from '../../core/errors.js';
 import { validate } from '../../core/validate.js';
 import { decodeDocument } from '../../formats/decode-document.js';
@@ -8,8 +9,10 @@ import { chooseFormat } from '../../formats/identify/choose-format.js';
 import { baseNameOf } from '../../formats/identify/file-names.js';
 import { refuseBinary } from '../../formats/identify/refuse-binary.js';
 import { parseJson } from '../../formats/parse-json.js';
-import { formatById, type FormatId } from '../../formats/registry.js';
+import { FORMATS, formatById, type FormatId } from '../../formats/registry.js';
 import { jobOptionsSchema, jobRequestSchema, type JobOptions, type JobRequest } from '../model/request.js';
+import type { SourceFile } from '../state/job-sources.js';
+import { digestOf, sizeOfUpload, type StoredUpload, type Upload } from './uploads.js';
 
 export const MAX_ITEMS = 1_000_000;
 
@@ -18,7 +21,7 @@ export type SubmissionContent =
   | { kind: 'json'; bytes: Uint8Array; charset?: string }
   | {
       kind: 'document';
-      bytes: Uint8Array;
+      file: Upload;
       mediaType?: string;
       charset?: string;
       options: Record<string, unknown>;
@@ -27,16 +30,42 @@ export type SubmissionContent =
     }
   | { kind: 'request'; request: JobRequest };
 
+export interface ReadSubmission {
+  /** Its `text` is empty for a binary format. */
+  request: JobRequest;
+  file?: SourceFile;
+}
+
+export type OpenUpload = (upload: StoredUpload) => Promise<Pick<SourceFile, 'bytes' | 'stored'>>;
+
+/** The bytes that a submission holds in memory. */
+export function bytesOfSubmission(content: SubmissionContent): Uint8Array | undefined {
+  if (content.kind === 'json') return content.bytes;
+  return content.kind === 'document' && content.file instanceof Uint8Array ? content.file : undefined;
+}
+
+/** Whether a file is to be read in a binary format. What is wrong with its options or its name is refused later. */
+export function isBinaryFile({ format, filename }: Record<string, unknown>, mediaType?: string): boolean {
+  if (format !== undefined) return FORMATS.some(({ id, binary }) => binary && id === format);
+  try {
+    return chooseFormat(typeof filename === 'string' ? baseNameOf(filename) : '', mediaType)?.binary ?? false;
+  } catch {
+    return false;
+  }
+}
+
 export function sizeOfSubmission(content: SubmissionContent): number {
-  if (content.kind !== 'request') return content.bytes.length;
+  if (content.kind === 'json') return content.bytes.length;
+  if (content.kind === 'document') return sizeOfUpload(content.file);
   return [content.request.text].flat().reduce((sum, item) => sum + item.length, 0);
 }
 
 /** Equal for submissions that say the same. */
-export function fingerprintOf(request: JobRequest): string {
+export function fingerprintOf({ request, file }: ReadSubmission, content: SubmissionContent): string {
   const { text, ...options } = request;
   const fingerprint = createHash('sha256').update(JSON.stringify([Array.isArray(text), options], sortKeys));
   for (const item of [text].flat()) fingerprint.update(`\n${item.length}\n`).update(item);
+  if (content.kind === 'document' && file && !file.text) fingerprint.update(digestOf(content.file));
   return fingerprint.digest('base64url');
 }
 
@@ -46,8 +75,9 @@ function sortKeys(_key: string, value: unknown): unknown {
 }
 
 /** The request with its format settled. It has none if it is prose for want of any sign that it is something else. */
-export async function readSubmission(content: SubmissionContent): Promise<JobRequest> {
-  const request = content.kind === 'document' ? await readRawDocument(content) : readTexts(content);
+export async function readSubmission(content: SubmissionContent, open: OpenUpload): Promise<ReadSubmission> {
+  const { request, file }: ReadSubmission =
+    content.kind === 'document' ? await readFile(content, open) : { request: readTexts(content) };
   const isArray = Array.isArray(request.text);
   [request.text].flat().forEach((item, index) => {
     const field = isArray ? `text[${index}]` : 'text';
@@ -57,23 +87,39 @@ export async function readSubmission(content: SubmissionContent): Promise<JobReq
     }
     if (request.format === undefined) checkProse(item, isArray ? `"${field}"` : 'This');
   });
-  return request;
+  return { request, file };
 }
 
-async function readRawDocument(content: SubmissionContent & { kind: 'document' }): Promise<JobRequest> {
-  const { bytes, mediaType, charset, trustsContent } = content;
+async function readFile(content: SubmissionContent & { kind: 'document' }, open: OpenUpload): Promise<ReadSubmission> {
+  const { file: upload, mediaType, charset, trustsContent } = content;
   const options = withBaseName(validate(jobOptionsSchema, content.options));
+  const choose = (): Format<FormatId> | undefined =>
+    options.format ? formatById(options.format) : chooseFormat(options.filename, mediaType);
+  const isHeld = upload instanceof Uint8Array;
+  const file = isHeld ? { bytes: sourceOfBytes(upload) } : await open(upload);
+  if (isBinaryFile(options, mediaType)) return { request: { ...options, format: choose()!.id, text: '' }, file };
+
+  const bytes = isHeld ? upload : await readBytes(file.bytes);
   await refuseBinary(bytes, charset);
-  const format = options.format ? formatById(options.format) : chooseFormat(options.filename, mediaType);
-  const text = decodeDocument(bytes, format?.decoding ?? 'text', charset);
+  const format = choose();
+  const decoding = format && !format.binary ? format.decoding : 'text';
+  const text = decodeDocument(bytes, decoding, charset);
   const id = confirm(format, options, [text]) ?? (trustsContent ? formatOfContent(text)?.id : undefined);
-  return { ...options, format: id, text };
+  return {
+    request: { ...options, format: id, text },
+    file: isHeld ? undefined : { ...file, text: { decoding, charset } },
+  };
 }
 
 function readTexts(content: SubmissionContent & { kind: 'json' | 'request' }): JobRequest {
   const request = withBaseName(readRequest(content));
-  if (request.format || !request.filename) return request;
-  return { ...request, format: confirm(chooseFormat(request.filename), request, [request.text].flat()) };
+  const { filename, text } = request;
+  const format = request.format ?? (filename ? confirm(chooseFormat(filename), request, [text].flat()) : undefined);
+  if (format && formatById(format).binary) {
+    const message = `A file in the format "${format}" cannot be sent as "text". Send it as the body, or in a form.`;
+    throw new GatewayError('invalid_request', message, { field: 'text' });
+  }
+  return { ...request, format };
 }
 
 /** A stated format is believed. One that was inferred must fit the content, and `.txt` is given to all manner of files. */

@@ -1,10 +1,13 @@
+import type { ByteSource } from '../../core/byte-source.js';
 import { GatewayError } from '../../core/errors.js';
 import { matchLanguage, parseLanguage } from '../../core/languages.js';
 import { countCharacters } from '../../core/limits.js';
+import { proseOf } from '../../core/marks.js';
 import type { ProviderRegistry } from '../../engines/registry.js';
+import { readItems, type ReadItems } from '../model/read-items.js';
 import { documentOptionsOf, type JobRequest } from '../model/request.js';
 import type { JobSettings, JobSource, JobSpec } from '../model/spec.js';
-import { estimateWork } from '../model/work-estimate.js';
+import { atLeastHeavy, estimateWork } from '../model/work-estimate.js';
 import { chooseProviders } from './choose-providers.js';
 import { checkAppliedGlossaries, checkGivenGlossaries } from './glossary-limits.js';
 
@@ -12,17 +15,21 @@ import { checkAppliedGlossaries, checkGivenGlossaries } from './glossary-limits.
 const MAX_JOB_CHARACTERS = 1_000_000_000;
 /** Items times target languages: even an empty item is written for each. */
 const MAX_JOB_ITEMS = 50_000_000;
+/** In a binary file, as much as the largest body of text. */
+const MAX_FILE_CHARACTERS = 100 * 2 ** 20;
 
 export interface SpecifiedJob {
   spec: JobSpec;
   source: JobSource;
+  items: ReadItems;
 }
 
-/** Checks a request against the gateway's providers and settings, and fills in every default. */
+/** Checks a request against the gateway's providers and settings, fills in every default, and reads its items. */
 export async function specifyJob(
   request: JobRequest,
   registry: ProviderRegistry,
   settings: JobSettings,
+  binaryFile?: ByteSource,
 ): Promise<SpecifiedJob> {
   const from = request.from == null || request.from === 'auto' ? undefined : parseLanguage(request.from, 'from');
   const to = [...new Set([request.to].flat().map((tag) => parseLanguage(tag, 'to')))];
@@ -51,11 +58,29 @@ export async function specifyJob(
     work: estimateWork(request),
   };
   const source = {
-    items,
+    items: binaryFile ? [] : items,
+    file: binaryFile,
     reading: documentOptionsOf(request),
     glossary: glossariesByTarget(request.glossary ?? {}, to),
   };
-  return { spec, source };
+  const read = await readItems(source, spec);
+  return { spec: binaryFile ? { ...spec, ...measureFile(request, read, to) } : spec, source, items: read };
+}
+
+/** A binary file goes by its text, which is known only once it has been read. */
+function measureFile(
+  request: JobRequest,
+  { documents }: ReadItems,
+  to: string[],
+): Pick<JobSpec, 'sourceCharacters' | 'work'> {
+  const { segments } = documents.get(0)!;
+  const sourceCharacters = segments.reduce((sum, segment) => sum + countCharacters(proseOf(segment)), 0);
+  if (sourceCharacters > MAX_FILE_CHARACTERS) {
+    const message = `The file holds more than ${MAX_FILE_CHARACTERS} characters of text. Divide it into smaller files.`;
+    throw new GatewayError('body_too_large', message, { field: 'body' });
+  }
+  checkSize(sourceCharacters, 'characters', MAX_JOB_CHARACTERS, to);
+  return { sourceCharacters, work: atLeastHeavy(estimateWork({ ...request, text: [...segments] })) };
 }
 
 function checkSize(count: number, unit: string, most: number, targets: string[]): void {

@@ -14,12 +14,15 @@ export function hasEnded(status: JobStatus): boolean {
 const count = z.int().min(0);
 const format = z.enum(FORMAT_IDS);
 
+const section = z.string().optional().describe('In a binary file, the part of it: an entry, a slide or a cell.');
+
 const warningSchema = z.object({
   code: z.string(),
   message: z.string(),
   item: count.optional().describe('The index in `text`, when that is an array.'),
   line: count.optional(),
   column: count.optional(),
+  section,
   to: z.string().optional(),
 });
 
@@ -29,9 +32,10 @@ const jobErrorSchema = z.object({
   provider: z.string().optional(),
   part: count.optional().describe('Counted from 1.'),
   attempts: count.optional(),
-  item: count.optional().describe('This and the next two are the place of the text that failed, if one did.'),
+  item: count.optional().describe('This and the next three are the place of the text that failed, if one did.'),
   line: count.optional(),
   column: count.optional(),
+  section,
   reason: z.string().optional().describe("The provider's own words."),
 });
 
@@ -56,6 +60,7 @@ export const jobSchema = z.object({
     .describe('For each item of a completed job without `from`.'),
   to: z.array(z.string()),
   format,
+  filename: z.string().nullable().describe("The source's name, if it had one."),
   provider: firstProvider,
   providers,
   label: z.string().nullable(),
@@ -68,7 +73,13 @@ export const jobSchema = z.object({
     requests: count.describe('Failed ones included.'),
   }),
   usageByProvider: z.record(z.string(), providerUsageSchema),
-  translations: z.record(z.string(), z.union([z.string(), z.array(z.string())])).optional(),
+  translations: z
+    .record(z.string(), z.union([z.string(), z.array(z.string())]))
+    .optional()
+    .describe('Once the job has completed, unless its format is binary.'),
+  results: z
+    .record(z.string(), z.string())
+    .describe('For each target, the path of its result once the job has completed.'),
   warnings: z.array(warningSchema),
   error: jobErrorSchema.nullable(),
   webhooks: z.array(webhookDeliverySchema).optional().describe('One for each ending of a job with a `webhookUrl`.'),
@@ -167,8 +178,9 @@ export const formatListSchema = z.object({
       extensions: z.array(z.string()),
       mediaTypes: z.array(z.string()).describe("The first is the result's."),
       options: z.array(z.string()).describe('The job options that shape how it is read.'),
-      preview: z.enum(['prose', 'page', 'source']).describe('How it is best shown.'),
-      decoding: z.enum(DECODINGS).describe('Whose rules say how a file may declare its encoding.'),
+      binary: z.boolean().describe('It is sent as a file, and its jobs have `results` but no `translations`.'),
+      preview: z.enum(['prose', 'page', 'source']).optional().describe('How it is best shown, unless it is binary.'),
+      decoding: z.enum(DECODINGS).optional().describe('Whose rules say how a file may declare its encoding.'),
     }),
   ),
 });

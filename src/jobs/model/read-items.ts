@@ -1,6 +1,6 @@
 import { GatewayError } from '../../core/errors.js';
 import { CompactDocument } from '../../formats/compact-document.js';
-import type { Document } from '../../formats/document.js';
+import type { AnyDocument, Document } from '../../formats/document.js';
 import { formatById } from '../../formats/registry.js';
 import { textKey } from '../../pipeline/part.js';
 import type { JobSource, JobSpec } from './spec.js';
@@ -10,16 +10,24 @@ const MAX_HELD_ITEMS = 20_000;
 
 export interface ReadItems {
   /** By the index of the first item with that text. */
-  documents: Map<number, Document>;
+  documents: Map<number, AnyDocument>;
   /** For every item, that index. Equal items are read, detected and translated once. */
   firsts: number[];
   /** By that index, how many items have the text. */
   copies: Uint32Array;
 }
 
-export async function readItems({ items, reading }: JobSource, { format, array, from }: JobSpec): Promise<ReadItems> {
-  const reader = await formatById(format).load();
+export async function readItems(
+  { items, file, reading }: JobSource,
+  { format, array, from }: JobSpec,
+): Promise<ReadItems> {
+  const descriptor = formatById(format);
   const options = { ...reading, from };
+  if (descriptor.binary) {
+    const document = await (await descriptor.load())(file!, options);
+    return { documents: new Map([[0, document]]), firsts: [0], copies: Uint32Array.of(1) };
+  }
+  const reader = await descriptor.load();
   const documents = new Map<number, Document>();
   const read = (item: string): Document => reader(item, options);
   const firstByText = new Map<string, number>();

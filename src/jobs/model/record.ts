@@ -1,12 +1,26 @@
 import type { Job, JobError, JobStatus, JobWarning } from './job.js';
 import { providersByTarget, type JobSpec } from './spec.js';
 
+/** Some bytes of a job. */
+export interface StoredBlob {
+  name: string;
+  size: number;
+  /** Present if it is in Redis: where each of its chunks ends. */
+  chunkEnds?: number[];
+}
+
+export interface StoredResult {
+  bytes: StoredBlob;
+  /** For a binary format: how `bytes` and ranges of the upload make the result. */
+  layout?: StoredBlob;
+}
+
 /** What assembly adds to a job. */
 export interface Completion {
   warnings: JobWarning[];
   detectedLanguages?: (string | null)[];
-  /** How many chunks each target's output has. */
-  chunks: Record<string, number>;
+  /** By target. */
+  results: Record<string, StoredResult>;
 }
 
 export type Usage = Partial<Record<'sentCharacters' | 'requests' | 'memoryCharacters', number>>;
@@ -46,8 +60,13 @@ export class JobRecord {
     return this.number('expiresAt') || undefined;
   }
 
-  get sourceChunks(): number {
-    return this.number('sourceChunks');
+  get source(): StoredBlob {
+    return this.json<StoredBlob>('source')!;
+  }
+
+  /** The file that the job came as, if it is kept in place of its text. */
+  get upload(): StoredBlob | undefined {
+    return this.json<StoredBlob>('upload');
   }
 
   outcomeChunks(to: string): number {
@@ -76,6 +95,7 @@ export class JobRecord {
       detectedLanguages: completion?.detectedLanguages,
       to: spec.to,
       format: spec.format,
+      filename: spec.filename ?? null,
       provider: spec.providers[0]!,
       providers: providersByTarget(spec),
       label: spec.label ?? null,
@@ -91,6 +111,7 @@ export class JobRecord {
           requests > 0 ? [[spec.providers[index]!, { sentCharacters, requests }]] : [],
         ),
       ),
+      results: Object.fromEntries(spec.to.map((to) => [to, `/v1/jobs/${this.id}/result?to=${to}`])),
       warnings: this.warnings,
       error: this.json<JobError>('error') ?? null,
       metadata: spec.metadata,

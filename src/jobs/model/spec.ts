@@ -1,3 +1,4 @@
+import type { ByteSource } from '../../core/byte-source.js';
 import type { DocumentOptions } from '../../formats/document.js';
 import type { FormatId } from '../../formats/registry.js';
 import type { TranslationSettings } from '../../pipeline/settings.js';
@@ -23,8 +24,8 @@ export interface JobSpec extends TranslationSettings {
   deadlineMs: number;
   retentionMs: number;
   sourceCharacters: number;
-  /** See `estimateWork`. Absent in jobs that 0.1.0 stored. */
-  work?: number;
+  /** See `estimateWork`. */
+  work: number;
 }
 
 /** The provider of one target, then its fallbacks. */
@@ -39,6 +40,8 @@ export function providersByTarget(spec: JobSpec): Record<string, string> {
 /** The job's text and how to read it: needed to plan and to assemble, but not to send a part. */
 export interface JobSource {
   items: string[];
+  /** For a binary format, whose job has no `items`. It is item 0. */
+  file?: ByteSource;
   reading: DocumentOptions;
   /** By target language. */
   glossary: Record<string, Record<string, string>>;

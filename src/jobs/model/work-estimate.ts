@@ -1,5 +1,4 @@
 import type { JobRequest } from './request.js';
-import type { JobSpec } from './spec.js';
 
 // Work is counted in characters of plain prose. Each weight is about how many of those take as long.
 const ITEM_WEIGHT = 32;
@@ -34,9 +33,9 @@ export function estimateWork({ text, to, glossary = {}, keepTerms = [] }: JobReq
   return (textWork + glossaryWork + TARGET_WEIGHT) * [to].flat().length + lengthOf(keepTerms) * TERM_CHARACTER_WEIGHT;
 }
 
-/** A job that 0.1.0 stored has no estimate, and may be anything. */
-export function workOf({ work, sourceCharacters, to }: JobSpec): number {
-  return work ?? MAX_IN_PLACE_WORK + 1 + sourceCharacters * to.length;
+/** For a step that belongs on a thread however little text it has. */
+export function atLeastHeavy(work: number): number {
+  return Math.max(work, MAX_IN_PLACE_WORK + 1);
 }
 
 export function isLight(work: number): boolean {

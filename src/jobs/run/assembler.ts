@@ -1,6 +1,7 @@
+import { GatewayError } from '../../core/errors.js';
 import { proseOf, type MarkedText } from '../../core/marks.js';
 import type { ProviderRegistry } from '../../engines/registry.js';
-import type { Document, Place } from '../../formats/document.js';
+import type { AnyDocument, BinaryDocument, Document, Place } from '../../formats/document.js';
 import { JobMemory } from '../../memory/job-memory.js';
 import type { TranslationMemory } from '../../memory/translation-memory.js';
 import { Glossary } from '../../pipeline/glossary.js';
@@ -15,8 +16,11 @@ import type { Completion, JobRecord } from '../model/record.js';
 import { providersFor, type JobRef, type JobSpec } from '../model/spec.js';
 import { Warnings } from '../model/warnings.js';
 import { unmeasuredTicket } from '../scheduling/ticket.js';
+import type { Chunk } from '../state/job-blobs.js';
+import type { JobResults } from '../state/job-results.js';
+import type { JobSources } from '../state/job-sources.js';
 import type { Assembly, JobStore, Next } from '../state/job-store.js';
-import type { JobTexts, OutputChunk } from '../state/job-texts.js';
+import type { JobTexts } from '../state/job-texts.js';
 
 /** Undefined if the job has ended meanwhile; `next` if it turned out to need more parts. */
 export type Assembled = Assembly | { next: Next } | undefined;
@@ -32,21 +36,27 @@ export class Assembler {
   constructor(
     private readonly store: JobStore,
     private readonly texts: JobTexts,
+    private readonly sources: JobSources,
+    private readonly results: JobResults,
     private readonly providers: ProviderRegistry,
     private readonly memory: TranslationMemory,
   ) {}
 
   async assemble({ spec, ...job }: JobRef & { spec: JobSpec }): Promise<Assembled> {
     const small = isSmall(spec.sourceCharacters * spec.to.length);
-    const [record, texts] = await Promise.all([this.store.find(job), small ? this.texts.preloaded(job) : this.texts]);
+    const [record, preloaded] = await Promise.all([
+      this.store.find(job),
+      small ? this.texts.preloaded(job) : undefined,
+    ]);
     if (!record || hasEnded(record.status)) return undefined;
-    const source = await texts.source(job, record);
+    const texts = preloaded?.texts ?? this.texts;
+    const source = await this.sources.read(job, record, preloaded?.sourceChunk);
     const items = await readItems(source, spec);
     const languages = spec.from === undefined ? await texts.languages(job, [...items.documents.keys()]) : undefined;
     const languageOf = (item: number): string | undefined => spec.from ?? (languages!.get(item) || undefined);
     const found = new Warnings();
-    const chunks: Completion['chunks'] = {};
-    const output: OutputChunk[] = [];
+    const results: Completion['results'] = {};
+    const output: Chunk[] = [];
 
     for (const to of spec.to) {
       const resolver = new Resolver(await texts.outcomes(job, record, to), spec, languageOf);
@@ -74,7 +84,12 @@ export class Assembler {
         const change = { providerIndex: 0, to, parts: [{ part, ticket }], outcomes: [], usage: {} };
         return { next: await this.store.commit(job, change) };
       }
-      chunks[to] = await texts.writeOutput(job, to, outputOf(own, translations, to, spec), output);
+      if (source.file) {
+        const bytes = (own.documents.get(0) as BinaryDocument).assemble(translations.get(0)!, to);
+        results[to] = await this.results.putBinary(job, to, bytes, record.upload!, output);
+      } else {
+        results[to] = await this.results.putText(job, to, outputOf(own, translations, to, spec), output);
+      }
       const known = resolver.improvised.filter(({ item }) => languageOf(item) !== undefined);
       await this.memoryOf(job, record, to)?.remember(
         to,
@@ -88,15 +103,19 @@ export class Assembler {
     );
     const warnings = [...record.warnings, ...(await this.fallbackWarnings(record)), ...found.list()];
     const detectedLanguages = languages && items.firsts.map((item) => languageOf(item) ?? null);
-    return { completion: { warnings, detectedLanguages, chunks }, output, endings: record.endings };
+    return { completion: { warnings, detectedLanguages, results }, output, endings: record.endings };
   }
 
   /** Where a piece first stands in the source, for an error's message. */
   async locate({ piece, to, ...job }: JobRef & { piece: Piece; to: string }): Promise<Place | undefined> {
     const record = await this.store.find(job);
     if (!record || hasEnded(record.status)) return undefined;
-    const source = await this.texts.source(job, record);
-    const items = await readItems({ ...source, items: [source.items[piece.item]!] }, record.spec);
+    const source = await this.sources.read(job, record).catch((error: unknown) => {
+      // The job must fail for its own reason.
+      if (!(error instanceof GatewayError)) throw error;
+    });
+    if (!source) return undefined;
+    const items = await readItems({ ...source, items: source.items.slice(piece.item, piece.item + 1) }, record.spec);
     const document = itemsFor(items, to).documents.get(0)!;
     const glossary = new Glossary(source.glossary[to] ?? {});
     const sent = document.segments.map((segment) => glossary.apply(segment).text);
@@ -137,7 +156,7 @@ function usedFallbacks(record: JobRecord, to: string): string[] {
 }
 
 function damageWarning(
-  document: Document,
+  document: AnyDocument,
   segment: number,
   item: number | undefined,
   to: string,
@@ -152,7 +171,8 @@ function* outputOf(
   to: string,
   { array }: JobSpec,
 ): Generator<string, void> {
-  const slicesOf = (item: number): Iterable<string> => documents.get(item)!.assemble(translations.get(item)!, to);
+  const slicesOf = (item: number): Iterable<string> =>
+    (documents.get(item) as Document).assemble(translations.get(item)!, to);
   if (!array) {
     yield* slicesOf(0);
     return;

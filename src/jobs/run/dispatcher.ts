@@ -1,9 +1,10 @@
 import type { Logger } from 'pino';
+import { GatewayError } from '../../core/errors.js';
 import type { JobMetrics } from '../../runtime/metrics.js';
 import { OutOfMemory } from '../../runtime/threads/thread-pool.js';
 import type { Outbox } from '../events/outbox.js';
 import type { JobRef, JobSpec } from '../model/spec.js';
-import { isLight, workOf } from '../model/work-estimate.js';
+import { isLight } from '../model/work-estimate.js';
 import type { JobQueues } from '../scheduling/queues.js';
 import type { Scheduler } from '../scheduling/scheduler.js';
 import type { Ending, JobStore, Next } from '../state/job-store.js';
@@ -24,7 +25,7 @@ export class Dispatcher {
   async dispatch(job: JobRef, { joined, assemble }: Next, spec: JobSpec): Promise<void> {
     this.scheduler.wake(joined);
     if (!assemble) return;
-    if (!isLight(workOf(spec))) return this.queues.addAssembly(job);
+    if (!isLight(spec.work)) return this.queues.addAssembly(job);
     // A trip through a queue would double a small job's time, so only a failure takes it, for its retries.
     await this.assemble(job, spec).catch(() => this.queues.addAssembly(job));
   }
@@ -52,7 +53,8 @@ export class Dispatcher {
   private async assemble({ tenant, id }: JobRef, spec: JobSpec): Promise<void> {
     const job = { tenant, id, spec };
     const assembled = await this.runner.run('assemble', job, spec).catch(async (error: unknown) => {
-      if (!(error instanceof OutOfMemory)) throw error;
+      if (!(error instanceof GatewayError && (error instanceof OutOfMemory || error.code === 'file_missing')))
+        throw error;
       // Another try would end the same way.
       await this.end(job, { status: 'failed', error: { code: error.code, message: error.message, attempts: 1 } });
     });

@@ -1,10 +1,13 @@
 import { isSmall } from '../../runtime/threads/thread-calls.js';
 import type { Threads } from '../../runtime/threads/threads.js';
 import type { Intake, Submission } from '../intake/intake.js';
-import { sizeOfSubmission } from '../intake/read-submission.js';
+import { bytesOfSubmission, isBinaryFile, sizeOfSubmission } from '../intake/read-submission.js';
 import type { JobSpec } from '../model/spec.js';
-import { isLight, TooHeavy, workOf } from '../model/work-estimate.js';
+import { isLight, TooHeavy } from '../model/work-estimate.js';
 import type { Assembler } from './assembler.js';
+
+/** Most of a large binary file is pictures, which are not read. Its text is not known until it has been. */
+const MAX_BINARY_WORK = 16 * 1024 * 1024;
 
 /** The steps whose time grows with a job's text. */
 export type HeavyTasks = Pick<Intake, 'accept' | 'plan'> & Pick<Assembler, 'assemble' | 'locate'>;
@@ -29,7 +32,9 @@ export class TaskRunner {
   async takeIn<Name extends 'accept' | 'plan'>(name: Name, submission: Submission): Promise<Output<Name>> {
     const { tenant, content } = submission;
     let work = sizeOfSubmission(content);
-    if (isSmall(work)) {
+    if (content.kind === 'document' && isBinaryFile(content.options, content.mediaType)) {
+      work = Math.min(work, MAX_BINARY_WORK);
+    } else if (isSmall(work)) {
       try {
         return (await this.tasks[name]({ ...submission, inPlace: true })) as Output<Name>;
       } catch (error) {
@@ -37,18 +42,18 @@ export class TaskRunner {
         work = error.work;
       }
     }
-    const bytes = content.kind === 'request' ? undefined : content.bytes;
+    const bytes = bytesOfSubmission(content);
     return this.threads.run<Output<Name>>({ tenant, input: { name, input: submission }, work, bytes });
   }
 
   run<Name extends 'assemble' | 'locate'>(name: Name, input: Input<Name>, spec: JobSpec): Promise<Output<Name>> {
-    const work = workOf(spec);
+    const { work } = spec;
     if (isLight(work)) return this.tasks[name](input as never) as Promise<Output<Name>>;
     return this.threads.run<Output<Name>>({ tenant: input.tenant, input: { name, input }, work });
   }
 
   /** A thread takes most of a second to start, which is better spent while the provider is working. */
   expect(spec: JobSpec): void {
-    if (!isLight(workOf(spec))) this.threads.warmUp(workOf(spec));
+    if (!isLight(spec.work)) this.threads.warmUp(spec.work);
   }
 }

@@ -7,7 +7,7 @@ import type { Change, JobStore } from '../state/job-store.js';
 import type { Dispatcher } from './dispatcher.js';
 import type { Faults } from './faults.js';
 
-type TextPlace = Pick<JobError, 'item' | 'line' | 'column'>;
+type TextPlace = Pick<JobError, 'item' | 'line' | 'column' | 'section'>;
 
 /** A job as one of its running parts sees it: what the part stores in it, counts against it, and ends it with. */
 export class PartJob {
@@ -85,6 +85,8 @@ export class PartJob {
   }
 }
 
-function describePlace({ item, line }: TextPlace): string {
-  return [item !== undefined && `item ${item}`, line !== undefined && `line ${line}`].filter(Boolean).join(', ');
+function describePlace({ item, section, line }: TextPlace): string {
+  return [item !== undefined && `item ${item}`, section, line !== undefined && `line ${line}`]
+    .filter(Boolean)
+    .join(', ');
 }

@@ -8,30 +8,29 @@ const MIN_COMPRESSED_LENGTH = 400;
 /** A job's work is read once and is gone when the job ends, so for a few kilobytes the time matters more. */
 const MIN_COMPRESSED_WORK_LENGTH = 8192;
 /** Marks a value that is not compressed. No Brotli stream begins with this byte (RFC 7932, section 9.1). */
-const AS_IT_IS = 0x11;
+const AS_IT_IS = Uint8Array.of(0x11);
 
-function compress(text: string, minLength = MIN_COMPRESSED_LENGTH): Buffer {
-  if (text.length < minLength) return Buffer.from(String.fromCharCode(AS_IT_IS) + text);
+export function compress(bytes: Uint8Array, minLength = MIN_COMPRESSED_LENGTH): Buffer {
+  if (bytes.length < minLength) return Buffer.concat([AS_IT_IS, bytes]);
   // On prose this is twice as fast as deflate's quick levels, for about the same size.
-  return brotliCompressSync(text, { params: { [constants.BROTLI_PARAM_QUALITY]: 1 } });
+  return brotliCompressSync(bytes, { params: { [constants.BROTLI_PARAM_QUALITY]: 1 } });
 }
 
-/** Gives UTF-8. */
 export function expand(bytes: Buffer): Buffer {
-  return bytes[0] === AS_IT_IS ? bytes.subarray(1) : brotliDecompressSync(bytes);
+  return bytes[0] === AS_IT_IS[0] ? bytes.subarray(1) : brotliDecompressSync(bytes);
 }
 
 /** For parts and outcomes. */
 export function compressJson(value: unknown): Buffer {
-  return compress(JSON.stringify(value), MIN_COMPRESSED_WORK_LENGTH);
+  return compress(Buffer.from(JSON.stringify(value)), MIN_COMPRESSED_WORK_LENGTH);
 }
 
 export function expandJson<Value>(bytes: Buffer): Value {
   return JSON.parse(expand(bytes).toString()) as Value;
 }
 
-/** Text that arrives in slices of any length, as compressed chunks that each hold whole characters. */
-export function* compressInChunks(slices: Iterable<string>): Generator<Buffer> {
+/** Text that arrives in slices of any length, as chunks of UTF-8. */
+export function* encodeInChunks(slices: Iterable<string>): Generator<Buffer> {
   let pending = '';
   for (const slice of slices) {
     let start = 0;
@@ -39,11 +38,11 @@ export function* compressInChunks(slices: Iterable<string>): Generator<Buffer> {
     while (pending.length + slice.length - start > CHUNK_LENGTH) {
       let end = start + CHUNK_LENGTH - pending.length;
       if (end > start && slice.codePointAt(end - 1)! > 0xffff) end--;
-      yield compress(pending + slice.slice(start, end));
+      yield Buffer.from(pending + slice.slice(start, end));
       pending = '';
       start = end;
     }
     pending += slice.slice(start);
   }
-  yield compress(pending);
+  yield Buffer.from(pending);
 }

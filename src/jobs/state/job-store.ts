@@ -7,7 +7,8 @@ import { JobRecord, usageCounter, type Completion, type Usage } from '../model/r
 import type { JobRef } from '../model/spec.js';
 import type { Ticket } from '../scheduling/ticket.js';
 import { compressJson } from './compression.js';
-import { outputArguments, type OutputChunk } from './job-texts.js';
+import { chunkArguments, type Chunk } from './job-blobs.js';
+import type { JobFiles } from './job-files.js';
 import { indexKey, jobKey, scriptArguments } from './keys.js';
 import * as scripts from './scripts.js';
 
@@ -44,8 +45,8 @@ export interface Change {
 
 export interface Assembly {
   completion: Completion;
-  output: OutputChunk[];
-  /** How often the job had ended when assembly began. A further ending drops the output that was stored so far. */
+  output: Chunk[];
+  /** How often the job had ended when assembly began. While it stood ended, Redis took none of its output. */
   endings: number;
 }
 
@@ -67,7 +68,10 @@ export interface JobPage {
 
 /** Job records and their changes of state. The record, not any queue, is the truth about a job. */
 export class JobStore {
-  constructor(private readonly redis: Redis) {}
+  constructor(
+    private readonly redis: Redis,
+    private readonly files?: JobFiles,
+  ) {}
 
   async find(job: JobRef): Promise<JobRecord | undefined> {
     const fields = await this.redis.hgetall(jobKey(job));
@@ -150,7 +154,7 @@ export class JobStore {
       endings,
       fields.length,
       fields,
-      outputArguments(output),
+      chunkArguments(output),
     );
     return event === null ? undefined : { event: event || undefined };
   }
@@ -163,7 +167,10 @@ export class JobStore {
 
   /** Only a job that has ended is erased. Gives whether it is gone. */
   async erase(job: JobRef, when: 'now' | 'if expired'): Promise<boolean> {
-    return (await scripts.ERASE.run(this.redis, scriptArguments(job), Number(when === 'if expired'))) === 1;
+    const reply = await scripts.ERASE.run(this.redis, scriptArguments(job), Number(when === 'if expired'));
+    // If this fails, the sweep erases them later.
+    if (reply === 'has files') await this.files?.discard(job).catch(() => undefined);
+    return reply !== 'kept';
   }
 
   review(job: JobRef): Promise<scripts.Need> {

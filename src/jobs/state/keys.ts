@@ -3,8 +3,8 @@ import type { JobStatus } from '../model/job.js';
 import type { JobRef } from '../model/spec.js';
 
 // The scripts in lua/ spell these too.
-export const DUE_JOBS_KEY = sharedKey('agenda');
-export const OUTBOX_KEY = sharedKey('outbox');
+export const DUE_JOBS_KEY = sharedKey('due-jobs');
+export const OUTBOX_KEY = sharedKey('job-outbox');
 export const ENDINGS_CHANNEL = sharedKey('endings');
 
 export function isJobId(text: string): boolean {
@@ -22,13 +22,13 @@ export function scriptArguments({ tenant, id }: JobRef): string[] {
   return [tenant, id];
 }
 
-export function jobKey({ tenant, id }: JobRef, ...suffix: [] | ['work' | 'output']): string {
-  return tenantKey(tenant, 'job', id, ...suffix);
+export function jobKey({ tenant, id }: JobRef, ...suffix: [] | ['work' | 'blobs']): string {
+  return tenantKey(tenant, 'job', 'v2', id, ...suffix);
 }
 
 /** A tenant's jobs of one status, in the order of their submission. */
 export function indexKey(tenant: string, status: JobStatus, label?: string): string {
-  return label === undefined ? tenantKey(tenant, 'jobs', status) : tenantKey(tenant, 'jobs', digest(label), status);
+  return label === undefined ? tenantKey(tenant, 'index', status) : tenantKey(tenant, 'index', digest(label), status);
 }
 
 export function idempotencyKey(tenant: string, key: string | undefined): string {

@@ -8,7 +8,8 @@ import { chooseFormat } from '../../../formats/identify/choose-format.js';
 import { baseNameOf } from '../../../formats/identify/file-names.js';
 import { parseJson } from '../../../formats/parse-json.js';
 import { formatByExtension } from '../../../formats/registry.js';
-import { MAX_CONTEXT_LENGTH } from '../../../jobs/index.js';
+import { digestOf, isBinaryFile, MAX_CONTEXT_LENGTH } from '../../../jobs/index.js';
+import type { FileForm } from '../../file-uploads.js';
 import { readMultipart, type FormPart } from '../../multipart.js';
 import {
   checkTexts,
@@ -17,6 +18,7 @@ import {
   formatOf,
   textsSchema,
   type Converted,
+  type ProviderFacts,
   type VendorRequest,
 } from '../vendor-request.js';
 import { pairedElements, tighten } from './loose-xml.js';
@@ -95,26 +97,27 @@ export async function convertDeeplText(request: VendorRequest): Promise<Converte
   return { ...job, characters: Uint32Array.from(texts, (text) => countCharacters(text)), rooted, changes, answer };
 }
 
-export async function convertDeeplDocument({
-  bytes,
-  contentType,
-  query,
-  providers,
-}: VendorRequest): Promise<Converted> {
-  const parts = await readParts(bytes, contentType);
-  const file = parts.find(({ name }) => name === 'file');
+/** Whether the file of a form is in a binary format, which its name alone decides. */
+export function isBinaryDocument(file: { filename?: string }, parts: FormPart[], query: string): boolean {
+  return isBinaryFile({ filename: fieldsOf(query, entriesOf(parts)).filename ?? file.filename });
+}
+
+export function convertDeeplDocument(
+  { file, fields: others }: FileForm,
+  query: string,
+  providers: ProviderFacts[],
+): Converted {
   if (!file)
     throw new GatewayError('invalid_request', '"file" is missing: send the document in a form field of that name.');
-  const others = parts.filter((part) => part !== file);
   const fields = validate(documentOptionsSchema, fieldsOf(query, entriesOf(others)));
   const filename = fields.filename ?? file.filename ?? '';
   if (fields.output_format !== undefined) checkOutputFormat(fields.output_format, filename);
 
   const options = { ...jobOptionsOf(fields, providers), filename };
-  const fingerprint = fingerprintOf(options, file.bytes);
+  const fingerprint = fingerprintOf(options, Buffer.from(digestOf(file.bytes)));
   const metadata = { documentKey: fingerprint };
   return {
-    content: { kind: 'document', bytes: file.bytes, options: { ...options, metadata }, trustsContent: true },
+    content: { kind: 'document', file: file.bytes, options: { ...options, metadata }, trustsContent: true },
     fingerprint,
   };
 }

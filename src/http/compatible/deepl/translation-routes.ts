@@ -3,7 +3,7 @@ import { GatewayError } from '../../../core/errors.js';
 import { hasEnded, type JobRecord, type Jobs } from '../../../jobs/index.js';
 import type { Bodies } from '../../bodies.js';
 import { route, type Call, type Route } from '../../route.js';
-import { sendSlices } from '../../send-slices.js';
+import { sendResult, sendSlices } from '../../send-slices.js';
 import { JobFailure } from '../refusals.js';
 import { reframe, sourceLanguages } from '../results.js';
 import type { Submitted, VendorJobs } from '../vendor-jobs.js';
@@ -116,7 +116,7 @@ export function deeplTranslationRoutes(
       uploads: { 'multipart/form-data': documentRequestSchema },
       answers: { 200: { description: 'The job is stored.', schema: handleSchema.extend({ document_id: z.string() }) } },
       async handle(call) {
-        const submitted = await vendorJobs.submit(call, 'deeplDocument');
+        const submitted = await vendorJobs.submitDeeplDocument(call);
         await count(submitted);
         return { document_id: submitted.job.id, document_key: submitted.fingerprint };
       },
@@ -146,14 +146,14 @@ export function deeplTranslationRoutes(
       operationId: 'deeplDownloadDocument',
       summary: 'Download a translated document',
       uploads: jsonOrForm(handleSchema),
-      answers: { 200: { description: 'The document, in UTF-8.', contentTypes: ['application/octet-stream'] } },
+      answers: { 200: { description: 'The document. Text is in UTF-8.', contentTypes: ['application/octet-stream'] } },
       async handle(call) {
         const record = await findDocument(call);
         if (!hasEnded(record.status))
           throw new GatewayError('overloaded', 'The document is not translated yet.', { retryAfterSeconds: 1 });
         // Whatever the failure was, asking for the result again cannot change it.
         if (record.status !== 'completed') throw new GatewayError('wrong_job_status', new JobFailure(record).message);
-        await sendSlices(call.response.type('bin'), jobs.output(call.tenant, record, record.spec.to[0]!));
+        await sendResult(call.response.type('bin'), await jobs.result(call.tenant, record, record.spec.to[0]!));
       },
     }),
   ];

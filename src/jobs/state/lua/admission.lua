@@ -6,6 +6,6 @@ local function refusalOf(job, idempotencyKey, maxBacklog)
   if earlier and earlier[1] and redis.call('EXISTS', openJob(job.tenant, earlier[1]).record) == 1 then
     return { 'earlier', earlier[1], earlier[2] }
   end
-  local backlog = redis.call('ZCARD', job.prefix .. ':jobs:queued') + redis.call('ZCARD', job.prefix .. ':jobs:running')
+  local backlog = redis.call('ZCARD', job.indexes .. 'queued') + redis.call('ZCARD', job.indexes .. 'running')
   if backlog >= tonumber(maxBacklog) then return { 'full' } end
 end

@@ -1,27 +1,34 @@
 --[[
-  Makes a job of what was staged, and puts its parts in line.
+  Makes a job of what was staged and of the rest, which comes with this call, and puts its parts in line.
   Keys: the job's, the idempotency key, the tenant's indexes, the due jobs and the providers' lines.
   Arguments: those of admit.lua, the fingerprint, how long the idempotency key holds, the time until the job's first
-  review, the number of staged fields, then the record's fields and values.
+  review, the number of staged fields, 1 if it has files, how many fields and values of the record follow, those, then
+  the arguments of `stage` in staging.lua.
 ]]
 --@include admission.lua
---@include line.lua
+--@include staging.lua
 
 local job = openJob(ARGV[1], ARGV[2])
-local idempotencyKey, maxBacklog, fingerprint, idempotencyMs, reviewMs, stagedFields = unpack(ARGV, 3, 8)
+local idempotencyKey, maxBacklog, fingerprint, idempotencyMs, reviewMs, stagedFields, hasFiles = unpack(ARGV, 3, 9)
+local lastOfRecord = 10 + ARGV[10]
 if redis.call('EXISTS', job.record) == 1 then return { 'created', advance(job) } end
 
 local refusal = refusalOf(job, idempotencyKey, maxBacklog)
-if not refusal and redis.call('HLEN', job.work) ~= tonumber(stagedFields) then refusal = { 'lost' } end
-if refusal then
-  redis.call('UNLINK', job.work, job.waiting, job.held)
-  return refusal
+local isWhole = (stagedFields == '0' or redis.call('HLEN', job.work) + redis.call('HLEN', job.blobs) == tonumber(stagedFields))
+  and (hasFiles == '0' or tonumber(redis.call('ZSCORE', FILES, job.name) or 0) > 0)
+if refusal or not isWhole then
+  redis.call('UNLINK', unpack(stagedKeys(job)))
+  return refusal or { 'lost' }
 end
 
-local sequence = redis.call('INCR', job.prefix .. ':jobs:sequence')
-redis.call('HSET', job.record, 'sequence', sequence, 'createdAt', now(), unpack(ARGV, 9))
+stage(job, lastOfRecord + 1)
+local sequence = redis.call('INCR', job.indexes .. 'sequence')
+redis.call('HSET', job.record, 'sequence', sequence, 'createdAt', now(), unpack(ARGV, 11, lastOfRecord))
 redis.call('HSET', job.record, 'deadline', now() + number(job, 'deadlineMs'))
-for _, key in ipairs({ job.work, job.waiting, job.held }) do redis.call('PERSIST', key) end
+if stagedFields ~= '0' then
+  for _, key in ipairs(stagedKeys(job)) do redis.call('PERSIST', key) end
+end
+if hasFiles == '1' then redis.call('ZADD', FILES, '+inf', job.name) end
 setStatus(job, 'queued')
 reviewWithin(job, reviewMs)
 if idempotencyKey ~= '' then

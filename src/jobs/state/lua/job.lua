@@ -1,10 +1,10 @@
 --[[
   What every script needs to work on a job. Each script is harmless when run twice.
 
-  A job's keys, under transplice:tenant:<tenant>:job:<id>
+  A job's keys, under transplice:tenant:<tenant>:job:v2:<id>
     (itself)   the record: spec, status, counters
     :work      unsent parts with their tickets, outcomes and detected languages; dropped on completion
-    :output    the finished translations
+    :blobs     those of its sources and results that are not kept in files, in chunks
     :waiting   the parts that wait for their turn at a provider
     :held      the parts that wait until every item's language is known
     :label     the digest of an ended job's label, for finding its index once the record has lapsed
@@ -13,20 +13,24 @@
 ]]
 --@include stored-bytes.lua
 
-local DUE_JOBS = 'transplice:agenda'
-local RESERVED_BYTES = 'transplice:reserved'
+local DUE_JOBS = 'transplice:due-jobs'
+local OUTBOX = 'transplice:job-outbox'
+-- The jobs that may have files outside Redis, by when those are to be erased. job-files.ts explains it.
+local FILES = 'transplice:files'
+local RESERVED_BYTES = 'transplice:reserved-bytes'
 
 local function openJob(tenant, id)
   local prefix = 'transplice:tenant:' .. tenant
-  local record = prefix .. ':job:' .. id
+  local record = prefix .. ':job:v2:' .. id
   return {
     tenant = tenant,
     id = id,
     name = tenant .. ':' .. id,
     prefix = prefix,
+    indexes = prefix .. ':index:',
     record = record,
     work = record .. ':work',
-    output = record .. ':output',
+    blobs = record .. ':blobs',
     waiting = record .. ':waiting',
     held = record .. ':held',
     label = record .. ':label',
@@ -47,7 +51,7 @@ end
 
 -- The prefixes of the lists that show a job: its tenant's, and its label's.
 local function indexPrefixes(job, label)
-  return ipairs({ job.prefix .. ':jobs:', label and job.prefix .. ':jobs:' .. label .. ':' or nil })
+  return ipairs({ job.indexes, label and job.indexes .. label .. ':' or nil })
 end
 
 local function setStatus(job, status)

@@ -7,9 +7,9 @@
 
 local job = openJob(ARGV[1], ARGV[2])
 local status = field(job, 'status')
-if (status ~= 'failed' and status ~= 'cancelled') or redis.call('EXISTS', job.work) == 0 then return nil end
+if status ~= 'failed' and status ~= 'cancelled' then return nil end
 
-for _, key in ipairs({ job.record, job.work }) do redis.call('PERSIST', key) end
+for _, key in ipairs({ job.record, job.work, job.blobs }) do redis.call('PERSIST', key) end
 redis.call('HDEL', job.record, 'error', 'finishedAt', 'expiresAt')
 -- Only urgent parts can have been tried or moved.
 for _, provider in ipairs(providersAwaited(job)) do

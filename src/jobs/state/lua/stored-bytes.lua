@@ -21,7 +21,7 @@ end
 -- `reserved` is what the job has yet to write.
 local function measure(job, reserved)
   local bytes = JOB_OVERHEAD_BYTES + reserved
-  for _, key in ipairs({ job.record, job.work, job.output, job.waiting, job.held }) do
+  for _, key in ipairs({ job.record, job.work, job.blobs, job.waiting, job.held }) do
     -- A Redis that forbids this command still serves, with tenants compared by their number of jobs.
     bytes = bytes + (tonumber(redis.pcall('MEMORY', 'USAGE', key, 'SAMPLES', 0)) or 0)
   end

@@ -3,7 +3,7 @@
   Keys: the job's.
   Arguments: the tenant, the job's id.
 ]]
---@include job.lua
+--@include staging.lua
 
 local job = openJob(ARGV[1], ARGV[2])
-if redis.call('EXISTS', job.record) == 0 then redis.call('UNLINK', job.work, job.waiting, job.held) end
+if redis.call('EXISTS', job.record) == 0 then redis.call('UNLINK', unpack(stagedKeys(job))) end
