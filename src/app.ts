@@ -11,9 +11,9 @@ import { CatalogReader } from './catalogs/reader.js';
 import { checkRemoteFiles, RemoteSettings } from './catalogs/remote-settings.js';
 import { CHECK_INTERVAL_MS, Replicas } from './catalogs/replicas.js';
 import { onAnnouncement } from './collections/announcements.js';
+import { CollectionStore } from './collections/collection-store.js';
 import type { TakesContext } from './collections/filler/batch.js';
 import { Filler } from './collections/filler/filler.js';
-import { Store } from './collections/store.js';
 import { tenantsOf, type Config } from './config/config.js';
 import { messageOf, StartupError } from './core/errors.js';
 import { setTimings, timings } from './core/timings.js';
@@ -125,7 +125,7 @@ async function build(given: Config, lifetime: Lifetime, logger: Logger): Promise
   const jobSide = openJobs(redis, config, services);
   const { jobs } = jobSide;
 
-  const store = new Store(redis, jobSide.memoryBudget);
+  const store = new CollectionStore(redis, jobSide.memoryBudget);
   const takesContext: TakesContext = async (request) =>
     (await firstProviderOf(request, providers))?.options.includes('context') ?? false;
   const filler = new Filler(redis, store, jobs, [catalogKind, datasetKind], takesContext, config.jobs.retryDelayMs);

@@ -1,7 +1,7 @@
 import { SOURCE, type CollectionRef } from '../collections/cell.js';
+import type { CollectionStore, WriteOptions, Written } from '../collections/collection-store.js';
 import type { Filler } from '../collections/filler/filler.js';
 import { noSuchCollection } from '../collections/snapshot.js';
-import type { Store, WriteOptions, Written } from '../collections/store.js';
 import { GatewayError } from '../core/errors.js';
 import { parseLanguage } from '../core/languages.js';
 import type { ProviderRegistry } from '../engines/registry.js';
@@ -34,7 +34,7 @@ export interface ImportOptions extends Omit<ImportQuery, 'locale'> {
 /** Everything that changes a catalog. When a call returns, this process's reads show it. */
 export class Catalogs {
   constructor(
-    private readonly store: Store,
+    private readonly store: CollectionStore,
     private readonly filler: Filler,
     private readonly replicas: Replicas,
     private readonly providers: Pick<ProviderRegistry, 'choose'>,
@@ -97,7 +97,7 @@ export class Catalogs {
   /** Leaves the phrase to the machine again. */
   deleteTranslation(ref: CollectionRef, id: string, locale: string): Promise<number> {
     return this.editPhrase(ref, id, (editor) =>
-      editor.draft.removeTranslation({ ...placeOf(id), locale: targetOf(editor, locale) }),
+      editor.changeset.removeTranslation({ ...placeOf(id), locale: targetOf(editor, locale) }),
     );
   }
 
@@ -128,7 +128,7 @@ export class Catalogs {
   async import(ref: CollectionRef, files: readonly LocaleFile[], options: ImportOptions): Promise<ImportResult> {
     const { from, to = [], provider, format, prune = false, fixedSettings } = options;
     const { version, tallies, result } = await this.edit(ref, { create: true, note: 'import' }, async (editor) => {
-      const { settings } = editor.draft;
+      const { settings } = editor.changeset;
       const importer = await Importer.open(editor, files, format);
       const sourceLocale = from ?? settings?.sourceLocale;
       if (sourceLocale === undefined) {
@@ -153,7 +153,7 @@ export class Catalogs {
     return { version, changes: Object.fromEntries(changes), ...skips };
   }
 
-  private applySettings(ref: CollectionRef, { draft }: Editor, input: SettingsInput): void {
+  private applySettings(ref: CollectionRef, { changeset }: Editor, input: SettingsInput): void {
     if (!CATALOG_NAME.test(ref.name)) {
       throw new GatewayError('invalid_request', 'A catalog\'s name is up to 64 letters, digits, ".", "-" and "_".', {
         field: 'name',
@@ -168,14 +168,14 @@ export class Catalogs {
       sourceLocale,
       targetLocales,
       provider,
-      syntax: input.syntax ?? draft.settings?.syntax ?? 'plain',
+      syntax: input.syntax ?? changeset.settings?.syntax ?? 'plain',
     };
     for (const field of ['sourceLocale', 'syntax'] as const) {
-      if (!draft.base?.head.sources || draft.settings![field] === settings[field]) continue;
-      const message = `The catalog's phrases were written with the ${field} "${draft.settings![field]}". For another, make a new catalog.`;
+      if (!changeset.base?.head.sources || changeset.settings![field] === settings[field]) continue;
+      const message = `The catalog's phrases were written with the ${field} "${changeset.settings![field]}". For another, make a new catalog.`;
       throw new GatewayError('catalog_conflict', message, { field });
     }
-    draft.settings = settings;
+    changeset.settings = settings;
   }
 
   private async view(ref: CollectionRef, id: string, locale: string, version?: number): Promise<PhraseView> {
@@ -206,8 +206,8 @@ export class Catalogs {
     const { store, replicas } = this;
     const written = await store.write<Settings, Result>(
       ref,
-      async (draft) => {
-        const editor = new Editor(draft);
+      async (changeset) => {
+        const editor = new Editor(changeset);
         const result = await change(editor);
         await editor.checkKeys();
         return result;

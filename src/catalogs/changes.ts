@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { SOURCE } from '../collections/cell.js';
+import type { CollectionStore } from '../collections/collection-store.js';
 import type { Snapshot } from '../collections/snapshot.js';
-import type { Store } from '../collections/store.js';
 import { parseLanguage } from '../core/languages.js';
 import type { CatalogShape } from '../messages/bundle.js';
 import { fallbackChain } from '../messages/fallback.js';
@@ -17,7 +17,7 @@ const MAX_DELTA_PHRASES = 20_000;
  * or so much has that the whole catalog, which is cached, costs less.
  */
 export async function idsChangedSince(
-  store: Store,
+  store: CollectionStore,
   head: Snapshot<Settings>,
   since: string,
   locales?: readonly string[],

@@ -1,5 +1,5 @@
 import { isStale, SOURCE } from '../collections/cell.js';
-import type { Draft, TranslationOptions } from '../collections/draft.js';
+import type { Changeset, TranslationOptions } from '../collections/changeset.js';
 import { PAGE } from '../collections/snapshot.js';
 import { GatewayError } from '../core/errors.js';
 import { Pacer } from '../core/paced.js';
@@ -28,17 +28,17 @@ export class Editor {
   private readonly written = new Set<string>();
   private readonly pacer = new Pacer();
 
-  constructor(readonly draft: Draft<Settings>) {}
+  constructor(readonly changeset: Changeset<Settings>) {}
 
   get settings(): Settings {
-    return this.draft.settings!;
+    return this.changeset.settings!;
   }
 
   /** Must come before `source`. */
   async load(ids: Iterable<string>): Promise<void> {
     for (const page of inPages(ids, PAGE)) {
       const unknown = page.filter((id) => !this.sources.has(id));
-      const cells = await this.draft.base?.cells(unknown.map((id) => ({ ...placeOf(id), locale: SOURCE })));
+      const cells = await this.changeset.base?.cells(unknown.map((id) => ({ ...placeOf(id), locale: SOURCE })));
       for (const [index, id] of unknown.entries()) this.sources.set(id, cells?.[index] && decode(cells[index].value));
       await this.breathe();
     }
@@ -58,13 +58,13 @@ export class Editor {
       checkLength(source);
       checkMessage(source, this.settings.syntax);
     });
-    this.draft.setSource(placeOf(id), encode(source));
+    this.changeset.setSource(placeOf(id), encode(source));
     this.sources.set(id, source);
     this.written.add(id);
   }
 
   removeSource(id: string): void {
-    this.draft.removeSource(placeOf(id));
+    this.changeset.removeSource(placeOf(id));
     this.sources.set(id, undefined);
   }
 
@@ -78,14 +78,17 @@ export class Editor {
       categoriesOf(locale, pluralTypeOf(id)).length === 1
     )
       return given;
-    const [entry] = await this.draft.base!.entries([placeOf(id)], [locale]);
+    const [entry] = await this.changeset.base!.entries([placeOf(id)], [locale]);
     const cell = entry?.translations.get(locale);
     const forms = cell && !isStale(cell, entry!.source) ? decode(cell.value).forms : undefined;
     if (!forms) return given;
-    const twin = twinOf(source);
+    const textForm = formMatchingText(source);
     const corrected = entriesOf(forms).map(
       ([key, form]) =>
-        [key, twin && form === forms[twin] && (key === twin || twin === 'other') ? given.text! : form] as const,
+        [
+          key,
+          textForm && form === forms[textForm] && (key === textForm || textForm === 'other') ? given.text! : form,
+        ] as const,
     );
     return { ...given, forms: Object.fromEntries(corrected) };
   }
@@ -105,7 +108,7 @@ export class Editor {
         throw new MessageError('the phrase has plural forms. Give "singular" and "plural", or "forms"');
       checkTranslation(source, message, direction);
     });
-    this.draft.setTranslation({ ...placeOf(id), locale }, encode(message), options);
+    this.changeset.setTranslation({ ...placeOf(id), locale }, encode(message), options);
   }
 
   /** In a long loop, lets other requests be answered. */
@@ -139,13 +142,13 @@ function fitted(source: Source, { text, forms }: Message, categories: readonly s
   const used = entriesOf({ other: generalForm(forms), ...forms }).filter(
     ([category]) => category === 'zero' || categories.includes(category),
   );
-  const twin = twinOf(source);
-  const standIn = twin && (forms[twin] ?? generalForm(forms));
+  const textForm = formMatchingText(source);
+  const standIn = textForm && (forms[textForm] ?? generalForm(forms));
   return { text: source.text === undefined ? undefined : (text ?? standIn), forms: Object.fromEntries(used) };
 }
 
 /** The form that says the same as the text. */
-function twinOf({ text, forms = {} }: Message): PluralCategory | undefined {
+function formMatchingText({ text, forms = {} }: Message): PluralCategory | undefined {
   return entriesOf(forms).find(([, form]) => form === text)?.[0];
 }
 

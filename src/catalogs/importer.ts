@@ -102,7 +102,7 @@ export class Importer {
     const po = isPo ? readPo(entries) : undefined;
     const locale = file.locale === undefined ? po?.locale : parseLanguage(file.locale, 'locale');
     // A translation that was taken for the source would replace it.
-    if (locale === undefined && (po ? po.isTranslated : this.editor.draft.base?.head.sources)) {
+    if (locale === undefined && (po ? po.isTranslated : this.editor.changeset.base?.head.sources)) {
       throw new GatewayError('invalid_request', 'The file does not say which locale it is in. Set "locale".', {
         field: 'locale',
       });
@@ -120,8 +120,8 @@ export class Importer {
     locale: string,
     compared: readonly PluralCategory[],
   ): Promise<Map<string, Untouched>> {
-    const { draft, settings } = this.editor;
-    const { base } = draft;
+    const { changeset, settings } = this.editor;
+    const { base } = changeset;
     const found = new Map<string, Untouched>();
     if (!base?.locales.includes(locale)) return found;
     const isExportOf = (id: string, cell: Cell): boolean => {
@@ -184,7 +184,7 @@ export class Importer {
         { field: 'prune' },
       );
     }
-    for await (const cells of this.editor.draft.base?.scan(SOURCE) ?? []) {
+    for await (const cells of this.editor.changeset.base?.scan(SOURCE) ?? []) {
       for (const { unit } of cells) if (!this.defined.has(unit)) this.editor.removeSource(unit);
     }
   }

@@ -1,7 +1,7 @@
 import type { CollectionRef } from '../collections/cell.js';
+import type { CollectionStore } from '../collections/collection-store.js';
 import { unlessGone } from '../collections/filler/batch-jobs.js';
 import type { Filler } from '../collections/filler/filler.js';
-import type { Store } from '../collections/store.js';
 import { catalogKind, catalogRef, type Settings } from './catalog.js';
 import { shapeOf } from './changes.js';
 import type { RemoteSettings } from './remote-settings.js';
@@ -10,7 +10,7 @@ import type { CatalogStatus, CatalogSummary } from './schemas.js';
 /** How far each catalog is translated, and what is in the way. */
 export class Overview {
   constructor(
-    private readonly store: Store,
+    private readonly store: CollectionStore,
     private readonly filler: Filler,
     private readonly remote: RemoteSettings,
   ) {}

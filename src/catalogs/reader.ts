@@ -1,5 +1,5 @@
 import { SOURCE, type CollectionRef } from '../collections/cell.js';
-import type { Store } from '../collections/store.js';
+import type { CollectionStore } from '../collections/collection-store.js';
 import { StorageError } from '../core/errors.js';
 import { parseLanguage } from '../core/languages.js';
 import { fallbackChain } from '../messages/fallback.js';
@@ -12,7 +12,7 @@ import type { Changes, PhraseHistory, PhraseView } from './schemas.js';
 /** The reads that reach into a catalog's past, which only the store has. */
 export class CatalogReader {
   constructor(
-    private readonly store: Store,
+    private readonly store: CollectionStore,
     readonly replicas: Replicas,
   ) {}
 

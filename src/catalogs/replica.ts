@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
+import type { CollectionStore } from '../collections/collection-store.js';
 import type { Snapshot } from '../collections/snapshot.js';
-import type { Store } from '../collections/store.js';
 import { parseLanguage } from '../core/languages.js';
 import { pacedBytes } from '../core/paced.js';
 import { bundleEntries } from '../messages/bundle.js';
@@ -52,7 +52,7 @@ export class Replica {
   }
 
   /** This replica brought up to `head`, or a new one if no delta leads there. */
-  async follow(store: Store, head: Snapshot<Settings>): Promise<Replica> {
+  async follow(store: CollectionStore, head: Snapshot<Settings>): Promise<Replica> {
     const ids = await idsChangedSince(store, head, this.snapshot.cursor);
     if (!ids) return Replica.load(head);
     const records = await readRecords(head, ids);

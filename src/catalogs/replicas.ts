@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Announcement } from '../collections/announcements.js';
 import type { CollectionRef } from '../collections/cell.js';
+import type { CollectionStore } from '../collections/collection-store.js';
 import { noSuchCollection } from '../collections/snapshot.js';
-import type { Store } from '../collections/store.js';
 import { GatewayError, StorageError } from '../core/errors.js';
 import { catalogKind, type Settings } from './catalog.js';
 import { Replica } from './replica.js';
@@ -34,7 +34,7 @@ interface Slot {
 export class Replicas {
   private readonly slots = new Map<string, Slot>();
 
-  constructor(private readonly store: Store) {}
+  constructor(private readonly store: CollectionStore) {}
 
   /** Starts to fetch an announced version. Reads wait for it, but not for long. */
   hear({ ref, head }: Announcement): void {

@@ -1,6 +1,6 @@
 import type { Subscriber } from '../redis/subscriber.js';
 import type { CollectionRef } from './cell.js';
-import { VERSIONS_CHANNEL } from './store-keys.js';
+import { VERSIONS_CHANNEL } from './keys.js';
 
 export interface Announcement {
   ref: CollectionRef;

@@ -52,8 +52,8 @@ export class Counter {
     this.sources += sign;
     if (source.translatable) this.translatable += sign;
     for (const cell of translations) {
-      let counts = this.locales.get(cell.locale);
-      if (!counts) this.locales.set(cell.locale, (counts = { ...NO_CELLS }));
+      const counts = this.locales.get(cell.locale) ?? { ...NO_CELLS };
+      this.locales.set(cell.locale, counts);
       counts[cell.origin] += sign;
       if (source.translatable) counts[isStale(cell, source) ? 'stale' : 'current'] += sign;
     }

@@ -1,14 +1,15 @@
 import type { Redis } from 'ioredis';
 import { GatewayError } from '../core/errors.js';
-import type { Script, ScriptArgument } from '../redis/script.js';
+import type { ScriptArguments } from '../redis/script.js';
 import { SOURCE, type Address, type Cell, type CollectionRef, type Entry, type Place, type Revision } from './cell.js';
 import { coverageOf, type Counts, type Coverage, type Tally } from './coverage.js';
 import * as encoding from './encoding.js';
-import { LOOK_UP, OPEN, RANGE, READ_LOG, READ_VERSIONS } from './read-scripts.js';
-import { collectionKey, shelfOf } from './store-keys.js';
+import { collectionKey, localeKeyOf } from './keys.js';
+import { LOOK_UP, OPEN, RANGE, READ_LOG, READ_VERSIONS, type ReadingScript } from './scripts.js';
 
 /** The most cells that one script reads or writes. */
 export const PAGE = 500;
+const MAX_REPLY_BYTES = 1 << 20;
 
 export interface VersionInfo {
   version: number;
@@ -84,12 +85,15 @@ export class Snapshot<Settings = unknown> {
   }
 
   async cells(addresses: readonly Address[]): Promise<(Cell | undefined)[]> {
-    const shelves = new Map([...new Set(addresses.map(({ locale }) => locale))].map((name) => [name, shelfOf(name)]));
+    const localeKeys = new Map(
+      [...new Set(addresses.map(({ locale }) => locale))].map((name) => [name, localeKeyOf(name)]),
+    );
+    const afterVersion = encoding.encodeVersion(this.version) + encoding.AFTER_FLAGS;
     const cells: (Cell | undefined)[] = [];
     while (cells.length < addresses.length) {
       const page = addresses.slice(cells.length, cells.length + PAGE);
-      const pairs = page.flatMap((address) => [shelves.get(address.locale)!, encoding.encodePlace(address)]);
-      const members = await this.read(LOOK_UP, encoding.encodeVersion(this.version), pairs);
+      const pairs = page.flatMap((address) => [localeKeys.get(address.locale)!, encoding.encodePlace(address)]);
+      const members = await this.read(LOOK_UP, MAX_REPLY_BYTES, afterVersion, pairs);
       members.forEach((member, index) => {
         cells.push(member === null ? undefined : encoding.decodeRevision(member, page[index]!.locale).cell);
       });
@@ -114,12 +118,23 @@ export class Snapshot<Settings = unknown> {
     if (after) {
       const { unit, field } = after;
       const past =
-        field === undefined ? `${encoding.escapeName(unit)}\x01` : `${encoding.encodePlace({ unit, field })}~`;
+        field === undefined
+          ? `${encoding.escapeName(unit)}\x01`
+          : `${encoding.encodePlace({ unit, field })}${encoding.AFTER_FLAGS}`;
       if (Buffer.compare(Buffer.from(past), Buffer.from(start)) > 0) from = past;
     }
+    // A cell's revisions come oldest first, so the last one seen is its value once the next cell begins.
     let last: (Revision & { place: string }) | undefined;
     for (;;) {
-      const members = await this.read(RANGE, shelfOf(locale), 'ZRANGEBYLEX', `[${from}`, end, PAGE);
+      const members = await this.read(
+        RANGE,
+        MAX_REPLY_BYTES,
+        localeKeyOf(locale),
+        'ZRANGEBYLEX',
+        `[${from}`,
+        end,
+        PAGE,
+      );
       const cells: Cell[] = [];
       for (const member of members) {
         const revision = encoding.decodeRevision(member, locale);
@@ -145,8 +160,16 @@ export class Snapshot<Settings = unknown> {
     const revisions: Revision[] = [];
     while (revisions.length < limit) {
       const below = revisions.at(-1)?.version ?? Math.min(before, this.version + 1);
-      const bounds = [`(${place}${encoding.encodeVersion(below)}`, `[${place}`];
-      const members = await this.read(RANGE, shelfOf(address.locale), 'ZREVRANGEBYLEX', bounds, Math.min(limit, PAGE));
+      const [from, to] = [`(${place}${encoding.encodeVersion(below)}`, `[${place}`];
+      const members = await this.read(
+        RANGE,
+        MAX_REPLY_BYTES,
+        localeKeyOf(address.locale),
+        'ZREVRANGEBYLEX',
+        from,
+        to,
+        Math.min(limit, PAGE),
+      );
       if (members.length === 0) break;
       for (const member of members) {
         const { version, cell } = encoding.decodeRevision(member, address.locale);
@@ -201,9 +224,9 @@ export class Snapshot<Settings = unknown> {
     return entries;
   }
 
-  private async read<Reply>(
-    script: Script<Reply | null>,
-    ...args: (ScriptArgument | ScriptArgument[])[]
+  private async read<Reply, Rest extends ScriptArguments>(
+    script: ReadingScript<Reply, Rest>,
+    ...args: NoInfer<Rest>
   ): Promise<Reply> {
     const reply = await script.run(this.redis, this.key, this.version, this.cursor, ...args);
     if (reply === null) throw noSuchCollection(this.ref);

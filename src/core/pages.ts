@@ -1,7 +1,8 @@
 export function* inPages<Item>(items: Iterable<Item>, size: number): Generator<Item[]> {
   let page: Item[] = [];
   for (const item of items) {
-    if (page.push(item) < size) continue;
+    page.push(item);
+    if (page.length < size) continue;
     yield page;
     page = [];
   }

@@ -26,8 +26,8 @@ export const DEFAULT_TIMINGS = {
   fillBufferMs: 750,
   /** Between the filler's looks at its unfinished jobs. */
   fillPollMs: 200,
-  /** A process that has not renewed its turn at a catalog or dataset for this long loses it. */
-  turnLeaseMs: 10_000,
+  /** A process that has not renewed its lease on a catalog or dataset for this long loses it. */
+  collectionLeaseMs: 10_000,
   /** What a stopping process gives its webhook calls in flight. */
   webhookGraceMs: 5000,
   /** How long a caller's request waits for Redis to answer one command. */

@@ -1,8 +1,8 @@
 import { SOURCE, type CollectionRef, type Entry } from '../collections/cell.js';
+import type { CollectionStore } from '../collections/collection-store.js';
 import type { Filler } from '../collections/filler/filler.js';
 import type { FillKind } from '../collections/filler/kind.js';
 import { noSuchCollection } from '../collections/snapshot.js';
-import type { Store } from '../collections/store.js';
 import { GatewayError } from '../core/errors.js';
 import { canonicalLanguage, parseLanguage } from '../core/languages.js';
 import type * as api from './dataset.js';
@@ -33,7 +33,7 @@ export function datasetRef(tenant: string, name: string): CollectionRef {
 /** Everything that a caller can do with datasets. */
 export class Datasets {
   constructor(
-    private readonly store: Store,
+    private readonly store: CollectionStore,
     private readonly filler: Filler,
   ) {}
 
@@ -55,7 +55,7 @@ export class Datasets {
     const { version, changed, tallies, result } = await this.store.write<
       api.DatasetSettings,
       Awaited<ReturnType<typeof importFolder>>
-    >(ref, (draft) => importFolder(draft, upload), {
+    >(ref, (changeset) => importFolder(changeset, upload), {
       create: !upload.actions,
       note: upload.actions ? 'actions' : 'import',
     });

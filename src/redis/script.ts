@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import type { Redis } from 'ioredis';
 
@@ -6,15 +6,16 @@ export type ScriptArgument = string | number | Buffer;
 /** A list among them is spread out. */
 export type ScriptArguments = (ScriptArgument | ScriptArgument[])[];
 
+const CLOCK = new URL('./lua/clock.lua', import.meta.url);
+
 /**
  * A Lua script, which Redis runs atomically. Key names travel in ARGV: the gateway runs on one Redis, not a cluster.
- * `now()` is Redis's clock in milliseconds, the one clock that all processes share.
+ * Every script may call `now()` from clock.lua.
  */
 export class Script<Reply, Arguments extends ScriptArguments = ScriptArguments> {
-  private written: { lua: string; name: string } | undefined;
+  private loaded: { lua: string; name: string } | undefined;
 
-  /** A body that holds timings is a function, since they are not yet set while modules load. */
-  constructor(private readonly body: string | (() => string)) {}
+  constructor(private readonly file: URL) {}
 
   run(redis: Redis, ...args: Arguments): Promise<Reply> {
     return this.call(redis, '', args);
@@ -26,7 +27,9 @@ export class Script<Reply, Arguments extends ScriptArguments = ScriptArguments> 
   }
 
   private call(redis: Redis, suffix: '' | 'Buffer', args: ScriptArguments): Promise<Reply> {
-    const { lua, name } = (this.written ??= write(typeof this.body === 'string' ? this.body : this.body()));
+    this.loaded ??= load(this.file);
+    const { lua, name } = this.loaded;
+    // ioredis adds a method for each script, and a second one that replies with bytes.
     const command = name + suffix;
     if (!(command in redis)) redis.defineCommand(name, { lua, numberOfKeys: 0 });
     sendTogether(redis);
@@ -38,7 +41,7 @@ export class Script<Reply, Arguments extends ScriptArguments = ScriptArguments> 
 export function scriptsIn(
   folder: URL,
 ): <Reply, Arguments extends ScriptArguments = ScriptArguments>(name: string) => Script<Reply, Arguments> {
-  return (name) => new Script(() => readWithIncludes(new URL(`${name}.lua`, folder), new Set()));
+  return (name) => new Script(new URL(`${name}.lua`, folder));
 }
 
 function readWithIncludes(file: URL, included: Set<string>): string {
@@ -49,11 +52,10 @@ function readWithIncludes(file: URL, included: Set<string>): string {
   );
 }
 
-function write(body: string): { lua: string; name: string } {
-  return {
-    lua: `local function now() local t = redis.call('TIME') return t[1] * 1000 + math.floor(t[2] / 1000) end\n${body}`,
-    name: `script${createHash('sha1').update(body).digest('hex')}`,
-  };
+function load(file: URL): { lua: string; name: string } {
+  const included = new Set<string>();
+  const lua = readWithIncludes(CLOCK, included) + readWithIncludes(file, included);
+  return { lua, name: `script${hash('sha1', lua)}` };
 }
 
 /** Commands given in one turn leave in one write, so Redis also syncs them to disk together. */

@@ -1,17 +1,19 @@
 import { jest } from '@jest/globals';
 import { Registry } from 'prom-client';
 import type { CollectionRef } from '../../src/collections/cell.js';
+import type { CollectionStore } from '../../src/collections/collection-store.js';
 import { Filler } from '../../src/collections/filler/filler.js';
 import type { FillKind } from '../../src/collections/filler/kind.js';
 import { Snapshot } from '../../src/collections/snapshot.js';
-import type { Store } from '../../src/collections/store.js';
 import { configFileSchema } from '../../src/config/config.js';
+import { StorageError } from '../../src/core/errors.js';
 import { readProviderConfigs } from '../../src/engines/provider-config.js';
 import { ProviderRegistry } from '../../src/engines/registry.js';
-import { Endings } from '../../src/jobs/events/job-events.js';
-import { Jobs } from '../../src/jobs/jobs.js';
-import { openJobServices } from '../../src/jobs/open-jobs.js';
-import { startJobWorkers } from '../../src/jobs/run/workers.js';
+import { JobEvents } from '../../src/jobs/events/job-events.js';
+import type { Jobs } from '../../src/jobs/jobs.js';
+import { openJobs } from '../../src/jobs/open-jobs.js';
+import { Subscriber } from '../../src/redis/subscriber.js';
+import { repeat } from '../../src/runtime/repeat.js';
 import { JobMetrics } from '../../src/runtime/metrics.js';
 import { startEngine, type Engine } from '../support/engine.js';
 import { endedBy, eventually } from '../support/lifetime.js';
@@ -36,7 +38,7 @@ const SPANISH = { to: ['es'] };
 const keep = endedBy(afterAll);
 let engine: Engine;
 let spare: Engine;
-let store: Store;
+let store: CollectionStore;
 let jobs: Jobs;
 let filler: Filler;
 
@@ -52,12 +54,15 @@ beforeAll(async () => {
   const config = configFileSchema.parse({ jobs: { retryDelayMs: 10 } });
   // These jobs are too small to need a thread.
   const threads = { expect() {} } as never;
-  const shared = { providers, threads, metrics: new JobMetrics(new Registry()), logger };
-  const services = openJobServices(redis, config, shared);
-  jobs = new Jobs(services, await Endings.listen(connections.waiting()));
   const stop = new AbortController();
-  await keep(startJobWorkers(openJobServices(connections.waiting(), config, shared), stop.signal));
-  filler = new Filler(redis, { store, jobs, takesContext: async () => false, retryDelayMs: 300 }, [notes, onRequest]);
+  const events = await JobEvents.listen(new Subscriber(connections.waiting()));
+  const metrics = new JobMetrics(new Registry());
+  const services = { providers, threads, events, metrics, logger, stopping: stop.signal };
+  const jobSide = openJobs(redis, config, services);
+  jobs = jobSide.jobs;
+  await keep(openJobs(connections.waiting(), config, services).startWorkers());
+  void repeat('Tending the providers', 100, stop.signal, logger, jobSide.tendProviders);
+  filler = new Filler(redis, store, jobs, [notes, onRequest], () => false, 300);
   // Two of them, as in two worker processes.
   const running = Promise.all([filler.run(stop.signal, logger), filler.run(stop.signal, logger)]);
   await keep(Promise.resolve({ stop: () => (stop.abort(), running) }));
@@ -106,10 +111,10 @@ test("text in flight yields to a person's, to a new source and to a removal", as
   const release = engine.hold();
   const ref = await create({ a: 'one', b: 'two', c: 'three' });
   await engine.waitForRequests(1);
-  await store.write(ref, (draft) => {
-    draft.setTranslation(at('a', 'es'), 'uno');
-    draft.setSource(at('b'), 'second');
-    draft.removeSource(at('c'));
+  await store.write(ref, (changeset) => {
+    changeset.setTranslation(at('a', 'es'), 'uno');
+    changeset.setSource(at('b'), 'second');
+    changeset.removeSource(at('c'));
   });
   release();
   expect(await settled(ref)).toEqual({ a: 'uno', b: 'SECOND' });
@@ -125,7 +130,7 @@ test('a filler that dies just after submitting a job does not pay for it again',
   jest.spyOn(jobs, 'submit').mockImplementationOnce(async (application) => {
     await jobs.wait(await submit(application), 30_000, new AbortController().signal);
     await jobs.eraseMemory('shop');
-    throw new Error('Connection is closed.');
+    throw new StorageError('unavailable', 'Connection is closed.');
   });
   expect(await settled(await create({ a: 'one' }))).toEqual({ a: 'ONE' });
   expect(engine.paidTexts()).toEqual(['one']);
@@ -154,7 +159,7 @@ test("a refused translation gets a second round, then shows with the reason unti
   const ref = await create({ a: 'once', b: 'never', c: 'fine' });
   expect(await settled(ref, { es: { pending: 0, failed: 1 } })).toEqual({ a: 'ONCE', c: 'FINE' });
   expect(await filler.failures(ref)).toMatchObject([{ unit: 'b', message: 'Not good enough.' }]);
-  await store.write(ref, (draft) => draft.setTranslation(at('b', 'es'), 'nunca'));
+  await store.write(ref, (changeset) => changeset.setTranslation(at('b', 'es'), 'nunca'));
   await settled(ref);
 });
 
@@ -169,9 +174,9 @@ test('work waiting for one provider moves to the one that replaces it', async ()
 
 test('a waiting caller can choose the provider and the language to start from', async () => {
   const ref = await create({ a: 'one', b: 'two', c: 'three' }, 'manual');
-  await store.write(ref, (draft) => {
-    draft.setTranslation(at('a', 'fr'), 'un');
-    draft.setTranslation(at('c', 'es'), 'tres');
+  await store.write(ref, (changeset) => {
+    changeset.setTranslation(at('a', 'fr'), 'un');
+    changeset.setTranslation(at('c', 'es'), 'tres');
   });
   const options = { locale: 'es', from: 'fr', provider: 'spare', waitMs: 60_000, signal: new AbortController().signal };
   expect(await filler.fillNow(ref, [at('a'), at('b'), at('c')], options)).toMatchObject([{ unit: 'b' }]);

@@ -1,7 +1,7 @@
 import { pino } from 'pino';
 import type { CollectionRef } from '../../src/collections/cell.js';
+import { CollectionStore } from '../../src/collections/collection-store.js';
 import type { Snapshot } from '../../src/collections/snapshot.js';
-import { Store } from '../../src/collections/store.js';
 import { RedisConnections, whenReady } from '../../src/redis/connections.js';
 
 export const logger = pino({ level: 'error' });
@@ -15,7 +15,7 @@ export async function openStore(url: string) {
   const connections = new RedisConnections({ url }, logger);
   const redis = connections.failFast();
   await whenReady(redis, 20_000);
-  return { store: new Store(redis), redis, connections, close: () => connections.close() };
+  return { store: new CollectionStore(redis), redis, connections, close: () => connections.close() };
 }
 
 export async function all<Item>(pages: AsyncIterable<Item[]>) {
@@ -28,12 +28,17 @@ export async function valuesOf(snapshot: Snapshot, locale = '') {
   return Object.fromEntries((await all(snapshot.scan(locale))).map(({ unit, value }) => [unit, value]));
 }
 
-export function putSources(store: Store, ref: CollectionRef, texts: Record<string, string>, settings?: unknown) {
+export function putSources(
+  store: CollectionStore,
+  ref: CollectionRef,
+  texts: Record<string, string>,
+  settings?: unknown,
+) {
   return store.write(
     ref,
-    (draft) => {
-      if (settings) draft.settings = settings;
-      for (const [unit, text] of Object.entries(texts)) draft.setSource(at(unit), text);
+    (changeset) => {
+      if (settings) changeset.settings = settings;
+      for (const [unit, text] of Object.entries(texts)) changeset.setSource(at(unit), text);
     },
     { create: true },
   );

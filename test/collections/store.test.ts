@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import fc from 'fast-check';
 import { onAnnouncement } from '../../src/collections/announcements.js';
-import { collectionKey } from '../../src/collections/store-keys.js';
-import { Store } from '../../src/collections/store.js';
+import { CollectionStore } from '../../src/collections/collection-store.js';
+import { collectionKey } from '../../src/collections/keys.js';
 import { Subscriber } from '../../src/redis/subscriber.js';
 import { endedBy, eventually } from '../support/lifetime.js';
 import { startRedis, type TestRedis } from '../support/redis.js';
@@ -10,7 +10,7 @@ import { all, at, newRef, numbered, openStore, putSources, valuesOf } from './se
 
 const keep = endedBy(afterAll);
 let server: TestRedis;
-let store: Store;
+let store: CollectionStore;
 
 beforeAll(async () => {
   server = await keep(startRedis({ args: ['--appendfsync', 'no'] }));
@@ -21,7 +21,7 @@ beforeAll(async () => {
 async function interrupted(hook: () => Promise<unknown>) {
   const { redis } = await keep(openStore(server.url));
   let steps = 0;
-  return new Store(redis, { require: async () => void (steps++ > 0 && (await hook())) } as never);
+  return new CollectionStore(redis, { require: async () => void (steps++ > 0 && (await hook())) } as never);
 }
 
 test('every version, its changes and its coverage read as a plain model says, whatever the names', async () => {
@@ -45,11 +45,11 @@ test('every version, its changes and its coverage read as a plain model says, wh
       }
       const { version } = await store.write(
         ref,
-        (draft) => {
+        (changeset) => {
           for (const [unit, field, locale, value] of edits) {
             const address = { unit, field, locale };
-            if (value === null) draft[locale ? 'removeTranslation' : 'removeSource'](address);
-            else draft[locale ? 'setTranslation' : 'setSource'](address, value);
+            if (value === null) changeset[locale ? 'removeTranslation' : 'removeSource'](address);
+            else changeset[locale ? 'setTranslation' : 'setSource'](address, value);
           }
         },
         { create: true },
@@ -84,9 +84,9 @@ test('a write that changes nothing, or that throws, makes no version', async () 
   const ref = newRef();
   await putSources(store, ref, { a: 'one' }, { locales: ['es'], from: 'en' });
   expect(await putSources(store, ref, { a: 'one' }, { from: 'en', locales: ['es'] })).toMatchObject({ changed: false });
-  const failing = store.write(ref, (draft) => {
-    draft.setSource(at('a'), 'two');
-    draft.setSource(at('b'), '\ud83d');
+  const failing = store.write(ref, (changeset) => {
+    changeset.setSource(at('a'), 'two');
+    changeset.setSource(at('b'), '\ud83d');
   });
   await expect(failing).rejects.toMatchObject({ code: 'invalid_encoding' });
   expect((await store.open(ref)).version).toBe(1);
@@ -96,9 +96,9 @@ test('settings and cells keep their history', async () => {
   const ref = newRef();
   await putSources(store, ref, { a: 'one' }, { provider: 'first' });
   await putSources(store, ref, { a: 'two' });
-  await store.write(ref, (draft) => {
-    draft.settings = { provider: 'second' };
-    draft.removeSource(at('a'));
+  await store.write(ref, (changeset) => {
+    changeset.settings = { provider: 'second' };
+    changeset.removeSource(at('a'));
   });
   const head = await store.open(ref);
   expect((await store.open(ref, 2)).settings).toEqual({ provider: 'first' });
@@ -129,9 +129,9 @@ test('writers in several processes all get their turn, and none overwrites anoth
   const stores = await Promise.all([1, 2, 3].map(async () => (await keep(openStore(server.url))).store));
   await Promise.all(
     Array.from({ length: 150 }, (_, index) =>
-      stores[index % 3].write(ref, async (draft) => {
-        const [cell] = await draft.base!.cells([at('count')]);
-        draft.setSource(at('count'), String(Number(cell!.value) + 1));
+      stores[index % 3].write(ref, async (changeset) => {
+        const [cell] = await changeset.base!.cells([at('count')]);
+        changeset.setSource(at('count'), String(Number(cell!.value) + 1));
       }),
     ),
   );

@@ -14,4 +14,8 @@ export const QUICK_TIMINGS = {
  * For a gateway that the test kills, whose locks must run out before another can go on. A process that is held up for
  * two seconds loses such a lock while it lives, so do not give these to one that reads large inputs or outlasts Redis.
  */
-export const SHORT_LOCKS = { queueLockMs: 3000, turnLeaseMs: 3000, reviewClaimMs: 3000 } satisfies Partial<Timings>;
+export const SHORT_LOCKS = {
+  queueLockMs: 3000,
+  collectionLeaseMs: 3000,
+  reviewClaimMs: 3000,
+} satisfies Partial<Timings>;

@@ -2,8 +2,8 @@ import { DeliveryStore, lineOf } from '../../src/webhooks/delivery-store.js';
 import { setUp } from './setup.js';
 
 async function setUpLine() {
-  const { prompt, event } = await setUp();
-  const store = new DeliveryStore(prompt);
+  const { failFast, event } = await setUp();
+  const store = new DeliveryStore(failFast);
   return {
     add: () => store.add(event(), 'once'),
     take: (entryId: string, isCurrent = async () => true) => store.take(lineOf(event()), { entryId, isCurrent }, 0),

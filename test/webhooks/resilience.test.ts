@@ -69,7 +69,7 @@ test('a worker that closes hands on a call that hangs, and spends no attempt on 
 });
 
 test('a delivery carries on when Redis is killed during a call', async () => {
-  const { webhooks, receiver, redis, prompt, event, startWorker, ended } = await setUp();
+  const { webhooks, receiver, redis, failFast, event, startWorker, ended } = await setUp();
   await webhooks.send(event());
   const restarted = new Promise((resolve) => {
     receiver.replyInOrder(async (_call, response) => {
@@ -79,19 +79,19 @@ test('a delivery carries on when Redis is killed during a call', async () => {
   });
   startWorker();
   await restarted;
-  await eventually(() => expect(prompt.status).toBe('ready'));
+  await eventually(() => expect(failFast.status).toBe('ready'));
 
   expect(await ended()).toMatchObject({ status: 'delivered', attempts: [{ status: 500 }, { status: 204 }] });
 });
 
 test('sending fails while Redis is away, and works once it is back', async () => {
-  const { webhooks, redis, prompt, event, startWorker, ended } = await setUp();
+  const { webhooks, redis, failFast, event, startWorker, ended } = await setUp();
   await redis.kill();
   expect(await webhooks.send(event()).catch((error) => error)).toBeInstanceOf(StorageError);
   expect(await webhooks.resend(event()).catch((error) => error)).toBeInstanceOf(StorageError);
 
   await redis.restart();
-  await eventually(() => expect(prompt.status).toBe('ready'));
+  await eventually(() => expect(failFast.status).toBe('ready'));
   await webhooks.send(event());
   startWorker();
   expect(await ended()).toMatchObject({ status: 'delivered' });

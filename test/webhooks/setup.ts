@@ -39,15 +39,15 @@ export async function setUp(overrides = {}) {
 
   const redis = await forTest(startRedis());
   const connections = await forTest(new RedisConnections({ url: redis.url }, logger));
-  const prompt = connections.failFast();
-  await once(prompt, 'ready');
-  const webhooks = new Webhooks(prompt);
+  const failFast = connections.failFast();
+  await once(failFast, 'ready');
+  const webhooks = new Webhooks(failFast);
   const receiver = await openReceiver();
   const delivery = async (id = 'msg_1') => (await webhooks.deliveries('shop', [id]))[0];
 
   return {
     redis,
-    prompt,
+    failFast,
     webhooks,
     guard: new Guard(settingsWith().allow),
     receiver,

@@ -1,8 +1,8 @@
 import { GatewayError } from '../../core/errors.js';
 import type { JobRecord, Jobs } from '../../jobs/index.js';
 import type { CollectionRef } from '../cell.js';
-import type { TranslationOptions } from '../draft.js';
-import type { Store, Written } from '../store.js';
+import type { TranslationOptions } from '../changeset.js';
+import type { CollectionStore, Written } from '../collection-store.js';
 import type { Translated } from './batch.js';
 import type { FillError } from './kind.js';
 
@@ -20,7 +20,7 @@ export async function outcomeOf(jobs: Jobs, tenant: string, record: JobRecord): 
 
 /** The store drops each text whose source has changed meanwhile, or whose cell a person has written. */
 export function writeTranslations(
-  store: Store,
+  store: CollectionStore,
   ref: CollectionRef,
   locale: string,
   translated: readonly Translated[],
@@ -28,10 +28,10 @@ export function writeTranslations(
 ): Promise<Written<void>> {
   return store.write(
     ref,
-    (draft) => {
+    (changeset) => {
       for (const { entry, value } of translated) {
         const { unit, field, source } = entry;
-        draft.setTranslation({ unit, field, locale }, value, {
+        changeset.setTranslation({ unit, field, locale }, value, {
           origin: 'machine',
           ifSourceHash: source.sourceHash,
           onlyIfNeeded,

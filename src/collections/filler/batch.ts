@@ -2,7 +2,7 @@ import { GatewayError, messageOf } from '../../core/errors.js';
 import { paced } from '../../core/paced.js';
 import { MAX_CONTEXT_LENGTH, MAX_LABEL_LENGTH, type Submission } from '../../jobs/index.js';
 import { hashOf, type CollectionRef, type Entry } from '../cell.js';
-import { MAX_VALUE_LENGTH } from '../draft.js';
+import { MAX_VALUE_LENGTH } from '../changeset.js';
 import type { Snapshot } from '../snapshot.js';
 import type { Expansion, FillError, FillKind } from './kind.js';
 
@@ -132,8 +132,10 @@ export function rebuild({ cells }: Batch, translations: string[]): { translated:
   let at = 0;
   for (const cell of cells) {
     const { entry } = cell;
+    const own = translations.slice(at, at + cell.items.length);
+    at += own.length;
     try {
-      const value = cell.rebuild(translations.slice(at, (at += cell.items.length)));
+      const value = cell.rebuild(own);
       if (value.length > MAX_VALUE_LENGTH) throw new Error('The translation is too long to store.');
       translated.push({ entry, value: value.toWellFormed() });
     } catch (error) {

@@ -1,6 +1,6 @@
 import { hashOf, needsFilling, SOURCE, type Entry } from '../cell.js';
 import type { Snapshot } from '../snapshot.js';
-import { steps, type Ledger } from './ledger.js';
+import { steps, type FillState } from './fill-state.js';
 
 /** The entries whose translation into a locale a machine should write, in pages. This reads the whole collection. */
 export async function* unfilled(snapshot: Snapshot, locale: string): AsyncGenerator<Entry[]> {
@@ -13,9 +13,9 @@ export async function* unfilled(snapshot: Snapshot, locale: string): AsyncGenera
   }
 }
 
-/** Notes the cells that the versions since the last look call for. Only a new target costs a pass over the collection. */
-export async function discover(snapshot: Snapshot, ledger: Ledger, targets: readonly string[]): Promise<void> {
-  const notes = await ledger.notes();
+/** Marks as wanted the cells that new versions left missing or stale. Only a new target needs a scan of the collection. */
+export async function discover(snapshot: Snapshot, fillState: FillState, targets: readonly string[]): Promise<void> {
+  const notes = await fillState.notes();
   const since = Number(notes.version ?? 0);
   if (since === snapshot.version) return;
   const earlier = JSON.parse(notes.targets ?? '[]') as string[];
@@ -24,7 +24,7 @@ export async function discover(snapshot: Snapshot, ledger: Ledger, targets: read
     name.startsWith('failed:') && notes[name] !== '0' ? [name.slice('failed:'.length)] : [],
   );
 
-  // Whether each cell really needs filling is settled when it is due.
+  // Whether each cell really needs filling is decided when it is due.
   for await (const touches of kept.length + failing.length > 0 ? snapshot.touches(since) : []) {
     for (const locale of new Set([...kept, ...failing])) {
       const list = touches.flatMap((touch) => {
@@ -33,18 +33,18 @@ export async function discover(snapshot: Snapshot, ledger: Ledger, targets: read
         if (leavesGap && kept.includes(locale)) return [steps.cell('want', touch, locale)];
         return failing.includes(locale) ? [steps.cell('wake', touch, locale)] : [];
       });
-      await ledger.apply(list);
+      await fillState.apply(list);
     }
   }
   for (const locale of targets.filter((target) => !kept.includes(target))) {
     for await (const entries of unfilled(snapshot, locale)) {
-      await ledger.apply(entries.map((entry) => steps.cell('want', entry, locale)));
+      await fillState.apply(entries.map((entry) => steps.cell('want', entry, locale)));
     }
   }
   // New settings may be the cure for what has failed.
   const settings = hashOf(JSON.stringify([snapshot.settings]));
-  if (settings !== notes.settings) await ledger.wakeAll();
-  await ledger.apply([
+  if (settings !== notes.settings) await fillState.wakeAll();
+  await fillState.apply([
     steps.note('version', snapshot.version),
     steps.note('targets', JSON.stringify(targets)),
     steps.note('settings', settings),

@@ -1,7 +1,7 @@
 import { hasEnded, type Jobs } from '../../jobs/index.js';
 import { isStale, type Entry, type Place } from '../cell.js';
+import type { CollectionStore } from '../collection-store.js';
 import type { Snapshot } from '../snapshot.js';
-import type { Store } from '../store.js';
 import { outcomeOf, writeTranslations } from './batch-jobs.js';
 import { rebuild, type Batch, type Batcher, type Failed, type Order, type Translated } from './batch.js';
 import type { FillError } from './kind.js';
@@ -18,7 +18,7 @@ export interface FillNowOptions {
 
 /** Translates cells for a caller who waits. Gives the cells that failed, and why. */
 export async function fillNow(
-  store: Store,
+  store: CollectionStore,
   jobs: Jobs,
   batcher: Batcher,
   snapshot: Snapshot,

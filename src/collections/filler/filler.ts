@@ -2,24 +2,25 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Redis } from 'ioredis';
 import type { Logger } from 'pino';
 import { GatewayError, StorageError } from '../../core/errors.js';
+import { timings } from '../../core/timings.js';
 import type { Jobs, Plan } from '../../jobs/index.js';
+import { claimDue } from '../../redis/due-set.js';
 import { repeat } from '../../runtime/repeat.js';
 import type { Address, CollectionRef, Entry, Place } from '../cell.js';
-import { collectionKey } from '../store-keys.js';
-import type { Store } from '../store.js';
-import { Turn, TurnLost } from '../turn.js';
+import type { CollectionStore } from '../collection-store.js';
+import { collectionKey, DUE_KEY } from '../keys.js';
+import { Lease, LeaseLost } from '../lease.js';
 import { unlessGone } from './batch-jobs.js';
 import { Batcher, type TakesContext } from './batch.js';
 import { unfilled } from './discover.js';
 import { fillNow, type FillNowOptions } from './fill-now.js';
+import { FillPass } from './fill-pass.js';
+import { FillState, steps, type Failure, type FillStatus } from './fill-state.js';
 import type { FillError, FillKind } from './kind.js';
-import { TAKE_FROM_AGENDA } from './ledger-scripts.js';
-import { Ledger, steps, type Failure, type FillStatus } from './ledger.js';
-import { Visit } from './visit.js';
 
-const AGENDA_INTERVAL_MS = 100;
+const POLL_INTERVAL_MS = 100;
 const BATCH_PATIENCE_MS = 10_000;
-const MAX_VISITS = 16;
+const MAX_PASSES = 16;
 const CELLS_PER_PLAN = 1000;
 
 export interface FillRequest {
@@ -39,7 +40,7 @@ export class Filler {
 
   constructor(
     private readonly redis: Redis,
-    private readonly store: Store,
+    private readonly store: CollectionStore,
     private readonly jobs: Jobs,
     kinds: readonly FillKind[],
     private readonly takesContext: TakesContext,
@@ -54,12 +55,12 @@ export class Filler {
     const { locale, provider, only = () => true } = request;
     const snapshot = await this.store.open(ref);
     await this.checkRoute(new Batcher(this.kindOf(ref), snapshot, this.takesContext), request);
-    const ledger = new Ledger(this.redis, ref);
-    await ledger.apply([steps.note(`provider:${locale}`, provider ?? ''), steps.note(`stopped:${locale}`, '')]);
+    const fillState = new FillState(this.redis, ref);
+    await fillState.apply([steps.note(`provider:${locale}`, provider ?? ''), steps.note(`stopped:${locale}`, '')]);
     let cells = 0;
     for await (const entries of unfilled(snapshot, locale)) {
       const wanted = entries.filter(only).map((entry) => steps.cell('want', entry, locale));
-      await ledger.apply(wanted);
+      await fillState.apply(wanted);
       cells += wanted.length;
     }
     return cells;
@@ -67,9 +68,9 @@ export class Filler {
 
   /** Gives up what `request` asked for and has not been done yet. */
   async stop(ref: CollectionRef, locale: string): Promise<void> {
-    const ledger = new Ledger(this.redis, ref);
-    await ledger.apply([steps.note(`stopped:${locale}`, 1)]);
-    await ledger.wakeAll();
+    const fillState = new FillState(this.redis, ref);
+    await fillState.apply([steps.note(`stopped:${locale}`, 1)]);
+    await fillState.wakeAll();
   }
 
   /** What `request` would send. A text that recurs in batches far apart is counted in each, so this errs high. */
@@ -89,7 +90,8 @@ export class Filler {
     };
     const waiting: Entry[] = [];
     for await (const entries of unfilled(snapshot, locale)) {
-      if (waiting.push(...entries.filter(only)) >= CELLS_PER_PLAN) await add(waiting.splice(0, CELLS_PER_PLAN));
+      waiting.push(...entries.filter(only));
+      if (waiting.length >= CELLS_PER_PLAN) await add(waiting.splice(0, CELLS_PER_PLAN));
     }
     await add(waiting);
     return estimate;
@@ -109,27 +111,27 @@ export class Filler {
     if (places.length === 0 || !kind.targets?.(snapshot.settings).includes(locale)) return fill();
 
     // The background wants these cells too, and two requests in flight would both be paid for.
-    const ledger = new Ledger(this.redis, ref);
+    const fillState = new FillState(this.redis, ref);
     const cells = places.map((place) => ({ ...place, locale }));
-    await ledger.apply(cells.map((cell) => steps.hold(cell, BATCH_PATIENCE_MS + waitMs)));
+    await fillState.apply(cells.map((cell) => steps.hold(cell, BATCH_PATIENCE_MS + waitMs)));
     try {
-      // What a batch brings is in the memory afterwards.
+      // A batch that has these cells already is waited for, and its results then come from the translation memory.
       const deadline = performance.now() + BATCH_PATIENCE_MS;
       const usual = kind.route(snapshot.settings);
       const isAlike =
         (options.provider ?? usual.provider) === usual.provider && (options.from ?? usual.from) === usual.from;
-      while (isAlike && !signal.aborted && performance.now() < deadline && (await ledger.isAnyInBatch(cells))) {
-        await sleep(AGENDA_INTERVAL_MS);
+      while (isAlike && !signal.aborted && performance.now() < deadline && (await fillState.isAnyInBatch(cells))) {
+        await sleep(POLL_INTERVAL_MS);
       }
       return await fill();
     } finally {
       // If Redis is away, the hold runs out instead.
-      await ledger.apply(cells.map((cell) => steps.hold(cell, 0))).catch(() => undefined);
+      await fillState.apply(cells.map((cell) => steps.hold(cell, 0))).catch(() => undefined);
     }
   }
 
   status(ref: CollectionRef): Promise<FillStatus> {
-    return new Ledger(this.redis, ref).status();
+    return new FillState(this.redis, ref).status();
   }
 
   /** Some of the cells whose last try failed, in no order. */
@@ -138,57 +140,61 @@ export class Filler {
     { locale, limit = 100 }: { locale?: string; limit?: number } = {},
   ): Promise<(Address & Failure)[]> {
     const failures: (Address & Failure)[] = [];
-    for await (const failure of new Ledger(this.redis, ref).failures(locale)) {
-      if (failures.push(failure) >= limit) break;
+    for await (const failure of new FillState(this.redis, ref).failures(locale)) {
+      failures.push(failure);
+      if (failures.length >= limit) break;
     }
     return failures;
   }
 
   /** Tries the failed cells again now. */
   retry(ref: CollectionRef): Promise<void> {
-    return new Ledger(this.redis, ref).wakeAll();
+    return new FillState(this.redis, ref).wakeAll();
   }
 
   /** Does the background work until `stopping` aborts. Any number of processes may. */
   async run(stopping: AbortSignal, logger: Logger): Promise<void> {
-    const visits = new Set<Promise<unknown>>();
-    await repeat('The filler', AGENDA_INTERVAL_MS, stopping, logger, async () => {
-      for (const member of await TAKE_FROM_AGENDA.run(this.redis, MAX_VISITS - visits.size)) {
-        const visit: Promise<unknown> = this.visit(JSON.parse(member) as CollectionRef)
+    const passes = new Set<Promise<unknown>>();
+    await repeat('The filler', POLL_INTERVAL_MS, stopping, logger, async () => {
+      // A collection that is claimed comes due again, unless its pass ends well and reschedules it.
+      const due = await claimDue(this.redis, DUE_KEY, MAX_PASSES - passes.size, timings.collectionLeaseMs / 2);
+      for (const member of due) {
+        const pass: Promise<unknown> = this.runPass(JSON.parse(member) as CollectionRef)
           .catch(unlessGone)
           .catch((error: unknown) => {
-            if (error instanceof TurnLost || error instanceof StorageError || stopping.aborted) return;
+            if (error instanceof LeaseLost || error instanceof StorageError || stopping.aborted) return;
             // The results stay in their job until Redis has room for them.
             if (error instanceof GatewayError && error.code === 'overloaded') return;
             logger.error({ err: error }, 'Filling a collection failed');
           })
-          .finally(() => visits.delete(visit));
-        visits.add(visit);
+          .finally(() => passes.delete(pass));
+        passes.add(pass);
       }
     });
-    await Promise.all(visits);
+    await Promise.all(passes);
   }
 
-  private async visit(ref: CollectionRef): Promise<void> {
+  private async runPass(ref: CollectionRef): Promise<void> {
     const { store, jobs, takesContext, retryDelayMs } = this;
-    let visited = false;
-    await Turn.ifFree(this.redis, `${collectionKey(ref)}:fillers`, async ({ token }) => {
+    let passed = false;
+    await Lease.ifFree(this.redis, `${collectionKey(ref)}:fillers`, async ({ token }) => {
       await store.tidy(ref);
       const snapshot = await store.find(ref);
       if (snapshot)
-        await new Visit(
+        await new FillPass(
           store,
           jobs,
           takesContext,
           retryDelayMs,
           this.kindOf(ref),
           snapshot,
-          new Ledger(this.redis, ref, token),
+          new FillState(this.redis, ref, token),
         ).run();
-      visited = true;
+      passed = true;
     });
-    // Only after the turn has ended, or a process called by this could find it taken, and the call would be lost.
-    if (visited) await new Ledger(this.redis, ref).reschedule();
+    // Only after the lease is released. Otherwise another process could claim the next pass, find the lease taken,
+    // and skip it.
+    if (passed) await new FillState(this.redis, ref).reschedule();
   }
 
   /** An empty plan is refused for an unknown provider or language pair, as each job would be. */

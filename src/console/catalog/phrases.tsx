@@ -4,7 +4,7 @@ import type { CatalogStatus, PhraseFilter } from 'transplice/client';
 import { useClient } from '../session.js';
 import { Choice, Pager, Search, Select, useCursor, type Option } from '../ui/controls.js';
 import { Empty, Loaded } from '../ui/feedback.js';
-import { useResource, useSettled } from '../ui/requests.js';
+import { useResource, useDebounced } from '../ui/requests.js';
 import { countOf, nameOf } from '../ui/wording.js';
 import { PhraseRow } from './phrase-row.js';
 
@@ -24,7 +24,7 @@ export function Phrases({ catalog, onSaved }: { catalog: CatalogStatus; onSaved:
   const locale = catalog.targetLocales.includes(chosen) ? chosen : catalog.targetLocales[0]!;
   const [status, setStatus] = useState<PhraseFilter['status']>();
   const [typed, setTyped] = useState('');
-  const filter = { locale, status, q: useSettled(typed.trim()) || undefined };
+  const filter = { locale, status, q: useDebounced(typed.trim()) || undefined };
   const { cursor, pager } = useCursor(filter);
   const list = useResource(
     async (signal) => ({ locale, ...(await api.listPhrases({ ...filter, cursor, limit: PHRASES_A_PAGE, signal })) }),

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
 import type { Job, JobError } from 'transplice/client';
 import { useClient } from '../session.js';
-import type { Source } from '../translate/draft.js';
+import type { Source } from '../translate/job-form.js';
 import { useFocusOnMount } from '../ui/controls.js';
 import { Failure, Loaded, Warnings } from '../ui/feedback.js';
 import { useAction, useResource } from '../ui/requests.js';

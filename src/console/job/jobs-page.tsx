@@ -6,7 +6,7 @@ import { linkTo } from '../navigation.js';
 import { useClient } from '../session.js';
 import { Choice, Pager, Search, useCursor } from '../ui/controls.js';
 import { Empty, Failure, Loaded } from '../ui/feedback.js';
-import { useAction, useResource, useSettled } from '../ui/requests.js';
+import { useAction, useResource, useDebounced } from '../ui/requests.js';
 import { capitalized, number, time } from '../ui/wording.js';
 import { isUnderWay, JobButton, progressOf, STATUS_TONES, StatusBadge, titleOf } from './job-status.js';
 import { DeliveryBadge } from './webhooks.js';
@@ -19,7 +19,7 @@ export function JobsPage(): VNode {
   const client = useClient();
   const [status, setStatus] = useState<JobStatus>();
   const [typed, setTyped] = useState('');
-  const label = useSettled(typed) || undefined;
+  const label = useDebounced(typed) || undefined;
   const { cursor, pager } = useCursor({ status, label });
   const list = useResource(
     (signal) => client.jobs.list({ status, label, cursor, limit: JOBS_A_PAGE }, { signal }),

@@ -4,7 +4,7 @@ import type { Job } from 'transplice/client';
 import { useFormats, type FormatFacts } from '../formats.js';
 import { Preview } from '../preview/preview.js';
 import { useClient } from '../session.js';
-import type { Source } from '../translate/draft.js';
+import type { Source } from '../translate/job-form.js';
 import { Choice, Select } from '../ui/controls.js';
 import { Loaded } from '../ui/feedback.js';
 import { useResource } from '../ui/requests.js';

@@ -4,7 +4,7 @@ import type { Format } from 'transplice/client';
 import { formatName, useFormats } from '../formats.js';
 import { Select, type Option } from '../ui/controls.js';
 import { nameOf } from '../ui/wording.js';
-import { suggestTarget, type Choices, type Draft, type Provider } from './draft.js';
+import { suggestTarget, type Choices, type JobForm, type Provider } from './job-form.js';
 
 const CHARSETS: Option<string>[] = [
   ['', 'As the file says'],
@@ -33,19 +33,19 @@ const CHARSETS: Option<string>[] = [
 ];
 
 interface JobOptionsProps {
-  draft: Draft;
+  form: JobForm;
   choices: Choices;
-  /** The format that the gateway reads the draft in, once it has said so. */
+  /** The format that the gateway reads the input in, once it has said so. */
   planned?: Format;
   providers: Provider[];
   errors: Record<string, string | undefined>;
-  onChange: (change: Partial<Draft>) => void;
+  onChange: (change: Partial<JobForm>) => void;
 }
 
-export function JobOptions({ draft, choices, planned, providers, errors, onChange }: JobOptionsProps): VNode {
+export function JobOptions({ form, choices, planned, providers, errors, onChange }: JobOptionsProps): VNode {
   const { provider, from, to } = choices;
   const formats = useFormats().value ?? [];
-  const automatic = planned && !draft.format ? `Automatic (${formatName(formats, planned)})` : 'Automatic';
+  const automatic = planned && !form.format ? `Automatic (${formatName(formats, planned)})` : 'Automatic';
   const sources = useMemo(() => byName(choices.sources), [provider]);
   const targets = useMemo(() => byName(choices.targets), [provider, from]);
   const another = suggestTarget(choices.targets, [from || 'en', ...to]);
@@ -105,14 +105,14 @@ export function JobOptions({ draft, choices, planned, providers, errors, onChang
       />
       <Select<Format | ''>
         label="Format"
-        value={draft.format ?? ''}
+        value={form.format ?? ''}
         options={[['', automatic], ...formats.map(({ id, name }) => [id, name] as const)]}
         onChange={(chosen) => onChange({ format: chosen || undefined })}
       />
-      {draft.file && (
+      {form.file && (
         <Select
           label="Encoding"
-          value={draft.charset ?? ''}
+          value={form.charset ?? ''}
           options={CHARSETS}
           error={errors.charset}
           onChange={(charset) => onChange({ charset: charset || undefined })}

@@ -3,27 +3,27 @@ import { useEffect, useRef, useState } from 'preact/hooks';
 import { readOpening } from '../preview/read-opening.js';
 import { Field } from '../ui/controls.js';
 import { size } from '../ui/wording.js';
-import type { Draft } from './draft.js';
+import type { JobForm } from './job-form.js';
 
 // A text area slows down well before this, so a longer paste becomes a file.
 const MAX_PASTED_LENGTH = 200_000;
 const OPENING_BYTES = 1024;
 
 interface SourceInputProps {
-  draft: Draft;
+  form: JobForm;
   error: string | undefined;
   /** Whether a file dropped anywhere on the page is taken. */
   takesDrops: boolean;
-  onChange: (change: Partial<Draft>) => void;
+  onChange: (change: Partial<JobForm>) => void;
 }
 
-export function SourceInput({ draft: { text, file }, error, takesDrops, onChange }: SourceInputProps): VNode {
+export function SourceInput({ form: { text, file }, error, takesDrops, onChange }: SourceInputProps): VNode {
   const picker = useRef<HTMLInputElement>(null);
   const pickButton = useRef<HTMLButtonElement>(null);
   const [refusal, setRefusal] = useState<string>();
   const [dragging, setDragging] = useState(false);
 
-  function change(next: Partial<Draft>): void {
+  function change(next: Partial<JobForm>): void {
     setRefusal(undefined);
     onChange(next);
   }

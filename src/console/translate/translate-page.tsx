@@ -5,8 +5,8 @@ import { JobView } from '../job/job-view.js';
 import { useClient } from '../session.js';
 import { Form } from '../ui/controls.js';
 import { Empty, Failure, Loaded } from '../ui/feedback.js';
-import { useAction, useResource, useSettled } from '../ui/requests.js';
-import { choicesOf, sourceOf, submissionOf, type Draft, type Provider, type Source } from './draft.js';
+import { useAction, useResource, useDebounced } from '../ui/requests.js';
+import { choicesOf, sourceOf, submissionOf, type JobForm, type Provider, type Source } from './job-form.js';
 import { JobOptions } from './job-options.js';
 import { PlanView } from './plan-view.js';
 import { SourceInput } from './source-input.js';
@@ -34,27 +34,27 @@ export function TranslatePage({ shown }: { shown: boolean }): VNode {
 
 function Workbench({ providers, shown }: { providers: Provider[]; shown: boolean }): VNode {
   const client = useClient();
-  const [draft, setDraft] = useState<Draft>({ text: '', to: [] });
+  const [form, setForm] = useState<JobForm>({ text: '', to: [] });
   const [started, setStarted] = useState<{ id: string; source: Source }>();
-  const choices = useMemo(() => choicesOf(draft, providers), [draft]);
-  const submission = useMemo(() => submissionOf(draft, choices), [draft]);
-  const settled = useSettled(submission);
+  const choices = useMemo(() => choicesOf(form, providers), [form]);
+  const submission = useMemo(() => submissionOf(form, choices), [form]);
+  const debounced = useDebounced(submission);
   const plan = useResource(
-    async (signal) => settled && client.jobs.plan(settled, { signal }).catch(blameFile),
-    [settled],
+    async (signal) => debounced && client.jobs.plan(debounced, { signal }).catch(blameFile),
+    [debounced],
   );
-  const planning = submission !== undefined && (plan.loading || settled !== submission);
+  const planning = submission !== undefined && (plan.loading || debounced !== submission);
   const start = useAction();
 
-  function change(next: Partial<Draft>): void {
-    setDraft((last) => ({ ...last, ...next }));
+  function change(next: Partial<JobForm>): void {
+    setForm((last) => ({ ...last, ...next }));
     start.clear();
   }
 
   /** A browser reports the upload of a file that has been saved again as a network failure. */
   async function blameFile(error: unknown): Promise<never> {
     try {
-      await draft.file?.slice(0, 1).arrayBuffer();
+      await form.file?.slice(0, 1).arrayBuffer();
     } catch {
       throw new SourceError('The file has changed or moved since it was chosen. Choose it again.');
     }
@@ -64,20 +64,20 @@ function Workbench({ providers, shown }: { providers: Provider[]; shown: boolean
   async function translate(): Promise<void> {
     if (!submission) throw new SourceError('Enter some text or choose a file.');
     const { id } = await client.jobs.create(submission, { translations: false }).catch(blameFile);
-    setStarted({ id, source: sourceOf(draft) });
+    setStarted({ id, source: sourceOf(form) });
   }
 
   const error = start.error ?? (submission && !planning ? plan.error : undefined);
-  const errors = errorsByField(error, draft);
+  const errors = errorsByField(error, form);
   const unplaced = Object.keys(errors).length === 0 ? error : undefined;
 
   return (
     <>
       <div class="columns">
         <Form class="card stack" onSubmit={() => start.run(translate)}>
-          <SourceInput draft={draft} error={errors.text} takesDrops={shown} onChange={change} />
+          <SourceInput form={form} error={errors.text} takesDrops={shown} onChange={change} />
           <JobOptions
-            draft={draft}
+            form={form}
             choices={choices}
             planned={submission && !planning ? plan.value?.format : undefined}
             providers={providers}
@@ -100,7 +100,7 @@ class SourceError extends Error {}
 
 const OPTION_FIELDS = ['from', 'to', 'provider'];
 
-function errorsByField(error: Error | undefined, { file }: Draft): Record<string, string> {
+function errorsByField(error: Error | undefined, { file }: JobForm): Record<string, string> {
   if (error instanceof SourceError) return { text: error.message };
   if (!(error instanceof ApiError)) return {};
   const { code, detail, field = '' } = error.problem;

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { CsvError, parse } from 'csv-parse';
 import { stringify } from 'csv-stringify/sync';
-import { MAX_VALUE_LENGTH } from '../../collections/draft.js';
+import { MAX_VALUE_LENGTH } from '../../collections/changeset.js';
 import { GatewayError } from '../../core/errors.js';
 import { inPages } from '../../core/pages.js';
 import type { Resource } from '../dataset.js';

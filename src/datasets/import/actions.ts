@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { MAX_VALUE_LENGTH } from '../../collections/draft.js';
+import { MAX_VALUE_LENGTH } from '../../collections/changeset.js';
 import { paced } from '../../core/paced.js';
 import type { DatasetSettings, Resource } from '../dataset.js';
 import { languageIdSchema } from '../ddf/data-package.js';

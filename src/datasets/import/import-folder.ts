@@ -1,5 +1,5 @@
 import { SOURCE } from '../../collections/cell.js';
-import type { Draft } from '../../collections/draft.js';
+import type { Changeset } from '../../collections/changeset.js';
 import type { Range } from '../../collections/snapshot.js';
 import { paced } from '../../core/paced.js';
 import type { DatasetSettings, ImportReport, Resource } from '../dataset.js';
@@ -12,7 +12,7 @@ import { ORPHANS, storedRows, UNSTORED, type DatasetSnapshot, type StoredRow } f
 import { applyActions, readActions, type Action, type ActionsFile } from './actions.js';
 import { attach } from './attach.js';
 import { BaseFiles } from './base-files.js';
-import { RowDrafter } from './draft-rows.js';
+import { RowEditor } from './row-edits.js';
 import { readTranslationFiles, recallTranslationRows, translationFiles } from './translation-rows.js';
 
 export interface Upload {
@@ -21,15 +21,15 @@ export interface Upload {
   actions?: ActionsFile;
 }
 
-/** Drafts the dataset as the upload describes it. Both ways in meet here: actions yield the rows that files would. */
+/** Edits the dataset to be as the upload describes it. An actions file yields the same rows as a folder would. */
 export async function importFolder(
-  draft: Draft<DatasetSettings>,
+  changeset: Changeset<DatasetSettings>,
   { folder, actions: actionsFile }: Upload,
 ): Promise<Pick<ImportReport, 'orphans' | 'warnings'>> {
   const dataPackage = readPackage(folder);
   const csv = new CsvReader();
   const warnings = new Notices();
-  const previous = draft.base;
+  const previous = changeset.base;
   const stored = new Map<string, StoredRow>();
   for (const resource of previous?.settings.resources ?? []) {
     for await (const row of storedRows(previous!, resource)) stored.set(row.unit, row);
@@ -47,20 +47,20 @@ export async function importFolder(
   for (const resource of await base.start(dataPackage.resources, await translations.paths())) await base.read(resource);
   const orphans = await attach(translations, base, warnings);
   const marks = new Map(dataPackage.translations.map(({ id }) => [id, readMarks(folder, id)]));
-  const drafted = await new RowDrafter(draft, stored, base, marks).run();
+  const edited = await new RowEditor(changeset, stored, base, marks).run();
 
   // The order of the resources in the package means nothing, and must not make a version.
-  const resources = drafted.sort((one, other) => (one.path < other.path ? -1 : 1));
-  draft.settings = { ...dataPackage, resources };
+  const resources = edited.sort((one, other) => (one.path < other.path ? -1 : 1));
+  changeset.settings = { ...dataPackage, resources };
   const paths = new Set(resources.map(({ path }) => path));
   const unstored = dataPackage.resources.filter(({ path }) => !paths.has(path));
   await replaceNotes(
-    draft,
+    changeset,
     { unit: UNSTORED },
     unstored.map((resource) => [UNSTORED, resource.path, JSON.stringify(resource)]),
   );
   await replaceNotes(
-    draft,
+    changeset,
     ORPHANS,
     [...orphans.cells].map(([unit, text]) => [unit, '', text]),
   );
@@ -94,11 +94,12 @@ function pathsTouched(actions: Action[], { settings }: DatasetSnapshot): string[
 }
 
 async function replaceNotes(
-  draft: Draft<DatasetSettings>,
+  changeset: Changeset<DatasetSettings>,
   range: Range,
   notes: [unit: string, field: string, value: string][],
 ): Promise<void> {
-  for await (const cells of draft.base?.scan(SOURCE, range) ?? []) for (const cell of cells) draft.removeSource(cell);
+  for await (const cells of changeset.base?.scan(SOURCE, range) ?? [])
+    for (const cell of cells) changeset.removeSource(cell);
   for await (const [unit, field, value] of paced(notes))
-    draft.setSource({ unit, field }, value, { translatable: false });
+    changeset.setSource({ unit, field }, value, { translatable: false });
 }

@@ -6,7 +6,7 @@ import type { Content } from '../preview/read-opening.js';
 export type Provider = ProviderList['providers'][number];
 
 /** What the user has typed and chosen. */
-export interface Draft {
+export interface JobForm {
   text: string;
   file?: File;
   /** The start of `file`. */
@@ -19,7 +19,7 @@ export interface Draft {
   to: string[];
 }
 
-/** A draft with its gaps filled, and with only what its provider offers. */
+/** The form with its gaps filled, and with only what its provider offers. */
 export interface Choices {
   provider: Provider;
   /** Undefined leaves it to the gateway, which goes by the file's name and refuses what it cannot read. */
@@ -42,18 +42,18 @@ const ANY_LANGUAGE = [
 ];
 let anyLanguage: string[] | undefined;
 
-export function choicesOf(draft: Draft, providers: Provider[]): Choices {
+export function choicesOf(form: JobForm, providers: Provider[]): Choices {
   const provider =
-    providers.find(({ name }) => name === draft.provider) ?? providers.find((one) => one.default) ?? providers[0]!;
+    providers.find(({ name }) => name === form.provider) ?? providers.find((one) => one.default) ?? providers[0]!;
   const { languages, features } = provider;
   const sources = languages?.sources ?? (anyLanguage ??= ANY_LANGUAGE.filter((tag) => canonicalLanguage(tag) === tag));
   const from =
-    firstOffered([draft.from], sources) ?? (features.detection ? '' : (firstOffered(['en'], sources) ?? sources[0]!));
+    firstOffered([form.from], sources) ?? (features.detection ? '' : (firstOffered(['en'], sources) ?? sources[0]!));
   const paired = from ? languages?.pairs?.filter((pair) => pair.from === from).map(({ to }) => to) : undefined;
   const targets = paired ?? languages?.targets ?? sources;
-  const to = [...new Set(draft.to.flatMap((tag) => matchLanguage(tag, targets) ?? []))];
+  const to = [...new Set(form.to.flatMap((tag) => matchLanguage(tag, targets) ?? []))];
   if (to.length === 0) to.push(suggestTarget(targets, [from || 'en']) ?? targets[0]!);
-  return { provider, format: draft.format ?? guessFormat(draft), from, to, sources, targets };
+  return { provider, format: form.format ?? guessFormat(form), from, to, sources, targets };
 }
 
 /** One of the user's own languages if possible, and none of those taken. */
@@ -70,7 +70,7 @@ function firstOffered(wanted: (string | undefined)[], offered: string[]): string
 }
 
 /** Someone who pastes markup means it as such. A file with an extension or a type speaks for itself. */
-function guessFormat({ text, file, opening = text }: Draft): Format | undefined {
+function guessFormat({ text, file, opening = text }: JobForm): Format | undefined {
   if (file && (file.type || file.name.includes('.'))) return undefined;
   const extension = recognise(opening);
   if (extension === '.xml' || /^\s*<\?xml\s/.test(opening)) return 'xml';
@@ -78,13 +78,13 @@ function guessFormat({ text, file, opening = text }: Draft): Format | undefined 
   return /^\s*<(!|[a-z][a-z\d]*[\s>])/i.test(opening) ? 'html' : undefined;
 }
 
-export function submissionOf({ text, file, charset }: Draft, choices: Choices): Submission | undefined {
+export function submissionOf({ text, file, charset }: JobForm, choices: Choices): Submission | undefined {
   const { format, from, to, provider } = choices;
   const options = { format, from: from || undefined, to, provider: provider.name };
   if (file) return { ...options, document: file, charset };
   return text.trim() === '' ? undefined : { ...options, text };
 }
 
-export function sourceOf({ text, file, charset }: Draft): Source {
+export function sourceOf({ text, file, charset }: JobForm): Source {
   return file ? { bytes: file, name: file.name, charset } : { bytes: new Blob([text]), charset: 'utf-8' };
 }

@@ -2,14 +2,14 @@ import type { Redis } from 'ioredis';
 import { GatewayError } from '../core/errors.js';
 import type { MemoryBudget } from '../redis/memory-budget.js';
 import type { CollectionRef } from './cell.js';
+import { Changeset } from './changeset.js';
 import type { Tally } from './coverage.js';
-import { Draft } from './draft.js';
+import { collectionKey, namesKey } from './keys.js';
+import { Lease, LeaseLost } from './lease.js';
 import { noSuchCollection, Snapshot } from './snapshot.js';
-import { collectionKey, namesKey } from './store-keys.js';
-import { Turn, TurnLost } from './turn.js';
 import { Writer } from './writer.js';
 
-const MAX_TURNS = 3;
+const MAX_LEASES = 3;
 
 export interface WriteOptions {
   /** Make the collection if there is none. Otherwise that is `not_found`. */
@@ -22,7 +22,7 @@ export interface Written<Result> {
   /** The head after the write. */
   version: number;
   cursor: string;
-  /** False if the draft changed nothing, and so made no version. */
+  /** False if the changeset changed nothing, and so made no version. */
   changed: boolean;
   /** By locale; `SOURCE` for the sources. */
   tallies: Record<string, Tally>;
@@ -31,8 +31,8 @@ export interface Written<Result> {
 }
 
 /** Versioned collections of cells. They never expire. */
-export class Store {
-  /** The end of this process's queue for each collection: only its first writer asks Redis for a turn. */
+export class CollectionStore {
+  /** The end of this process's queue for each collection: only its first writer asks Redis for the lease. */
   private readonly queues = new Map<string, Promise<unknown>>();
 
   constructor(
@@ -57,24 +57,24 @@ export class Store {
   }
 
   /**
-   * Waits to be the collection's only writer, lets `change` fill a draft, and makes that one version or nothing.
-   * If `change` throws, nothing is written. It runs again if the turn is lost, so it should only read and draft;
+   * Waits to be the collection's only writer, lets `change` fill a changeset, and makes that one version or nothing.
+   * If `change` throws, nothing is written. It runs again if the lease is lost, so it should only read and edit;
    * it must not write to the same collection.
    */
   write<Settings, Result = void>(
     ref: CollectionRef,
-    change: (draft: Draft<Settings>) => Result | Promise<Result>,
+    change: (changeset: Changeset<Settings>) => Result | Promise<Result>,
     { create = false, note = '' }: WriteOptions = {},
   ): Promise<Written<Result>> {
-    return this.inTurn(ref, async (turn) => {
+    return this.underLease(ref, async (lease) => {
       const base = await this.find<Settings>(ref);
-      const writer = new Writer(this.redis, this.memoryBudget, ref, turn, base);
+      const writer = new Writer(this.redis, this.memoryBudget, ref, lease, base);
       await writer.unstage();
       if (!base && !create) throw noSuchCollection(ref);
-      const draft = new Draft(base);
-      const result = await change(draft);
+      const changeset = new Changeset(base);
+      const result = await change(changeset);
       // What a failure leaves staged is taken back by the next writer, or else by the filler.
-      const made = await writer.write(draft, note);
+      const made = await writer.write(changeset, note);
       const { version, cursor } = made ?? base!;
       return { version, cursor, changed: made !== undefined, tallies: made?.tallies ?? {}, result };
     });
@@ -82,7 +82,7 @@ export class Store {
 
   /** Erases the collection with all its versions. False if there was none. */
   delete(ref: CollectionRef): Promise<boolean> {
-    return this.inTurn(ref, (turn) => new Writer(this.redis, this.memoryBudget, ref, turn, undefined).delete());
+    return this.underLease(ref, (lease) => new Writer(this.redis, this.memoryBudget, ref, lease, undefined).delete());
   }
 
   /** Frees what a writer that died has staged, unless another is at work. */
@@ -90,28 +90,30 @@ export class Store {
     const key = collectionKey(ref);
     const [logged, logEnd] = await Promise.all([this.redis.llen(`${key}:log`), this.redis.hget(key, 'logEnd')]);
     if (logged <= Number(logEnd)) return;
-    await Turn.ifFree(this.redis, `${key}:writers`, async (turn) => {
-      await new Writer(this.redis, this.memoryBudget, ref, turn, await this.find(ref)).unstage();
+    await Lease.ifFree(this.redis, `${key}:writers`, async (lease) => {
+      await new Writer(this.redis, this.memoryBudget, ref, lease, await this.find(ref)).unstage();
     });
   }
 
-  private inTurn<Result>(ref: CollectionRef, work: (turn: Turn) => Promise<Result>): Promise<Result> {
+  private underLease<Result>(ref: CollectionRef, work: (lease: Lease) => Promise<Result>): Promise<Result> {
     const key = collectionKey(ref);
     const attempt = async (): Promise<Result> => {
-      for (let turns = 0; turns < MAX_TURNS; turns++) {
+      for (let leases = 0; leases < MAX_LEASES; leases++) {
         try {
-          return await Turn.wait(this.redis, `${key}:writers`, work);
+          return await Lease.wait(this.redis, `${key}:writers`, work);
         } catch (error) {
-          if (!(error instanceof TurnLost)) throw error;
+          if (!(error instanceof LeaseLost)) throw error;
         }
       }
       const message = 'The gateway kept losing touch with Redis, and changed nothing. Try again.';
       throw new GatewayError('storage_unavailable', message, { retryAfterSeconds: 1 });
     };
     const done = (this.queues.get(key) ?? Promise.resolve()).then(attempt);
-    const end: Promise<unknown> = done
+    const end: Promise<void> = done
       .catch(() => undefined)
-      .then(() => this.queues.get(key) === end && this.queues.delete(key));
+      .then(() => {
+        if (this.queues.get(key) === end) this.queues.delete(key);
+      });
     this.queues.set(key, end);
     return done;
   }

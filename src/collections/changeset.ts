@@ -26,15 +26,15 @@ export interface Edit extends Place {
 }
 
 /**
- * What one write wants. Nothing is stored until the writer's function returns; the last word on a cell counts,
+ * What one write wants. Nothing is stored until the writer's function returns; the last edit of a cell counts,
  * and whatever equals the present state is no change.
  */
-export class Draft<Settings = unknown> {
+export class Changeset<Settings = unknown> {
   /** Assign to change them. Any JSON; undefined in a new collection. */
   settings: Settings | undefined;
   readonly edits = new Map<string, Edit>();
 
-  /** `base` is the head, which cannot move during the write and does not show the draft. A new collection has none. */
+  /** `base` is the head, which cannot move during the write and does not show these changes. A new collection has none. */
   constructor(readonly base: Snapshot<Settings> | undefined) {
     this.settings = structuredClone(base?.settings);
   }
@@ -67,8 +67,8 @@ export class Draft<Settings = unknown> {
 
   private edit({ unit, field }: Place): Edit {
     const key = encodePlace({ unit: checked(unit, MAX_NAME_LENGTH), field: checked(field, MAX_NAME_LENGTH) });
-    let edit = this.edits.get(key);
-    if (!edit) this.edits.set(key, (edit = { unit, field }));
+    const edit = this.edits.get(key) ?? { unit, field };
+    this.edits.set(key, edit);
     return edit;
   }
 }

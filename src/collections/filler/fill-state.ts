@@ -1,13 +1,14 @@
 import type { Redis } from 'ioredis';
 import { inPages } from '../../core/pages.js';
+import { timings } from '../../core/timings.js';
 import type { Address, CollectionRef, Place } from '../cell.js';
 import { decodeAddress, encodeAddress, escapeName } from '../encoding.js';
+import { dueEntry, collectionKey } from '../keys.js';
+import { LeaseLost } from '../lease.js';
 import { PAGE } from '../snapshot.js';
-import { agendaMember, collectionKey } from '../store-keys.js';
-import { TurnLost } from '../turn.js';
 import type { Order } from './batch.js';
 import type { FillError } from './kind.js';
-import { APPLY, READ_DUE, RESCHEDULE } from './ledger-scripts.js';
+import { APPLY, READ_DUE, RESCHEDULE } from './scripts.js';
 
 /** A batch as stored. With the collection at `version`, it gives the same request each time. */
 export interface BatchRecord {
@@ -23,7 +24,7 @@ export interface Failure extends FillError {
   failedAt: string;
   /** Null if another try would fail in the same way. */
   retryAt: string | null;
-  /** The cell itself is at fault, so it travels alone from now on. */
+  /** The cell itself is at fault, so from now on it is sent in a batch of its own. */
   alone: boolean;
 }
 
@@ -34,7 +35,15 @@ export interface FillStatus {
   locales: Record<string, { pending: number; failed: number }>;
 }
 
-/** `wake` is `again` for a cell that has failed, and nothing for any other. */
+/**
+ * - `want`: the cell needs a translation. It is due after a short wait, so that others can share its request.
+ * - `wake`: if it has failed, it is due now.
+ * - `again`: it is due now, even if it was in a batch.
+ * - `send`: it is in a batch.
+ * - `drop`: it needs no translation any more.
+ *
+ * All but `send` clear the cell's failure.
+ */
 type CellStep = 'want' | 'wake' | 'again' | 'send' | 'drop';
 export type Step = [name: string, subject: string, argument: string | number];
 
@@ -42,7 +51,7 @@ export const steps = {
   cell: (name: CellStep, { unit, field }: Place, locale: string): Step => [
     name,
     encodeAddress({ unit, field, locale }),
-    '',
+    name === 'want' ? timings.fillBufferMs : '',
   ],
   fail: (address: Address, failure: Failure, delayMs: number): Step[] => [
     ['fail', encodeAddress(address), JSON.stringify(failure)],
@@ -60,11 +69,11 @@ export const steps = {
   note: (name: string, value: string | number): Step => ['note', name, value],
 };
 
-/** The filler's books for one collection: the cells it wants, its batches, and its failures. */
-export class Ledger {
+/** What the filler stores about one collection: the cells that need translating, its batches, and its failures. */
+export class FillState {
   private readonly key: string;
 
-  /** With the token of the filler's turn, writes fail as `TurnLost` once that has passed. */
+  /** With the token of the filler's lease, writes fail as `LeaseLost` once that has passed. */
   constructor(
     private readonly redis: Redis,
     private readonly ref: CollectionRef,
@@ -76,16 +85,17 @@ export class Ledger {
   /** All or nothing. */
   async apply(list: readonly Step[]): Promise<void> {
     if (list.length === 0) return;
-    const applied = await APPLY.run(this.redis, this.key, agendaMember(this.ref), this.token, list.flat());
-    if (!applied && this.token) throw new TurnLost();
+    const applied = await APPLY.run(this.redis, this.key, dueEntry(this.ref), this.token, list.flat());
+    if (!applied && this.token) throw new LeaseLost();
   }
 
+  /** Named values: the version and settings last seen, what each locale was asked for, and counts by locale. */
   notes(): Promise<Record<string, string>> {
     return this.redis.hgetall(`${this.key}:fill`);
   }
 
   async due(count: number): Promise<Address[]> {
-    return (await READ_DUE.run(this.redis, this.key, '', count)).map(decodeAddress);
+    return (await READ_DUE.run(this.redis, this.key, timings.fillBufferMs, count)).map(decodeAddress);
   }
 
   async isAnyInBatch(addresses: readonly Address[]): Promise<boolean> {
@@ -121,7 +131,8 @@ export class Ledger {
   async wakeAll(): Promise<void> {
     const list: Step[] = [];
     for await (const failure of this.failures()) {
-      if (list.push(steps.cell('wake', failure, failure.locale)) >= PAGE) await this.apply(list.splice(0));
+      list.push(steps.cell('wake', failure, failure.locale));
+      if (list.length >= PAGE) await this.apply(list.splice(0));
     }
     await this.apply(list);
   }
@@ -138,6 +149,6 @@ export class Ledger {
   }
 
   async reschedule(): Promise<void> {
-    await RESCHEDULE.run(this.redis, this.key, agendaMember(this.ref));
+    await RESCHEDULE.run(this.redis, this.key, dueEntry(this.ref), timings.fillPollMs, timings.collectionLeaseMs);
   }
 }

@@ -3,8 +3,8 @@ import { GatewayError } from '../../core/errors.js';
 import { inPages } from '../../core/pages.js';
 import { hasEnded, type Jobs } from '../../jobs/index.js';
 import { needsFilling, type Entry, type Place } from '../cell.js';
+import type { CollectionStore } from '../collection-store.js';
 import type { Snapshot } from '../snapshot.js';
-import type { Store } from '../store.js';
 import { outcomeOf, unlessGone, writeTranslations } from './batch-jobs.js';
 import {
   Batcher,
@@ -18,20 +18,20 @@ import {
   type TakesContext,
 } from './batch.js';
 import { discover } from './discover.js';
+import { steps, type BatchRecord, type FillState, type Step } from './fill-state.js';
 import type { FillError, FillKind } from './kind.js';
-import { steps, type BatchRecord, type Ledger, type Step } from './ledger.js';
 
 const MAX_JOBS = 16;
 const CELLS_PER_ROUND = 1000;
 const LONGEST_DELAY_MS = 3_600_000;
 
-/** A failed cell stays among the wanted ones, where a new source, new settings or a request to retry wakes it. */
+/** The delay of a cell that is not retried. It stays among the wanted ones, where a new source, new settings or a request to retry wakes it. */
 const NEVER_MS = 100 * 365 * 86_400_000;
 
 /** Failures that the same text would meet again. */
 const FINAL = [UNTRANSLATABLE, 'malformed_document', 'document_too_complex'];
-/** Refusals of a job that pass by themselves. */
-const PASSING = ['backlog_full', 'overloaded', 'storage_unavailable'];
+/** Refusals of a job that end by themselves, after which the batch is submitted again. */
+const TEMPORARY = ['backlog_full', 'overloaded', 'storage_unavailable'];
 /** Failures that are about the text sent. */
 const ABOUT_TEXT = [
   'provider_rejected',
@@ -45,24 +45,27 @@ const ABOUT_TEXT = [
 /** Failures that are most often an outage, but that one text can cause too. */
 const PERHAPS_ABOUT_TEXT = ['provider_unavailable', 'provider_timeout', 'internal_error'];
 
-/** One look at one collection by the process that has the filler's turn. Any step may be cut short and done again. */
-export class Visit {
+/**
+ * One pass over a collection, by the process that holds its filler's lease: it finds new work, submits batches and
+ * collects those that have ended. Any step may be cut short and done again.
+ */
+export class FillPass {
   private notes: Record<string, string> = {};
 
   constructor(
-    private readonly store: Store,
+    private readonly store: CollectionStore,
     private readonly jobs: Jobs,
     private readonly takesContext: TakesContext,
     private readonly retryDelayMs: number,
     private readonly kind: FillKind<unknown>,
     private snapshot: Snapshot,
-    private readonly ledger: Ledger,
+    private readonly fillState: FillState,
   ) {}
 
   async run(): Promise<void> {
     await this.catchUp();
-    let batches = await this.ledger.batches();
-    while (batches.length < MAX_JOBS && (await this.batchDueCells())) batches = await this.ledger.batches();
+    let batches = await this.fillState.batches();
+    while (batches.length < MAX_JOBS && (await this.batchDueCells())) batches = await this.fillState.batches();
     const running = batches.filter(({ job }) => job !== undefined);
     const waiting = batches.filter(({ job }) => job === undefined);
     for (const record of waiting.slice(0, Math.max(0, MAX_JOBS - running.length))) await this.submit(record);
@@ -71,8 +74,8 @@ export class Visit {
 
   private async catchUp(): Promise<void> {
     this.snapshot = await this.store.open(this.snapshot.ref);
-    await discover(this.snapshot, this.ledger, this.kind.targets?.(this.snapshot.settings) ?? []);
-    this.notes = await this.ledger.notes();
+    await discover(this.snapshot, this.fillState, this.kind.targets?.(this.snapshot.settings) ?? []);
+    this.notes = await this.fillState.notes();
   }
 
   private orderFor(locale: string): Order | undefined {
@@ -82,15 +85,15 @@ export class Visit {
   }
 
   private async batchDueCells(): Promise<boolean> {
-    const due = await this.ledger.due(CELLS_PER_ROUND);
+    const due = await this.fillState.due(CELLS_PER_ROUND);
     if (due.length === 0) return false;
-    // A request may have wanted cells of a version, or by a provider, that came after this visit began.
+    // A request may have wanted cells of a version, or by a provider, that came after this pass began.
     await this.catchUp();
     for (const locale of new Set(due.map((cell) => cell.locale))) {
       const places = due.filter((cell) => cell.locale === locale);
       const order = this.orderFor(locale);
       const entries = await this.snapshot.entries(places, [locale]);
-      const failures = await this.ledger.failuresOf(places, locale);
+      const failures = await this.fillState.failuresOf(places, locale);
       const list: Step[] = [];
       const together: Entry[] = [];
       for (const [index, entry] of entries.entries()) {
@@ -98,11 +101,12 @@ export class Visit {
         else if (failures[index]?.alone) list.push(...(await this.open(this.snapshot, order, [entry])));
         else together.push(entry);
       }
-      await this.ledger.apply([...list, ...(order ? await this.open(this.snapshot, order, together) : [])]);
+      await this.fillState.apply([...list, ...(order ? await this.open(this.snapshot, order, together) : [])]);
     }
     return true;
   }
 
+  /** The steps that put these cells into new batches. */
   private async open(snapshot: Snapshot, order: Order, entries: Entry[]): Promise<Step[]> {
     const failed: Failed[] = [];
     const opened: Step[] = [];
@@ -116,14 +120,14 @@ export class Visit {
   private async submit(record: BatchRecord): Promise<void> {
     const [batch, snapshot] = await this.load(record);
     if (this.isSuperseded(record)) return this.reopen(record);
-    if (batch.cells.every(({ items }) => items.length === 0)) return this.settle(record, []);
+    if (batch.cells.every(({ items }) => items.length === 0)) return this.finishBatch(record, []);
     try {
       const submission = this.batcherAt(snapshot).submission(batch);
       const { id } = await this.jobs.submit({ ...submission, idempotencyKey: `fill:${record.id}` });
-      await this.ledger.apply([steps.save({ ...record, job: id })]);
+      await this.fillState.apply([steps.save({ ...record, job: id })]);
     } catch (error) {
       if (!(error instanceof GatewayError)) throw error;
-      if (!PASSING.includes(error.code)) await this.settle(record, fillErrorOf(error, error.code));
+      if (!TEMPORARY.includes(error.code)) await this.finishBatch(record, fillErrorOf(error, error.code));
     }
   }
 
@@ -136,21 +140,26 @@ export class Visit {
       if (!hasEnded(job.status)) await jobs.cancel(ref).catch(() => undefined);
       return this.reopen(record);
     }
-    if (hasEnded(job.status)) await this.settle(record, await outcomeOf(jobs, ref.tenant, job));
+    if (hasEnded(job.status)) await this.finishBatch(record, await outcomeOf(jobs, ref.tenant, job));
   }
 
-  /** A job that waits for a provider that is down must not outlast the choice of another. */
+  /** Whether the locale was stopped or given another provider. The old job may be waiting for one that is down. */
   private isSuperseded({ order }: BatchRecord): boolean {
     const present = this.orderFor(order.locale);
     return !present || present.provider !== order.provider;
   }
 
+  /** Gives up a batch, and makes its cells due again. */
   private async reopen(record: BatchRecord): Promise<void> {
-    const places = await this.ledger.placesOf(record);
-    await this.ledger.apply([steps.close(record), ...places.map((at) => steps.cell('again', at, record.order.locale))]);
+    const places = await this.fillState.placesOf(record);
+    await this.fillState.apply([
+      steps.close(record),
+      ...places.map((at) => steps.cell('again', at, record.order.locale)),
+    ]);
   }
 
-  private async settle(record: BatchRecord, outcome: string[] | FillError): Promise<void> {
+  /** Writes what a batch brought, and decides what follows for each of its cells. */
+  private async finishBatch(record: BatchRecord, outcome: string[] | FillError): Promise<void> {
     const { store } = this;
     const { order } = record;
     const { locale } = order;
@@ -159,25 +168,26 @@ export class Visit {
     const { translated, refused } = Array.isArray(outcome) ? rebuild(batch, outcome) : { translated: [], refused: [] };
     if (translated.length > 0) await writeTranslations(store, snapshot.ref, locale, translated, { onlyIfNeeded: true });
 
-    // Whatever is not dealt with below is looked at afresh: its source changed while it was away.
+    // A cell that still needs filling is due again, since its source changed during the job. If its source is unchanged,
+    // it has failed or was refused, and the steps in `follow` apply to it instead.
     const present = await (await store.open(snapshot.ref)).entries(places, [locale]);
     const needed = present.map((entry) => (entry && needsFilling(entry, locale) ? entry : undefined));
     const list = places.map((place, index) => steps.cell(needed[index] ? 'again' : 'drop', place, locale));
     const hashes = new Map(needed.flatMap((entry) => (entry ? [[keyOf(entry), entry.source.sourceHash]] : [])));
-    const stands = (entry: Entry): boolean => hashes.get(keyOf(entry)) === entry.source.sourceHash;
-    const standing = refused.filter(({ entry }) => stands(entry));
+    const isUnchanged = (entry: Entry): boolean => hashes.get(keyOf(entry)) === entry.source.sourceHash;
+    const stillRefused = refused.filter(({ entry }) => isUnchanged(entry));
 
     let follow: Step[];
-    if (!Array.isArray(outcome)) follow = await this.afterFailure(snapshot, order, sent.filter(stands), outcome);
-    else if (order.refusals > 0) follow = await this.fail(locale, standing, false);
-    else follow = await this.open(snapshot, { ...order, refusals: 1 }, entriesOf({ cells: standing }));
+    if (!Array.isArray(outcome)) follow = await this.afterFailure(snapshot, order, sent.filter(isUnchanged), outcome);
+    else if (order.refusals > 0) follow = await this.fail(locale, stillRefused, false);
+    else follow = await this.open(snapshot, { ...order, refusals: 1 }, entriesOf({ cells: stillRefused }));
     const followed = new Set(follow.map(([, subject]) => subject));
-    await this.ledger.apply([steps.close(record), ...list.filter(([, cell]) => !followed.has(cell)), ...follow]);
+    await this.fillState.apply([steps.close(record), ...list.filter(([, cell]) => !followed.has(cell)), ...follow]);
   }
 
   /** Halves a batch that may hold a bad text, until that text is alone. What was paid for is in the memory. */
   private async afterFailure(snapshot: Snapshot, order: Order, entries: Entry[], error: FillError): Promise<Step[]> {
-    const failedBefore = (await this.ledger.failuresOf(entries, order.locale)).some(Boolean);
+    const failedBefore = (await this.fillState.failuresOf(entries, order.locale)).some(Boolean);
     const suspect = ABOUT_TEXT.includes(error.code) || (failedBefore && PERHAPS_ABOUT_TEXT.includes(error.code));
     if (!suspect || entries.length < 2) {
       const failed = entries.map((entry) => ({ entry, error }));
@@ -188,7 +198,7 @@ export class Visit {
   }
 
   private async fail(locale: string, failed: Failed[], alone: boolean): Promise<Step[]> {
-    const earlier = await this.ledger.failuresOf(entriesOf({ cells: failed }), locale);
+    const earlier = await this.fillState.failuresOf(entriesOf({ cells: failed }), locale);
     const time = Date.now();
     return failed.flatMap(({ entry: { unit, field }, error }, index) => {
       const attempts = (earlier[index]?.attempts ?? 0) + 1;
@@ -204,7 +214,7 @@ export class Visit {
 
   private async load(record: BatchRecord): Promise<[Batch, Snapshot, Place[]]> {
     const snapshot = await this.store.open(this.snapshot.ref, record.version);
-    const places = await this.ledger.placesOf(record);
+    const places = await this.fillState.placesOf(record);
     const entries = (await snapshot.entries(places, [])).filter((entry) => entry !== undefined);
     const cells: Expanded[] = [];
     for await (const cell of this.batcherAt(snapshot).expand(record.order, entries)) cells.push(cell);

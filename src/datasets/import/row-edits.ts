@@ -1,5 +1,5 @@
 import { hashOf, type Cell, type Entry, type Place } from '../../collections/cell.js';
-import type { Draft } from '../../collections/draft.js';
+import type { Changeset } from '../../collections/changeset.js';
 import { paced } from '../../core/paced.js';
 import type { DatasetSettings, Resource } from '../dataset.js';
 import { membershipsOf, readBoolean, writeBoolean, type Row } from '../ddf/rows.js';
@@ -10,13 +10,13 @@ import type { BaseFile, BaseFiles, Target } from './base-files.js';
 
 const NO_TEXTS: ReadonlyMap<string, string> = new Map();
 
-/** Drafts the difference between the stored rows and the folder's. People's text follows the folder; a machine's stays. */
-export class RowDrafter {
+/** Edits the stored rows to match the folder's. People's text follows the folder; a machine's stays. */
+export class RowEditor {
   /** Stored rows that the folder no longer has in their place, by key: a renamed file's rows are found here. */
   private readonly departed = new Map<string, StoredRow>();
 
   constructor(
-    private readonly draft: Draft<DatasetSettings>,
+    private readonly changeset: Changeset<DatasetSettings>,
     private readonly stored: ReadonlyMap<string, StoredRow>,
     private readonly base: BaseFiles,
     private readonly marks: ReadonlyMap<string, MachineMarks>,
@@ -29,14 +29,14 @@ export class RowDrafter {
     for await (const row of paced(this.stored.values())) {
       if (staying.has(row.unit)) continue;
       this.departed.set(JSON.stringify(row.key), row);
-      for (const entry of row.entries.values()) this.draft.removeSource(entry);
+      for (const entry of row.entries.values()) this.changeset.removeSource(entry);
     }
     const resources: Resource[] = [];
-    for (const file of this.base.files) resources.push(await this.draftFile(file));
+    for (const file of this.base.files) resources.push(await this.editFile(file));
     return resources;
   }
 
-  private async draftFile({ resource, rows }: BaseFile): Promise<Resource> {
+  private async editFile({ resource, rows }: BaseFile): Promise<Resource> {
     const translated = new Set<string>();
     for await (const { translations } of paced(rows))
       for (const column of translations?.keys() ?? []) translated.add(column);
@@ -45,17 +45,17 @@ export class RowDrafter {
       const old = this.stored.get(unit);
       const past = old ?? this.departed.get(JSON.stringify(row.key));
       const values = this.valuesToStore(row, translated);
-      for (const entry of old?.entries.values() ?? []) if (!values.has(entry.field)) this.draft.removeSource(entry);
+      for (const entry of old?.entries.values() ?? []) if (!values.has(entry.field)) this.changeset.removeSource(entry);
       for (const [field, value] of values) {
         const place = { unit, field };
         const source = old?.entries.get(field)?.source;
         const translatable = row.cells.has(field) && isProse(field, this.base.types.get(field), value);
         if (source?.value !== value || source.translatable !== translatable) {
-          this.draft.setSource(place, value, { translatable });
+          this.changeset.setSource(place, value, { translatable });
         }
         const texts = row.translations?.get(field) ?? NO_TEXTS;
         const before = past?.entries.get(field);
-        if (texts.size > 0 || before?.translations.size) await this.draftTranslations(place, row, value, texts, before);
+        if (texts.size > 0 || before?.translations.size) await this.editTranslations(place, row, value, texts, before);
       }
     }
     const isKept = (column: string): boolean =>
@@ -81,7 +81,7 @@ export class RowDrafter {
   }
 
   /** `before` is the entry as stored, perhaps in another file. */
-  private async draftTranslations(
+  private async editTranslations(
     place: Place,
     { key }: Row,
     source: string,
@@ -90,12 +90,12 @@ export class RowDrafter {
   ): Promise<void> {
     const moved = before?.unit !== place.unit;
     const keep = ({ locale, value, origin, sourceHash }: Cell): void => {
-      if (moved) this.draft.setTranslation({ ...place, locale }, value, { origin, madeFrom: sourceHash });
+      if (moved) this.changeset.setTranslation({ ...place, locale }, value, { origin, madeFrom: sourceHash });
     };
     for (const old of before?.translations.values() ?? []) {
       if (texts.has(old.locale)) continue;
       if (old.origin === 'machine' && source !== '') keep(old);
-      else if (!moved) this.draft.removeTranslation(old);
+      else if (!moved) this.changeset.removeTranslation(old);
     }
     for (const [locale, text] of texts) {
       const address = { ...place, locale };
@@ -103,7 +103,7 @@ export class RowDrafter {
       const madeFrom = old?.value === text ? undefined : this.marks.get(locale)?.get(markOf(key, place.field, text));
       if (old?.value === text) keep(old);
       else if (old?.origin === 'machine' && (await this.isOlderExport(old, text, madeFrom, source))) keep(old);
-      else this.draft.setTranslation(address, text, madeFrom === undefined ? {} : { origin: 'machine', madeFrom });
+      else this.changeset.setTranslation(address, text, madeFrom === undefined ? {} : { origin: 'machine', madeFrom });
     }
   }
 
@@ -115,7 +115,7 @@ export class RowDrafter {
     source: string,
   ): Promise<boolean> {
     if (madeFrom !== undefined) return madeFrom !== hashOf(source) || madeFrom === stored.sourceHash;
-    const history = await this.draft.base!.history(stored);
+    const history = await this.changeset.base!.history(stored);
     return history.some(({ cell }) => cell?.origin === 'machine' && cell.value === text);
   }
 

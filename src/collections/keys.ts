@@ -1,8 +1,8 @@
 import { digest, sharedKey, tenantKey } from '../redis/keys.js';
 import type { CollectionRef } from './cell.js';
 
-/** Collections that have work for the filler, scored by when. */
-export const AGENDA_KEY = sharedKey('store', 'agenda');
+/** The due-set of the collections that have work for the filler. */
+export const DUE_KEY = sharedKey('store', 'agenda');
 export const VERSIONS_CHANNEL = sharedKey('store', 'versions');
 
 export function namesKey(tenant: string, kind: string): string {
@@ -14,11 +14,13 @@ export function collectionKey({ tenant, kind, name }: CollectionRef): string {
   return tenantKey(tenant, 'collections', kind, digest(name));
 }
 
-export function agendaMember({ tenant, kind, name }: CollectionRef): string {
-  return JSON.stringify({ tenant, kind, name });
+export type DueEntry = [dueSet: string, member: string];
+
+export function dueEntry({ tenant, kind, name }: CollectionRef): DueEntry {
+  return [DUE_KEY, JSON.stringify({ tenant, kind, name })];
 }
 
-/** What follows the collection's key in that of a locale's cells. */
-export function shelfOf(locale: string): string {
+/** A locale's cells are kept under the collection's key followed by this. */
+export function localeKeyOf(locale: string): string {
   return `:cells:${digest(locale)}`;
 }
