@@ -18,7 +18,19 @@ export type Route = z.output<typeof routesSchema>[number];
 
 /** The first that matches. One with `from` never matches a job whose source language is yet to be detected. */
 export function findRoute(routes: readonly Route[], from: string | undefined, to: string): Route | undefined {
-  const matches = (language: string | undefined, listed: string[] | undefined): boolean =>
-    !listed || (language !== undefined && listed.some((range) => isWithinLanguage(language, range)));
   return routes.find((route) => matches(from, route.from) && matches(to, route.to));
+}
+
+/** The providers that a job into `to` may get, whatever its source language. */
+export function providersInto(routes: readonly Route[], to: string, otherwise: string | undefined): string[] {
+  const names: string[] = [];
+  for (const route of routes.filter((each) => matches(to, each.to))) {
+    names.push(route.provider);
+    if (!route.from) return names;
+  }
+  return otherwise === undefined ? names : [...names, otherwise];
+}
+
+function matches(language: string | undefined, listed: string[] | undefined): boolean {
+  return !listed || (language !== undefined && listed.some((range) => isWithinLanguage(language, range)));
 }

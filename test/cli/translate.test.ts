@@ -78,8 +78,9 @@ describe('one file', () => {
     expect(await command.ended).toMatchObject({ code: 0, stderr: '' });
   });
 
-  test("on a terminal shows a progress bar, and none of the document's control sequences", async () => {
+  test("on a terminal shows a progress bar, what the job waits for, and none of the document's control sequences", async () => {
     const { launch } = await inFolder({ 'a.txt': '\u001B]0;42\u0007\n\nHello' });
+    engine.replyInOrder({ status: 429, headers: { 'retry-after': '3' } });
     const release = engine.hold();
     const line = [process.execPath, CLI, 'translate', 'a.txt', '--from=en', '--to=es', `--url=${gateway.url}`];
     const quoted = line.map((word) => `'${word}'`).join(' ');
@@ -87,6 +88,7 @@ describe('one file', () => {
 
     const command = launch(script, { TRANSPLICE_API_KEY: KEY, TERM: 'xterm' }, ['script']);
     await eventually(() => expect(command.output.stdout).toMatch(/░ +0% {2}0 of \d parts?/));
+    await eventually(() => expect(command.output.stdout).toMatch(/parts?; main has asked for a pause, until \d/));
     release();
 
     expect((await command.ended).stdout).toContain('\uFFFD]0;42\uFFFD\r\n\r\nHELLO');

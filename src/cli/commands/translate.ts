@@ -27,7 +27,7 @@ export function translateCommand(): Command {
       tags,
     ])
     .option('--from <language>', 'the source language (default: detected, if the provider can)')
-    .option('--provider <name>', "a configured provider (default: the gateway's)")
+    .option('--provider <name>', "a configured provider (default: the gateway's choice for each language)")
     .addOption(new Option('--format <format>', 'how to read the files (default: by extension)').choices(FORMAT_IDS))
     .option('--charset <name>', 'the encoding of files that are not UTF-8 and do not declare theirs')
     .option('--options <file>', 'further job options, in JSON or YAML')

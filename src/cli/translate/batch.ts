@@ -13,6 +13,7 @@ import {
   type JobWarning,
   type TranspliceClient,
 } from '../../client/index.js';
+import { describeWait } from '../../core/job-wording.js';
 import { reasonOf } from '../errors.js';
 import { ProgressBar } from '../progress-bar.js';
 import { counted, tell } from '../terminal.js';
@@ -126,25 +127,31 @@ function describe(error: unknown): string {
 /** Counts the parts of one file, or the files of many. */
 class BatchProgress extends ProgressBar {
   private finished = 0;
-  private readonly fractions = new Map<Document, number>();
+  private readonly jobs = new Map<Document, Pick<Job, 'progress' | 'waitingFor'>>();
 
   constructor(private readonly total: number) {
     super();
   }
 
-  advance(document: Document, { progress: { done, total } }: Job): void {
-    this.fractions.set(document, total === 0 ? 0 : done / total);
-    this.show(this.total === 1 ? `${done} of ${counted(total, 'part')}` : undefined);
+  advance(document: Document, { progress, waitingFor }: Job): void {
+    this.jobs.set(document, { progress, waitingFor });
+    this.show(this.total === 1 ? `${progress.done} of ${counted(progress.total, 'part')}` : undefined);
   }
 
   finish(document: Document): void {
-    this.fractions.delete(document);
+    this.jobs.delete(document);
     this.finished++;
     this.show();
   }
 
   private show(caption = `${this.finished.toLocaleString('en')} of ${counted(this.total, 'file')}`): void {
-    const done = [...this.fractions.values()].reduce((sum, fraction) => sum + fraction, this.finished);
-    this.update(done / this.total, caption);
+    const jobs = [...this.jobs.values()];
+    const done = jobs.reduce((sum, { progress }) => sum + progress.done / (progress.total || 1), this.finished);
+    // Files of one run wait for each other all the time, which is no news.
+    const reasons = ['provider_down', 'provider_throttled', 'rate_limit'];
+    const stalled =
+      this.total === 1 ? jobs[0] : jobs.find(({ waitingFor }) => reasons.includes(waitingFor?.reason ?? ''));
+    const wait = stalled && describeWait(stalled);
+    this.update(done / this.total, wait ? `${caption}; ${wait}` : caption);
   }
 }

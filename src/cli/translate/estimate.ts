@@ -1,4 +1,5 @@
 import type { Plan } from '../../client/index.js';
+import { describeProviders } from '../../core/job-wording.js';
 import { counted, print } from '../terminal.js';
 import { runBatch, tellWarnings, type Batch, type Outcome } from './batch.js';
 import type { Document } from './find-documents.js';
@@ -28,20 +29,22 @@ export async function estimate(batch: Batch): Promise<Outcome> {
   return outcome;
 }
 
-function printTotals(plans: Plan[], { provider, to, price }: Plan): void {
+function printTotals(plans: Plan[], { providers, to, price }: Plan): void {
   const sum = (figure: (plan: Plan) => number): number => plans.reduce((total, plan) => total + figure(plan), 0);
   const total = (name: keyof Plan['usage']): string => sum(({ usage }) => usage[name]).toLocaleString('en');
   const cost = sum((plan) => plan.price ?? 0).toLocaleString('en', {
     minimumFractionDigits: 2,
     maximumFractionDigits: 6,
   });
-  print(`Nothing was sent. ${counted(plans.length, 'file')} into ${to.join(', ')} with ${provider} would take:`);
+  print(
+    `Nothing was sent. ${counted(plans.length, 'file')} into ${to.join(', ')} with ${describeProviders({ providers })} would take:`,
+  );
   print(`  Requests (one a part)   ${total('requests')}`);
   print(`  Source characters       ${total('sourceCharacters')}`);
   print(`  Characters to send      ${total('sentCharacters')}`);
   print(`  Characters from memory  ${total('memoryCharacters')}`);
   print(
-    `  Price                   ${price === null ? 'unknown: set pricePerMillionCharacters for the provider' : cost}`,
+    `  Price                   ${price === null ? 'unknown: set pricePerMillionCharacters for each provider' : cost}`,
   );
   if (plans.length > 1) print('Text that several files share is counted for each, so the run may send less.');
 }

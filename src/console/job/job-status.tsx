@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import type { Job, JobStatus } from 'transplice/client';
+import { describeWait } from '../../core/job-wording.js';
 import { UNDETERMINED } from '../../core/languages.js';
 import { useClient } from '../session.js';
 import { Badge, type Tone } from '../ui/feedback.js';
@@ -23,8 +24,11 @@ export function titleOf(job: Job): string {
   return from ? `${nameOf(from)} to ${to}` : `Into ${to}`;
 }
 
-export function progressOf({ progress: { done, total } }: Job): string {
-  return done === total ? countOf(total, 'part') : `${number(done)} of ${countOf(total, 'part')}`;
+export function progressOf(job: Job): string {
+  const { done, total } = job.progress;
+  const parts = done === total ? countOf(total, 'part') : `${number(done)} of ${countOf(total, 'part')}`;
+  const wait = describeWait(job);
+  return wait ? `${parts} · ${wait}` : parts;
 }
 
 export function StatusBadge({ job: { status } }: { job: Job }): VNode {

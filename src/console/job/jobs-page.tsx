@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Job, JobStatus } from 'transplice/client';
+import { describeProviders } from '../../core/job-wording.js';
 import { formatName, useFormats } from '../formats.js';
 import { linkTo } from '../navigation.js';
 import { useClient } from '../session.js';
@@ -67,7 +68,7 @@ export function JobsPage(): VNode {
 function JobRow({ job, format, onChange }: { job: Job; format: string; onChange: () => void }): VNode {
   const action = useAction();
   const delivery = job.webhooks?.at(-1);
-  const facts = [time(job.createdAt), format, job.provider, progressOf(job), job.label];
+  const facts = [time(job.createdAt), format, describeProviders(job), progressOf(job), job.label];
   return (
     <li class="job">
       <StatusBadge job={job} />

@@ -13,6 +13,7 @@ export interface JobForm {
   opening?: string;
   charset?: string;
   format?: Format;
+  /** Empty to leave it to the gateway's routes. */
   provider?: string;
   /** Empty to have it detected. */
   from?: string;
@@ -21,7 +22,9 @@ export interface JobForm {
 
 /** The form with its gaps filled, and with only what its provider offers. */
 export interface Choices {
-  provider: Provider;
+  /** Empty leaves it to the gateway's routes. */
+  provider: string;
+  detects: boolean;
   /** Undefined leaves it to the gateway, which goes by the file's name and refuses what it cannot read. */
   format?: Format;
   from: string;
@@ -43,17 +46,32 @@ const ANY_LANGUAGE = [
 let anyLanguage: string[] | undefined;
 
 export function choicesOf(form: JobForm, providers: Provider[]): Choices {
-  const provider =
-    providers.find(({ name }) => name === form.provider) ?? providers.find((one) => one.default) ?? providers[0]!;
-  const { languages, features } = provider;
-  const sources = languages?.sources ?? (anyLanguage ??= ANY_LANGUAGE.filter((tag) => canonicalLanguage(tag) === tag));
-  const from =
-    firstOffered([form.from], sources) ?? (features.detection ? '' : (firstOffered(['en'], sources) ?? sources[0]!));
-  const paired = from ? languages?.pairs?.filter((pair) => pair.from === from).map(({ to }) => to) : undefined;
-  const targets = paired ?? languages?.targets ?? sources;
+  const provider = form.provider ?? firstChoice(providers);
+  const chosen = providers.filter((one) => (provider ? one.name === provider : one.routed || one.default));
+  // A fallback serves the pairs that its provider lacks.
+  const fallbacks = providers.filter(({ name }) => chosen.some(({ fallback }) => fallback.includes(name)));
+  const serving = [...chosen, ...fallbacks];
+  const detects = chosen.some(({ features }) => features.detection);
+  const sources = [...new Set(serving.flatMap(sourcesOf))];
+  const from = firstOffered([form.from], sources) ?? (detects ? '' : (firstOffered(['en'], sources) ?? sources[0]!));
+  const targets = [...new Set(serving.flatMap((one) => targetsOf(one, from)))];
   const to = [...new Set(form.to.flatMap((tag) => matchLanguage(tag, targets) ?? []))];
   if (to.length === 0) to.push(suggestTarget(targets, [from || 'en']) ?? targets[0]!);
-  return { provider, format: form.format ?? guessFormat(form), from, to, sources, targets };
+  return { provider, detects, format: form.format ?? guessFormat(form), from, to, sources, targets };
+}
+
+function firstChoice(providers: Provider[]): string {
+  return providers.some(({ routed }) => routed) ? '' : (providers.find((one) => one.default) ?? providers[0]!).name;
+}
+
+function sourcesOf({ languages }: Provider): string[] {
+  return languages?.sources ?? (anyLanguage ??= ANY_LANGUAGE.filter((tag) => canonicalLanguage(tag) === tag));
+}
+
+function targetsOf(provider: Provider, from: string): string[] {
+  const { languages } = provider;
+  const paired = from ? languages?.pairs?.filter((pair) => pair.from === from).map(({ to }) => to) : undefined;
+  return paired ?? languages?.targets ?? sourcesOf(provider);
 }
 
 /** One of the user's own languages if possible, and none of those taken. */
@@ -80,7 +98,7 @@ function guessFormat({ text, file, opening = text }: JobForm): Format | undefine
 
 export function submissionOf({ text, file, charset }: JobForm, choices: Choices): Submission | undefined {
   const { format, from, to, provider } = choices;
-  const options = { format, from: from || undefined, to, provider: provider.name };
+  const options = { format, from: from || undefined, to, provider: provider || undefined };
   if (file) return { ...options, document: file, charset };
   return text.trim() === '' ? undefined : { ...options, text };
 }

@@ -48,6 +48,7 @@ export function JobOptions({ form, choices, planned, providers, errors, onChange
   const automatic = planned && !form.format ? `Automatic (${formatName(formats, planned)})` : 'Automatic';
   const sources = useMemo(() => byName(choices.sources), [provider]);
   const targets = useMemo(() => byName(choices.targets), [provider, from]);
+  const named = providers.map(({ name, type }): Option<string> => [name, name === type ? name : `${name} (${type})`]);
   const another = suggestTarget(choices.targets, [from || 'en', ...to]);
   const addButton = useRef<HTMLButtonElement>(null);
 
@@ -56,7 +57,7 @@ export function JobOptions({ form, choices, planned, providers, errors, onChange
       <Select
         label="From"
         value={from}
-        options={provider.features.detection ? [['', 'Detect'], ...sources] : sources}
+        options={choices.detects ? [['', 'Detect'], ...sources] : sources}
         error={errors.from}
         onChange={(tag) => onChange({ from: tag })}
       />
@@ -98,8 +99,8 @@ export function JobOptions({ form, choices, planned, providers, errors, onChange
       </div>
       <Select
         label="Provider"
-        value={provider.name}
-        options={providers.map(({ name, type }) => [name, name === type ? name : `${name} (${type})`])}
+        value={provider}
+        options={providers.some(({ routed }) => routed) ? [['', 'Automatic (by language)'], ...named] : named}
         error={errors.provider}
         onChange={(name) => onChange({ provider: name })}
       />

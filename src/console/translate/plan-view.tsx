@@ -1,9 +1,11 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Plan } from 'transplice/client';
+import { describeProviders } from '../../core/job-wording.js';
 import { Pager } from '../ui/controls.js';
 import { Bar, Empty, Figures, Warnings } from '../ui/feedback.js';
 import { countOf, number, percent } from '../ui/wording.js';
+import type { Provider } from './job-form.js';
 
 const PARTS_A_PAGE = 5;
 const LIMIT_NAMES: [keyof Plan['limits'], string][] = [
@@ -15,12 +17,13 @@ const LIMIT_NAMES: [keyof Plan['limits'], string][] = [
 
 interface PlanViewProps {
   plan: Plan | undefined;
+  providers: Provider[];
   planning: boolean;
   refused: boolean;
 }
 
-export function PlanView({ plan, planning, refused }: PlanViewProps): VNode {
-  const summary = plan && `${countOf(plan.usage.requests, 'request')} to ${plan.provider}`;
+export function PlanView({ plan, providers, planning, refused }: PlanViewProps): VNode {
+  const summary = plan && `${countOf(plan.usage.requests, 'request')} to ${describeProviders(plan)}`;
   return (
     <section class="card stack" aria-label="Plan">
       <div class="row">
@@ -33,7 +36,11 @@ export function PlanView({ plan, planning, refused }: PlanViewProps): VNode {
         <div class={planning ? 'stack outdated' : 'stack'}>
           <Savings plan={plan} />
           <Warnings warnings={plan.warnings} />
-          {plan.parts.length > 0 ? <Parts plan={plan} /> : <p class="muted">Nothing needs to be sent.</p>}
+          {plan.parts.length > 0 ? (
+            <Parts plan={plan} providers={providers} />
+          ) : (
+            <p class="muted">Nothing needs to be sent.</p>
+          )}
         </div>
       ) : refused && !planning ? (
         <Empty title="No plan yet">The form says what is in the way.</Empty>
@@ -72,12 +79,21 @@ function Savings({ plan: { usage, to, price } }: { plan: Plan }): VNode {
   );
 }
 
-function Parts({ plan: { parts, limits, usage, to } }: { plan: Plan }): VNode {
+function Limit({ max, unit }: Plan['limits']['maxTotalLength']): VNode {
+  return <small>{max === null ? 'no limit' : `of ${number(max)}${unit === 'bytes' ? ' bytes' : ''}`}</small>;
+}
+
+function Parts({ plan, providers }: { plan: Plan; providers: Provider[] }): VNode {
+  const { parts, usage, to } = plan;
   const [wanted, setFirst] = useState(0);
   const first = wanted < parts.length ? wanted : 0;
   const end = Math.min(first + PARTS_A_PAGE, parts.length);
-  const columns = LIMIT_NAMES.map(([name, label]) => ({ name, label, ...limits[name] })).filter(
-    ({ name, max }) => max !== null || name === 'maxTotalLength',
+  const limitsOf = (provider: string): Plan['limits'] =>
+    providers.find(({ name }) => name === provider)?.limits ?? plan.limits;
+  const used = [...new Set(Object.values(plan.providers))];
+  const isShared = used.length > 1;
+  const columns = LIMIT_NAMES.filter(
+    ([name]) => name === 'maxTotalLength' || used.some((provider) => limitsOf(provider)[name].max !== null),
   );
   const listed = parts.length < usage.requests ? 'the first ' : '';
   return (
@@ -86,10 +102,9 @@ function Parts({ plan: { parts, limits, usage, to } }: { plan: Plan }): VNode {
         <thead>
           <tr>
             <th scope="col">Part</th>
-            {columns.map(({ label, max, unit }) => (
+            {columns.map(([name, label]) => (
               <th scope="col">
-                {label}{' '}
-                <small>{max === null ? 'no limit' : `of ${number(max)}${unit === 'bytes' ? ' bytes' : ''}`}</small>
+                {label} {!isShared && <Limit {...plan.limits[name]} />}
               </th>
             ))}
           </tr>
@@ -98,14 +113,18 @@ function Parts({ plan: { parts, limits, usage, to } }: { plan: Plan }): VNode {
           {parts.slice(first, end).map((part, index) => (
             <tr>
               <th scope="row">
-                {number(first + index + 1)} {to.length > 1 && <small>{part.to}</small>}
+                {number(first + index + 1)}{' '}
+                {to.length > 1 && <small>{isShared ? `${part.to}, ${part.provider}` : part.to}</small>}
               </th>
-              {columns.map(({ name, max }) => (
-                <td>
-                  {number(part[name])}
-                  {max !== null && <Bar whole={max} shares={{ busy: part[name] }} />}
-                </td>
-              ))}
+              {columns.map(([name]) => {
+                const limit = limitsOf(part.provider)[name];
+                return (
+                  <td>
+                    {number(part[name])} {isShared && <Limit {...limit} />}
+                    {limit.max !== null && <Bar whole={limit.max} shares={{ busy: part[name] }} />}
+                  </td>
+                );
+              })}
             </tr>
           ))}
         </tbody>

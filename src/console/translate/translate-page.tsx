@@ -89,7 +89,12 @@ function Workbench({ providers, shown }: { providers: Provider[]; shown: boolean
             {start.busy ? 'Sending…' : 'Translate'}
           </button>
         </Form>
-        <PlanView plan={submission && plan.value} planning={planning} refused={Boolean(submission && plan.error)} />
+        <PlanView
+          plan={submission && plan.value}
+          providers={providers}
+          planning={planning}
+          refused={Boolean(submission && plan.error)}
+        />
       </div>
       {started && <JobView key={started.id} {...started} />}
     </>

@@ -10,6 +10,7 @@ export function providerRoutes(registry: ProviderRegistry): Route[] {
       name,
       type,
       default: provider === registry.default,
+      routed: registry.routes.some((each) => each.provider === name),
       limits: describeLimits(limits),
       concurrency,
       fallback,

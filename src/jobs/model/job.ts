@@ -148,6 +148,7 @@ export const providerListSchema = z.object({
       name: z.string(),
       type: z.string(),
       default: z.boolean(),
+      routed: z.boolean().describe('Whether one of the `routes` leads to it.'),
       limits: limitsSchema,
       concurrency: count,
       fallback: z.array(z.string()),

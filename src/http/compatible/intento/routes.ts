@@ -7,7 +7,7 @@ import { JobFailure } from '../refusals.js';
 import { reframe, sourceLanguages } from '../results.js';
 import type { VendorJobs } from '../vendor-jobs.js';
 import { dialect, inIntentoTerms } from './dialect.js';
-import { idOf } from './provider-ids.js';
+import { findProvider, idOf } from './provider-ids.js';
 import { INTENTO_LABEL, intentoRequestSchema } from './requests.js';
 
 const translationSchema = z
@@ -35,8 +35,9 @@ export function intentoRoutes(vendorJobs: VendorJobs, jobs: Jobs): Route[] {
     const { spec } = record;
     const name = spec.providers.findLast((_, index) => index === 0 || record.usageOf(index).sentCharacters > 0)!;
     const provider = providers.find((known) => known.name === name);
-    const asked = name === spec.providers[0] ? (spec.metadata.providerId as string | undefined) : undefined;
-    return { id: asked ?? (provider ? idOf(provider, providers) : name), name };
+    const asked = spec.metadata.providerId as string | undefined;
+    if (asked && findProvider(asked, providers) === provider) return { id: asked, name };
+    return { id: provider ? idOf(provider, providers) : name, name };
   }
 
   async function* translation(tenant: string, record: JobRecord, before = '', after = ''): AsyncGenerator<string> {
