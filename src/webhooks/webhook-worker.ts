@@ -4,6 +4,7 @@ import type { Logger } from 'pino';
 import { timings } from '../core/timings.js';
 import { openWorker } from '../redis/queues.js';
 import { callReceiver } from './call-receiver.js';
+import { CallShares } from './call-shares.js';
 import { DeliveryStore, type Held, type Holder, type Line } from './delivery-store.js';
 import { Guard } from './guard.js';
 import { retryDelayMs } from './retry-delay.js';
@@ -33,21 +34,31 @@ export function startWebhookWorker({ redis, settings, logger, onAttempt }: Webho
   const queue = new WebhookQueue(redis);
   const guard = new Guard(settings.allow);
   const calls = new Set<AbortController>();
+  const shares = new CallShares(CONCURRENCY);
   let abandoned = false;
 
-  /** An entry ends only when its line is empty, full, or has an entry for its next delivery. */
-  async function serveLine(entry: Job<WebhookEntry, void>, token?: string): Promise<void> {
+  async function runEntry(entry: Job<WebhookEntry, void>, token?: string): Promise<void> {
+    const { tenant } = entry.data;
+    const waitMs = shares.take(tenant)
+      ? await serveLine(entry, token).finally(() => shares.release(tenant))
+      : shares.nextWaitMs(tenant);
+    if (waitMs === undefined) return;
+    // To the back of the queue, so that lines take turns.
+    await entry.moveToDelayed(Date.now() + waitMs, token);
+    throw new DelayedError();
+  }
+
+  /** Gives the wait until the entry comes back. It ends only when its line is empty, full, or has a next entry. */
+  async function serveLine(entry: Job<WebhookEntry, void>, token?: string): Promise<number | undefined> {
     const holder: Holder = {
       entryId: entry.id!,
       isCurrent: async () => (await entry.extendLock(token!, worker.opts.lockDuration!)) === 1,
     };
     const { held, head, waitMs } = await store.take(entry.data, holder, entry.data.notBefore);
     if (head) await queue.wake(entry.data, head);
-    if (held) await attempt(entry.data, holder, held);
-    else if (waitMs === undefined) return;
-    // To the back of the queue, so that lines take turns.
-    await entry.moveToDelayed(Date.now() + (waitMs ?? 0), token);
-    throw new DelayedError();
+    if (!held) return waitMs;
+    await attempt(entry.data, holder, held);
+    return 0;
   }
 
   async function attempt(line: Line, holder: Holder, held: Held): Promise<void> {
@@ -84,7 +95,7 @@ export function startWebhookWorker({ redis, settings, logger, onAttempt }: Webho
     }
   }
 
-  const worker = openWorker<WebhookEntry>(WEBHOOK_QUEUE, redis, CONCURRENCY, logger, serveLine);
+  const worker = openWorker<WebhookEntry>(WEBHOOK_QUEUE, redis, CONCURRENCY, logger, runEntry);
   worker.on('failed', (_entry, error) => logger.warn({ reason: error.message }, 'A webhook step will be run again'));
 
   return {

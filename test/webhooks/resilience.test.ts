@@ -24,6 +24,31 @@ test.each([
   expect(await webhooks.depth()).toBe(2000);
 });
 
+test("a tenant whose receivers hang on nine ports does not delay another tenant's calls", async () => {
+  const { webhooks, event, startWorker, ended, outcomes } = await setUp({ timeoutSeconds: 120 });
+  const hanging = await Promise.all(ids(9).map(() => openReceiver()));
+  let release!: (status: number) => void;
+  const released = new Promise<number>((resolve) => (release = resolve));
+  for (const { url, port, replyAlways } of hanging) {
+    replyAlways(() => released);
+    await Promise.all(
+      ids(200).map((id) => webhooks.send(event({ tenant: 'blog', id: `${id}_${port}`, url: `${url}/${id}` }))),
+    );
+  }
+  const inFlight = () => hanging.flatMap(({ calls }) => calls).length;
+  startWorker();
+  await eventually(() => expect(inFlight()).toBeGreaterThanOrEqual(800));
+
+  await webhooks.send(event());
+
+  expect(await ended()).toMatchObject({ status: 'delivered' });
+  expect(outcomes).toEqual(['delivered']);
+  expect(inFlight()).toBe(800);
+  release(204);
+  await eventually(async () => expect(await webhooks.depth()).toBe(0));
+  expect(inFlight()).toBe(1800);
+});
+
 test('a backlog for a flaky receiver is delivered whole, each event accepted once', async () => {
   const { webhooks, receiver, redis, event, startWorker } = await setUp();
   const accepted: string[] = [];
