@@ -43,7 +43,7 @@ describe('one file', () => {
     const { translate } = await inFolder({ page: '<html><body>Good day</body></html>' });
 
     expect(await translate('page --to es')).toMatchObject({ stdout: '', stderr: expect.stringContaining('"format"') });
-    expect((await translate('page --to es --format text')).stdout).toBe('<HTML><BODY>GOOD DAY</BODY></HTML>');
+    expect((await translate('page --to es --format text')).stdout).toBe('<html><body>GOOD DAY</body></html>');
   });
 
   test('goes to stdout byte for byte, with nothing else said', async () => {
