@@ -1,5 +1,5 @@
 import { hash, timingSafeEqual } from 'node:crypto';
-import type { Request } from 'express';
+import type { IncomingMessage } from 'node:http';
 import type { Redis } from 'ioredis';
 import { RateLimiterMemory, RateLimiterRedis, RateLimiterRes } from 'rate-limiter-flexible';
 import { DEFAULT_TENANT, type ApiKey } from '../config/config.js';
@@ -38,7 +38,7 @@ export class Access {
    * Without keys, being on this machine is the only credential, and a browser lends it to any web page: through a
    * request from another origin, or through a foreign name that is made to resolve to loopback.
    */
-  checkOrigin({ headers: { host = '', origin } }: Request, readsCatalog = false): void {
+  checkOrigin({ headers: { host = '', origin } }: IncomingMessage, readsCatalog = false): void {
     if (this.keys.length > 0) return;
     const cure = 'A gateway without API keys answers only its own machine. Set TRANSPLICE_API_KEYS to serve others.';
     if (!isLoopback(host.replace(/:\d+$/, '')))
@@ -85,7 +85,7 @@ function checkScope({ readCatalogs }: ApiKey, read: CatalogRead | undefined): vo
   throw new GatewayError('forbidden', message, { field: 'Authorization' });
 }
 
-export function bearerKey(request: Request): string | undefined {
+export function bearerKey(request: IncomingMessage): string | undefined {
   return /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
 }
 

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import type { Request, Response } from 'express';
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Replica } from '../catalogs/replica.js';
 import type { Replicas } from '../catalogs/replicas.js';
 import type { CollectionRef } from '../collections/cell.js';
@@ -17,7 +17,12 @@ export class VersionEvents {
   constructor(private readonly replicas: Replicas) {}
 
   /** Ends when `signal` aborts or the catalog is deleted. */
-  async stream(ref: CollectionRef, request: Request, response: Response, signal: AbortSignal): Promise<void> {
+  async stream(
+    ref: CollectionRef,
+    request: IncomingMessage,
+    response: ServerResponse,
+    signal: AbortSignal,
+  ): Promise<void> {
     await this.replicas.get(ref);
     if (this.streams >= MAX_STREAMS) {
       throw new GatewayError(

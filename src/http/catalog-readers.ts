@@ -1,16 +1,22 @@
-import type { Request, RequestHandler, Response } from 'express';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { RequestHandler } from 'express';
 import { bearerKey, type Access } from './access.js';
 
 const PREFLIGHT_SECONDS = 7200;
 
-/** The tenant whose catalog `:name` this caller may read. The CORS headers come first, so that a page can read a refusal. */
-export function admitReader(access: Access, request: Request, response: Response): Promise<string> {
+/** The tenant whose catalog this caller may read. The CORS headers come first, so that a page can read a refusal. */
+export function admitReader(
+  access: Access,
+  catalog: string,
+  request: IncomingMessage,
+  response: ServerResponse,
+): Promise<string> {
   allowOrigin(access, request, response);
   const header = bearerKey(request);
-  const { url } = request;
+  const { url = '' } = request;
   const inQuery =
     header === undefined && url.includes('key=') ? new URLSearchParams(url.slice(url.indexOf('?'))).get('key') : null;
-  return access.tenantOf(inQuery ?? header, { catalog: request.params.name as string, keyInQuery: inQuery !== null });
+  return access.tenantOf(inQuery ?? header, { catalog, keyInQuery: inQuery !== null });
 }
 
 /** A page may ask to GET, and for nothing else: some of these paths also take writes. */
@@ -27,7 +33,7 @@ export function answerPreflight(access: Access): RequestHandler {
   };
 }
 
-function allowOrigin(access: Access, request: Request, response: Response): void {
+function allowOrigin(access: Access, request: IncomingMessage, response: ServerResponse): void {
   access.checkOrigin(request, true);
   response.setHeader('Vary', 'Origin');
   const { origin } = request.headers;

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { IncomingMessage, RequestListener } from 'node:http';
+import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import express, { Router, type ErrorRequestHandler, type Request, type RequestHandler, type Response } from 'express';
 import type { Logger } from 'pino';
 import { z } from 'zod';
@@ -11,7 +11,7 @@ import type { Bodies } from './bodies.js';
 import { admitReader, answerPreflight } from './catalog-readers.js';
 import { refusalFor, sendProblem } from './problems.js';
 import { queryReader } from './read-query.js';
-import { sendJson, type Route } from './route.js';
+import { sendJson, type CatalogReadRoute, type ExpressRoute, type Route } from './route.js';
 
 export interface ApiContext {
   access: Access;
@@ -20,9 +20,14 @@ export interface ApiContext {
   stopping: AbortSignal;
 }
 
+/** Node's own response, with the facts that its line in the log will show. Express's response is one too. */
+type LoggedResponse = ServerResponse & { locals: Record<string, unknown> };
+/** Node's own request, as a router hands it on. */
+type RoutedRequest = IncomingMessage & { params: Request['params'] };
+
 export function createApi(routes: readonly Route[], context: ApiContext): RequestListener {
   const app = express().disable('x-powered-by').disable('etag').set('query parser', false);
-  const reads = routes.filter(({ access }) => access === 'catalog');
+  const reads = routes.filter((route) => route.access === 'catalog');
   const readErrors = new WeakMap<IncomingMessage, unknown>();
   app.use((request, _response, next) => next(readErrors.get(request)));
   // Catalog reads are the only calls that another site's page may make.
@@ -31,7 +36,7 @@ export function createApi(routes: readonly Route[], context: ApiContext): Reques
     context.access.checkOrigin(request);
     next();
   });
-  for (const route of routes) if (!reads.includes(route)) app[route.method](route.path, serve(route, context));
+  for (const route of routes) if (route.access !== 'catalog') app[route.method](route.path, serve(route, context));
   for (const path of new Set(routes.map((route) => route.path))) {
     const allowed = routes.filter((route) => route.path === path).map(({ method }) => method.toUpperCase());
     app.all(path, (_request, response) => {
@@ -47,19 +52,21 @@ export function createApi(routes: readonly Route[], context: ApiContext): Reques
   // The application gives each request and response a new prototype, which doubles the cost of a cached read.
   // A bare router does not, so catalog reads go through one, and reach the application only to be refused.
   const readRouter = Router();
-  for (const route of reads) readRouter.get(route.path, serve(route, context));
+  for (const route of reads) readRouter.get(route.path, serveCatalogRead(route, context));
   return (request, bare) => {
-    const response = Object.assign(bare, { locals: {} }) as Response;
-    greet(request, response, context.logger);
+    const response = Object.assign(bare, { locals: {} });
+    beginResponse(request, response, context.logger);
     if (request.method !== 'GET' && request.method !== 'HEAD') return void app(request, response);
-    readRouter(request as Request, response, (error?: unknown) => {
+    // A router is declared to take Express's objects, but uses only what Node's have, as do the handlers on this one.
+    readRouter(request as Request, response as Response, (error?: unknown) => {
       if (error) readErrors.set(request, error);
       app(request, response);
     });
   };
 }
 
-function greet(request: IncomingMessage, response: Response, logger: Logger): void {
+/** Sets the headers that every answer has, and logs the request once it is answered. */
+function beginResponse(request: IncomingMessage, response: LoggedResponse, logger: Logger): void {
   const startedAt = performance.now();
   const given = request.headers['x-request-id'];
   const requestId = typeof given === 'string' && /^[\w.:-]{1,128}$/.test(given) ? given : randomUUID();
@@ -81,32 +88,58 @@ function greet(request: IncomingMessage, response: Response, logger: Logger): vo
   });
 }
 
-function serve(route: Route, { access, bodies, stopping }: ApiContext): RequestHandler {
+function serve(route: ExpressRoute, { access, bodies, stopping }: ApiContext): RequestHandler {
   // Monitors add cache busters to the paths that are open to them.
   const readQuery = queryReader(route.query ?? (route.access === 'public' ? z.object({}) : z.strictObject({})));
-  const status = Number(Object.keys(route.answers)[0]);
-  const admit = (request: Request, response: Response): Promise<string> =>
-    route.access === 'catalog'
-      ? admitReader(access, request, response)
-      : access.tenantOf((route.dialect?.key.read ?? bearerKey)(request));
+  const readKey = route.dialect?.key.read ?? bearerKey;
+  const status = successStatus(route);
   return async (request, response) => {
     const params = request.params as Record<string, string>;
     response.locals.route = route.path;
     if (route.path.startsWith('/v1/jobs/:id') && isJobId(params.id!)) response.locals.jobId = params.id;
-    const tenant = route.access === 'public' ? '' : (response.locals.tenant = await admit(request, response));
+    const tenant = route.access === 'public' ? '' : await access.tenantOf(readKey(request));
+    if (tenant) response.locals.tenant = tenant;
     const query = readQuery(request.url);
     const body = route.body && validate(route.body, await bodies.json(request, response));
     const signal = (): AbortSignal => whenAbandoned(response, stopping);
-    const answer = await route.handle({ tenant, params, query, body, request, response, signal });
-    if (response.headersSent || response.destroyed) return;
-    response.statusCode = status;
-    if (answer === undefined) response.end();
-    else sendJson(response, JSON.stringify(answer));
+    sendAnswer(response, status, await route.handle({ tenant, params, query, body, request, response, signal }));
   };
 }
 
+function serveCatalogRead(
+  route: CatalogReadRoute,
+  { access, stopping }: ApiContext,
+): (request: RoutedRequest, response: LoggedResponse) => Promise<void> {
+  const readQuery = queryReader(route.query ?? z.strictObject({}));
+  const status = successStatus(route);
+  return async (request, response) => {
+    const params = request.params as Record<string, string>;
+    response.locals.route = route.path;
+    const tenant = await admitReader(access, params.name!, request, response);
+    response.locals.tenant = tenant;
+    const query = readQuery(request.url!);
+    const signal = (): AbortSignal => whenAbandoned(response, stopping);
+    sendAnswer(
+      response,
+      status,
+      await route.handle({ tenant, params, query, body: undefined, request, response, signal }),
+    );
+  };
+}
+
+function successStatus({ answers }: Route): number {
+  return Number(Object.keys(answers)[0]);
+}
+
+function sendAnswer(response: ServerResponse, status: number, answer: unknown): void {
+  if (response.headersSent || response.destroyed) return;
+  response.statusCode = status;
+  if (answer === undefined) response.end();
+  else sendJson(response, JSON.stringify(answer));
+}
+
 /** `AbortSignal.any` would tie every request to the process's own signal for good. */
-function whenAbandoned(response: Response, stopping: AbortSignal): AbortSignal {
+function whenAbandoned(response: ServerResponse, stopping: AbortSignal): AbortSignal {
   const abandoned = new AbortController();
   const abort = (): void => {
     stopping.removeEventListener('abort', abort);

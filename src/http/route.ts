@@ -1,15 +1,16 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Request, Response } from 'express';
 import type { z } from 'zod';
 import type { GatewayError } from '../core/errors.js';
 
-export interface Call<Query, Body> {
+export interface Call<Query, Body, In = Request, Out = Response> {
   /** Empty on a public route. */
   tenant: string;
   params: Record<string, string>;
   query: Query;
   body: Body;
-  request: Request;
-  response: Response;
+  request: In;
+  response: Out;
   /** Aborts when the caller has gone or the gateway is stopping. */
   signal: () => AbortSignal;
 }
@@ -33,18 +34,12 @@ export interface Dialect {
 }
 
 /** A call of the API. Its schemas both validate requests and describe it in the OpenAPI document. */
-export interface Route<Query = unknown, Body = unknown> {
+interface Operation<Query, Body> {
   method: 'get' | 'post' | 'put' | 'patch' | 'delete';
   /** With `:name` for a parameter. */
   path: string;
   operationId: string;
   summary: string;
-  /**
-   * Default `tenant`. `catalog` is for a GET of the catalog `:name`, which is also open to read-only keys, given as a
-   * header or as `key` in the query, and to other sites' pages. Its `request` and `response` are Node's own,
-   * without the methods that Express adds.
-   */
-  access?: 'public' | 'tenant' | 'catalog';
   /** Without one: a bearer key, and problem documents. */
   dialect?: Dialect;
   /** Without one, the route takes no query. */
@@ -56,16 +51,37 @@ export interface Route<Query = unknown, Body = unknown> {
   /** Request headers, each with its description. */
   headers?: Record<string, string>;
   answers: Record<number, Answer>;
+}
+
+export interface ExpressRoute<Query = unknown, Body = unknown> extends Operation<Query, Body> {
+  /** Default `tenant`. */
+  access?: 'public' | 'tenant';
   /** What it returns is sent as JSON with the first status of `answers`, unless it has answered by itself. */
   handle(call: Call<Query, Body>): unknown;
 }
 
+/**
+ * A GET of the catalog `:name`, which is also open to read-only keys, given as a header or as `key` in the query, and
+ * to other sites' pages. It is served outside the Express application, so its request and response are Node's own.
+ */
+export interface CatalogReadRoute<Query = unknown> extends Operation<Query, unknown> {
+  method: 'get';
+  access: 'catalog';
+  handle(call: Call<Query, undefined, IncomingMessage, ServerResponse>): unknown;
+}
+
+export type Route = ExpressRoute | CatalogReadRoute;
+
 /** For a handler whose JSON is already written. */
-export function sendJson(response: Response, json: Buffer | string): void {
+export function sendJson(response: ServerResponse, json: Buffer | string): void {
   response.setHeader('Content-Type', 'application/json; charset=utf-8');
   response.setHeader('Content-Length', Buffer.byteLength(json)).end(json);
 }
 
-export function route<Query = unknown, Body = unknown>(definition: Route<Query, Body>): Route {
+export function route<Query = unknown, Body = unknown>(definition: ExpressRoute<Query, Body>): ExpressRoute {
   return definition;
+}
+
+export function catalogRead<Query>(definition: Omit<CatalogReadRoute<Query>, 'method' | 'access'>): Route {
+  return { ...definition, method: 'get', access: 'catalog' };
 }

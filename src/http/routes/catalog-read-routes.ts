@@ -10,7 +10,7 @@ import {
 } from '../../catalogs/schemas.js';
 import { searchPhrases } from '../../catalogs/search.js';
 import { VersionEvents } from '../catalog-events.js';
-import { route, sendJson, type Route } from '../route.js';
+import { catalogRead, sendJson, type Route } from '../route.js';
 
 const key = z.string().optional().describe('A read-only key, where no header can be sent.');
 const locale = localeSchema.optional();
@@ -20,12 +20,10 @@ export function catalogReadRoutes({ reader }: CatalogParts): Route[] {
   const { replicas } = reader;
   const events = new VersionEvents(replicas);
   return [
-    route({
-      method: 'get',
+    catalogRead({
       path: '/v1/catalogs/:name/phrases/:id',
       operationId: 'getPhrase',
       summary: 'Get a phrase in a locale, now or at a version',
-      access: 'catalog',
       query: z.strictObject({ locale, version: z.int().min(1).optional(), key }),
       answers: {
         200: { description: 'From the first locale of the fallback chain that has it.', schema: phraseViewSchema },
@@ -36,12 +34,10 @@ export function catalogReadRoutes({ reader }: CatalogParts): Route[] {
         return (await replicas.get(ref)).phrase(params.id!, locale);
       },
     }),
-    route({
-      method: 'get',
+    catalogRead({
       path: '/v1/catalogs/:name/bundles/:locale',
       operationId: 'getBundle',
       summary: 'Get every phrase in a locale, with fallbacks',
-      access: 'catalog',
       // Loaders add parameters of their own.
       query: z.object({ key }),
       headers: { 'If-None-Match': 'The ETag of the bundle that the caller holds.' },
@@ -65,12 +61,10 @@ export function catalogReadRoutes({ reader }: CatalogParts): Route[] {
         else sendJson(response, bytes);
       },
     }),
-    route({
-      method: 'get',
+    catalogRead({
       path: '/v1/catalogs/:name/changes',
       operationId: 'getCatalogChanges',
       summary: 'Get the phrases written and deleted since a cursor',
-      access: 'catalog',
       query: z.strictObject({
         since: z
           .string()
@@ -86,12 +80,10 @@ export function catalogReadRoutes({ reader }: CatalogParts): Route[] {
         return Buffer.isBuffer(changes) ? sendJson(response, changes) : changes;
       },
     }),
-    route({
-      method: 'get',
+    catalogRead({
       path: '/v1/catalogs/:name/events',
       operationId: 'watchCatalog',
       summary: 'Hear of new versions, as server-sent events',
-      access: 'catalog',
       query: z.object({ key }),
       headers: { 'Last-Event-ID': 'The cursor last heard of. Without it, the first event is the present version.' },
       answers: {
@@ -103,12 +95,10 @@ export function catalogReadRoutes({ reader }: CatalogParts): Route[] {
       handle: ({ tenant, params, request, response, signal }) =>
         events.stream(catalogRef(tenant, params.name!), request, response, signal()),
     }),
-    route({
-      method: 'get',
+    catalogRead({
       path: '/v1/catalogs/:name/phrases',
       operationId: 'listPhrases',
       summary: 'List and search the phrases, with their translations',
-      access: 'catalog',
       query: z.strictObject({
         q: z.string().max(1000).optional().describe('Part of an id, a context or a text, in any case.'),
         locale,

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { languageName } from '../../../core/languages.js';
 import type { ProviderRegistry } from '../../../engines/registry.js';
 import type { Bodies } from '../../bodies.js';
-import { route, type Route } from '../../route.js';
+import { route, type ExpressRoute, type Route } from '../../route.js';
 import { languagesOf } from '../provider-languages.js';
 import type { ProviderFacts } from '../vendor-request.js';
 import { dialect } from './dialect.js';
@@ -28,7 +28,7 @@ const typeSchema = z.object({ type: z.enum(['source', 'target']).default('source
 const resourceSchema = z.object({ resource: z.string().default('translate_text') });
 
 /** DeepL answers these to either method, and its official clients differ in which they use. */
-function byGetAndPost(get: Route): Route[] {
+function byGetAndPost(get: ExpressRoute): Route[] {
   return [get, { ...get, method: 'post', operationId: `${get.operationId}ByPost`, uploads: jsonOrForm(get.query!) }];
 }
 
