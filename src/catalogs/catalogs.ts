@@ -11,6 +11,8 @@ import { entriesOf, type Message } from '../messages/message.js';
 import { defaultId, keyTextOf } from '../messages/phrase-id.js';
 import { encode, noSuchPhrase, ownLocale, placeOf, type Settings } from './catalog.js';
 import { Editor } from './editor.js';
+import { importJson } from './import-json.js';
+import { importPo } from './import-po.js';
 import { Importer, type LocaleFile } from './importer.js';
 import { addMissingKeys } from './missing-keys.js';
 import { readRecords, viewPhrase } from './phrase-record.js';
@@ -143,7 +145,11 @@ export class Catalogs {
           syntax: settings?.syntax ?? importer.syntax,
         });
       } else if (!settings) throw noSuchCollection(ref);
-      await importer.run(prune);
+      await importer.run(
+        ({ po, content }, locale) =>
+          po ? importPo(importer, po.phrases(locale), locale) : importJson(importer, content, locale),
+        prune,
+      );
       return { skipped: importer.skipped, warnings: importer.warnings, sourceLocale: editor.settings.sourceLocale };
     });
     const { sourceLocale, ...skips } = result;

@@ -12,8 +12,6 @@ import { readPo, type PoFile } from '../messages/files/read-po.js';
 import { pluralTypeOf, type Message, type PluralCategory, type Syntax } from '../messages/message.js';
 import { decode, ownLocale, placeOf, type Source } from './catalog.js';
 import type { Editor } from './editor.js';
-import { importJson } from './import-json.js';
-import { importPo } from './import-po.js';
 
 const MAX_WARNINGS = 100;
 const REASONS = {
@@ -31,7 +29,7 @@ export interface LocaleFile {
 
 type Untouched = 'same' | keyof typeof REASONS;
 
-interface OpenFile extends LocaleFile {
+export interface OpenFile extends LocaleFile {
   po?: PoFile;
 }
 
@@ -76,8 +74,8 @@ export class Importer {
     throw new GatewayError('invalid_request', message, { field: 'format' });
   }
 
-  /** With `prune`, phrases that the files do not define are deleted. */
-  async run(prune: boolean): Promise<void> {
+  /** Calls `read` for each file, the source locale's first. With `prune`, phrases that the files do not define are deleted. */
+  async run(read: (file: OpenFile, locale: string) => Promise<void>, prune: boolean): Promise<void> {
     const { settings } = this.editor;
     const { sourceLocale } = settings;
     checkFormat(this.format, settings.syntax);
@@ -86,7 +84,7 @@ export class Importer {
       this.name = file.name;
       try {
         const locale = ownLocale(settings, file.locale ?? sourceLocale);
-        await (file.po ? importPo(this, file.po.phrases(locale), locale) : importJson(this, file.content, locale));
+        await read(file, locale);
       } catch (error) {
         throw inFile(file, error);
       }

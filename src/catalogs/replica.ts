@@ -15,7 +15,7 @@ const MAX_BODIES = 64;
 /** JSON that is made once and sent many times. */
 export interface Body {
   bytes: Buffer;
-  /** Of the bytes, so that a change in another locale costs no reader a download. */
+  /** A hash of the bytes rather than the version, so that a change in another locale makes no reader download again. */
   etag: string;
 }
 
@@ -79,7 +79,7 @@ export class Replica {
     return viewPhrase(record, chain, this.settings);
   }
 
-  /** The phrases of this version, for work that takes breaks: later versions go into a copy. */
+  /** The phrases of this version, for work that yields to the event loop. Later versions are written to a copy. */
   lend(): ReadonlyMap<string, PhraseRecord> {
     this.isLent = true;
     return this.phrases;
@@ -140,7 +140,8 @@ function* listed<Item>(
 function remember<Value>(memory: Map<string, Value>, key: string, max: number, make: () => Value): Value {
   let value = memory.get(key);
   if (value === undefined) {
-    memory.set(key, (value = make()));
+    value = make();
+    memory.set(key, value);
     if (memory.size > max) memory.delete(memory.keys().next().value!);
   }
   return value;

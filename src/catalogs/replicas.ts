@@ -51,7 +51,10 @@ export class Replicas {
   /** Without a call to Redis, once the catalog is here. */
   async get(ref: CollectionRef): Promise<Replica> {
     let slot = this.slots.get(keyOf(ref));
-    if (!slot) this.slots.set(keyOf(ref), (slot = { ref, watchers: new Set(), last: Promise.resolve() }));
+    if (!slot) {
+      slot = { ref, watchers: new Set(), last: Promise.resolve() };
+      this.slots.set(keyOf(ref), slot);
+    }
     if (!slot.replica) await this.look(slot);
     else if (slot.announced) await slot.announced;
     if (!slot.replica) throw noSuchCollection(ref);

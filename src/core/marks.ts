@@ -1,5 +1,5 @@
 /**
- * One line of prose in which `&`, `<` and `>` are escaped as in XML and whatever stays at home is a numbered mark:
+ * One line of prose in which `&`, `<` and `>` are escaped as in XML and whatever must not be translated is a numbered mark:
  *
  * - `<g1>…</g1>` a pair of tags around words. It may move within the pair that holds it.
  * - `<x2/>` something opaque: an image, code, a placeholder. It may move likewise.

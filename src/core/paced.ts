@@ -40,3 +40,12 @@ export async function pacedBytes(slices: Iterable<string>): Promise<Buffer> {
   }
   return Buffer.concat([...chunks, Buffer.from(text)]);
 }
+
+/** Bytes in slices for a parser, with the same breaks. */
+export async function* pacedSlices(bytes: Buffer, size: number): AsyncGenerator<Buffer> {
+  const pacer = new Pacer();
+  for (let start = 0; start < bytes.length; start += size) {
+    await pacer.breathe();
+    yield bytes.subarray(start, start + size);
+  }
+}

@@ -118,7 +118,8 @@ export async function readCells(
       if (stale !== (wanted ?? stale)) continue;
       if (page.cells.length === limit || length > MAX_PAGE_LENGTH)
         return { ...page, nextCursor: writeCursor(snapshot, last!) };
-      const { value: text, origin, version } = (last = cell);
+      last = cell;
+      const { value: text, origin, version } = cell;
       page.cells.push({ ...describePlace(cell), base: source.value, text, origin, stale, version });
       length += source.value.length + text.length;
     }

@@ -1,9 +1,9 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { pipeline } from 'node:stream/promises';
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import busboy from 'busboy';
 import type { Bytes } from '../core/byte-source.js';
 import { GatewayError, messageOf } from '../core/errors.js';
+import { pacedSlices } from '../core/paced.js';
 
 export interface FormPart<Content = Buffer> {
   name: string;
@@ -18,7 +18,7 @@ const SLICE_BYTES = 4 << 20;
 
 /** The parts of a multipart/form-data body, in order. */
 export function readMultipart(headers: IncomingHttpHeaders, body: Buffer): Promise<FormPart[]> {
-  return streamMultipart(headers, slicesOf(body), Infinity, async (part) => ({
+  return streamMultipart(headers, pacedSlices(body, SLICE_BYTES), Infinity, async (part) => ({
     ...part,
     bytes: await join(part.bytes),
   }));
@@ -75,12 +75,4 @@ function invalidForm(error: unknown): GatewayError {
   if (error instanceof GatewayError) return error;
   const message = `The body is not valid multipart/form-data: ${messageOf(error)}.`;
   return new GatewayError('invalid_request', message, { field: 'body' });
-}
-
-/** So that other requests are answered meanwhile. */
-async function* slicesOf(body: Buffer): AsyncGenerator<Buffer> {
-  for (let start = 0; start < body.length; start += SLICE_BYTES) {
-    yield body.subarray(start, start + SLICE_BYTES);
-    await nextTurn();
-  }
 }

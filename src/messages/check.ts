@@ -1,4 +1,4 @@
-import type { Direction } from './expand.js';
+import type { Direction } from './decisions.js';
 import { entriesOf, MessageError, type Message, type PluralType, type Syntax } from './message.js';
 import { descendants, isChoice, isCountOf, type Choice, type Node } from './nodes.js';
 import { numbersOf } from './plurals.js';

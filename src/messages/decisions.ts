@@ -1,6 +1,6 @@
 import { groupBy } from '../core/group-by.js';
 import type { Budget } from './budget.js';
-import type { PluralType } from './message.js';
+import type { PluralType, Syntax } from './message.js';
 import { descendants, isChoice, showsCount, type Choice, type Node } from './nodes.js';
 import { branchFor, categoriesOf, categoryOf, numbersOf } from './plurals.js';
 
@@ -12,6 +12,11 @@ const PLURAL_STEPS = 100;
 export interface Locales {
   from: string;
   to: string;
+}
+
+export interface Direction extends Locales {
+  syntax: Syntax;
+  pluralType: PluralType;
 }
 
 /** One branch that a choice will have in the target, and how to get its sentence from the source. */

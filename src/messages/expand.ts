@@ -1,8 +1,8 @@
 import { Budget, tooManySentences } from './budget.js';
 import { checkNames, checkTranslation } from './check.js';
-import { decide, decisionsFor, type Decision, type Locales } from './decisions.js';
+import { decide, decisionsFor, type Decision, type Direction } from './decisions.js';
 import { MAX_DEPTH } from './icu.js';
-import { MessageError, type Forms, type Message, type PluralType, type Syntax } from './message.js';
+import { MessageError, type Forms, type Message } from './message.js';
 import { descendants, isChoice, isCountOf, type Choice, type Node, type Placeholder } from './nodes.js';
 import { findNumber } from './numerals.js';
 import { usesPrintf } from './plain.js';
@@ -14,11 +14,6 @@ const MAX_SENTENCES = 500;
 /** In one sentence. Each nests the translation a level deeper. */
 const MAX_CHOICES = MAX_DEPTH;
 const MAX_CHARACTERS = 500_000;
-
-export interface Direction extends Locales {
-  syntax: Syntax;
-  pluralType: PluralType;
-}
 
 export interface Expansion {
   /** Whole sentences without syntax, for a job. */

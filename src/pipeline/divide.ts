@@ -55,7 +55,7 @@ export async function divide(work: Part, context: DivisionContext): Promise<Divi
       throw new ProviderError('source_language_required', 'It did not say which language it detected. Give "from".');
     }
     const maker = await RequestMaker.for({ ...work, from }, context.provider, context.spec);
-    const distinct = from === context.spec.from ? own : withoutTwins(own, context.spec, division);
+    const distinct = from === context.spec.from ? own : withoutDuplicates(own, context.spec, division);
     const fitting = cutToFit(distinct, maker, context.spec, division);
     const add = (requests: Packed[], wait: Pick<PackedPart, 'held' | 'awaits'> = { held: false }): void => {
       for (const packed of requests) {
@@ -114,8 +114,8 @@ export function groupByLanguage(
   return groupBy(pieces, ({ item, vote }) => (vote === undefined ? languages.get(item) : undefined));
 }
 
-/** Items that turn out to share a language share their equal pieces. */
-function withoutTwins(pieces: Piece[], spec: TranslationSettings, division: Division): Piece[] {
+/** Of equal pieces in items that were detected as the same language, only the first is translated. */
+function withoutDuplicates(pieces: Piece[], spec: TranslationSettings, division: Division): Piece[] {
   const firstItems = new Map<string, number>();
   return pieces.filter((piece) => {
     const key = textKey(piece.text);
@@ -140,8 +140,10 @@ function cutToFit(pieces: Piece[], { sizer }: RequestMaker, spec: TranslationSet
       fitting.push(piece);
       continue;
     }
-    // Not by the detected language: the next job would know it sooner, cut elsewhere, and miss the memory.
-    const recipe = cut(piece.text, fits, (sentences ??= new Sentences(spec.from)));
+    // Sentences are found by the job's `from`, never by a detected language. A later job may detect it at another
+    // moment, and would then cut in other places and miss the memory.
+    sentences ??= new Sentences(spec.from);
+    const recipe = cut(piece.text, fits, sentences);
     division.outcomes.push({ key, recipe, damaged: piece.damaged });
     for (const { text } of recipe.slices) {
       const slice = { item: piece.item, text };

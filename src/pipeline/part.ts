@@ -3,7 +3,6 @@ import type { LimitOverrides } from '../core/limits.js';
 import type { MarkedText } from '../core/marks.js';
 import type { Recipe } from './cutting/recipe.js';
 import type { Piece } from './packing/pack.js';
-import type { Isolation } from './replies/isolation.js';
 import type { TranslationSettings } from './settings.js';
 
 /**
@@ -27,17 +26,32 @@ export interface Part {
   isolation?: Isolation;
 }
 
-/** What became of one piece for one target: a translation, a recipe that names smaller pieces, or a twin. */
+/**
+ * The search for the texts that make a request fail. One group is sent at a time, and a group that fails is halved.
+ * The texts that fail alone go last, so that all the others are translated and kept even if the job must then fail.
+ */
+export interface Isolation {
+  untried: Piece[][];
+  failed: Piece[];
+}
+
+/**
+ * What became of one piece for one target: a translation, a recipe that names smaller pieces, or a pointer to an equal
+ * piece. Outcomes are stored as JSON, so renaming a field changes the stored format.
+ */
 export interface Outcome {
   key: string;
   translation?: MarkedText;
   /** For a sample, the language that it was detected as and translated from. */
   from?: string;
   recipe?: Recipe;
-  /** An earlier item in the same language, whose piece of the same text stands for this one. */
+  /** This piece is a duplicate: the index of an earlier item, in the same language, that has the same text. */
   twin?: number;
   damaged?: boolean;
-  /** The recipe is not one that planning would make again, so its result is worth remembering whole. */
+  /**
+   * The piece was cut while the job ran, after a refusal or a damaged reply. A later job would not cut it in the same
+   * places, so the joined translation is put in the memory as well.
+   */
   improvised?: boolean;
 }
 

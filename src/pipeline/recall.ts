@@ -2,7 +2,7 @@ import type { MarkedText } from '../core/marks.js';
 
 export interface Remembered {
   translation: MarkedText;
-  /** It took a safer form to get it, and whoever is given it is told so again. */
+  /** It was only translated after its marks were simplified, so each job that reuses it gets the same warning. */
   damaged?: boolean;
 }
 

@@ -9,8 +9,8 @@ import type { TranslationSettings } from './settings.js';
 export class Resolver {
   /** Pieces that have no outcome. These are samples that were outvoted, or that an earlier release read differently. */
   readonly missing: Piece[] = [];
-  /** Results that no request ever returned whole. */
-  readonly improvised: (Piece & Remembered)[] = [];
+  /** Translations joined from unplanned cuts, which the memory does not have whole yet. */
+  readonly toRemember: (Piece & Remembered)[] = [];
 
   constructor(
     private readonly outcomes: Map<string, Outcome>,
@@ -32,7 +32,7 @@ export class Resolver {
       outcome.damaged ??= slices.some(({ damaged }) => damaged);
       outcome.recipe = undefined;
       if (outcome.improvised)
-        this.improvised.push({ ...piece, translation: outcome.translation, damaged: outcome.damaged });
+        this.toRemember.push({ ...piece, translation: outcome.translation, damaged: outcome.damaged });
     }
     return outcome as Remembered;
   }

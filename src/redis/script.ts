@@ -58,7 +58,7 @@ function load(file: URL): { lua: string; name: string } {
   return { lua, name: `script${hash('sha1', lua)}` };
 }
 
-/** Commands given in one turn leave in one write, so Redis also syncs them to disk together. */
+/** Commands given in one tick leave in one write, so Redis reads them, and syncs them to disk, together. */
 function sendTogether({ status, stream }: Redis): void {
   if (status !== 'ready' || stream.writableCorked) return;
   stream.cork();

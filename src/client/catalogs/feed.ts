@@ -1,17 +1,23 @@
 import { createParser } from 'eventsource-parser';
-import { Transport, type ClientOptions } from '../transport.js';
+import type { Changes } from '../../catalogs/schemas.js';
+import { Transport, type CallOptions, type ClientOptions } from '../transport.js';
 import { pause } from '../waiting.js';
-import type { Catalog } from './catalog.js';
 
 /** Three of the gateway's heartbeats. */
 const SILENCE_MS = 45_000;
 const FIRST_PAUSE_MS = 250;
 const LONGEST_PAUSE_MS = 10_000;
 
+/** What a local copy needs of its catalog. */
+interface FollowedCatalog {
+  name: string;
+  changes(query: { since?: string; locales?: string[] } & CallOptions): Promise<Changes>;
+}
+
 /** Where a local copy gets its news. */
 export class Feed {
   constructor(
-    readonly catalog: Catalog,
+    readonly catalog: FollowedCatalog,
     private readonly options: ClientOptions,
     private readonly eventsPath: string,
   ) {}

@@ -1,8 +1,8 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { CsvError, parse } from 'csv-parse';
 import { stringify } from 'csv-stringify/sync';
 import { MAX_VALUE_LENGTH } from '../../collections/changeset.js';
 import { GatewayError } from '../../core/errors.js';
+import { paced, pacedSlices } from '../../core/paced.js';
 import { inPages } from '../../core/pages.js';
 import type { Resource } from '../dataset.js';
 import { fault, quoted } from './faults.js';
@@ -46,15 +46,18 @@ export class CsvReader {
         /[\r\n]/.test(cell) ? cell.replace(/\r\n?|\n/g, () => (line++, '\n')) : cell,
       );
       if (cells.every(isBlank) || (!header && /^sep=$/i.test(cells.join('')))) return null;
-      if (!header) table.columns = (header = new Header(file, at, cells, resource)).columns;
-      else {
+      if (!header) {
+        header = new Header(file, at, cells, resource);
+        table.columns = header.columns;
+      } else {
         table.rows.push({ line: at, cells: header.check(at, cells) });
         this.addressLengthLeft -= header.addressLengthOf(cells);
         if (this.addressLengthLeft < 0) {
           throw fault({ file, line: at }, 'The keys and column names are too long for so many cells. Shorten them.');
         }
       }
-      if ((this.cells += cells.length) <= MAX_CELLS) return null;
+      this.cells += cells.length;
+      if (this.cells <= MAX_CELLS) return null;
       const message = `The files that hold text have more than ${MAX_CELLS} cells. Split the package into several datasets.`;
       throw new GatewayError('body_too_large', message, { field: file });
     };
@@ -69,9 +72,9 @@ export class CsvReader {
       on_record: take,
     });
     const outcome = new Promise<Error | void>((resolve) => parser.on('end', resolve).on('error', resolve).resume());
-    for (let at = 0; at < bytes.length && !parser.destroyed; at += SLICE_BYTES) {
-      parser.write(bytes.subarray(at, at + SLICE_BYTES));
-      await nextTurn();
+    for await (const slice of pacedSlices(bytes, SLICE_BYTES)) {
+      if (parser.destroyed) break;
+      parser.write(slice);
     }
     parser.end();
     const error = await outcome;
@@ -85,10 +88,9 @@ export async function writeCsv({ columns, rows, lineEnd }: Table): Promise<strin
   // Unquoted, a semicolon or a tab would start a cell, and perhaps a formula, in a spreadsheet that splits on them.
   const options = { record_delimiter: lineEnd, quoted_match: /[;\t\r\n]/ };
   let text = stringify([columns], options);
-  for (const page of inPages(rows, 2000)) {
+  for await (const page of paced(inPages(rows, 2000))) {
     const records = page.map(({ cells }) => columns.map((_, index) => cells[index] ?? ''));
     text += stringify(records, options);
-    await nextTurn();
   }
   return text;
 }

@@ -18,7 +18,7 @@ export function quoted(value: string): string {
   return JSON.stringify(value.length > 80 ? `${value.slice(0, 80)}…` : value);
 }
 
-/** What is worth knowing but stops nothing. */
+/** Collects notices, which the caller is shown but which do not fail the request. */
 export class Notices {
   count = 0;
   readonly first: Notice[] = [];

@@ -34,7 +34,8 @@ export function pathWithin(path: string, where: Position): string {
 export function* linesOf(bytes: Buffer): Generator<[number, Buffer]> {
   for (let start = 0, line = 1; start < bytes.length; line++) {
     const end = bytes.indexOf('\n', start) + 1 || bytes.length;
-    yield [line, bytes.subarray(start, (start = end))];
+    yield [line, bytes.subarray(start, end)];
+    start = end;
   }
 }
 

@@ -38,7 +38,7 @@ export class FileMerge {
   async run(stored: readonly StoredRow[]): Promise<void> {
     const { table, file, resource, context } = this;
     const present = new Set<StoredRow>();
-    // Columns may be added on the way, and are not to be read.
+    // Columns may be added while rows are merged, and those must not be read as the file's own.
     const found = rowsOf(resource, file, { ...table, columns: [...table.columns] });
     const obsolete = new Set<string[]>();
     let index = 0;

@@ -121,7 +121,7 @@ function rowReader(resources: Resource[], source: string): (row: NonNullable<Act
   };
 }
 
-/** A column that only one of them has tells nothing. */
+/** Columns that only one of the two has are not compared. */
 function mayBeSame(one: Row, other: Row): boolean {
   const stated = new Map(other.sets);
   return one.sets.every(([column, member]) => !stated.has(column) || !stated.get(column) === !member);

@@ -5,7 +5,7 @@ import { PACKAGE_FILE, type Folder } from '../ddf/folder.js';
 import { identityOf, membershipsOf, rowsOf, type Row } from '../ddf/rows.js';
 import { addTo } from '../groups.js';
 
-/** Each is compared with each. */
+/** Rows that share an identity are compared in pairs, so their number is limited. */
 const MAX_NAMESAKES = 100;
 
 /** A base row, and the translations that found it: by column, then by language. */

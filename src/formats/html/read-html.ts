@@ -3,14 +3,15 @@ import type { SplicedDocument } from '../kit/spliced-document.js';
 import { jobNames, type StartTag, wordSet } from '../kit/tags.js';
 import { CDATA } from '../kit/walker.js';
 import { readText } from '../text/read-text.js';
-import { refuseProgram } from './templates/components.js';
+import { BLOCKS } from './blocks.js';
 import { ElementWalker, type MarkupReading, markupReading } from './element-walker.js';
 import { formEncodingRewrites } from './forms.js';
-import { scanHtml, VOID } from './scanner/scan-html.js';
 import { SourceLanguage } from './language/source-language.js';
+import { scanHtml, VOID } from './scanner/scan-html.js';
 import { HTML_TEXT } from './syntaxes.js';
+import { refuseProgram } from './templates/components.js';
 import { escapeOnlyMarkup, isTextTemplate } from './templates/text-templates.js';
-import { BLOCKS, holdsRawText, treatmentOf } from './vocabulary.js';
+import { holdsRawText, treatmentOf } from './vocabulary.js';
 import { WithheldText } from './withheld-text.js';
 
 /** HTML lets an author leave these end tags out. */

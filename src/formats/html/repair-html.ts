@@ -1,6 +1,6 @@
 import { wordSet } from '../kit/tags.js';
+import { BLOCKS } from './blocks.js';
 import { scanHtml, VOID } from './scanner/scan-html.js';
-import { BLOCKS } from './vocabulary.js';
 
 /** Elements that can be put around text without hiding it or making it code. Any other is supplied empty. */
 const WRAPS_TEXT = wordSet(`a b big blockquote center dd div dt em font h1 h2 h3 h4 h5 h6 i li p s section small span

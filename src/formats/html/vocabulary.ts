@@ -1,6 +1,7 @@
 import type { DocumentOptions } from '../document.js';
 import { attributeOf, type StartTag, wordSet } from '../kit/tags.js';
 import type { Layout, Treatment } from '../kit/walker.js';
+import { BLOCKS } from './blocks.js';
 
 /** What the elements and attributes of HTML and SVG mean to a reader, whether they are written as HTML or as XML. */
 export type Namespace = 'html' | 'svg' | 'mathml';
@@ -13,10 +14,6 @@ const RAW = wordSet('iframe xmp plaintext');
 const CODE = wordSet('code pre kbd samp var listing math');
 const PRESERVES_SPACE = wordSet('pre listing textarea');
 
-export const BLOCKS = wordSet(`address article aside blockquote body caption center col colgroup dd details dialog dir
-  div dl dt fieldset figcaption figure footer form frame frameset h1 h2 h3 h4 h5 h6 head header hgroup hr html legend li
-  listing main menu nav ol optgroup option p plaintext pre search section summary table tbody td tfoot th thead title tr
-  ul xmp`);
 const ASIDES = wordSet('audio canvas iframe map object rt rtc select svg textarea video');
 const LABELS = wordSet('a button label');
 const SVG_INLINE = wordSet('tspan textpath flowspan a');

@@ -1,6 +1,6 @@
 import { attributeOf, type StartTag, wordSet } from '../kit/tags.js';
 import { AROUND_HTML, XML } from './syntaxes.js';
-import type { Vocabulary } from './vocabularies.js';
+import type { Vocabulary } from './vocabulary.js';
 
 // Feeds and metadata are mostly identifiers, flags and names, and gain more every year. So their prose is listed.
 

@@ -1,6 +1,6 @@
 import { ElementWalker, type MarkupReading, markupReading } from '../html/element-walker.js';
-import { walkHtml } from '../html/read-html.js';
 import { SourceLanguage } from '../html/language/source-language.js';
+import { walkHtml } from '../html/read-html.js';
 import { translateFlagOf, treatmentOf } from '../html/vocabulary.js';
 import { WithheldText } from '../html/withheld-text.js';
 import { metaCharsetRewrites, xmlEncodingRewrites } from '../kit/declarations.js';
@@ -14,7 +14,8 @@ import { looksLikeHtml } from './looks-like-html.js';
 import { localName, machineKindOf, refuseBilingual } from './roots.js';
 import { scanXml, type XmlListener } from './scan-xml.js';
 import { type Spelling, XML } from './syntaxes.js';
-import { ANDROID_RESOURCES, type Vocabulary, vocabularyOfNamespace, vocabularyOfRoot } from './vocabularies.js';
+import { ANDROID_RESOURCES, vocabularyOfNamespace, vocabularyOfRoot } from './vocabularies.js';
+import type { Vocabulary } from './vocabulary.js';
 
 const HAS_TEXT = 1;
 const HAS_ELEMENTS = 2;

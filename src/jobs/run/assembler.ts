@@ -90,7 +90,7 @@ export class Assembler {
       } else {
         results[to] = await this.results.putText(job, to, outputOf(own, translations, to, spec), output);
       }
-      const known = resolver.improvised.filter(({ item }) => languageOf(item) !== undefined);
+      const known = resolver.toRemember.filter(({ item }) => languageOf(item) !== undefined);
       await this.memoryOf(job, record, to)?.remember(
         to,
         known.map((entry) => ({ ...entry, from: languageOf(entry.item)! })),

@@ -5,7 +5,7 @@ const WORDS = new Intl.Segmenter('en', { granularity: 'word' });
 const GRAPHEMES = new Intl.Segmenter('en', { granularity: 'grapheme' });
 // Whether a boundary is one depends on what follows it.
 const LOOK_AHEAD = 256;
-// Dictionaries for Thai and Chinese are slow, and need no more than this to find their footing.
+// Dictionaries for Thai and Chinese are slow, and need only this much text before a place to find the words there.
 const WORD_CONTEXT = 1024;
 // Each search for a sentence copies the text that it is given.
 const SENTENCE_WINDOW = 1024;

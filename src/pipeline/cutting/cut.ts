@@ -15,7 +15,7 @@ export function cut(text: MarkedText, fits: (slice: MarkedText) => boolean, sent
     };
     const limit = wholeTokens(text, farthest(start, text.length, fitsUpTo));
     let end = limit === text.length ? limit : lastBoundary(text, start, limit, sentences);
-    // A shorter stretch can weigh more, when it ends inside a pair that the longer one could leave at home.
+    // A shorter stretch can weigh more, when it ends inside a pair that the longer one would not have to send.
     while (end > start && !fitsUpTo(end)) end = lastBoundary(text, start, wholeTokens(text, end - 1), sentences);
     if (end === start) end = firstBoundary(text, start);
     if (!fitsUpTo(end)) throw limitsTooSmall();
@@ -30,7 +30,7 @@ export function cutAtSentences(text: MarkedText, sentences: Sentences): Recipe {
   return recipeOf(starts.map((start, index) => text.slice(start, starts[index + 1])));
 }
 
-/** The safest form of a text: each run of words alone, and every mark at home. */
+/** The safest form of a text: each run of words is sent alone, and no mark is sent. */
 export function cutAtMarks(text: MarkedText): Recipe {
   return recipeOf(text.split(/(<[^>]*>)/));
 }

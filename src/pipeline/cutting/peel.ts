@@ -17,7 +17,7 @@ export interface Peeled {
   after: MarkedText;
 }
 
-/** Makes any stretch of a text stand alone: outer spaces and tags stay at home, and pairs that cross its ends are completed. */
+/** Makes any stretch of a text stand alone: outer spaces and tags are not sent, and pairs that cross its ends are completed. */
 export function peel(stretch: MarkedText): Peeled {
   if (!hasLetters(proseOf(stretch))) return { before: stretch, after: '' };
   if (!hasMarks(stretch)) {

@@ -12,7 +12,7 @@ export interface Slice {
 /** How a text was divided, and so how its translation is put together. */
 export interface Recipe {
   slices: Slice[];
-  /** What stayed at home before each slice and after the last: spaces, tags, stretches with no letters. */
+  /** What is not sent, before each slice and after the last: spaces, tags, stretches with no letters. */
   gaps: MarkedText[];
 }
 

@@ -12,7 +12,7 @@ export interface Detection {
   /** Samples that the request `awaits`, or another, is sending now. */
   claimed: Piece[][];
   awaits?: string;
-  /** Those of samples whose language the memory knows, which are not sent for it again. */
+  /** The votes of the samples whose language the memory knows. Those samples are not sent for detection. */
   votes: Vote[];
   /** These wait until the votes are in. */
   rest: Piece[];
@@ -80,7 +80,7 @@ export async function recallItemLanguages(
   const recall = async (groups: readonly (readonly MarkedText[])[]): Promise<(string | undefined)[]> =>
     (await memory.recallLanguages(groups)).map((answer) => (answer instanceof Claimed ? undefined : answer));
   const languages = await recall(items);
-  // A mistake towards the target would leave a document untranslated for as long as it is remembered.
+  // Wrongly recalling the target language would leave a document untranslated for as long as it is remembered.
   const unsure = [...items.keys()].filter(
     (item) => items[item]!.length > 1 && (languages[item] === undefined || targets.includes(languages[item])),
   );

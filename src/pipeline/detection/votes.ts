@@ -15,7 +15,7 @@ export function writeVotes(votes: readonly Vote[]): Record<number, string> {
   return written;
 }
 
-/** The language with the most weight. A tag without a weight was settled before the job began. */
+/** The language with the most weight. A tag without a weight was decided before the job began. */
 export function countVotes(written: string): string {
   const votes = written
     .trim()

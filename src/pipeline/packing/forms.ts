@@ -9,7 +9,7 @@ export interface Form {
   encode(text: MarkedText): string;
   /** Marks are found by their number in `marks`. Undefined if the answer holds a mark or a tag that was not sent. */
   decode(answer: string, marks: ReadonlyMap<number, Mark>): Token[] | undefined;
-  /** When several pieces share an array element, each is put between the first two, and the third parts them. */
+  /** When several pieces share an array element, each is put between the first two, and the third separates them. */
   bundling: { open: string; close: string; separator: string };
   unbundle(answer: string): string[];
 }

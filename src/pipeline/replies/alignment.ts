@@ -16,13 +16,13 @@ interface Difference {
 }
 
 /**
- * Blank lines are all that parts the paragraphs of a plain element, so an engine that moves one gives words to the
+ * Only blank lines separate the paragraphs of a plain element, so an engine that moves one gives words to the
  * wrong paragraph and keeps the count. That shows as one paragraph's gain and another's loss. Gives the indexes in doubt.
  */
 export function misalignedParagraphs(sources: readonly string[], answers: readonly string[]): Set<number> {
   const ratio = totalLength(answers) / totalLength(sources);
   const differences = sources.map((source, index) => compare(source, answers[index]!.trim(), ratio));
-  // An engine, or a language, that closes no paragraph tells nothing by leaving one open.
+  // A missing full stop is no evidence if the engine, or the language, ends no paragraph with one.
   const closes = answers.some((answer) => CLOSED.test(answer.trim()));
   const doubtful = new Set<number>();
 

@@ -1,15 +1,6 @@
 import type { Piece } from '../packing/pack.js';
 import type { Part } from '../part.js';
 
-/**
- * The search for the texts that make a request fail. One group is sent at a time, and a group that fails is halved.
- * The texts that fail alone go last, so that all the others are translated and kept even if the job must then fail.
- */
-export interface Isolation {
-  untried: Piece[][];
-  failed: Piece[];
-}
-
 /** Past this many, more requests are unlikely to find anything but further failures. */
 const MAX_FAILED = 8;
 /** Until this attempt, a failure is taken for the provider's. */

@@ -24,7 +24,7 @@ export interface Reply {
   failures: { piece: Piece; error: ProviderError }[];
   /** The samples whose language the provider detected. */
   detections: { sample: Piece[]; language: string }[];
-  /** How many more of the array elements that held several pieces failed to come apart again than did. */
+  /** Of the array elements that held several pieces: the number whose answer could not be split, minus the rest. */
   unseparated: number;
 }
 
@@ -61,7 +61,7 @@ export function readReply(
   for (const [index, pieces] of packed.entries()) {
     const result = results[index]!;
     if (result instanceof ProviderError) {
-      // Only a piece that travelled alone is known to be the cause.
+      // Only a piece that was sent alone is known to be the cause.
       if (pieces.length === 1) reply.failures.push({ piece: pieces[0]!, error: result });
       else for (const piece of pieces) toSendSingly.push(piece);
       continue;

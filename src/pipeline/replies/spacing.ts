@@ -11,7 +11,7 @@ const UNSPACED_LETTER = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{
 /** Punctuation that follows its word directly. Before a letter or another dot it begins something: ".NET", "...". */
 const CLOSING = /^(?:[.,](?![\p{L}\p{N}.])|[!?:;](?![\p{L}\p{N}()])|[)\]。、，！？：；）」』،؛؟।])/u;
 const OPENING = /[([¿¡（「『]$/;
-/** Whether a space parts these from a number is each language's own rule. */
+/** Whether a space separates these from a number is each language's own rule. */
 const UNIT = /^[%‰°\p{Sc}]/u;
 const SPACED_IN_FRENCH = /^[!?:;«»]/;
 const FIRST = /^(?:[\p{L}\p{N}]+| {2}|.)/u;
@@ -19,7 +19,7 @@ const LAST = /(?<=([\p{L}\p{N}]+| {2}|.))/uy;
 
 /**
  * Undoes three habits of engines: padding the inside of a pair, which would underline the spaces around a link;
- * padding the outside of a mark, which parts it from its full stop; and trimming every run of text, which would glue
+ * padding the outside of a mark, which separates it from its full stop; and trimming every run of text, which would glue
  * words together. `to` is the answer's language.
  */
 export function restoreSpacing(source: readonly Token[], answer: readonly Token[], to = ''): Token[] {

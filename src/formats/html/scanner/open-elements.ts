@@ -1,6 +1,7 @@
 import { checkDepth } from '../../kit/limits.js';
 import { wordSet } from '../../kit/tags.js';
-import { BLOCKS, type Namespace } from '../vocabulary.js';
+import { BLOCKS } from '../blocks.js';
+import type { Namespace } from '../vocabulary.js';
 
 export interface OpenElement {
   name: string;

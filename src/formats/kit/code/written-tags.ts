@@ -1,4 +1,4 @@
-import { BLOCKS } from '../../html/vocabulary.js';
+import { BLOCKS } from '../../html/blocks.js';
 import { BRANCH, CONTROL, type Placeholder, WORD } from '../standing.js';
 import { wordSet } from '../tags.js';
 import { delimited } from '../templates.js';

@@ -1,12 +1,7 @@
 import { GatewayError } from '../../../core/errors.js';
 import type { MarkedText } from '../../../core/marks.js';
-import {
-  type Direction,
-  expandInWordings,
-  type Expansion,
-  servesTarget,
-  type Wording,
-} from '../../../messages/expand.js';
+import type { Direction } from '../../../messages/decisions.js';
+import { expandInWordings, type Expansion, servesTarget, type Wording } from '../../../messages/expand.js';
 import { type Message, MessageError } from '../../../messages/message.js';
 import type { Document, DocumentOptions } from '../../document.js';
 import { read as readText } from '../../text/reader.js';
