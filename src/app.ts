@@ -187,7 +187,7 @@ async function serve(parts: Parts, lifetime: Lifetime): Promise<string> {
     );
     return registry.metrics();
   };
-  const bodies = new Bodies(config.http, parts.jobSide.files !== undefined);
+  const bodies = new Bodies(config.http, parts.jobSide.files !== undefined, config.hasSeveralTenants);
   const routes = healthRoutes(redis, stopping, readMetrics, parts.privateRedis?.diskFault);
   if (config.role !== 'worker') {
     routes.push(

@@ -27,6 +27,8 @@ export interface Blobs {
   deleteAll(owner: BlobOwner): Promise<void>;
   /** Each owner that has anything stored, once. */
   list(): AsyncIterable<BlobOwner>;
+  /** Absent where the room has no end. */
+  freeBytes?(): Promise<number>;
 }
 
 /** One safe step of a path, even for a tenant that is named `..`. */

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
-import { mkdir, open, opendir, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { mkdir, open, opendir, rename, rm, stat, statfs, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Bytes, ByteSource } from '../core/byte-source.js';
 import { GatewayError } from '../core/errors.js';
@@ -37,6 +37,12 @@ export class DiskBlobs implements Blobs {
 
   async deleteAll(owner: BlobOwner): Promise<void> {
     await rm(join(this.location, folderOf(owner)), { recursive: true, force: true, maxRetries: 2 }).catch(unlessAbsent);
+  }
+
+  async freeBytes(): Promise<number> {
+    const disk = await statfs(this.location).catch(unlessAbsent);
+    // Some network file systems give no figures.
+    return disk?.blocks ? disk.bavail * disk.bsize : Infinity;
   }
 
   async *list(): AsyncGenerator<BlobOwner> {

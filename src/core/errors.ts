@@ -20,6 +20,7 @@ const STATUS_BY_CODE = {
   forbidden: 403,
   not_found: 404,
   method_not_allowed: 405,
+  upload_stalled: 408,
   wrong_job_status: 409,
   catalog_conflict: 409,
   file_missing: 410,

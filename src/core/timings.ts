@@ -28,6 +28,8 @@ export const DEFAULT_TIMINGS = {
   fillPollMs: 200,
   /** A process that has not renewed its lease on a catalog or dataset for this long loses it. */
   collectionLeaseMs: 10_000,
+  /** A large upload that makes no progress for this long is ended. */
+  uploadStallMs: 30_000,
   /** What a stopping process gives its webhook calls in flight. */
   webhookGraceMs: 5000,
   /** How long a caller's request waits for Redis to answer one command. */

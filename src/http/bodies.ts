@@ -2,6 +2,7 @@ import { parse as parseContentType } from 'content-type';
 import type { Request, Response } from 'express';
 import { GatewayError } from '../core/errors.js';
 import { parseJson } from '../formats/parse-json.js';
+import { UploadClaim, UploadRoom } from './upload-room.js';
 
 export interface BodySettings {
   maxBodyBytes: number;
@@ -31,12 +32,15 @@ export interface Body {
 
 /** Reads request bodies, within the limit for one and the limit for all that are in progress. */
 export class Bodies {
-  private heldBytes = 0;
+  private readonly room: UploadRoom;
 
   constructor(
     private readonly settings: BodySettings,
     private readonly keepsFiles: boolean,
-  ) {}
+    hasSeveralTenants: boolean,
+  ) {
+    this.room = new UploadRoom(settings.maxUploadBytes, hasSeveralTenants);
+  }
 
   limitFor(isBinary: boolean): number {
     const { maxBodyBytes, maxBinaryBytes } = this.settings;
@@ -63,29 +67,22 @@ export class Bodies {
     use: (body: Body) => Promise<Result>,
   ): Promise<Result> {
     let knownBytes = 0;
-    let reserved = 0;
+    const claim = new UploadClaim(response.locals.tenant as string);
     const reserve = (length: number): void => {
       knownBytes = Math.max(knownBytes, length);
       if (knownBytes > limit) throw tooLarge(limit);
       // Of a larger file only the text is ever held.
       const bytes = Math.min(length, this.settings.maxBodyBytes);
-      if (bytes <= Math.max(reserved, UNCOUNTED_BYTES)) return;
-      const others = this.heldBytes - reserved;
-      if (others > 0 && others + bytes > this.settings.maxUploadBytes) {
-        throw new GatewayError('overloaded', 'Too many large uploads are in progress. Try again shortly.', {
-          retryAfterSeconds: 2,
-        });
-      }
-      this.heldBytes = others + (reserved = bytes);
+      if (bytes > Math.max(claim.bytes, UNCOUNTED_BYTES)) this.room.reserve(claim, bytes);
     };
     const limitTo = (maxBytes: number): void => {
       limit = Math.min(limit, maxBytes);
       reserve(0);
     };
     try {
-      return await use({ ...open(request, response, reserve), limitTo });
+      return await use({ ...open(request, response, claim, reserve), limitTo });
     } finally {
-      this.heldBytes -= reserved;
+      this.room.release(claim);
     }
   }
 
@@ -97,7 +94,12 @@ export class Bodies {
   }
 }
 
-function open(request: Request, response: Response, reserve: (bytes: number) => void): Omit<Body, 'limitTo'> {
+function open(
+  request: Request,
+  response: Response,
+  claim: UploadClaim,
+  reserve: (bytes: number) => void,
+): Omit<Body, 'limitTo'> {
   if ((request.headers['content-encoding'] ?? 'identity') !== 'identity') {
     throw new GatewayError('unsupported_media_type', 'Send the body uncompressed, without Content-Encoding.', {
       field: 'Content-Encoding',
@@ -110,7 +112,8 @@ function open(request: Request, response: Response, reserve: (bytes: number) => 
 
   async function* chunks(): AsyncGenerator<Buffer> {
     let length = 0;
-    for await (const chunk of request.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
+    const arriving = request.iterator({ destroyOnReturn: false }) as AsyncIterableIterator<Buffer>;
+    for await (const chunk of Number(declared) <= UNCOUNTED_BYTES ? arriving : claim.watch(arriving)) {
       reserve((length += chunk.length));
       yield chunk;
     }

@@ -9,6 +9,7 @@ import { Intake } from './intake/intake.js';
 import type { JobSettings } from './model/spec.js';
 import { Assembler } from './run/assembler.js';
 import type { HeavyTasks } from './run/heavy-tasks.js';
+import { FileBudget } from './state/file-budget.js';
 import { JobBlobs } from './state/job-blobs.js';
 import { JobFiles } from './state/job-files.js';
 import { JobResults } from './state/job-results.js';
@@ -39,7 +40,8 @@ export interface OpenTasks {
 export function openTasks(redis: Redis, providers: ProviderRegistry, config: JobConfig): OpenTasks {
   const memoryBudget = new MemoryBudget(redis, config.maxRedisBytes, config.hasSeveralTenants);
   const outside = openBlobs(config.storage);
-  const files = outside && new JobFiles(redis, outside);
+  const files =
+    outside && new JobFiles(redis, outside, config.hasSeveralTenants ? new FileBudget(redis, outside) : undefined);
   const blobs = new JobBlobs(redis, files);
   const results = new JobResults(redis, blobs);
   const store = new JobStore(redis, files);

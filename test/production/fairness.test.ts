@@ -1,10 +1,11 @@
 import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
 import type { Engine } from '../support/engine.js';
 import { startEngine } from '../support/engine.js';
 import { startGateway } from '../support/gateway.js';
 import { eventually } from '../support/lifetime.js';
 import { startRedis } from '../support/redis.js';
-import { configFor, expectTryAgain, forFile, forTest, lines, post } from './setup.js';
+import { configFor, expectTryAgain, forFile, forTest, lines, openRequest, post } from './setup.js';
 
 const apiKeys = Array.from({ length: 100 }, (_, index) => ({
   tenant: `t${index}`,
@@ -94,6 +95,54 @@ test('the tenant whose jobs fill Redis gets most of it and is refused first, als
   for (const id of accepted) await gateway.call('DELETE', `/v1/jobs/${id}`, GREEDY);
   expect(await redis.hget('transplice:stored', 't0')).toBeNull();
   expect(await gateway.translate(page(), GREEDY)).toMatchObject({ status: 'completed' });
+});
+
+describe('uploads that declare 100 MiB', () => {
+  async function declare(url: string, { key }: { key: string }, bytes = 100 * 2 ** 20) {
+    const { outgoing, answer } = openRequest(`${url}/v1/jobs?from=en&to=es`, {
+      method: 'POST',
+      headers: {
+        authorization: `Bearer ${key}`,
+        'content-type': 'text/plain',
+        'content-length': bytes,
+        expect: '100-continue',
+      },
+    });
+    await forTest({ close: () => outgoing.destroy() });
+    const answered = answer().catch(() => undefined);
+    const isAdmitted = await Promise.race([once(outgoing, 'continue').then(() => true), answered.then(() => false)]);
+    return { outgoing, answered, isAdmitted };
+  }
+
+  test('and stall get their own tenant refused, and no other', async () => {
+    const gateway = await (await startShared()).start();
+    const stalled = [];
+    for (let count = 0; count < 4; count++) stalled.push(await declare(gateway.url, GREEDY));
+
+    expect(stalled.map(({ isAdmitted }) => isAdmitted)).toEqual([true, true, true, false]);
+    expect(await stalled[3].answered).toMatchObject({ status: 503, json: { code: 'overloaded' } });
+    expect(await declare(gateway.url, MODEST)).toMatchObject({ isAdmitted: true });
+    // Now the room is full.
+    expect(await gateway.translate({ text: '1 '.repeat(100_000) }, apiKeys[2])).toMatchObject({ status: 'completed' });
+    expect(await stalled[0].answered).toMatchObject({ status: 503 });
+  });
+
+  test('are ended if they stall or only trickle, and a slow one that keeps coming is not', async () => {
+    const gateway = await (await startShared({ timings: { uploadStallMs: 1500 } })).start();
+    const chunk = '1 '.repeat(10_000);
+    let chunksLeft = 30;
+    const [stalled, trickling] = [await declare(gateway.url, GREEDY), await declare(gateway.url, GREEDY)];
+    const slow = await declare(gateway.url, MODEST, chunksLeft * chunk.length);
+    const sending = setInterval(() => {
+      trickling.outgoing.write('1');
+      if (chunksLeft-- > 0) slow.outgoing.write(chunk);
+    }, 100);
+    await forTest({ close: () => clearInterval(sending) });
+
+    for (const { answered } of [stalled, trickling])
+      expect(await answered).toMatchObject({ status: 408, json: { code: 'upload_stalled' } });
+    expect((await slow.answered)!.status).toBeLessThan(300);
+  });
 });
 
 test("a large job is not assembled behind all of another tenant's", async () => {

@@ -84,6 +84,7 @@ export class Intake {
     let reply: CreationReply | undefined;
     try {
       await newJob.addSource(new JobSources(this.blobs), specified.source, read.file);
+      if (newJob.hasFiles) await this.blobs.files!.budget?.require(tenant, newJob.fileBytes, newJob.outputFileBytes);
       reply = await newJob.store(this.redis, this.memoryBudget, admission);
     } finally {
       // If this fails, the sweep erases them later.

@@ -39,8 +39,10 @@ export type Admission = [idempotencyKey: string, maxBacklog: number, fingerprint
 
 /** A planned job, compressed and ready to be stored. Until `store` has ended well, no job exists. */
 export class NewJob {
-  /** Whether some of it is stored outside Redis. */
-  hasFiles = false;
+  /** What it has stored outside Redis. */
+  fileBytes = 0;
+  /** About what its results will take there. */
+  outputFileBytes = 0;
   private readonly work: Field[] = [];
   private readonly chunks: Chunk[] = [];
   private readonly votes: Vote[] = [];
@@ -66,6 +68,10 @@ export class NewJob {
     for (const [item, language] of languages) this.work.push([`language:${item}`, language]);
   }
 
+  get hasFiles(): boolean {
+    return this.fileBytes > 0;
+  }
+
   add(to: string, { parts, outcomes, votes, memoryCharacters }: Division): void {
     const provider = providersFor(this.spec, to)[0]!;
     for (const vote of votes) this.votes.push(vote);
@@ -87,11 +93,13 @@ export class NewJob {
     for (const [name, blob] of Object.entries(blobs)) {
       if (!blob) continue;
       this.record[name] = JSON.stringify(blob);
-      this.hasFiles ||= !blob.chunkEnds;
+      if (!blob.chunkEnds) this.fileBytes += blob.size;
     }
     // A result takes what its source does, but for a binary file's, which holds little besides the text.
     const most = source.file ? BYTES_PER_FILE_CHARACTER * this.spec.sourceCharacters : Infinity;
     this.outputBytes = Math.min(most, bytesOf(this.chunks)) * this.spec.to.length;
+    this.outputFileBytes = Math.min(most, this.fileBytes) * this.spec.to.length;
+    if (this.hasFiles) this.record.outputFileBytes = this.outputFileBytes;
   }
 
   async store(redis: Redis, memoryBudget: MemoryBudget, admission: Admission): Promise<CreationReply> {

@@ -36,6 +36,7 @@ export class Uploads {
     const receive: Receive = async (bytes) => {
       const held = await holdIfSmall(bytes, files ? MAX_SMALL_BYTES : Infinity);
       if (held instanceof Uint8Array) return held;
+      await files!.budget?.require(tenant, 0, 0);
       const hash = createHash('sha256');
       const hashed = async function* (): AsyncGenerator<Uint8Array> {
         for await (const chunk of held) {

@@ -4,6 +4,7 @@ import { FILES_KEY, isMarker } from '../../blobs/agree-on-storage.js';
 import type { Bytes } from '../../core/byte-source.js';
 import { timings } from '../../core/timings.js';
 import type { JobRef } from '../model/spec.js';
+import type { FileBudget } from './file-budget.js';
 import { jobOfName, scriptArguments } from './keys.js';
 import { DUE_FILES, GIVE_UP_FILES, NOTE_FILES } from './scripts.js';
 
@@ -17,6 +18,8 @@ export class JobFiles {
   constructor(
     private readonly redis: Redis,
     readonly blobs: Blobs,
+    /** Absent where there is only one tenant. */
+    readonly budget?: FileBudget,
   ) {}
 
   async put(job: JobRef, name: string, bytes: Bytes): Promise<{ size: number }> {

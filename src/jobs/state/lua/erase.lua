@@ -12,7 +12,8 @@ for _, index in indexPrefixes(job, redis.call('GET', job.label)) do
 end
 redis.call('ZREM', DUE_JOBS, job.name)
 redis.call('UNLINK', job.record, job.work, job.blobs, job.waiting, job.held, job.label)
-countBytes(job, nil)
+countBytes(IN_REDIS, job, 0)
+countBytes(IN_FILES, job, 0)
 if not redis.call('ZSCORE', FILES, job.name) then return 'erased' end
 redis.call('ZADD', FILES, 0, job.name)
 return 'has files'

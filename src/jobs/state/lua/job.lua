@@ -18,6 +18,7 @@ local OUTBOX = 'transplice:job-outbox'
 -- The jobs that may have files outside Redis, by when those are to be erased. job-files.ts explains it.
 local FILES = 'transplice:files'
 local RESERVED_BYTES = 'transplice:reserved-bytes'
+local RESERVED_FILE_BYTES = 'transplice:reserved-file-bytes'
 
 local function openJob(tenant, id)
   local prefix = 'transplice:tenant:' .. tenant
@@ -54,6 +55,13 @@ local function indexPrefixes(job, label)
   return ipairs({ job.indexes, label and job.indexes .. label .. ':' or nil })
 end
 
+local function measure(job)
+  local isUnfinished = isActive(field(job, 'status'))
+  countBytes(IN_REDIS, job, bytesInRedis(job) + (isUnfinished and number(job, 'outputBytes') or 0))
+  if not redis.call('ZSCORE', FILES, job.name) then return end
+  countBytes(IN_FILES, job, bytesInFiles(job) + (isUnfinished and number(job, 'outputFileBytes') or 0))
+end
+
 local function setStatus(job, status)
   local old, label, sequence = unpack(redis.call('HMGET', job.record, 'status', 'label', 'sequence'))
   for _, index in indexPrefixes(job, label) do
@@ -62,8 +70,10 @@ local function setStatus(job, status)
   end
   redis.call('HSET', job.record, 'status', status)
   if isActive(status) ~= isActive(old) then
-    redis.call(isActive(status) and 'INCRBY' or 'DECRBY', RESERVED_BYTES, number(job, 'outputBytes'))
-    measure(job, isActive(status) and number(job, 'outputBytes') or 0)
+    local change, fileBytes = isActive(status) and 'INCRBY' or 'DECRBY', number(job, 'outputFileBytes')
+    redis.call(change, RESERVED_BYTES, number(job, 'outputBytes'))
+    if fileBytes > 0 then redis.call(change, RESERVED_FILE_BYTES, fileBytes) end
+    measure(job)
   end
 end
 

@@ -7,7 +7,7 @@
 
 for index = 3, #ARGV do
   local job = openJob(ARGV[1], ARGV[index])
-  if redis.call('ZSCORE', ARGV[2], job.id) and redis.call('HEXISTS', job.prefix .. ':jobs:bytes', job.id) == 0 then
-    measure(job, isActive(field(job, 'status')) and number(job, 'outputBytes') or 0)
+  if redis.call('ZSCORE', ARGV[2], job.id) and redis.call('HEXISTS', job.prefix .. IN_REDIS.jobs, job.id) == 0 then
+    measure(job)
   end
 end
