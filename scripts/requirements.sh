@@ -6,6 +6,7 @@ has() { command -v "$1" >/dev/null 2>&1; }
 
 has_redis() { has redis-server || has valkey-server; }
 has_apertium() { has apertium && apertium -l 2>/dev/null | grep -q 'eng-spa$'; }
+has_pyyaml() { has python3 && python3 -c 'import yaml' 2>/dev/null; }
 has_openssl() { has openssl; }
 has_chromium() { has chromium || has chromium-browser || has google-chrome; }
 
@@ -24,6 +25,9 @@ packages_for() {
     apt-get:redis) echo redis-server ;;
     dnf:redis | pacman:redis) echo valkey ;;
     apt-get:apertium) echo apertium apertium-eng-spa ;;
+    apt-get:pyyaml) echo python3-yaml ;;
+    dnf:pyyaml) echo python3-pyyaml ;;
+    pacman:pyyaml) echo python-yaml ;;
     *:apertium | :*) ;;
     *) echo "$2" ;;
   esac

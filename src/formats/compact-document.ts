@@ -1,5 +1,5 @@
 import type { MarkedText } from '../core/marks.js';
-import type { Document, DocumentWarning, Place, SegmentContext } from './document.js';
+import type { Document, DocumentWarning, FieldUse, Place, SegmentContext } from './document.js';
 
 /** From here on, what a read document holds is in proportion to its source. */
 const MAX_SOURCE_LENGTH = 1000;
@@ -33,6 +33,10 @@ export class CompactDocument implements Document {
 
   get segments(): readonly MarkedText[] {
     return typeof this.held === 'string' ? [this.held] : this.held;
+  }
+
+  get fields(): readonly FieldUse[] | undefined {
+    return this.read(this.source).fields;
   }
 
   placeOf(segment: number): Place {

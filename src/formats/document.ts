@@ -15,6 +15,10 @@ export interface DocumentOptions {
   blockElements?: string[];
   /** Names of further attributes to translate. */
   translateAttributes?: string[];
+  /** JSON and YAML: the paths to translate, and no others. CSV: the columns. */
+  fields?: string[];
+  /** Paths or columns to leave. */
+  skipFields?: string[];
   /** Literal terms that come back exactly as they are. */
   keepTerms?: string[];
   /** Default true. */
@@ -42,6 +46,28 @@ export interface DocumentWarning extends Place {
   message: string;
 }
 
+/** docs/data-files.md explains each. */
+export const LEFT_REASONS = [
+  'data',
+  'key',
+  'word',
+  'name',
+  'boolean',
+  'metadata',
+  'other_language',
+  'not_listed',
+  'skipped',
+] as const;
+export type LeftReason = (typeof LEFT_REASONS)[number];
+
+/** What becomes of the strings at one path of a data file. A path has several if they do not all fare alike. */
+export interface FieldUse {
+  path: string;
+  translated: boolean;
+  values: number;
+  reason?: LeftReason;
+}
+
 /** What a document says about a segment, for a translator. None of it is translated. */
 export interface SegmentContext {
   /** What a program knows the text by, such as a resource's name. */
@@ -59,6 +85,8 @@ export interface Document<Output = Iterable<string>> {
    * marks from 1, so that equal prose gives equal segments whatever its tags hold.
    */
   readonly segments: readonly MarkedText[];
+  /** Those of a data file. */
+  readonly fields?: readonly FieldUse[];
   readonly warnings: readonly DocumentWarning[];
   /**
    * For a document whose segments differ by target, as plural forms do: the one to translate and assemble for that

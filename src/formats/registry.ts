@@ -1,9 +1,12 @@
+import { csv } from './csv/format.js';
 import type { Format } from './format.js';
 import { html } from './html/format.js';
+import { json } from './json/format.js';
 import { text } from './text/format.js';
 import { xml } from './xml/format.js';
+import { yaml } from './yaml/format.js';
 
-const REGISTERED = [text, html, xml];
+const REGISTERED = [text, html, xml, json, yaml, csv];
 
 export type FormatId = (typeof REGISTERED)[number]['id'];
 

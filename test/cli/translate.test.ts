@@ -114,9 +114,9 @@ describe('a file that no format reads', () => {
 
   test('is refused on standard input', async () => {
     const command = (await inFolder({})).start('- --to es');
-    command.child.stdin.end('{"sale": true}');
+    command.child.stdin.end('{\\rtf1 Hi}');
 
-    expect(await command.ended).toEqual({ code: 1, stdout: '', stderr: expect.stringContaining('This is JSON') });
+    expect(await command.ended).toEqual({ code: 1, stdout: '', stderr: expect.stringContaining('This is RTF') });
   });
 
   test('is passed over in a folder, by name, as are files for machines', async () => {

@@ -29,8 +29,6 @@ test.each([
 
 test.each([
   ['Markdown by its name', '&filename=a.md', 'text/plain', 'Run it', /Markdown/],
-  ['JSON by its name', '&filename=a.json', 'application/json', '{"text": "Hi"}', /JSON/],
-  ['a table by its type', '', 'text/csv', 'a,b', /CSV/],
   ['RTF by its content', '', 'text/plain', '{\\rtf1 Hi}', /RTF/],
   ['a PDF whatever is said of it', '&format=text&charset=latin1&filename=a.txt', 'text/html', '%PDF-1.4\n', /a PDF/],
   ['a template of settings', '&filename=app.j2', 'text/plain', 'name: {{ name }}\nmode: fast', /template of code/],
@@ -47,24 +45,21 @@ test('the client names a file to the gateway, and a stated format reads any text
 
   await expect(client().translate({ document, ...pair })).rejects.toMatchObject(refusal);
   await expect(client().translate({ document, label: 'in a form', ...pair })).rejects.toMatchObject(refusal);
-  await expect(
-    client().translate({ document: new Blob(['1'], { type: 'application/json' }), ...pair }),
-  ).rejects.toMatchObject(refusal);
-  await expect(client().translate({ text: ['Hi', '{"a": "b"}'], ...pair })).rejects.toThrow('"text[1]" is JSON');
+  await expect(client().translate({ text: ['Hi', '{"a": "b"}'], ...pair })).rejects.toThrow(
+    '"text[1]" looks like a document in JSON',
+  );
   expect((await client().translate({ document, format: 'text', ...pair })).translations.es).toBe('RUN IT');
 });
 
-test("the vendors' text calls read an XML document as XML, and refuse a JSON one", async () => {
+test("the vendors' text calls read an XML document as XML, and a JSON one as JSON", async () => {
   const deepl = (text: string) => post('/v2/translate', { text: [text], target_lang: 'es' });
   const intento = (text: string) => post('/ai/text/translate', { context: { text, ...pair } });
   const xml = '<?xml version="1.0"?><note kind="a">Hi</note>';
 
   expect((await deepl(xml)).json.translations[0].text).toBe(xml.replace('Hi', 'HI'));
   expect((await intento(xml)).json.results).toEqual([xml.replace('Hi', 'HI')]);
-  for (const call of [deepl, intento]) {
-    const { status, json } = await call('{"sale": true}');
-    expect([status, JSON.stringify(json)]).toEqual([400, expect.stringContaining('is JSON')]);
-  }
+  expect((await deepl('{"title": "Hi"}')).json.translations[0].text).toBe('{"title": "HI"}');
+  expect((await intento('{"title": "Hi"}')).json.results).toEqual(['{"title": "HI"}']);
 });
 
 test('the formats are listed, each with what a caller needs to send it', async () => {

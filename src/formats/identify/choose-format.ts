@@ -1,7 +1,7 @@
 import type { Format } from '../format.js';
 import { formatByExtension, formatByMediaType, type FormatId } from '../registry.js';
 import { extensionOf, isForMachines, withoutTemplateExtension } from './file-names.js';
-import { fileForMachines, kindByExtension, kindByMediaType, unsupportedFormat } from './refusals.js';
+import { CODE, fileForMachines, kindByExtension, kindByMediaType, unsupportedFormat } from './refusals.js';
 
 /** What tools send for any file, and so no statement about this one. */
 const SAYS_NOTHING = ['', 'text/plain', 'application/octet-stream', 'application/x-www-form-urlencoded'];
@@ -18,6 +18,8 @@ export function chooseFormat(name = '', mediaType = ''): Format<FormatId> | unde
   if (isForMachines(name)) throw fileForMachines();
   const extension = tellingExtension(name);
   const named = formatByExtension(extension);
+  // A template of JSON or YAML is not yet either.
+  if (named?.options.includes('fields') && withoutTemplateExtension(name)) throw unsupportedFormat(CODE);
   if (named) return named;
   const kind = kindByExtension(extension);
   if (kind) throw unsupportedFormat(kind);

@@ -7,6 +7,9 @@ const FOR_MACHINES = new RegExp(
     String.raw`(?:(?:dev|test|docs?)[-_])?requirements(?:[-_.](?:dev|tests?|docs?|prod|base|lock|ci))?\.txt`,
     String.raw`(?:.*[-_.])?sitemap.*\.xml`,
     String.raw`(?:browserconfig|crossdomain|clientaccesspolicy|bingsiteauth|opensearch|pom|build|ivy|web|androidmanifest|phpunit|phpcs|logback|log4j2?|checkstyle|persistence)\.xml`,
+    String.raw`(?:package|composer|bower|deno|jsr|lerna|nx|turbo|angular|nest-cli|biome|renovate|vercel|netlify|firebase|devcontainer|jsconfig|typedoc|npm-shrinkwrap|manifest|asset-manifest|launchsettings|cspell|crowdin|transplice)\.(?:jsonc?|ya?ml)`,
+    String.raw`(?:(?:.*[-.])?(?:lock|config|schema|openapi|swagger)|(?:tsconfig|appsettings|openapi|swagger|(?:docker-)?compose)(?:[-.].*)?|\..*)\.(?:jsonc?|ya?ml)`,
+    String.raw`(?:_config|mkdocs|hugo|action|dependabot|codecov|pnpm-workspace|pubspec|analysis_options|l10n|chart|kustomization|serverless|appveyor|cloudbuild|buildspec|(?:azure|bitbucket)-pipelines|database|secrets|credentials)\.ya?ml`,
     // Bundlers collect the licence comments of a script in these.
     String.raw`.*\.(?:js|css)\.(?:license|legal)\.txt`,
     // These prove to a search engine who owns a site.

@@ -18,10 +18,9 @@ const KINDS: [extensions: string, what: string, cure?: string][] = [
   ['md markdown mdown mkd mdx', 'Markdown'],
   ['rst adoc asciidoc org textile', 'text with lightweight markup'],
   ['tex latex', 'LaTeX'],
-  ['json jsonc json5 jsonl ndjson arb webmanifest ipynb', 'JSON'],
-  ['yaml yml', 'YAML'],
-  ['csv tsv', 'a CSV or TSV table'],
-  ['toml ini cfg conf config env lock service', 'a configuration file'],
+  ['json5', 'JSON5'],
+  ['ipynb', 'a notebook'],
+  ['toml ini cfg conf config env lock service webmanifest', 'a configuration file'],
   ['properties strings stringsdict xcstrings ftl', 'a locale file'],
   ['xlf xliff sdlxliff mqxliff', 'XLIFF'],
   ['tmx', 'a TMX translation memory'],
@@ -74,6 +73,6 @@ export function unsupportedFormat({ what, cure }: Kind, subject = 'This'): Gatew
 }
 
 export function fileForMachines(): GatewayError {
-  const message = `By its name this is a file that programs read, and translating it would break it. Copy it as it is. If it is prose after all, ${STATE_TEXT}.`;
+  const message = `By its name this is a file that programs read, and translating it would break it. Copy it as it is. If it has prose after all, state its "format" (--format on the command line), such as "text".`;
   return new GatewayError('unsupported_format', message, { field: 'format' });
 }

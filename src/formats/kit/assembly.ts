@@ -109,8 +109,9 @@ export class Assembly {
     let index = countBelow(start, rewrites.length, (at) => rewrites[at]!.start);
     for (let rewrite = rewrites[index]; rewrite && rewrite.start < end; rewrite = rewrites[++index]) {
       if (rewrite.whenChanged && !this.hasChanged(...rewrite.whenChanged)) continue;
-      const first = rewrite.segments ? this.firstFrom(rewrite.start) : 0;
-      const text = rewrite.write(this.target, this.translations.slice(first, first + (rewrite.segments?.length ?? 0)));
+      const { start: at, segments } = rewrite.sharesWith ?? rewrite;
+      const first = segments ? this.firstFrom(at) : 0;
+      const text = rewrite.write(this.target, this.translations.slice(first, first + (segments?.length ?? 0)));
       if (text === undefined) continue;
       output += this.source.slice(start, rewrite.start) + text;
       start = rewrite.end;

@@ -5,6 +5,12 @@ export const checkDepth = limit(250_000, 'elements open at once');
 export const checkRunLength = limit(2_000_000, 'tags, words between tags, escapes or line wraps in one paragraph');
 export const checkCodeCount = limit(2_000_000, 'blocks of code or branches of messages');
 export const checkSegmentCount = limit(5_000_000, 'segments');
+export const checkValueCount = limit(2_000_000, 'values');
+export const checkColumnCount = limit(100_000, 'cells in one row');
+export const checkYamlTokenCount = limit(3_000_000, 'tokens of YAML');
+export const checkYamlDepth = limit(200, 'levels of nesting');
+
+export const MAX_LISTED_FIELDS = 10_000;
 
 function limit(most: number, what: string): (count: number) => void {
   return (count) => {

@@ -1,5 +1,5 @@
 import type { MarkedText } from '../../core/marks.js';
-import type { Document, DocumentOptions, DocumentWarning, Place, SegmentContext } from '../document.js';
+import type { Document, DocumentOptions, DocumentWarning, FieldUse, Place, SegmentContext } from '../document.js';
 import { Assembly } from './assembly.js';
 import type { Contexts } from './contexts.js';
 import { type FindPlaceholders, placeholderFinder } from './placeholders.js';
@@ -38,6 +38,7 @@ export function readSpliced(
 /** A source and the places where it changes. A reader fills it in. */
 export class SplicedDocument implements Document, Reading {
   readonly warnings: DocumentWarning[] = [];
+  readonly fields: FieldUse[] = [];
   readonly splices = new Splices();
   readonly findPlaceholders: FindPlaceholders;
   differsByTarget = false;

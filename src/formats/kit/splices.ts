@@ -14,6 +14,8 @@ export interface Rewrite {
    * No other segment may start at `start`.
    */
   segments?: readonly MarkedText[];
+  /** Another rewrite, whose translations this one is given too. Neither may be in an embedding. */
+  sharesWith?: Rewrite;
   /** It is made only if a segment that starts in this range of the source has changed. */
   whenChanged?: [start: number, end: number];
 }

@@ -17,6 +17,8 @@ const documentOptionsSchema = z.object({
   inlineElements: names.optional().describe('XML: elements that stay inside their sentence.'),
   blockElements: names.optional().describe('XML: elements that always separate segments.'),
   translateAttributes: names.optional().describe('Further attributes to translate.'),
+  fields: names.optional().describe('JSON and YAML: the only paths to translate, such as items.*.title. CSV: columns.'),
+  skipFields: names.optional().describe('JSON and YAML: paths to leave. CSV: columns.'),
   keepTerms: z.array(term).max(10_000).optional().describe('Literal terms that come back exactly as they are.'),
   protectPlaceholders: z.boolean().optional().describe('Keep placeholders, URLs and e-mail addresses. Default true.'),
   translateMetaDescription: z

@@ -1,0 +1,12 @@
+import type { Format } from '../format.js';
+
+export const csv: Format<'csv'> = {
+  id: 'csv',
+  name: 'CSV',
+  extensions: ['.csv', '.tsv'],
+  mediaTypes: ['text/csv', 'application/csv', 'text/tab-separated-values'],
+  options: ['fields', 'skipFields', 'keepTerms', 'protectPlaceholders', 'splitLines'],
+  preview: 'source',
+  decoding: 'text',
+  load: async () => (await import('./reader.js')).read,
+};

@@ -1,0 +1,107 @@
+import { GatewayError } from '../../core/errors.js';
+import { groupBy } from '../../core/group-by.js';
+import { kindOfKey } from '../data/key-kinds.js';
+import { languageOfKey } from '../data/language-keys.js';
+import { shapeOf } from '../data/value-shapes.js';
+import type { DocumentOptions } from '../document.js';
+import { type Cell, type Dialect, rowsOf } from './scan-csv.js';
+
+/** In a tie the earlier wins: prose is full of commas, and has few of the others. */
+const DELIMITERS = ['\t', ';', '|', ','];
+const SAMPLED_ROWS = 50;
+
+/** What a table does not declare. */
+export interface Layout {
+  dialect: Dialect;
+  /** Where the table begins, after any title. */
+  start: number;
+  header: Cell[] | undefined;
+  /** Nothing but its place suggests that the header is one. */
+  isHeaderGuessed: boolean;
+}
+
+export function findLayout(source: string, options: DocumentOptions): Layout {
+  const dialect = findDialect(source, options.filename);
+  const rows = sample(source, dialect);
+  const filled = (row: Cell[]): number => row.filter(({ text }) => text.trim()).length;
+  const isWide = rows.filter((row) => filled(row) > 1).length > rows.length / 3;
+  const { width } = usualWidth(rows);
+  const isTitle = (row: Cell[]): boolean => isWide && (filled(row) < 2 || (isComment(row) && row.length !== width));
+  const at = Math.max(
+    0,
+    rows.findIndex((row) => !isTitle(row)),
+  );
+  const first = rows[at] ?? [];
+  const verdict = judgeHeader(first, rows.slice(at + 1), options);
+  return {
+    dialect,
+    start: first[0]?.start ?? 0,
+    header: verdict === 'data' ? undefined : first,
+    isHeaderGuessed: verdict === 'guess',
+  };
+}
+
+export function isComment(row: readonly Cell[]): boolean {
+  return row[0]!.text.startsWith('#');
+}
+
+function findDialect(source: string, filename = ''): Dialect {
+  const stated = /^"?sep=([,;|\t])"?\r?\n/i.exec(source);
+  const dialectOf = (delimiter: string): Dialect => {
+    const isPadded =
+      delimiter !== '\t' &&
+      new RegExp(`^[^${delimiter}\\n]*(?:[${delimiter}] [^${delimiter}\\n]*)+(?:\\n|$)`).test(source.slice(0, 2000));
+    return { delimiter, start: stated?.[0].length ?? 0, isPadded };
+  };
+  if (stated) return dialectOf(stated[1]!);
+  const usual = dialectOf(/\.tsv$/i.test(filename) ? '\t' : ',');
+  let [best, bestShare] = [usual, 0.5];
+  for (const dialect of DELIMITERS.map(dialectOf)) {
+    const rows = sample(source, dialect);
+    const { width, count } = usualWidth(rows);
+    // Read with the wrong delimiter, quoted cells fall apart.
+    const broken = rows.filter((row) => row.some(({ isQuoted, text }) => !isQuoted && /^"|[,;\t]"/.test(text))).length;
+    const share = (count - broken / 2) / rows.length;
+    if (width > 1 && share > bestShare) [best, bestShare] = [dialect, share];
+    if (best === usual && usual.delimiter === '\t') break;
+  }
+  return best;
+}
+
+/** The first rows that are not blank. A fault among them is reported when the table is read. */
+function sample(source: string, dialect: Dialect): Cell[][] {
+  const rows: Cell[][] = [];
+  try {
+    for (const row of rowsOf(source, dialect)) {
+      if (row.some(({ text }) => text.trim()) && rows.push(row) === SAMPLED_ROWS) break;
+    }
+  } catch (error) {
+    if (!(error instanceof GatewayError)) throw error;
+  }
+  return rows;
+}
+
+function usualWidth(rows: readonly Cell[][]): { width: number; count: number } {
+  const widths = [...groupBy(rows, (row) => row.length)].map(([width, own]) => ({ width, count: own.length }));
+  return widths.sort((one, other) => other.count - one.count || other.width - one.width)[0] ?? { width: 0, count: 0 };
+}
+
+function judgeHeader(
+  row: Cell[],
+  below: Cell[][],
+  { fields = [], skipFields = [] }: DocumentOptions,
+): 'header' | 'guess' | 'data' {
+  const names = row.map(({ text }) => text.trim());
+  const named = new Set([...fields, ...skipFields].map((name) => name.trim().toLowerCase()));
+  if (names.some((name) => /\D/.test(name) && named.has(name.toLowerCase()))) return 'header';
+  const hasNumber = (text = ''): boolean => /\d/.test(text) && !/\p{L}{2}.*\s/u.test(text.slice(0, 100));
+  const headsNumbers = (name: string, column: number): boolean =>
+    /^\D+$/.test(name) && below.length > 0 && below.every((cells) => hasNumber(cells[column]?.text));
+  if (names.some(headsNumbers)) return 'header';
+  if (hasNumber(names[0]) || names.some((name) => /:\/\/|\w@\w|<\/|\p{L}{3}[.!。]$/u.test(name))) return 'data';
+  const isKnown = (name: string): boolean =>
+    shapeOf(name) !== 'sentence' &&
+    (kindOfKey(name) !== 'unknown' || /^name$/i.test(name) || languageOfKey(name.toLowerCase()) !== undefined);
+  if (names.some(isKnown)) return 'header';
+  return below.length === 0 || names.some((name) => shapeOf(name) === 'sentence') ? 'data' : 'guess';
+}

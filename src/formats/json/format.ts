@@ -1,0 +1,12 @@
+import type { Format } from '../format.js';
+
+export const json: Format<'json'> = {
+  id: 'json',
+  name: 'JSON',
+  extensions: ['.json', '.jsonc', '.jsonl', '.ndjson', '.arb'],
+  mediaTypes: ['application/json', 'text/json', 'application/jsonl', 'application/x-ndjson'],
+  options: ['fields', 'skipFields', 'keepTerms', 'protectPlaceholders', 'updateLang', 'splitLines'],
+  preview: 'source',
+  decoding: 'text',
+  load: async () => (await import('./reader.js')).read,
+};

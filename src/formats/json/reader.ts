@@ -1,0 +1,4 @@
+import { treeReader } from '../data/read-tree.js';
+import { scanJson } from './scan-json.js';
+
+export const read = treeReader(scanJson);

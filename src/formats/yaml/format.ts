@@ -1,0 +1,12 @@
+import type { Format } from '../format.js';
+
+export const yaml: Format<'yaml'> = {
+  id: 'yaml',
+  name: 'YAML',
+  extensions: ['.yaml', '.yml'],
+  mediaTypes: ['application/yaml', 'application/x-yaml', 'text/yaml', 'text/x-yaml'],
+  options: ['fields', 'skipFields', 'keepTerms', 'protectPlaceholders', 'updateLang', 'splitLines'],
+  preview: 'source',
+  decoding: 'text',
+  load: async () => (await import('./reader.js')).read,
+};
