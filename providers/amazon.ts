@@ -57,6 +57,9 @@ const CODE_BY_NAME: Record<string, ProviderErrorCode> = {
 };
 
 const translationReply = z.object({ TranslatedText: z.string(), SourceLanguageCode: z.string().optional() });
+/** Its list of languages does not say. See https://docs.aws.amazon.com/translate/latest/dg/customizing-translations-formality.html */
+const CODES_WITH_FORMALITY = ['de', 'es', 'es-MX', 'fr', 'fr-CA', 'hi', 'it', 'ja', 'ko', 'nl', 'pt-PT'];
+
 const languagesReply = z.object({
   Languages: z.array(z.object({ LanguageCode: z.string() })),
   NextToken: z.string().nullish(),
@@ -110,7 +113,8 @@ export const amazon: ProviderType<z.infer<typeof settings>> = {
           NextToken = page.NextToken ?? undefined;
         } while (NextToken);
         const tags = CODES.offered(codes);
-        return { sources: tags, targets: tags };
+        const withoutFormality = tags.filter((tag) => !CODES_WITH_FORMALITY.includes(CODES.codeOf(tag)));
+        return { sources: tags, targets: tags, withoutFormality };
       },
       async translate(request, signal) {
         const results: TextResult[] = [];
@@ -125,7 +129,8 @@ export const amazon: ProviderType<z.infer<typeof settings>> = {
             );
             results.push({ text: reply.TranslatedText, from: CODES.detected(reply.SourceLanguageCode) });
           } catch (error) {
-            if (request.texts.length === 1 || !(error instanceof ProviderError) || error.kind !== 'text') throw error;
+            if (request.texts.length === 1 || !(error instanceof ProviderError)) throw error;
+            if (error.kind !== 'text') throw results.some((result) => 'text' in result) ? error.asBilled() : error;
             results.push(error);
           }
         }

@@ -4,6 +4,7 @@ import { matchPair } from '../src/engines/language-list.js';
 import { strictSettings } from '../src/engines/settings.js';
 import { LONG_RUN, partWords, rejoinWords } from './apertium-long-runs.js';
 import { INSTALL_APERTIUM, installedModes, runApertium, type Mode } from './apertium-program.js';
+import { addFences, removeFences } from './apertium-separators.js';
 import { hideCharacters, showCharacters } from './character-tags.js';
 import { defineLimits, ProviderError, type Languages, type ProviderType, type TranslationRequest } from './provider.js';
 
@@ -24,6 +25,8 @@ export const apertium: ProviderType = {
     return {
       limits: defineLimits('bytes', { maxItemLength: PART_BYTES, maxTotalLength: PART_BYTES }),
       markup: true,
+      // Release 0.1.0 remembered answers whose words had crossed a separator.
+      memoryEdition: ({ text, markup = true }) => (addFences(text) === text ? markup : `${markup} fenced`),
       detects: false,
       options: [],
       concurrency: Math.min(availableParallelism(), 8),
@@ -72,7 +75,7 @@ function requestBody(request: TranslationRequest): string {
   let html = '';
   mapParagraphs(request, (paragraph) => {
     // A soft hyphen belongs to the source word's spelling, and would hide the word from the dictionary.
-    const safe = hideCharacters(paragraph.replaceAll('\u00ad', '').normalize(), FRAGILE);
+    const safe = hideCharacters(addFences(paragraph.replaceAll('\u00ad', '').normalize()), FRAGILE);
     html += `<p>${safe}</p>\n`;
     return '';
   });
@@ -94,7 +97,7 @@ function mapParagraphs({ texts, markup }: TranslationRequest, replace: (paragrap
 
 /** Apertium leaves a space after each sentence and for each word that it drops. */
 function readAnswer(answer: string, source: string): string {
-  const spaced = answer
+  const spaced = removeFences(answer, source)
     .replace(/ +/g, ' ')
     .replace(/(?<=(?:^| )(?:<\/?[gc]\d+>)+) /g, '')
     .replace(/^ | $|(?<=<u32\/>) /g, '');

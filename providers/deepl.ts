@@ -50,6 +50,9 @@ const TARGETS = new LanguageCodes({
 const MARKUP = { tag_handling: 'xml', tag_handling_version: 'v2', outline_detection: false, splitting_tags: ['p'] };
 /** Version 2 may refuse XML that has no single root. Tags are not billed. */
 const ROOT_TAGS = /<\/?root ?\/?>/g;
+const inRoot = (text: string): string => `<root>${text}</root>`;
+/** Release 0.1.0 asked for plain French and German in their place, and remembered the answers under these tags. */
+const BETA_VARIANTS = ['fr-CA', 'de-CH'];
 /** HTML may hold these, but they make XML malformed, which DeepL refuses. */
 const NOT_IN_XML = /[^\t\n\r -\ufffd]/g;
 
@@ -74,6 +77,8 @@ export const deepl: ProviderType<z.infer<typeof settings>> = {
     return {
       limits: defineLimits('codePoints', { maxArrayLength: 50, maxRequestLength: 128 * 1024 }),
       markup: true,
+      markupOverhead: inRoot('').length,
+      memoryEdition: ({ to, markup = true }) => (BETA_VARIANTS.includes(to) ? `${markup} regional` : markup),
       detects: 'text',
       options: ['formality', 'context', 'glossaryId'],
       concurrency: 8,
@@ -88,9 +93,11 @@ export const deepl: ProviderType<z.infer<typeof settings>> = {
           signal,
           reply: languagesReply,
         });
-        const plain = list.filter(({ features }) => features && !('tag_handling' in features));
-        const { sources, targets } = offered(plain);
-        return { ...offered(list), withoutMarkup: [...sources, ...targets] };
+        const lacking = (feature: string): Languages =>
+          offered(list.filter(({ features }) => features && !(feature in features)));
+        const plain = lacking('tag_handling');
+        const withoutFormality = lacking('formality').targets;
+        return { ...offered(list), withoutMarkup: [...plain.sources, ...plain.targets], withoutFormality };
       },
       async translate(request, signal) {
         if (request.options.glossaryId && !request.from) {
@@ -123,7 +130,7 @@ function offered(list: z.infer<typeof languagesReply>): Languages {
 
 function requestBody({ texts, markup, from, to, options }: TranslationRequest): string {
   return JSON.stringify({
-    text: markup ? texts.map((text) => `<root>${hideCharacters(text, NOT_IN_XML)}</root>`) : texts,
+    text: markup ? texts.map((text) => inRoot(hideCharacters(text, NOT_IN_XML))) : texts,
     source_lang: from && SOURCES.codeOf(from).toUpperCase(),
     target_lang: TARGETS.codeOf(to).toUpperCase(),
     // Otherwise a label or a slice of a sentence gains a capital and a full stop.

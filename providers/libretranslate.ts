@@ -1,6 +1,6 @@
 import { decodeHTML } from 'entities/decode';
 import { z } from 'zod';
-import { escapeText } from '../src/core/marks.js';
+import { escapeText, hasMarks } from '../src/core/marks.js';
 import type { Refusal } from '../src/engines/http.js';
 import { keySetting, strictSettings, urlSetting } from '../src/engines/settings.js';
 import { LanguageCodes } from './language-codes.js';
@@ -53,6 +53,8 @@ export const libretranslate: ProviderType<z.infer<typeof settings>> = {
       limits: defineLimits('codePoints', { maxItemLength: 5000, maxArrayLength: 50, maxTotalLength: 5000 }),
       // Its HTML mode translates each run of words between tags alone, so "She did <b>not</b> sign" loses its meaning.
       markup: false,
+      // Release 0.1.0 did send markup, and only its answers to texts with marks were wrong.
+      memoryEdition: ({ text, markup }) => markup !== false && !hasMarks(text),
       detects: 'request',
       options: [],
       concurrency: 2,

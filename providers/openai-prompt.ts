@@ -78,6 +78,7 @@ export function incompleteAnswer(message: string, texts: string[]): ProviderErro
   return new ProviderError(
     texts.length === 1 && isShort(texts[0]!) ? 'provider_bad_reply' : 'provider_request_too_large',
     message,
+    { mayBeBilled: true },
   );
 }
 

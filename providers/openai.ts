@@ -72,7 +72,8 @@ export const openai: ProviderType<z.infer<typeof settings>> = {
       } catch (error) {
         // A request that is refused for one of its fields has not been run or billed.
         if (defaults.dropRefused(sent, error)) return complete(request, signal);
-        throw error;
+        // Azure OpenAI charges for a prompt that its filter refuses.
+        throw error instanceof ProviderError && error.kind === 'text' ? error.asBilled() : error;
       }
     }
 
@@ -91,7 +92,9 @@ export const openai: ProviderType<z.infer<typeof settings>> = {
         const { message, finish_reason: finish } = choices[0]!;
         if (finish === 'length') throw incompleteAnswer('The model stopped at its token limit.', request.texts);
         if (finish === 'content_filter' || message.refusal) {
-          throw new ProviderError('provider_refused_text', 'The model or its content filter refused the text.');
+          throw new ProviderError('provider_refused_text', 'The model or its content filter refused the text.', {
+            mayBeBilled: true,
+          });
         }
         return readAnswer(message.content ?? '', request.texts);
       },

@@ -46,6 +46,8 @@ export interface Languages {
   pairs?: { from: string; to: string }[];
   /** Those for which a provider with `markup` takes plain text only, as source or as target. */
   withoutMarkup?: string[];
+  /** Targets for which a provider with the `formality` option ignores it. */
+  withoutFormality?: string[];
 }
 
 /** A provider states its limits and makes one call. Cutting, retrying and pacing are the gateway's work. */
@@ -53,6 +55,8 @@ export interface Provider {
   limits: Limits;
   /** Whether it takes requests with `markup`. */
   markup: boolean;
+  /** The characters, all ASCII, that it puts around each text of such a request. They count toward its limits. */
+  markupOverhead?: number;
   /** Whether it detects the source language of each text, one for the whole request, or none. */
   detects: 'text' | 'request' | false;
   options: readonly (keyof ProviderOptions)[];
@@ -67,6 +71,11 @@ export interface Provider {
   timeoutSeconds?: number;
   /** Whatever in its settings shapes its answers, such as a model's name. Part of the translation memory's key. */
   model?: string;
+  /**
+   * The part of a memory entry's key that is otherwise the `markup` setting, which is undefined unless the operator
+   * gave it. When a fix changes only some answers, another value for just those retires them and keeps the rest.
+   */
+  memoryEdition?(entry: { text: string; to: string; markup: boolean | undefined }): boolean | string;
   /** Left out by a provider that has no list and takes any language. */
   languages?(signal: AbortSignal): Promise<Languages>;
   /** The variant that it gives when asked for `to`, where that is known without its list. */
@@ -129,5 +138,10 @@ export class ProviderError extends Error {
     this.kind = KIND_BY_CODE[code];
     this.retryAfterMs = options.retryAfterMs;
     this.mayBeBilled = options.mayBeBilled ?? (code === 'provider_timeout' || code === 'provider_bad_reply');
+  }
+
+  /** The same failure, where it is known that the provider had begun the work. */
+  asBilled(): ProviderError {
+    return new ProviderError(this.code, this.message, { retryAfterMs: this.retryAfterMs, mayBeBilled: true });
   }
 }

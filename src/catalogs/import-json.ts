@@ -1,3 +1,4 @@
+import { pacedResult } from '../core/paced.js';
 import { readBundle, splitFormKey } from '../messages/bundle.js';
 import { quoted } from '../messages/files/locale-file.js';
 import { readJson } from '../messages/files/read-json.js';
@@ -8,7 +9,7 @@ import type { Importer } from './importer.js';
 export async function importJson(importer: Importer, content: string, locale: string): Promise<void> {
   const { editor } = importer;
   const isSource = locale === editor.settings.sourceLocale;
-  const texts = readJson(content);
+  const texts = await pacedResult(readJson(content));
   const ids = new Set<string>();
   const unfinished = new Set<string>();
   const filled: [key: string, text: string][] = [];

@@ -27,6 +27,9 @@ export function configureProvider(config: ProviderConfig, provider: Provider, cl
     identity: JSON.stringify([config.type, config.settings.url ?? '', provider.model ?? '']),
     limits: overrideLimits(provider.limits, config.limits ?? {}),
     markup,
+    markupOverhead: provider.markupOverhead,
+    memoryEdition:
+      provider.memoryEdition && ((text, to) => provider.memoryEdition!({ text, to, markup: config.markup })),
     detects: provider.detects,
     options: provider.options,
     concurrency: config.concurrency ?? provider.concurrency,
@@ -46,6 +49,9 @@ export function configureProvider(config: ProviderConfig, provider: Provider, cl
     },
     async takesMarkup({ from, to }) {
       return markup && !(await list?.get())?.withoutMarkup?.some((tag) => tag === from || tag === to);
+    },
+    async withoutFormality() {
+      return (await list?.get())?.withoutFormality ?? [];
     },
     async servedAs(from, to) {
       const languages = await list?.get();
@@ -68,7 +74,7 @@ export function configureProvider(config: ProviderConfig, provider: Provider, cl
         // With a target that it lists, what it lacks is the language that it detected in one of the texts.
         const detected = error.code === 'unsupported_language_pair' && !request.from;
         if (!detected || !(await list?.get())?.targets.includes(request.to)) throw error;
-        throw new ProviderError('provider_refused_text', error.message);
+        throw new ProviderError('provider_refused_text', error.message, { mayBeBilled: error.mayBeBilled });
       }),
   };
 }

@@ -24,12 +24,14 @@ export interface ProviderConfig {
 /** A provider with the operator's overrides applied. */
 export interface ConfiguredProvider extends Pick<
   Provider,
-  'limits' | 'markup' | 'detects' | 'options' | 'concurrency' | 'requestBody'
+  'limits' | 'markup' | 'markupOverhead' | 'detects' | 'options' | 'concurrency' | 'requestBody'
 > {
   name: string;
   type: string;
   /** Differs between any two providers whose answers may differ: type, URL and model, but never a key. */
   identity: string;
+  /** Where given, it stands for `markup` in the key of a text's memory entry. */
+  memoryEdition?: (text: string, to: string) => boolean | string;
   shareRequests: boolean;
   requestsPerSecond?: number;
   charactersPerMinute?: number;
@@ -44,6 +46,8 @@ export interface ConfiguredProvider extends Pick<
   matchPair(from: string | undefined, to: string): Promise<{ from?: string; to: string } | undefined>;
   /** Whether it takes markup for a pair that `matchPair` gave. */
   takesMarkup(pair: { from?: string; to: string }): Promise<boolean>;
+  /** Those of its listed targets for which it ignores `formality`. */
+  withoutFormality(): Promise<string[]>;
   /** The variant in which text for `to` comes back: `de` for `de-AT`. Undefined if its list lacks the pair. */
   servedAs(from: string | undefined, to: string): Promise<string | undefined>;
   /** Bounded by the time-out. Gives one result for each text or fails with a `ProviderError`, nothing else. */

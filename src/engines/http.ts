@@ -77,6 +77,7 @@ export class ProviderHttp {
     headers,
     signal,
   }: HttpCall): Promise<HttpReply> {
+    let status: number | undefined;
     try {
       const reply = await request(url, {
         dispatcher: this.#dispatcher,
@@ -89,10 +90,11 @@ export class ProviderHttp {
         body,
         signal,
       });
-      return { status: reply.statusCode, headers: reply.headers, text: await reply.body.text() };
+      status = reply.statusCode;
+      return { status, headers: reply.headers, text: await reply.body.text() };
     } catch (error) {
       signal?.throwIfAborted();
-      throw networkError(new URL(url).host, error);
+      throw networkError(new URL(url).host, error, status);
     }
   }
 
@@ -117,10 +119,15 @@ function readProxy(env: NodeJS.ProcessEnv, name: string): string {
   throw new StartupError(`${name} must be a URL such as http://proxy.example:3128.`);
 }
 
-function networkError(host: string, error: unknown): ProviderError {
+/** `status` is that of a reply that had begun. */
+function networkError(host: string, error: unknown, status: number | undefined): ProviderError {
   const { code = '' } = error as { code?: string };
   if (code === 'UND_ERR_RES_EXCEEDED_MAX_SIZE') {
     return new ProviderError('provider_bad_reply', `The reply is larger than ${MAX_REPLY_BYTES / 2 ** 20} MB.`);
+  }
+  if (status !== undefined) {
+    const message = `The reply from ${host} broke off after its status, ${status}.`;
+    return new ProviderError('provider_unavailable', message, { mayBeBilled: status < 300 });
   }
   const cure = /SELF_SIGNED|UNABLE_TO_(GET|VERIFY)/.test(code)
     ? ' To trust a private CA, set NODE_EXTRA_CA_CERTS.'

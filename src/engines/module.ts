@@ -25,7 +25,9 @@ interface OwnFailure {
 }
 
 /** A `Provider` of which only `limits` and `translate` are needed, and which can be written without an import. */
-interface OwnProvider extends Partial<Omit<Provider, 'limits' | 'translate' | 'servedAs'>> {
+interface OwnProvider extends Partial<
+  Omit<Provider, 'limits' | 'translate' | 'servedAs' | 'markupOverhead' | 'memoryEdition'>
+> {
   limits: Limits | (LimitOverrides & { unit?: Unit });
   translate(request: TranslationRequest, signal: AbortSignal): Promise<(Translation | string | OwnFailure)[]>;
 }
@@ -106,6 +108,7 @@ const ownLanguages = z.object({
   targets: z.array(tag),
   pairs: z.array(z.object({ from: tag, to: tag })).optional(),
   withoutMarkup: z.array(tag).optional(),
+  withoutFormality: z.array(tag).optional(),
 });
 
 export const ownModule: ProviderType<z.infer<typeof settings>> = {

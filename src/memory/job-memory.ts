@@ -7,22 +7,24 @@ import type { Claims, MemoryEntry, TranslationMemory } from './translation-memor
 
 /** The translation memory as one job sees it, through one provider. With `memory: false` it is empty and stays so. */
 export class JobMemory implements Recall {
-  private readonly scope: string;
+  private readonly scopes = new Map<boolean | string, string>();
 
   constructor(
     private readonly memory: TranslationMemory,
     private readonly tenant: string,
     private readonly spec: TranslationSettings,
-    provider: ConfiguredProvider,
+    private readonly provider: ConfiguredProvider,
     /** Given by a part that is about to send what the memory lacks. */
     private readonly claims?: Claims,
-  ) {
-    // A glossary is not part of this: its terms are marks by the time a text is looked up.
-    this.scope = digest(JSON.stringify([provider.identity, provider.markup, optionsFor(provider, spec)]));
-  }
+  ) {}
 
   async recall(from: string, to: string, texts: readonly MarkedText[]): Promise<(Remembered | Claimed | undefined)[]> {
-    const answers = await this.ask(this.preamble(`${from} ${to}`), texts);
+    const answers = await (this.provider.memoryEdition
+      ? this.ask(
+          '',
+          texts.map((text) => this.preamble(`${from} ${to}`, text, to) + text),
+        )
+      : this.ask(this.preamble(`${from} ${to}`), texts));
     return answers.map((answer) =>
       typeof answer === 'string' ? { translation: answer.slice(1), damaged: answer[0] === '!' || undefined } : answer,
     );
@@ -31,7 +33,7 @@ export class JobMemory implements Recall {
   remember(to: string, entries: readonly ({ from: string; text: MarkedText } & Remembered)[]): Promise<void> {
     return this.tell(
       entries.map(({ from, text, translation, damaged }) => ({
-        question: this.preamble(`${from} ${to}`) + text,
+        question: this.preamble(`${from} ${to}`, text, to) + text,
         answer: (damaged ? '!' : '=') + translation,
       })),
     );
@@ -54,8 +56,13 @@ export class JobMemory implements Recall {
     if (this.spec.memory) await this.memory.remember(this.tenant, entries);
   }
 
-  private preamble(subject: string): string {
-    return `${this.scope} ${subject}\n`;
+  private preamble(subject: string, text: MarkedText = '', to = ''): string {
+    const { provider, scopes } = this;
+    const edition = provider.memoryEdition?.(text, to) ?? provider.markup;
+    // A glossary is not part of this: its terms are marks by the time a text is looked up.
+    if (!scopes.has(edition))
+      scopes.set(edition, digest(JSON.stringify([provider.identity, edition, optionsFor(provider, this.spec)])));
+    return `${scopes.get(edition)} ${subject}\n`;
   }
 }
 

@@ -26,6 +26,15 @@ describe('import and export', () => {
     expect(JSON.parse(await catalog.export({ nested: true }))).toEqual(JSON.parse(fixture('en.json')));
   });
 
+  test.each([
+    ['i18next', 'application/json'],
+    ['po', 'text/x-gettext-translation'],
+  ])('an export as %s has the media type %s', async (format, type) => {
+    const catalog = await newCatalog(gateway, { syntax: 'i18next' });
+    const { headers } = await gateway.call('GET', `${catalog.base}/export?format=${format}`);
+    expect(headers.get('content-type')).toBe(`${type}; charset=utf-8`);
+  });
+
   test('a fault in the last file leaves nothing of the others, and is named by file, line and key', async () => {
     const catalog = new TranspliceClient(gateway).catalog('atomic');
     const files = [json('es', { a: 'Uno', b: 'Hola {nombre}' }), json('en', { a: 'One', b: 'Hi {name}' })];

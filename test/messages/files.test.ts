@@ -4,8 +4,10 @@ import { parsePo as eachEntry, writePoEntry } from '../../src/messages/files/po-
 import { readJson } from '../../src/messages/files/read-json.js';
 import { readPo as readEntries } from '../../src/messages/files/read-po.js';
 import { writeJson } from '../../src/messages/files/write-json.js';
+import { resultOf } from '../support/steps.js';
 
-const flat = (content: string) => Object.fromEntries([...readJson(content)].map(([key, { text }]) => [key, text]));
+const flat = (content: string) =>
+  Object.fromEntries([...resultOf(readJson(content))].map(([key, { text }]) => [key, text]));
 const parsePo = (content: string) => [...eachEntry(content)];
 const readPo = (content: string) => {
   const file = readEntries(parsePo(content));
@@ -26,26 +28,44 @@ describe('JSON', () => {
     expect(JSON.stringify(JSON.parse(nested(flat(content))))).toBe(JSON.stringify(JSON.parse(content)));
   });
 
+  test('comments, trailing commas and empty groups are passed over', () => {
+    expect(flat('// Top\n{"a": {}, /* old */ "b": ["x", [],], "c": "\\u00e9",}')).toEqual({ 'b.0': 'x', c: 'é' });
+  });
+
+  test.each(['"text"', '{}', '1'])('a file of many %s is read with breaks', (value) => {
+    const steps = readJson(`{"a": [${`${value},`.repeat(10_000)}]}`);
+    for (let step = 0; step < 10; step++) expect(steps.next().done).toBe(false);
+  });
+
   test('an id that is the start of another loses neither text when nested', () => {
     const bundle = Object.assign(Object.create(null), { 'a.b': 'x', 'a.b.c': 'y' });
     expect(flat(nested(bundle))).toEqual({ ...bundle });
   });
 
   test("FormatJS's extracted messages give their descriptions as context", () => {
-    expect(readJson('{"a.b": {"defaultMessage": "Book", "description": "A verb"}}').get('a.b')).toMatchObject({
-      text: 'Book',
-      context: 'A verb',
-    });
+    expect(resultOf(readJson('{"a.b": {"defaultMessage": "Book", "description": "A verb"}}')).get('a.b')).toMatchObject(
+      {
+        text: 'Book',
+        context: 'A verb',
+      },
+    );
   });
 
   test.each([
     ['{\n"a": "x"\n"b": "y"}', 'Line 3: this is not valid JSON (comma expected)'],
     ['{"a": {"b": "x"},\n"a.b": "y"}', 'Line 2: "a.b" has another text on line 1'],
     ['{"a": {\n"b": 3}}', 'Line 2: "a.b" is a number'],
+    ['{"a": "x"', 'close brace expected'],
+    ['{"a": "x\n"}', 'Line 1: this is not valid JSON'],
+    ['{"a": ["x",, "y"]}', 'value expected'],
+    ['{"a": oops}', 'value expected'],
+    ['{"a": -}', 'value expected'],
+    ['{"a": true}', '"a" is a boolean'],
+    ['{"a": "x"}\n{}', 'Line 2: this is not valid JSON (end of file expected)'],
     ['["x"]', 'expected an object'],
     ['{"a":'.repeat(100_000), 'nests more than 32 deep'],
   ])('a fault is refused with its line and key (%#)', (content, message) => {
-    expect(() => readJson(content)).toThrow(message);
+    expect(() => resultOf(readJson(content))).toThrow(message);
   });
 });
 

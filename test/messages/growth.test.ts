@@ -3,6 +3,7 @@ import { checkMessage } from '../../src/messages/check.js';
 import { expandMessage } from '../../src/messages/expand.js';
 import { readJson } from '../../src/messages/files/read-json.js';
 import { icuFor } from '../../src/messages/icu-fallback.js';
+import { resultOf } from '../support/steps.js';
 
 const row = (count, of) => Array.from({ length: count }, (_, index) => of(index)).join(' ');
 const expand = (text, to = 'es') =>
@@ -58,5 +59,5 @@ test('a name that every branch would repeat is refused if it is long', () => {
 
 test('a JSON file whose ids repeat a long key is refused', () => {
   const file = JSON.stringify({ ['k'.repeat(1900)]: Array(10_000).fill('') });
-  expect(() => readJson(file)).toThrow('too long');
+  expect(() => resultOf(readJson(file))).toThrow('too long');
 });

@@ -19,6 +19,21 @@ test('words never move between texts or paragraphs', async () => {
   expect(await translate(['The big\n\nhouse', 'The red', 'dog'])).toEqual(['El grande\n\nCasa', 'El rojo', 'Perro']);
 });
 
+test.each(['/', ' / ', ' | ', '\\', ' & ', ' > ', ' — ', ' → ', '+', ' • '])('no word crosses %j', async (sign) => {
+  expect(await translate([`red${sign}green house`, `Input${sign}output error`])).toEqual([
+    `Rojo${sign}casa verde`,
+    `Entrada${sign}error de salida`,
+  ]);
+});
+
+test('the words in a web address stay', async () => {
+  expect(await translate(['dog https://example.org/house/big'])).toEqual(['Perro https://example.org/house/big']);
+});
+
+test('no word crosses a sign between tags', async () => {
+  expect(await translate(['<g1>red</g1>/green house'], { markup: true })).toEqual(['<g1>Rojo</g1>/casa verde']);
+});
+
 test('a word that it drops entirely comes back as it was', async () => {
   expect(await translate(['will', 'dog\n\nwill.'])).toEqual(['will', 'Perro\n\nwill.']);
   expect(await translate(['<p><g1>will</g1></p><p>dog</p>'], { markup: true })).toEqual([

@@ -31,7 +31,7 @@ export class VendorJobs {
     private readonly deduplication: RequestDeduplication,
     private readonly bodies: Bodies,
     private readonly threads: Threads,
-    registry: ProviderRegistry,
+    private readonly registry: ProviderRegistry,
   ) {
     this.providers = registry.all.map(({ name, type, options, fallback }) => ({
       name,
@@ -49,7 +49,7 @@ export class VendorJobs {
     return this.bodies.with(request, response, async (bytes) => {
       const { content, ...converted } = await this.convert(tenant, name, {
         ...rawRequest(request, bytes),
-        providers: this.providers,
+        providers: name === 'intento' ? this.providers : await this.withTargets(),
       });
       const submitted = await this.deduplication.submit(tenant, content, converted.fingerprint);
       response.locals.jobId = submitted.job.id;
@@ -64,11 +64,22 @@ export class VendorJobs {
       call,
       (file, fields) => isBinaryDocument(file, fields, query),
       async (form) => {
-        const { content, fingerprint } = convertDeeplDocument(form, query, this.providers);
+        const { content, fingerprint } = convertDeeplDocument(form, query, await this.withTargets());
         const submitted = await this.deduplication.submit(call.tenant, content, fingerprint);
         call.response.locals.jobId = submitted.job.id;
         return { fingerprint, ...submitted };
       },
+    );
+  }
+
+  private withTargets(): Promise<ProviderFacts[]> {
+    return Promise.all(
+      this.providers.map(async (facts) => {
+        if (!facts.options.includes('formality')) return facts;
+        const provider = this.registry.choose(facts.name);
+        const [languages, withoutFormality] = await Promise.all([provider.languages(), provider.withoutFormality()]);
+        return { ...facts, targets: languages && { all: languages.targets, withoutFormality } };
+      }),
     );
   }
 

@@ -6,7 +6,11 @@ import { formatOfContent } from '../../formats/identify/check-content.js';
 import type { FormatId } from '../../formats/registry.js';
 import { MAX_ITEMS, type JobRequest, type SubmissionContent } from '../../jobs/index.js';
 
-export type ProviderFacts = Pick<ConfiguredProvider, 'name' | 'type' | 'options' | 'fallback'> & { isDefault: boolean };
+export type ProviderFacts = Pick<ConfiguredProvider, 'name' | 'type' | 'options' | 'fallback'> & {
+  isDefault: boolean;
+  /** Given with a request in DeepL's format, for a provider that has formality and a list of languages. */
+  targets?: { all: string[]; withoutFormality: string[] };
+};
 
 /** A request in a vendor's format, unread. Plain data, so that it can be handed to a thread. */
 export interface VendorRequest {

@@ -56,7 +56,7 @@ export function catalogFileRoutes({ catalogs, reader, remote }: CatalogParts, bo
         const locale = ownLocale(settings, query.locale ?? settings.sourceLocale);
         const file = await pacedBytes(writeLocaleFile(replica.lend(), settings, { ...query, locale }));
         response
-          .type(`${query.format === 'po' ? 'text/x-gettext-translation' : 'submission/json'}; charset=utf-8`)
+          .type(`${query.format === 'po' ? 'text/x-gettext-translation' : 'application/json'}; charset=utf-8`)
           .end(file);
       },
     }),

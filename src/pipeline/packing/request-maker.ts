@@ -23,7 +23,14 @@ export class RequestMaker {
       // One language for a whole request is right for only one item.
       maxArrayLength: template.from === undefined && provider.detects === 'request' ? 1 : undefined,
     });
-    this.sizer = new RequestSizer(limits, FORMS[form], (texts) => provider.requestBody({ ...template, texts }));
+    // Every text is measured by writing a body for it, so a long context is measured apart, and once.
+    const bare = { ...template, options: { ...template.options, context: undefined } };
+    const bytesOf = (each: typeof template): number =>
+      Buffer.byteLength(provider.requestBody({ ...each, texts: [''] }));
+    this.sizer = new RequestSizer(limits, FORMS[form], (texts) => provider.requestBody({ ...bare, texts }), {
+      bytes: template.options.context ? bytesOf(template) - bytesOf(bare) : 0,
+      length: template.markup ? (provider.markupOverhead ?? 0) : 0,
+    });
   }
 
   static async for(
@@ -95,10 +102,14 @@ export class RequestMaker {
   /** How much of each limit a request uses. */
   load(request: TranslationRequest): Required<LimitOverrides> {
     const { maxItemLength, maxTotalLength } = this.sizer.limits;
+    const around = this.sizer.overhead.length;
     return {
-      maxItemLength: request.texts.reduce((most, text) => Math.max(most, measure(text, maxItemLength.unit)), 0),
+      maxItemLength: request.texts.reduce(
+        (most, text) => Math.max(most, around + measure(text, maxItemLength.unit)),
+        0,
+      ),
       maxArrayLength: request.texts.length,
-      maxTotalLength: request.texts.reduce((sum, text) => sum + measure(text, maxTotalLength.unit), 0),
+      maxTotalLength: request.texts.reduce((sum, text) => sum + around + measure(text, maxTotalLength.unit), 0),
       maxRequestLength: Buffer.byteLength(this.provider.requestBody(request)),
     };
   }

@@ -9,6 +9,14 @@ export interface Size {
   bytes: number;
 }
 
+/** What a request carries besides what `requestBody` and the form show. */
+export interface Overhead {
+  /** In each request. */
+  bytes: number;
+  /** Around each element, in any unit of length. */
+  length: number;
+}
+
 /** Measures text as one provider's requests will carry it. */
 export class RequestSizer {
   /** The bytes of a request that has no elements, and those that each element adds around its text. */
@@ -22,16 +30,18 @@ export class RequestSizer {
     readonly limits: Limits,
     readonly form: Form,
     private readonly requestBody: (texts: string[]) => string,
+    readonly overhead: Overhead = { bytes: 0, length: 0 },
   ) {
     if (limits.maxRequestLength.max !== Infinity) {
       // A body that numbers its elements spends most on the last.
       const longest = Math.min(limits.maxArrayLength.max, 1001);
       this.emptyRequestBytes = this.emptyArrayBytes(1);
       if (longest > 1) this.elementBytes = this.emptyArrayBytes(longest) - this.emptyArrayBytes(longest - 1);
-      this.envelopeBytes = this.emptyRequestBytes - this.elementBytes;
+      this.envelopeBytes = overhead.bytes + this.emptyRequestBytes - this.elementBytes;
     }
-    this.wrapping = this.sizeOfEncoded(form.bundling.open + form.bundling.close);
-    this.separator = this.sizeOfEncoded(form.bundling.separator);
+    this.wrapping = this.measureText(form.bundling.open + form.bundling.close);
+    // Two pieces that share an element need its overhead only once.
+    this.separator = lengthen(this.measureText(form.bundling.separator), -overhead.length);
   }
 
   sizeOf(text: MarkedText): Size {
@@ -40,7 +50,9 @@ export class RequestSizer {
 
   /** Whether a request can hold this as its only element. */
   fitsAlone({ item, total, bytes }: Size): boolean {
-    return item <= this.limits.maxItemLength.max && this.fitsRequest(total, this.emptyRequestBytes + bytes);
+    return (
+      item <= this.limits.maxItemLength.max && this.fitsRequest(total, this.envelopeBytes + this.elementBytes + bytes)
+    );
   }
 
   fitsRequest(total: number, bytes: number): boolean {
@@ -53,7 +65,12 @@ export class RequestSizer {
     return count === 1 ? add(cost, this.wrapping) : cost;
   }
 
+  /** As an element by itself. */
   sizeOfEncoded(text: string): Size {
+    return lengthen(this.measureText(text), this.overhead.length);
+  }
+
+  private measureText(text: string): Size {
     const { maxItemLength, maxTotalLength, maxRequestLength } = this.limits;
     const item = measure(text, maxItemLength.unit);
     return {
@@ -67,6 +84,10 @@ export class RequestSizer {
   private emptyArrayBytes(length: number): number {
     return Buffer.byteLength(this.requestBody(new Array<string>(length).fill('')));
   }
+}
+
+function lengthen(size: Size, length: number): Size {
+  return length === 0 ? size : add(size, { item: length, total: length, bytes: 0 });
 }
 
 export function add(one: Size, other: Size): Size {

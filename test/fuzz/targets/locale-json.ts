@@ -3,8 +3,9 @@ import { GatewayError } from '../../../src/core/errors.js';
 import { readJson } from '../../../src/messages/files/read-json.js';
 import { writeJson } from '../../../src/messages/files/write-json.js';
 import type { Target } from '../target.js';
+import { resultOf } from '../../support/steps.js';
 
-const textsOf = (file: string) => new Map([...readJson(file)].map(([id, { text }]) => [id, text]));
+const textsOf = (file: string) => new Map([...resultOf(readJson(file))].map(([id, { text }]) => [id, text]));
 
 /** A file is refused with its line, or has the same texts after it has been written, flat or nested. */
 export default {

@@ -3,6 +3,7 @@ import { isUnwanted, KEY, type Protocol } from './vendor.js';
 
 const WITHOUT_TAG_HANDLING = ['gom', 'kmr', 'prs'];
 const BETA = ['de-CH', 'fr-CA'];
+const WITH_FORMALITY = /^(de|es|fr|pt)/i;
 const SOURCES = ['en', 'de', 'es', 'fr', 'nb', 'pt', 'tl', 'zh', ...WITHOUT_TAG_HANDLING];
 const TARGETS = [
   'en-US',
@@ -52,7 +53,10 @@ export const deepl: Protocol = {
               lang,
               usable_as_source: has(SOURCES, lang),
               usable_as_target: has(TARGETS, lang),
-              features: WITHOUT_TAG_HANDLING.includes(lang) ? {} : { tag_handling: { status: 'stable' } },
+              features: {
+                ...(!WITHOUT_TAG_HANDLING.includes(lang) && { tag_handling: { status: 'stable' } }),
+                ...(WITH_FORMALITY.test(lang) && { formality: { status: 'stable' } }),
+              },
             })),
         }
       : undefined,
@@ -64,7 +68,7 @@ export const deepl: Protocol = {
     if (text.length > 50) return refusal(400, 'Too many texts');
     if (source_lang && !has(SOURCES, source_lang)) return refusal(400, "Value for 'source_lang' not supported.");
     if (!has(TARGETS, target_lang)) return refusal(400, "Value for 'target_lang' not supported.");
-    if (['more', 'less'].includes(formality) && /^(EN|ZH)/.test(target_lang))
+    if (['more', 'less'].includes(formality) && !WITH_FORMALITY.test(target_lang))
       return refusal(400, "'formality' is not supported for given 'target_lang'.");
     if (tag_handling && [source_lang ?? '', target_lang].some((code) => has(WITHOUT_TAG_HANDLING, code)))
       return refusal(400, "'tag_handling' is not supported for this language pair.");

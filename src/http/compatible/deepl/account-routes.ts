@@ -44,6 +44,11 @@ export function deeplAccountRoutes(
     const languages = await languagesOf(provider);
     const sources = new Set(languages.sources.map(sourceCodeOf));
     const targets = new Set(languages.targets.flatMap(targetCodesOf));
+    const informal = await provider.withoutFormality();
+    const formal = provider.options.includes('formality')
+      ? languages.targets.filter((tag) => !informal.includes(tag))
+      : [];
+    const withFormality = new Set(formal.flatMap(targetCodesOf));
     const stable = { status: 'stable' } as const;
     return [...new Set([...sources, ...targets])].sort().map((lang) => ({
       lang,
@@ -51,7 +56,7 @@ export function deeplAccountRoutes(
       usable_as_source: sources.has(lang),
       usable_as_target: targets.has(lang),
       ...stable,
-      features: { tag_handling: stable, ...(provider.options.includes('formality') && { formality: stable }) },
+      features: { tag_handling: stable, ...(withFormality.has(lang) && { formality: stable }) },
     }));
   }
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { GatewayError } from '../../../core/errors.js';
-import type { JobOptions } from '../../../jobs/index.js';
+import { canonicalLanguage, matchLanguage } from '../../../core/languages.js';
+import { MAX_CONTEXT_LENGTH, type JobOptions } from '../../../jobs/index.js';
 import { providerOfType, type ProviderFacts } from '../vendor-request.js';
 import { targetTagOf } from './language-codes.js';
 
@@ -53,19 +54,22 @@ export function jobOptionsOf(fields: z.infer<typeof optionsSchema>, providers: P
   if (another) refuse('Only one glossary can be used. Give it in "glossary_id".');
   const formality = /more|less/.exec(fields.formality ?? '')?.[0] as JobOptions['formality'];
 
+  const to = targetTagOf(fields.target_lang);
+
   // A provider that is not known is the job's to refuse.
   if (provider && glossaryId && !provider.options.includes('glossaryId'))
     refuse(`The provider "${name}" has no glossaries. Remove "glossary_id".`);
   const needsFormality = formality !== undefined && fields.formality === formality;
-  if (provider && needsFormality && !provider.options.includes('formality'))
-    refuse(`The provider "${name}" has no formality. Set "formality" to "prefer_${formality}", or remove it.`);
+  if (provider && needsFormality && !hasFormality(provider, to))
+    refuse(
+      `The provider "${name}" has no formality for this "target_lang". Set "formality" to "prefer_${formality}", or remove it.`,
+    );
 
   // A fallback would translate without what was demanded, and the answer could not say so.
-  const hasFormality = (each: string): boolean =>
-    providers.some((known) => known.name === each && known.options.includes('formality'));
-  const fallback = glossaryId ? [] : needsFormality ? provider?.fallback.filter(hasFormality) : undefined;
+  const isFormal = (each: string): boolean => providers.some((known) => known.name === each && hasFormality(known, to));
+  const fallback = glossaryId ? [] : needsFormality ? provider?.fallback.filter(isFormal) : undefined;
   return {
-    to: targetTagOf(fields.target_lang),
+    to,
     from: fields.source_lang,
     provider: name,
     fallback,
@@ -73,6 +77,26 @@ export function jobOptionsOf(fields: z.infer<typeof optionsSchema>, providers: P
     glossaryId,
     label: DEEPL_LABEL,
   };
+}
+
+/** A context that is too long for a job does no harm where no provider would be given it. */
+export function contextOf(
+  context: string | undefined,
+  job: JobOptions,
+  providers: ProviderFacts[],
+): string | undefined {
+  if (context === undefined || context.length <= MAX_CONTEXT_LENGTH) return context?.toWellFormed();
+  const first = providers.find(({ name }) => name === job.provider);
+  const names = [job.provider, ...(job.fallback ?? first?.fallback ?? [])];
+  if (providers.some(({ name, options }) => names.includes(name) && options.includes('context')))
+    refuse(`"context" has more than ${MAX_CONTEXT_LENGTH} characters. Send only the sentences around the text.`);
+  return undefined;
+}
+
+function hasFormality({ options, targets }: ProviderFacts, to: string): boolean {
+  const tag = canonicalLanguage(to);
+  const served = tag && targets && matchLanguage(tag, targets.all);
+  return options.includes('formality') && !(served && targets.withoutFormality.includes(served));
 }
 
 function refuse(message: string): never {

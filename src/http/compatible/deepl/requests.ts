@@ -22,7 +22,16 @@ import {
   type VendorRequest,
 } from '../vendor-request.js';
 import { pairedElements, tighten } from './loose-xml.js';
-import { flagSchema, givenFields, isOff, jobOptionsOf, listOf, listSchema, optionsSchema } from './options.js';
+import {
+  contextOf,
+  flagSchema,
+  givenFields,
+  isOff,
+  jobOptionsOf,
+  listOf,
+  listSchema,
+  optionsSchema,
+} from './options.js';
 
 /** DeepL's XML is most often a sentence with tags in it. That is a document only inside a root element. */
 export const ROOT = ['<_>', '</_>'] as const;
@@ -30,7 +39,7 @@ const HAS_PROLOG = /^\s*<(\?xml\s|!DOCTYPE)/;
 
 export const textRequestSchema = optionsSchema.extend({
   text: textsSchema,
-  context: z.string().optional().describe(`Its first ${MAX_CONTEXT_LENGTH} characters go to a provider that takes it.`),
+  context: z.string().optional().describe(`For a provider that takes it: at most ${MAX_CONTEXT_LENGTH} characters.`),
   tag_handling: z.enum(['html', 'xml']).optional(),
   tag_handling_version: z.enum(['v1', 'v2']).default('v1').describe('`v2` refuses XML that is not well formed.'),
   split_sentences: z
@@ -80,11 +89,12 @@ export async function convertDeeplText(request: VendorRequest): Promise<Converte
   });
   const outlined = format !== 'xml' || !isOff(fields.outline_detection);
   const split = fields.split_sentences ?? (format === 'html' ? 'nonewlines' : '1');
+  const options = jobOptionsOf(fields, request.providers);
   const job = convertedJob({
-    ...jobOptionsOf(fields, request.providers),
+    ...options,
     text: items,
     format,
-    context: fields.context?.slice(0, MAX_CONTEXT_LENGTH).toWellFormed(),
+    context: contextOf(fields.context, options, request.providers),
     skipElements: listOf(fields.ignore_tags),
     splitLines: split !== 'nonewlines' && !isOff(split),
     inlineElements: outlined ? listOf(fields.non_splitting_tags) : pairedElements(texts),
