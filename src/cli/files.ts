@@ -1,5 +1,16 @@
-import { realpath } from 'node:fs/promises';
+import { openAsBlob } from 'node:fs';
+import { access, constants, readFile, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve, sep } from 'node:path';
+
+const MAX_HELD_BYTES = 1 << 20;
+
+/** A large file is read only as it is sent. A pipe has no size, and cannot be read again for a retry, so it is held. */
+export async function openFile(path: string): Promise<Blob | Uint8Array> {
+  if ((await stat(path)).size <= MAX_HELD_BYTES) return readFile(path);
+  // Or it would be reported as a broken connection.
+  await access(path, constants.R_OK);
+  return openAsBlob(path);
+}
 
 /** Where a path leads once links are followed, whether or not anything is there yet. */
 export async function realLocation(path: string): Promise<string> {

@@ -85,6 +85,11 @@ export class Jobs {
     return (await this.transport.send(`${pathOf(id)}/result`, { query: { to }, signal })).body;
   }
 
+  /** As `result`, in chunks as they arrive, for a file that is too large to hold. */
+  streamResult(id: string, { to, signal }: CallOptions & { to?: string } = {}): AsyncIterable<Uint8Array> {
+    return this.transport.stream(`${pathOf(id)}/result`, { query: { to }, signal });
+  }
+
   /** One page, newest first. Pass its `nextCursor` as `cursor` for the next. */
   list(filter: JobFilter = {}, { signal }: CallOptions = {}): Promise<JobList> {
     return this.transport.json('v1/jobs', { query: filter, signal });

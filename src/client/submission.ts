@@ -5,6 +5,7 @@ export type Format = NonNullable<JobOptions['format']>;
 
 /** A file's bytes, which the gateway decodes as a browser or an XML parser would. */
 export interface DocumentRequest extends JobOptions {
+  /** A `Blob` is read as it is sent, so one from Node's `openAsBlob` is never held whole. */
   document: Blob | Uint8Array;
   /** Default: the name of a `File`. */
   filename?: string;

@@ -37,6 +37,8 @@ const FIRST_BACKOFF_MS = 250;
 const MAX_BACKOFF_MS = 10_000;
 // Timers wrap around past 24 days, and no gateway asks for more than minutes.
 const MAX_PAUSE_MS = 60 * 60 * 1000;
+/** The largest text that a gateway takes. */
+const MAX_COPIED_BYTES = 100 * 2 ** 20;
 const BUSY_STATUSES = [429, 503];
 const PROXY_STATUSES = [502, 504];
 
@@ -64,9 +66,41 @@ export class Transport {
 
   /** The whole body is read within the attempt, so that an answer that breaks off is fetched again too. */
   send(path: string, call: Call = {}): Promise<{ status: number; body: Blob }> {
+    return this.retrying(call, async () => {
+      const response = await this.request(path, call);
+      return { status: response.status, body: await this.connected(call, () => response.blob()) };
+    });
+  }
+
+  /** A body that never changes, as it arrives. One that breaks off is fetched again, and goes on where it stopped. */
+  async *stream(path: string, call: Call = {}): AsyncGenerator<Uint8Array> {
+    const { retries = 5, onRetry } = this.options;
+    let given = 0;
+    for (let breaks = 0; ; breaks++) {
+      const { body } = await this.retrying(call, () => this.request(path, call));
+      const reader = (body as ReadableStream<Uint8Array>).getReader();
+      try {
+        for (let received = 0; ;) {
+          const { value: chunk } = await this.connected(call, () => reader.read());
+          if (!chunk) return;
+          const fresh = chunk.subarray(given - received);
+          received += chunk.length;
+          given += fresh.length;
+          if (fresh.length > 0) yield fresh;
+        }
+      } catch (error) {
+        if (!(error instanceof ConnectionError) || breaks >= retries) throw error;
+        onRetry?.(error);
+      } finally {
+        await reader.cancel().catch(() => undefined);
+      }
+    }
+  }
+
+  private retrying<Value>(call: Call, attempt: () => Promise<Value>): Promise<Value> {
     const { retries = 5, maxRetryMs = 300_000, onRetry } = this.options;
     const deadline = Date.now() + maxRetryMs;
-    return pRetry(() => this.attempt(path, call), {
+    return pRetry(attempt, {
       retries,
       signal: call.signal,
       maxRetryTime: maxRetryMs,
@@ -87,28 +121,36 @@ export class Transport {
     });
   }
 
-  private async attempt(path: string, call: Call): Promise<{ status: number; body: Blob }> {
+  /** One attempt, up to the headers of an answer that is no refusal. */
+  private async request(path: string, call: Call): Promise<Response> {
     const { method, query = {}, signal } = call;
     const url = new URL(path, this.base);
     for (const [name, value] of Object.entries(query)) {
       if (value !== undefined && value !== null) url.searchParams.set(name, String(value));
     }
     const headers = new Headers({ ...this.authorization, ...call.headers });
-    let response: Response;
-    let body: Blob;
+    // A signal of its own, or fetch's listeners would pile up on one that is shared by thousands of calls.
+    const init = {
+      method,
+      headers,
+      body: call.body,
+      signal: signal && AbortSignal.any([signal]),
+      ...streaming(call.body),
+    };
+    const response = await this.connected(call, () => (this.options.fetch ?? fetch)(url, init));
+    const { ok, status } = response;
+    if (ok) return response;
+    const problem = readProblem(await this.connected(call, () => response.text()), status) ?? this.unexpected(status);
+    throw new ApiError(problem, parseRetryAfterMs(response.headers.get('retry-after')));
+  }
+
+  private async connected<Value>({ signal }: Call, step: () => Promise<Value>): Promise<Value> {
     try {
-      // A signal of its own, or fetch's listeners would pile up on one that is shared by thousands of calls.
-      const init = { method, headers, body: call.body, signal: signal && AbortSignal.any([signal]) };
-      response = await (this.options.fetch ?? fetch)(url, init);
-      body = await response.blob();
+      return await step();
     } catch (error) {
       signal?.throwIfAborted();
       throw new ConnectionError(this.base.origin, error);
     }
-    const { ok, status } = response;
-    if (ok) return { status, body };
-    const problem = readProblem(await body.text(), status) ?? this.unexpected(status);
-    throw new ApiError(problem, parseRetryAfterMs(response.headers.get('retry-after')));
   }
 
   private unexpected(status: number): Problem {
@@ -122,6 +164,12 @@ export function pathStep(value: string): string {
   // URLs resolve these even when escaped, and the call would reach another resource.
   if (/^\.{0,2}$/.test(value)) throw new TypeError(`"${value}" is not an id.`);
   return encodeURIComponent(value);
+}
+
+/** Node's fetch keeps a copy of all that it sends unless redirects are ruled out, as they are for what is too large for that. */
+function streaming(body: Call['body']): RequestInit {
+  const file = body instanceof FormData ? body.get('file') : body;
+  return file instanceof Blob && file.size > MAX_COPIED_BYTES ? { redirect: 'error', window: null } : {};
 }
 
 function parseBase(address: string): URL {

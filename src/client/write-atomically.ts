@@ -2,7 +2,10 @@
  * A reader sees the old file or the new one, never a part, also after a crash. The file keeps its permissions.
  * Node's modules are asked for here, not imported, so that a browser's bundler never meets them.
  */
-export async function writeAtomically(path: string, content: Uint8Array | string): Promise<void> {
+export async function writeAtomically(
+  path: string,
+  content: AsyncIterable<Uint8Array> | Uint8Array | string,
+): Promise<void> {
   const { chmod, mkdir, rename, rm, stat, writeFile } = process.getBuiltinModule('node:fs/promises');
   const folder = process.getBuiltinModule('node:path').dirname(path);
   const draft = `${folder}/.transplice-${crypto.randomUUID()}`;

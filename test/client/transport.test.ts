@@ -90,6 +90,19 @@ test('a result that breaks off is fetched again, not passed off as whole', async
   expect(await (await new TranspliceClient({ url }).jobs.result('j1')).text()).toBe('Hola mundo');
 });
 
+test('a streamed result that breaks off goes on where it stopped', async () => {
+  replies = [
+    (response) =>
+      response.writeHead(200, { 'content-length': 10 }).write('Hola', () => setTimeout(() => response.destroy(), 50)),
+    (response) => response.end('Hola mundo'),
+  ];
+  const chunks = [];
+
+  for await (const chunk of new TranspliceClient({ url }).jobs.streamResult('j1')) chunks.push(chunk);
+
+  expect(String(Buffer.concat(chunks))).toBe('Hola mundo');
+});
+
 test('retries are bounded, and a call that is not safe to repeat is made once', async () => {
   replies = [hangUp, hangUp, hangUp];
   const client = new TranspliceClient({ url, retries: 1 });

@@ -1,5 +1,4 @@
 import { setMaxListeners } from 'node:events';
-import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { addAbortSignal } from 'node:stream';
@@ -15,6 +14,7 @@ import {
 } from '../../client/index.js';
 import { describeWait } from '../../core/job-wording.js';
 import { reasonOf } from '../errors.js';
+import { openFile } from '../files.js';
 import { ProgressBar } from '../progress-bar.js';
 import { counted, tell } from '../terminal.js';
 import { STANDARD_INPUT, type Document, type Failure } from './find-documents.js';
@@ -31,6 +31,7 @@ const DOCUMENT_FAULTS: ApiError['code'][] = [
   'max_characters_exceeded',
   'body_too_large',
   'not_found',
+  'file_missing',
   'wrong_job_status',
   'internal_error',
 ];
@@ -72,7 +73,7 @@ export async function runBatch(batch: Batch, work: (task: Task) => Promise<void>
     if (signal.aborted) return [];
     const { path, isNamed } = document;
     try {
-      const bytes = await (path === STANDARD_INPUT ? buffer(addAbortSignal(signal, process.stdin)) : readFile(path));
+      const bytes = await (path === STANDARD_INPUT ? buffer(addAbortSignal(signal, process.stdin)) : openFile(path));
       const filename = path === STANDARD_INPUT ? options.filename : basename(path);
       const submission = { ...options, filename, document: bytes };
       await work({ document, submission, signal, onProgress: (job) => progress.advance(document, job) });
@@ -97,8 +98,8 @@ export async function runBatch(batch: Batch, work: (task: Task) => Promise<void>
 }
 
 export function tellWarnings({ path }: Document, warnings: JobWarning[]): void {
-  for (const { line, column, to, message } of warnings) {
-    const place = [path, line, column].filter((step) => step !== undefined).join(':');
+  for (const { section, line, column, to, message } of warnings) {
+    const place = [path, section, line, column].filter((step) => step !== undefined).join(':');
     tell(`${place}: warning${to ? ` (${to})` : ''}: ${message}`);
   }
 }

@@ -1,12 +1,13 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
 import { writeAtomically } from '../../client/write-atomically.js';
 import { reasonOf, UsageError } from '../errors.js';
 import { realLocation } from '../files.js';
 import { CLEAR_LINE, printable } from '../terminal.js';
 import type { Document, Found } from './find-documents.js';
 
-export type Output = (document: Document, language: string, translation: Blob) => Promise<void>;
+export type Output = (document: Document, language: string, translation: AsyncIterable<Uint8Array>) => Promise<void>;
 
 /** Settles where translations go before anything is paid for. */
 export async function prepareOutput(found: Found, languages: string[], out: string | undefined): Promise<Output> {
@@ -30,14 +31,16 @@ async function prepareFolder(documents: Document[], languages: string[], out: st
   await mkdir(out, { recursive: true }).catch((error) => {
     throw new UsageError(`--out ${out} cannot be made a folder: ${reasonOf(error)}.`);
   });
-  return async (document, language, translation) =>
-    writeAtomically(destination(document, language), new Uint8Array(await translation.arrayBuffer()));
+  return async (document, language, translation) => writeAtomically(destination(document, language), translation);
 }
 
 /** A file or a pipe gets the exact bytes. */
-async function writeToStdout(translation: Blob): Promise<void> {
-  const content = process.stdout.isTTY
-    ? CLEAR_LINE + printable(await translation.text()).replace(/\n?$/, '\n')
-    : new Uint8Array(await translation.arrayBuffer());
-  await new Promise((resolve) => process.stdout.write(content, resolve));
+async function writeToStdout(translation: AsyncIterable<Uint8Array>): Promise<void> {
+  const write = (content: Uint8Array | string): Promise<unknown> =>
+    new Promise((resolve) => process.stdout.write(content, resolve));
+  if (!process.stdout.isTTY) {
+    for await (const chunk of translation) await write(chunk);
+    return;
+  }
+  await write(CLEAR_LINE + printable(new TextDecoder().decode(await buffer(translation))).replace(/\n?$/, '\n'));
 }

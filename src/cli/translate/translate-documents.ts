@@ -9,7 +9,7 @@ export async function translateDocuments(batch: Batch, output: Output, out: stri
   const outcome = await runBatch(batch, async ({ document, submission, signal, onProgress }) => {
     const job = await jobs.run(submission, { signal, onProgress, translations: false });
     tellWarnings(document, job.warnings);
-    for (const to of job.to) await output(document, to, await jobs.result(job.id, { to, signal }));
+    for (const to of job.to) await output(document, to, jobs.streamResult(job.id, { to, signal }));
     totals.files++;
     totals.sent += job.usage.sentCharacters;
     totals.remembered += job.usage.memoryCharacters;
