@@ -20,7 +20,7 @@ COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/dist dist
 RUN chmod +x dist/src/cli/main.js \
   && ln -s /app/dist/src/cli/main.js /usr/local/bin/transplice \
-  && install -d -o node -g node -m 700 /data
+  && install -d -o node -g node -m 700 /data /files
 ENV NODE_ENV=production LANG=C.UTF-8 TRANSPLICE_DATA_DIR=/data
 USER node
 VOLUME /data

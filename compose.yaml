@@ -6,6 +6,7 @@ x-gateway: &gateway
   restart: unless-stopped
   environment:
     REDIS_URL: redis://redis:6379
+    TRANSPLICE_STORAGE_DIR: /files
     TRANSPLICE_API_KEYS: ${TRANSPLICE_API_KEYS:?set it to tenant:key in .env, with a key from "openssl rand -hex 32"}
     # Passed on when set, in .env or the shell. For anything more, mount a file and set TRANSPLICE_CONFIG.
     DEEPL_API_KEY:
@@ -21,6 +22,8 @@ x-gateway: &gateway
     AWS_ACCESS_KEY_ID:
     AWS_SECRET_ACCESS_KEY:
     AWS_SESSION_TOKEN:
+  # Large sources and results. Every API and worker must see the same ones.
+  volumes: ['files:/files']
   depends_on:
     redis:
       condition: service_healthy
@@ -53,4 +56,5 @@ services:
       start_period: 60s
 
 volumes:
+  files:
   redis:

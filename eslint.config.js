@@ -14,7 +14,7 @@ const MAY_IMPORT = {
   runtime: [],
   redis: ['runtime'],
   blobs: ['redis'],
-  migrations: ['redis', 'jobs'],
+  migrations: ['redis', 'jobs', 'pipeline'],
   memory: ['redis', 'pipeline', 'engines'],
   webhooks: ['runtime', 'redis'],
   config: ['runtime', 'redis', 'engines', 'webhooks'],

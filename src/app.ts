@@ -38,6 +38,7 @@ import { JobEvents } from './jobs/events/job-events.js';
 import { firstProviderOf } from './jobs/intake/choose-providers.js';
 import { openJobs, type OpenJobs, type ProcessServices } from './jobs/open-jobs.js';
 import type { JobConfig } from './jobs/open-tasks.js';
+import { checkFormat, migrate } from './migrations/migrate.js';
 import { checkRedis } from './redis/check-redis.js';
 import { RedisConnections, whenReady, type RedisAddress } from './redis/connections.js';
 import { startPrivateRedis, type PrivateRedis } from './redis/embedded/private-redis.js';
@@ -97,10 +98,12 @@ async function build(given: Config, lifetime: Lifetime, logger: Logger): Promise
   const providers = await ProviderRegistry.create(given.providers, given.defaultProvider, given.routes);
   lifetime.onClose(providers.close);
   const { address, connections, redis, privateRedis } = await connect(given, lifetime, logger);
+  const mustMigrate = await checkFormat(redis);
   const ownStorage = privateRedis && storageInDataFolder(given.storage, given.dataDir);
   const storage = ownStorage ?? given.storage;
   const subscriber = new Subscriber(connections.waiting());
   await agreeOnStorage(redis, openBlobs(storage), ownStorage ? undefined : subscriber);
+  if (mustMigrate) await migrate(redis, tenantsOf(given), logger);
   const config = {
     ...given,
     storage,

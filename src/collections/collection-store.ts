@@ -90,7 +90,7 @@ export class CollectionStore {
     const key = collectionKey(ref);
     const [logged, logEnd] = await Promise.all([this.redis.llen(`${key}:log`), this.redis.hget(key, 'logEnd')]);
     if (logged <= Number(logEnd)) return;
-    await Lease.ifFree(this.redis, `${key}:writers`, async (lease) => {
+    await Lease.ifFree(this.redis, `${key}:writing`, async (lease) => {
       await new Writer(this.redis, this.memoryBudget, ref, lease, await this.find(ref)).unstage();
     });
   }
@@ -100,7 +100,7 @@ export class CollectionStore {
     const attempt = async (): Promise<Result> => {
       for (let leases = 0; leases < MAX_LEASES; leases++) {
         try {
-          return await Lease.wait(this.redis, `${key}:writers`, work);
+          return await Lease.wait(this.redis, `${key}:writing`, work);
         } catch (error) {
           if (!(error instanceof LeaseLost)) throw error;
         }

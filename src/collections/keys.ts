@@ -2,7 +2,7 @@ import { digest, sharedKey, tenantKey } from '../redis/keys.js';
 import type { CollectionRef } from './cell.js';
 
 /** The due-set of the collections that have work for the filler. */
-export const DUE_KEY = sharedKey('store', 'agenda');
+export const DUE_KEY = sharedKey('due-collections');
 export const VERSIONS_CHANNEL = sharedKey('store', 'versions');
 
 export function namesKey(tenant: string, kind: string): string {

@@ -10,3 +10,11 @@ export type { JobRef } from './model/spec.js';
 export type { RequestDeduplication } from './request-deduplication.js';
 export { textOf, type JobResult } from './state/job-results.js';
 export { isJobId } from './state/keys.js';
+
+// For migrations, which write what jobs store.
+export type { StoredBlob, StoredResult } from './model/record.js';
+export type { JobSpec } from './model/spec.js';
+export { atLeastHeavy } from './model/work-estimate.js';
+export { unmeasuredTicket } from './scheduling/ticket.js';
+export { expand, expandJson } from './state/compression.js';
+export { jobKey, jobOfName } from './state/keys.js';

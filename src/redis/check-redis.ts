@@ -2,15 +2,10 @@ import type { Redis } from 'ioredis';
 import type { Logger } from 'pino';
 import { StartupError } from '../core/errors.js';
 import { readInfo } from './info.js';
-import { sharedKey } from './keys.js';
-import { postponeRewrite } from './log-rewrite.js';
 
-/** Raised with any change to what is stored that an earlier release could not read, along with a migration. */
-const FORMAT_VERSION = 1;
-const FORMAT_KEY = sharedKey('format');
 const MIN_REDIS_VERSION = '6.2';
 
-/** Refuses a Redis that would lose accepted jobs or holds data of a later release, and warns of one that might. */
+/** Refuses a Redis that would lose accepted jobs, and warns of one that might. */
 export async function checkRedis(redis: Redis, logger: Logger): Promise<void> {
   const info = await readInfo(redis, 'default');
   const version = info.redis_version ?? MIN_REDIS_VERSION;
@@ -35,18 +30,6 @@ export async function checkRedis(redis: Redis, logger: Logger): Promise<void> {
     );
   } else if ((await readSetting(redis, 'appendfsync')) !== 'always') {
     logger.warn('Redis may not persist the last moments before a power cut. Set "appendfsync always".');
-  }
-
-  // A full Redis refuses even a write that would change nothing, and it takes a gateway to make room in it.
-  if (!(await redis.exists(FORMAT_KEY))) {
-    await redis.setnx(FORMAT_KEY, FORMAT_VERSION);
-    await postponeRewrite(redis);
-  }
-  const stored = Number(await redis.get(FORMAT_KEY));
-  if (stored !== FORMAT_VERSION) {
-    throw new StartupError(
-      `Redis holds data in format ${stored}, and this release reads format ${FORMAT_VERSION}. Run the release that wrote it, or a later one.`,
-    );
   }
 }
 

@@ -1,4 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { FILES_KEY, isMarker } from '../../src/blobs/agree-on-storage.js';
+import { DiskBlobs } from '../../src/blobs/disk-blobs.js';
+import { temporaryFolder } from '../support/folders.js';
 import { startGateway, type CallOptions, type Gateway } from '../support/gateway.js';
 import { startRedis } from '../support/redis.js';
 
@@ -7,21 +10,27 @@ export const PROCESSES = ['api', 'api', 'worker', 'worker', 'worker'] as const;
 /** Redis, or an index in `PROCESSES`. */
 export type Victim = 'redis' | number;
 
-/** Two APIs and three workers on one Redis, any of which can be killed and started again. */
+/** Two APIs and three workers on one Redis and one folder of files, any of which can be killed and started again. */
 export async function startCluster(config: Record<string, unknown>, signal: AbortSignal) {
   const redis = await startRedis({ tcp: true });
+  const files = await temporaryFolder();
   const everStarted: Gateway[] = [];
   const current: Gateway[] = [];
   let turn = 0;
 
   async function start(index: number) {
-    current[index] = await startGateway({ config, redisUrl: redis.url, role: PROCESSES[index] });
+    current[index] = await startGateway({
+      config: { ...config, storage: { dir: files.path } },
+      redisUrl: redis.url,
+      role: PROCESSES[index],
+    });
     everStarted.push(current[index]);
   }
 
   async function stop() {
     await Promise.all(everStarted.map((gateway) => gateway.stop()));
     await redis.stop();
+    await files.close();
   }
 
   await allSettled(PROCESSES.map((_, index) => start(index))).catch(async (error) => {
@@ -41,6 +50,15 @@ export async function startCluster(config: Record<string, unknown>, signal: Abor
         const answer = await current[turn++ % 2].call(method, path, options).catch(() => undefined);
         if (answer && answer.status !== 503) return answer;
       }
+    },
+    /** Whether a job's files are due to be erased, at once or later. */
+    isDueForErasing: async (id: string) =>
+      (await redis.client.zrangebyscore(FILES_KEY, 0, '(+inf')).some((name) => name.endsWith(id)),
+    /** The ids of the jobs that have files. */
+    async fileOwners() {
+      const ids = [];
+      for await (const owner of new DiskBlobs(files.path).list()) if (!isMarker(owner)) ids.push(owner.id);
+      return ids;
     },
     loggedErrors: () =>
       everStarted

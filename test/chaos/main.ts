@@ -14,7 +14,7 @@ const options = new Command('npm run chaos --')
   .parse()
   .opts<ChaosOptions>();
 
-const { faults, statuses, kills, requests, webhooks, seconds } = await runChaos({
+const { faults, statuses, jobsWithFiles, kills, requests, webhooks, seconds } = await runChaos({
   ...options,
   signal: listenForStop(),
   onProgress: console.error,
@@ -25,7 +25,7 @@ const list = (counts: Record<string, number>) =>
     .join(', ');
 
 console.log(`Seed:     ${options.seed}
-Jobs:     ${options.jobs} accepted: ${list(statuses)}
+Jobs:     ${options.jobs} accepted: ${list(statuses)}; ${jobsWithFiles} with files on disk
 Kills:    ${options.kills}: ${list(kills)}
 Provider: ${requests.all} requests, ${requests.shared} shared by several jobs, ${requests.failed} made to fail
 Repeated: ${requests.repeated} requests that the provider had already translated

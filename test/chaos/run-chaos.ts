@@ -95,6 +95,11 @@ export async function runChaos(options: ChaosOptions) {
     }
     if (stored !== options.jobs) faults.push(`${options.jobs} jobs were submitted, and ${stored} are stored.`);
 
+    const owners = await cluster.fileOwners();
+    for (const id of owners) {
+      if (!accepted.has(id) && !(await cluster.isDueForErasing(id))) faults.push(`The files of ${id} are orphans.`);
+    }
+
     const kills = { api: 0, worker: 0, redis: 0 };
     for (const victim of victims) kills[victim === 'redis' ? victim : PROCESSES[victim]]++;
     // Only requests in flight may be sent twice, and Redis's death can take their locks with it.
@@ -107,6 +112,7 @@ export async function runChaos(options: ChaosOptions) {
     return {
       faults,
       statuses,
+      jobsWithFiles: owners.filter((id) => accepted.has(id)).length,
       kills,
       requests: provider.counts,
       webhooks: { arrived: events.size, calls: receiver.calls.length },
@@ -170,7 +176,7 @@ async function submitUnderFire(
     const planned = planJob(number, randomStream(seed, `job ${number}`));
     const key = keyOf(planned.tenant);
     const { status, text, json } = await cluster.call('POST', '/v1/jobs', {
-      body: { ...planned.body, webhookUrl, label: planned.tenant },
+      body: encodeJob({ ...planned.body, webhookUrl, label: planned.tenant }, number),
       key,
       headers: { 'idempotency-key': `job-${number}` },
     });
@@ -200,6 +206,15 @@ async function submitUnderFire(
     );
   }
   return accepted;
+}
+
+/** Every other page is uploaded as a file. */
+function encodeJob({ text, ...options }: Record<string, unknown>, number: number) {
+  if (options.format !== 'html' || number % 2 === 0) return { text, ...options };
+  const form = new FormData();
+  form.set('options', JSON.stringify(options));
+  form.set('file', new Blob([text as string]), 'page.html');
+  return form;
 }
 
 function faultOf(job: Job, { fate, translations }: PlannedJob, eventType: string | undefined) {

@@ -27,7 +27,7 @@ export interface PlannedJob {
 type Template = (translate: (prose: string) => string) => string | string[];
 
 const WORDS = 'river stone window garden yellow morning letter bridge orange forest little market'.split(' ');
-/** Enough to send a document to a thread, and its assembly through a queue. */
+/** Enough to send a document to a thread and to disk, and its assembly through a queue. */
 const LARGE_COMMENT = `<!--${' padding'.repeat(20_000)} -->`;
 
 /** Only jobs that use the memory have sentences in common, so no text should reach the provider twice for one target. */
@@ -44,7 +44,7 @@ export function planJob(number: number, random: Random): PlannedJob {
     return `The ${tenant} note ${number} line ${index} has ${words.join(' ')}`;
   });
   if (fate === 'failed') sentences[random.between(0, count - 1)] += ` ${POISON}`;
-  const padding = random.chance(0.05) ? LARGE_COMMENT : '';
+  const padding = random.chance(0.25) ? LARGE_COMMENT : '';
 
   const templates: Record<typeof kind, Template> = {
     line: (t) => t(sentences[0]),

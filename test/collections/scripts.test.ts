@@ -45,7 +45,7 @@ test('a write is refused without the lease, after a lost step, or for any but th
   const ref = newRef();
   const key = collectionKey(ref);
   await putSources(store, ref, { a: '1' });
-  await acquire(`${key}:writers`, 'mine');
+  await acquire(`${key}:writing`, 'mine');
   const stage = (token: string, logLength: number, commit = '') =>
     STAGE.run(redis, key, token, dueEntry(ref), 'channel', MINUTE, logLength, commit, [':cells:x', 'revision', 'line']);
 

@@ -166,7 +166,7 @@ test('a writer whose lock lapses starts again after the one that took over', asy
   const slow = await interrupted(async () => {
     if (lapsed) return;
     lapsed = true;
-    await server.client.del(`${collectionKey(ref)}:writers:leases`);
+    await server.client.del(`${collectionKey(ref)}:writing:leases`);
     await putSources(store, ref, { other: 'new' });
   });
   expect(await putSources(slow, ref, numbered(1600))).toMatchObject({ version: 3 });

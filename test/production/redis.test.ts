@@ -63,12 +63,12 @@ describe('start-up', () => {
   test('marks its data with a format version, and refuses a later one', async () => {
     const redis = await forTest(startRedis());
     const gateway = await start({ url: redis.url });
-    expect(await redis.client.get('transplice:format')).toBe('1');
+    expect(await redis.client.get('transplice:format')).toBe('2');
     expect(gateway.log()).not.toContain('"level":"warn"');
 
-    await redis.client.set('transplice:format', 2);
+    await redis.client.set('transplice:format', 3);
 
-    await expect(start({ url: redis.url })).rejects.toThrow('data in format 2');
+    await expect(start({ url: redis.url })).rejects.toThrow('data in format 3');
   });
 });
 

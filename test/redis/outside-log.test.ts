@@ -50,7 +50,7 @@ test.each([
   ['denied', ['--user', 'default', 'on', 'nopass', '~*', '&*', '+@all', '-bgrewriteaof']],
 ])('where the command is %s, the gateway works, and warns once a day', async (_how, args) => {
   const redis = await keep(startRedis({ args }));
-  await redis.client.set('transplice:format', 1);
+  await redis.client.set('transplice:format', 2);
   const gateway = await start(redis);
 
   await expectNextRewriteWithinADay(redis);

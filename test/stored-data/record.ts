@@ -1,15 +1,19 @@
-// Records what the built gateway stores, for a release that introduces a format. Earlier recordings are never redone.
-//   node --import tsx test/stored-data/record.ts
-import { writeFileSync } from 'node:fs';
+// Records what the built gateway stores: `npm run record-format`. Once a format is released, its recording is never redone.
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { ORCHARD } from '../datasets/setup.js';
 import { startGateway } from '../support/gateway.js';
 import { eventually } from '../support/lifetime.js';
 import { startRedis } from '../support/redis.js';
-import { commandsFor, CONFIG, ITEMS, PAGE, type Snapshot } from './snapshot.js';
+import { commandsFor, CONFIG, filesIn, ITEMS, LARGE_PAGE, PAGE, type Snapshot } from './snapshot.js';
 
 const redis = await startRedis();
-const gateway = await startGateway({ config: CONFIG, redisUrl: redis.url });
-const api = await startGateway({ config: CONFIG, redisUrl: redis.url, role: 'api' });
+const dir = mkdtempSync(join(tmpdir(), 'files-'));
+const config = { ...CONFIG, storage: { dir } };
+const gateway = await startGateway({ config, redisUrl: redis.url });
+const api = await startGateway({ config, redisUrl: redis.url, role: 'api' });
 
 async function call(method: string, path: string, body?: unknown) {
   const { status, text, json } = await api.call(method, path, { body });
@@ -25,6 +29,9 @@ try {
     label: 'pages',
     metadata: { order: 7 },
   });
+  const upload = (query: string) =>
+    api.call('POST', `/v1/jobs?from=en&format=html&translations=false&${query}`, { body: LARGE_PAGE });
+  const large = (await upload('to=es&wait=100')).json;
   const cancelled = await api.submit({ text: ITEMS, provider: 'slow', memory: false });
   await eventually(
     async () => (await api.job(cancelled.id)).progress.done >= 2 || Promise.reject(new Error('Too early.')),
@@ -47,9 +54,11 @@ try {
 
   await gateway.kill('SIGTERM');
   const queued = await api.submit({ text: ITEMS, to: 'de' });
+  const queuedFile = (await upload('to=de')).json;
   const answers: Snapshot['answers'] = {};
   for (const path of [
     `/v1/jobs/${completed.id}`,
+    `/v1/jobs/${large.id}`,
     '/v1/jobs?label=pages',
     '/v1/webhooks/secret',
     `${catalog}/bundles/ru`,
@@ -66,15 +75,17 @@ try {
 
   const snapshot: Snapshot = {
     commands: await commandsFor(redis.client),
+    files: filesIn(dir),
     answers,
-    unfinished: { queued: queued.id, cancelled: cancelled.id },
+    unfinished: { queued: queued.id, cancelled: cancelled.id, queuedFile: queuedFile.id },
   };
   const file = new URL(
-    `../fixtures/stored-data/format-${await redis.client.get('transplice:format')}.json`,
+    `../fixtures/stored-data/format-${await redis.client.get('transplice:format')}.json.gz`,
     import.meta.url,
   );
-  writeFileSync(file, `${JSON.stringify(snapshot)}\n`, { flag: 'wx' });
+  writeFileSync(file, gzipSync(JSON.stringify(snapshot), { level: 9 }));
 } finally {
   await Promise.all([gateway.stop(), api.stop()]);
   await redis.stop();
+  rmSync(dir, { recursive: true });
 }

@@ -22,6 +22,8 @@ export interface GatewayOptions {
   port?: number;
   args?: string[];
   env?: Record<string, string>;
+  /** The command of another release, which gets the configuration as it is. */
+  program?: string;
   /** Sent with each call. */
   key?: string;
 }
@@ -45,11 +47,11 @@ export async function startGateway(options: GatewayOptions = {}) {
   const redisUrl = options.redisUrl ?? redis?.url;
   const file = join(folder, 'transplice.yaml');
   const config = { ...options.config, timings: { ...QUICK_TIMINGS, ...(options.config?.timings as object) } };
-  await writeFile(file, stringify(config, { aliasDuplicateObjects: false }));
+  await writeFile(file, stringify(options.program ? options.config : config, { aliasDuplicateObjects: false }));
   const flags = ['--config', file, '--data-dir', options.dataDir ?? folder, '--role', options.role ?? 'all'];
   const child = spawn(
     process.execPath,
-    [CLI, 'serve', '--port', String(options.port ?? 0), ...flags, ...(options.args ?? [])],
+    [options.program ?? CLI, 'serve', '--port', String(options.port ?? 0), ...flags, ...(options.args ?? [])],
     {
       env: cleanEnvironment({ ...(redisUrl && { REDIS_URL: redisUrl }), ...options.env }),
       stdio: ['ignore', 'pipe', 'pipe'],

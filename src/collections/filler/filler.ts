@@ -177,7 +177,7 @@ export class Filler {
   private async runPass(ref: CollectionRef): Promise<void> {
     const { store, jobs, takesContext, retryDelayMs } = this;
     let passed = false;
-    await Lease.ifFree(this.redis, `${collectionKey(ref)}:fillers`, async ({ token }) => {
+    await Lease.ifFree(this.redis, `${collectionKey(ref)}:filling`, async ({ token }) => {
       await store.tidy(ref);
       const snapshot = await store.find(ref);
       if (snapshot)

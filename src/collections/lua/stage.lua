@@ -36,5 +36,5 @@ redis.call('HSET', key, 'version', commit.version, 'logEnd', redis.call('LLEN', 
 redis.call('SADD', commit.namesKey, commit.name)
 makeDueBy(dueSet, member, now())
 redis.call('PUBLISH', channel, commit.announcement)
-leave(key .. ':writers', token)
+leave(key .. ':writing', token)
 return 1

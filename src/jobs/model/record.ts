@@ -60,8 +60,9 @@ export class JobRecord {
     return this.number('expiresAt') || undefined;
   }
 
-  get source(): StoredBlob {
-    return this.json<StoredBlob>('source')!;
+  /** A job that 0.1.0 completed has none. */
+  get source(): StoredBlob | undefined {
+    return this.json<StoredBlob>('source');
   }
 
   /** The file that the job came as, if it is kept in place of its text. */

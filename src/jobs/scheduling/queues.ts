@@ -7,7 +7,7 @@ import type { TakenRequest } from './lines.js';
 
 /** The first try and three retries. */
 export const MAX_ATTEMPTS = 4;
-export const ASSEMBLY_QUEUE = 'assembly';
+export const ASSEMBLY_QUEUE = 'assemblies';
 
 const ROUNDS_KEY = sharedKey('assembly-rounds');
 /** BullMQ's limit. */

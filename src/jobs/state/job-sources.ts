@@ -1,3 +1,4 @@
+import { fileMissing } from '../../blobs/blobs.js';
 import { readBytes, type ByteSource } from '../../core/byte-source.js';
 import type { Decoding } from '../../core/encodings.js';
 import { decodeDocument } from '../../formats/decode-document.js';
@@ -46,10 +47,11 @@ export class JobSources {
 
   /** See `JobBlobs.open` for `firstChunk`. */
   async read(job: JobRef, record: JobRecord, firstChunk?: Buffer | null): Promise<JobSource> {
-    const stored = (await readBytes(await this.blobs.open(job, record.source, firstChunk))).toString();
+    const { source, upload } = record;
+    if (!source) throw fileMissing();
+    const stored = (await readBytes(await this.blobs.open(job, source, firstChunk))).toString();
     let position = stored.indexOf('\n') + 1;
     const { lengths, text, ...options } = JSON.parse(stored.slice(0, position)) as Header;
-    const { upload } = record;
     if (!upload) return { ...options, items: lengths.map((length) => stored.slice(position, (position += length))) };
     const file = await this.blobs.open(job, upload);
     if (!text) return { ...options, items: [], file };

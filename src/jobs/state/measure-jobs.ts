@@ -11,7 +11,7 @@ const load = scriptsIn(new URL('./lua/', import.meta.url));
 const COUNT_UNMEASURED = load<number>('count-unmeasured');
 const MEASURE = load<void>('measure');
 
-/** A job's bytes are counted by the script that begins or ends it. This counts the rest, such as those of 0.1.0. */
+/** A job's bytes are counted by the script that begins or ends it. This counts the rest, such as migrated ones. */
 export async function measureJobs(redis: Redis, tenant: string, signal: AbortSignal): Promise<void> {
   const indexes = JOB_STATUSES.map((status) => indexKey(tenant, status));
   if ((await COUNT_UNMEASURED.run(redis, tenantKey(tenant, 'jobs', 'bytes'), indexes)) <= 0) return;

@@ -2,7 +2,7 @@
   Applies steps to a collection's fill state. Gives nil, and does nothing, if the collection or the lease has gone.
   `:wanted` is a due-set of cells, in which a cell that is in a batch has the score +inf. A cell in `:failures` is always
   in `:wanted` too, and `:fill` counts both by locale.
-  Keys: the head, the lease `:fillers`, `:fill`, `:wanted`, `:failures`, `:batches`, `:batch-cells`, the due collections.
+  Keys: the head, the lease `:filling`, `:fill`, `:wanted`, `:failures`, `:batches`, `:batch-cells`, the due collections.
   Arguments: the collection's key, the due collections, this one's member there, the filler's token or '' for any other
   caller, then each step's name, subject and argument.
 ]]
@@ -10,7 +10,7 @@
 --@include ../../lua/lease.lua
 
 local key, dueSet, member, token = unpack(ARGV, 1, 4)
-if redis.call('EXISTS', key) == 0 or (token ~= '' and not holds(key .. ':fillers', token)) then return nil end
+if redis.call('EXISTS', key) == 0 or (token ~= '' and not holds(key .. ':filling', token)) then return nil end
 local fill, wanted, failures = key .. ':fill', key .. ':wanted', key .. ':failures'
 local time = now()
 
