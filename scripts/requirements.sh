@@ -8,6 +8,8 @@ has_redis() { has redis-server || has valkey-server; }
 has_apertium() { has apertium && apertium -l 2>/dev/null | grep -q 'eng-spa$'; }
 has_pyyaml() { has python3 && python3 -c 'import yaml' 2>/dev/null; }
 has_openssl() { has openssl; }
+has_msgfmt() { has msgfmt; }
+has_xmllint() { has xmllint; }
 has_chromium() { has chromium || has chromium-browser || has google-chrome; }
 
 package_manager() {
@@ -29,6 +31,10 @@ packages_for() {
     dnf:pyyaml) echo python3-pyyaml ;;
     pacman:pyyaml) echo python-yaml ;;
     *:apertium | :*) ;;
+    *:msgfmt) echo gettext ;;
+    apt-get:xmllint) echo libxml2-utils ;;
+    zypper:xmllint) echo libxml2-tools ;;
+    *:xmllint) echo libxml2 ;;
     *) echo "$2" ;;
   esac
 }

@@ -33,6 +33,8 @@ export interface TextFormat<Id extends string = string> extends Descriptor<Id> {
   /** How the console shows it: as running text, as a rendered page, or as its source. */
   preview: 'prose' | 'page' | 'source';
   decoding: Decoding;
+  /** The language that a file says its sources are in, for a job that names none. */
+  statedLanguage?(source: string): string | undefined;
   load(): Promise<Reader>;
 }
 

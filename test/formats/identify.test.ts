@@ -34,7 +34,7 @@ describe("a file's name", () => {
     [/template of code/, 'a.yml.j2 a.json.erb'],
     [/programs read/, 'package.json package-lock.json tsconfig.app.json .eslintrc.json pnpm-lock.yaml compose.yaml'],
     [/programs read/, 'docker-compose.prod.yml .gitlab-ci.yml openapi.yaml mkdocs.yml config.yml.j2'],
-    [/XLIFF|PO|RTF|subtitle|source code/, 'a.xlf a.po a.rtf a.srt a.vtt a.py app.js.erb'],
+    [/RTF|subtitle|source code/, 'a.rtf a.ass a.py app.js.erb'],
     [/Word document.*Save or export/, 'a.docx'],
     [/a \.xyz file/, 'a.xyz'],
     [

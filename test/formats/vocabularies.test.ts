@@ -31,8 +31,6 @@ test.each([
 });
 
 test.each([
-  ['XLIFF', '<xliff version="1.2"><file><source>Tea</source></file></xliff>'],
-  ['XLIFF', '<?xml version="1.0"?><!-- a --><x:xliff xmlns:x="urn:oasis:names:tc:xliff:document:2.0"/>'],
   ['TMX', '<tmx version="1.4"><body/></tmx>'],
   ['Qt Linguist', '<!DOCTYPE TS><TS version="2.1"><context/></TS>'],
 ])('%s is refused by its root', (kind, source) => {

@@ -78,7 +78,7 @@ describe('PO', () => {
       plural: '# x',
       texts: ['é\r\n', ''],
     };
-    expect(parsePo(writePoEntry(entry))).toEqual([{ ...entry, line: 2 }]);
+    expect(parsePo(writePoEntry(entry))).toMatchObject([{ ...entry, line: 2 }]);
   });
 
   test.each([

@@ -5,9 +5,10 @@ import { translateFlagOf, treatmentOf } from '../html/vocabulary.js';
 import { WithheldText } from '../html/withheld-text.js';
 import { metaCharsetRewrites, xmlEncodingRewrites } from '../kit/declarations.js';
 import { embed } from '../kit/embedding.js';
-import type { SplicedDocument } from '../kit/spliced-document.js';
+import { readSpliced, type SplicedDocument } from '../kit/spliced-document.js';
 import { attributeOf, jobNames, type StartTag } from '../kit/tags.js';
 import { CDATA_CLOSE, CDATA_OPEN, type Layout, type Treatment } from '../kit/walker.js';
+import { AndroidPlurals } from './android-plurals.js';
 import { isDataValue } from './data-values.js';
 import { EXTENSION, RSS } from './feeds.js';
 import { looksLikeHtml } from './looks-like-html.js';
@@ -22,6 +23,7 @@ const HAS_ELEMENTS = 2;
 const LANGUAGE_TAG = /^\s*([A-Za-z]{2,3}(?:[-_]\w{1,8}){0,3})\s*$/d;
 
 interface Element {
+  tag: StartTag;
   vocabulary: Vocabulary;
   /** That of the default namespace here, if it has one. */
   unprefixed: Vocabulary | undefined;
@@ -84,6 +86,8 @@ class XmlReader implements XmlListener {
   private readonly prefixes = new Map<string, Vocabulary | undefined>();
   private count = 0;
   private lastStartTagEnd = 0;
+  /** The open `plurals`, whose items are read together. */
+  private plurals: AndroidPlurals | undefined;
 
   constructor(
     private readonly document: MarkupReading,
@@ -113,15 +117,24 @@ class XmlReader implements XmlListener {
     this.lastStartTagEnd = tag.end;
     const inline = !['block', 'aside'].includes(treatment.layout);
     const listed = [parent?.listed, treatment.translate, vocabulary.prose?.has(name)].includes(true);
-    const prose = !this.attributesOnly && (listed || !vocabulary.prose);
+    const isPlurals = vocabulary === ANDROID_RESOURCES && name === 'plurals' && this.open.length === 1;
+    const target = isPlurals && this.walker.translating && this.document.askTarget();
+    if (target) this.plurals = new AndroidPlurals(source, tag, target);
+    const prose = !this.attributesOnly && !this.plurals && (listed || !vocabulary.prose);
     const namesLanguage = vocabulary === RSS && name === 'language';
-    this.open.push({ vocabulary, unprefixed, content, inline, listed, prose, namesLanguage });
+    this.open.push({ tag, vocabulary, unprefixed, content, inline, listed, prose, namesLanguage });
     if (isPage && name === 'meta') metaCharsetRewrites(source, tag).forEach(addRewrite);
   }
 
   leave(start: number, end: number): void {
-    this.open.pop();
+    const { tag } = this.open.pop()!;
     this.walker.leave(start, end);
+    if (this.open.length === 2) this.plurals?.add(tag, [start, end]);
+    if (tag !== this.plurals?.tag) return;
+    const { options, addRewrite } = this.document;
+    const rewrite = this.plurals.rewrite(start, options, (item) => readSpliced(item, options, { read: readXml }));
+    if (rewrite) addRewrite(rewrite);
+    this.plurals = undefined;
   }
 
   text(start: number, end: number): void {

@@ -4,7 +4,6 @@ import type { StartTag } from '../kit/tags.js';
 // Kinds of XML that are known by their root, and whose text is not ours to replace.
 
 const BILINGUAL = new Map([
-  ['xliff', 'an XLIFF file'],
   ['tmx', 'a TMX translation memory'],
   ['TS', 'a Qt Linguist file'],
   ['martif', 'a TBX glossary'],
@@ -36,6 +35,10 @@ export function localName(tag: StartTag): string {
 
 /** Translated in place, such a file would lose its sources and have its finished translations translated again. */
 export function refuseBilingual(root: StartTag): void {
+  if (localName(root) === 'xliff') {
+    const message = 'This is an XLIFF file. Set "format" to "xliff" to have its missing translations filled in.';
+    throw new GatewayError('format_required', message, { field: 'format' });
+  }
   const kind = BILINGUAL.get(localName(root));
   if (!kind) return;
   throw new GatewayError(

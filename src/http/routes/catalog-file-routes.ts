@@ -4,17 +4,16 @@ import { catalogRef, ownLocale } from '../../catalogs/catalog.js';
 import type { LocaleFile } from '../../catalogs/importer.js';
 import type { CatalogParts } from '../../catalogs/parts.js';
 import { exportQuerySchema, importQuerySchema, importResultSchema } from '../../catalogs/schemas.js';
+import { poCharsetOf } from '../../core/encodings.js';
 import { GatewayError } from '../../core/errors.js';
 import { pacedBytes } from '../../core/paced.js';
 import { decodeDocument } from '../../formats/decode-document.js';
-import { declaredPoCharset } from '../../messages/files/read-po.js';
 import { writeLocaleFile } from '../../messages/files/write-file.js';
 import { contentTypeOf, type Bodies } from '../bodies.js';
 import { readMultipart } from '../multipart.js';
 import { route, type Route } from '../route.js';
 
 const MAX_IMPORT_BYTES = 32 * 1024 * 1024;
-const HEADER_BYTES = 64 * 1024;
 
 const aFile = z.string().describe('A JSON or PO file.');
 
@@ -74,7 +73,7 @@ async function readFiles(request: Request, body: Buffer): Promise<LocaleFile[]> 
 }
 
 function decode(bytes: Buffer, charset: string | undefined, name = 'The file'): string {
-  const declared = charset ?? declaredPoCharset(bytes.toString('latin1', 0, HEADER_BYTES));
+  const declared = charset ?? poCharsetOf(bytes);
   try {
     return decodeDocument(bytes, 'text', declared).replace(/^\uFEFF/, '');
   } catch (cause) {

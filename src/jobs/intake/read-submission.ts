@@ -7,6 +7,7 @@ import type { Format } from '../../formats/format.js';
 import { checkProse, checkTemplate, formatOfContent } from '../../formats/identify/check-content.js';
 import { chooseFormat } from '../../formats/identify/choose-format.js';
 import { baseNameOf } from '../../formats/identify/file-names.js';
+import { recognise } from '../../formats/identify/recognise.js';
 import { refuseBinary } from '../../formats/identify/refuse-binary.js';
 import { parseJson } from '../../formats/parse-json.js';
 import { FORMATS, formatById, type FormatId } from '../../formats/registry.js';
@@ -127,7 +128,8 @@ function confirm(format: Format<FormatId> | undefined, options: JobOptions, item
   if (options.format) return options.format;
   if (!format || format.id === 'text') return undefined;
   for (const item of items) checkTemplate(item, options.filename ?? '', format);
-  return format.id;
+  // Tools that write XLIFF often name it `.xml`, or send it as XML.
+  return format.id === 'xml' && items.every((item) => recognise(item) === '.xlf') ? 'xliff' : format.id;
 }
 
 function withBaseName<Options extends JobOptions>(options: Options): Options {

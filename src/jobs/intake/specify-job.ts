@@ -4,6 +4,8 @@ import { matchLanguage, parseLanguage } from '../../core/languages.js';
 import { countCharacters } from '../../core/limits.js';
 import { proseOf } from '../../core/marks.js';
 import type { ProviderRegistry } from '../../engines/registry.js';
+import { formatById } from '../../formats/registry.js';
+import { statedLanguageOf } from '../../formats/stated-language.js';
 import { readItems, type ReadItems } from '../model/read-items.js';
 import { documentOptionsOf, type JobRequest } from '../model/request.js';
 import type { JobSettings, JobSource, JobSpec } from '../model/spec.js';
@@ -31,11 +33,12 @@ export async function specifyJob(
   settings: JobSettings,
   binaryFile?: ByteSource,
 ): Promise<SpecifiedJob> {
-  const from = request.from == null || request.from === 'auto' ? undefined : parseLanguage(request.from, 'from');
   const to = [...new Set([request.to].flat().map((tag) => parseLanguage(tag, 'to')))];
+  const items = [request.text].flat();
+  const named = request.from ?? statedLanguageOf(formatById(request.format ?? 'text'), items, to) ?? 'auto';
+  const from = named === 'auto' ? undefined : parseLanguage(named, 'from');
   const providers = await chooseProviders(request, from, to, registry);
 
-  const items = [request.text].flat();
   const sourceCharacters = items.reduce((sum, item) => sum + countCharacters(item), 0);
   checkSize(sourceCharacters, 'characters', MAX_JOB_CHARACTERS, to);
   checkSize(items.length, 'items', MAX_JOB_ITEMS, to);

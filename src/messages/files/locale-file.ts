@@ -5,8 +5,8 @@ import type { Syntax } from '../message.js';
 export const FILE_FORMATS = ['i18next', 'icu', 'po'] as const;
 export type FileFormat = (typeof FILE_FORMATS)[number];
 
-export function fileError(line: number, reason: string): GatewayError {
-  return new GatewayError('malformed_document', `Line ${line}: ${reason}.`, { line });
+export function fileError(line: number, reason: string, column?: number): GatewayError {
+  return new GatewayError('malformed_document', `Line ${line}: ${reason}.`, { line, ...(column && { column }) });
 }
 
 /** A key as an error names it. */

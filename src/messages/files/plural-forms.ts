@@ -32,6 +32,7 @@ const USUAL_RULES = [
 ];
 const NUMBERS = [...Array(200).keys()];
 const MAX_RULE_LENGTH = 2000;
+const MAX_FORMS = 10;
 
 export interface PluralForms {
   header: string;
@@ -71,9 +72,9 @@ export interface FormReader {
 
 /** Files order their forms as they like, so the file's own rule is asked which form serves each category. */
 export function formReader(header: string, locale: string): FormReader | undefined {
-  const count = Number(/nplurals\s*=\s*(\d+)/.exec(header)?.[1]);
-  const rule = compile(/\bplural\s*=([^;]+)/.exec(header)?.[1] ?? '');
-  if (!rule || !NUMBERS.every((n) => rule(n) >= 0 && rule(n) < count)) return undefined;
+  const parsed = parseHeader(header);
+  if (!parsed) return undefined;
+  const { count, rule } = parsed;
   const indexes = categoriesOf(locale).map((category): [PluralCategory, number] => {
     const numbers = numbersOf(category, locale);
     const number = numbers.find((n) => n > 0) ?? 0;
@@ -83,6 +84,24 @@ export function formReader(header: string, locale: string): FormReader | undefin
   const ofZero = indexes.find(([category]) => category === categoryOf(0, locale))!;
   if (ofZero[0] !== 'zero' && ofZero[1] !== rule(0)) indexes.unshift(['zero', rule(0)]);
   return { count, read: (texts) => Object.fromEntries(indexes.map(([category, index]) => [category, texts[index]])) };
+}
+
+/** The numbers that each `msgstr[N]` serves. A form that none reaches, as Transifex adds for fractions, gets those of the one before. */
+export function numbersOfForms(header: string): number[][] | undefined {
+  const parsed = parseHeader(header);
+  if (!parsed || parsed.count > MAX_FORMS) return undefined;
+  const forms: number[][] = [];
+  for (let index = 0; index < parsed.count; index++) {
+    const numbers = [...NUMBERS, 1_000_000].filter((n) => parsed.rule(n) === index);
+    forms.push(numbers.length > 0 ? numbers : (forms.at(-1) ?? NUMBERS));
+  }
+  return forms;
+}
+
+function parseHeader(header: string): { count: number; rule: Rule } | undefined {
+  const count = Number(/nplurals\s*=\s*(\d+)/.exec(header)?.[1]);
+  const rule = compile(/\bplural\s*=([^;]+)/.exec(header)?.[1] ?? '');
+  return rule && NUMBERS.every((n) => rule(n) >= 0 && rule(n) < count) ? { count, rule } : undefined;
 }
 
 /** The C expression as a function, or undefined if it is not one. It is a user's text, so it is never run as code. */

@@ -9,6 +9,20 @@ export interface PoEntry {
   fuzzy?: boolean;
   /** From a comment, for a phrase whose id does not follow from its text. */
   id?: string;
+  layout: PoLayout;
+}
+
+/** How an entry stands in its file, for changing it in place. The numbers are offsets. */
+export interface PoLayout {
+  /** Of its first comment or keyword. */
+  start: number;
+  msgid: number;
+  flags: string[];
+  flagsEnd?: number;
+  /** The comments of programmers and translators. */
+  notes: string[];
+  /** The start and end of each msgstr, with its keyword. */
+  texts: [number, number][];
 }
 
 const ESCAPES = { n: '\n', t: '\t', r: '\r', a: '\x07', b: '\b', f: '\f', v: '\v', '"': '"', '\\': '\\' };
@@ -23,44 +37,81 @@ const ID_COMMENT = '#. transplice-id: ';
  */
 export function* parsePo(content: string): Generator<PoEntry> {
   const seen = new Map<string, number>();
-  let notes: Pick<PoEntry, 'fuzzy' | 'id'> = {};
+  let comments: Comments | undefined;
   let entry: (Omit<PoEntry, 'msgid'> & { msgid?: string }) | undefined;
   let append: ((text: string) => void) | undefined;
   const finished = (): PoEntry => {
     const { line, context = '', msgid, texts } = entry as PoEntry;
     if (texts.length === 0) throw fileError(line, 'the entry has no msgstr');
-    const key = JSON.stringify([context, msgid]);
+    const key = `${context}\x04${msgid}`;
     if (seen.has(key)) throw fileError(line, `${quoted(msgid)} is already on line ${seen.get(key)}`);
     seen.set(key, line);
     return entry as PoEntry;
   };
 
-  for (const [line, text] of linesOf(content)) {
-    if (text.startsWith('#~')) notes = {};
-    else if (text.startsWith('#,') && /\bfuzzy\b/.test(text)) notes.fuzzy = true;
-    else if (text.startsWith(`${ID_COMMENT}"`)) notes.id = unescape(text.slice(ID_COMMENT.length + 1, -1), line);
-    if (text === '' || text.startsWith('#')) continue;
-
+  for (const found of linesOf(content)) {
+    const { line, column, start, text } = found;
+    if (text.startsWith('#')) {
+      comments = text.startsWith('#~') ? undefined : withComment(comments, found);
+      continue;
+    }
     const [, keyword, form, body] = LINE.exec(text) ?? [];
     if (body === undefined || !(keyword ?? append))
-      throw fileError(line, 'expected msgid, msgstr or a text in double quotes');
+      throw fileError(line, 'expected msgid, msgstr or a text in double quotes', column);
     if (keyword === 'msgctxt' || (keyword === 'msgid' && !(entry && entry.msgid === undefined))) {
       if (entry) yield finished();
-      [entry, notes] = [{ line, texts: [], ...notes }, {}];
+      const { id, flags, flagsEnd, notes, start: first } = comments ?? noComments(start);
+      entry = { line, texts: [], layout: { start: first, msgid: start, flags, flagsEnd, notes, texts: [] } };
+      if (id !== undefined) entry.id = id;
+      if (flags.includes('fuzzy')) entry.fuzzy = true;
+      comments = undefined;
     }
     if (keyword) append = fieldOf(entry, keyword, form, line);
-    append!(unescape(body, line));
+    append!(unescape(body, line, column + text.indexOf('"') + 1));
+    const { layout } = entry!;
+    if (keyword === 'msgid') layout.msgid = start;
+    if (keyword === 'msgstr') layout.texts.push([start, start]);
+    if (layout.texts.length > 0) layout.texts.at(-1)![1] = start + text.length;
   }
   if (entry) yield finished();
 }
 
-/** Numbered and trimmed, one at a time: a file may be nothing but line breaks. */
-function* linesOf(content: string): Generator<[line: number, text: string]> {
-  let line = 1;
-  for (const [found] of content.matchAll(/[^\r\n]+|\r\n?|\n/g)) {
-    if (found.startsWith('\r') || found === '\n') line++;
-    else yield [line, found.trim()];
+interface Line {
+  line: number;
+  /** Both of its first character that is not white space. */
+  column: number;
+  start: number;
+  text: string;
+}
+
+/** Those that are not blank, trimmed, one at a time: a file may be nothing but line breaks. */
+function* linesOf(content: string): Generator<Line> {
+  const pattern = /([^\r\n]*)(?:\r\n?|\n|$)/y;
+  for (let line = 1; pattern.lastIndex < content.length; line++) {
+    const { index, 1: whole = '' } = pattern.exec(content)!;
+    const text = whole.trim();
+    const indent = whole.length - whole.trimStart().length;
+    if (text) yield { line, column: indent + 1, start: index + indent, text };
   }
+}
+
+type Comments = Pick<PoLayout, 'start' | 'flags' | 'flagsEnd' | 'notes'> & Pick<PoEntry, 'id'>;
+
+function noComments(start: number): Comments {
+  return { start, flags: [], notes: [] };
+}
+
+function withComment(before: Comments | undefined, { line, start, text }: Line): Comments {
+  const comments = before ?? noComments(start);
+  if (text.startsWith('#,')) {
+    for (const flag of text.slice(2).split(/[\s,]+/)) if (flag) comments.flags.push(flag);
+    comments.flagsEnd = start + text.length;
+  } else if (text.startsWith(`${ID_COMMENT}"`)) {
+    comments.id = unescape(text.slice(ID_COMMENT.length + 1, -1), line, ID_COMMENT.length + 2);
+  } else if (/^#[.\s]/.test(text)) {
+    comments.notes.push(text.slice(2).trim());
+  }
+  return comments;
 }
 
 function fieldOf(
@@ -86,10 +137,10 @@ function fieldOf(
   return (text) => (entry[field] += text);
 }
 
-function unescape(body: string, line: number): string {
-  return body.replace(/(?:\\(?:[0-7]{1,3}|x[\da-fA-F]{1,2}))+|\\.?|"/gs, (escape) => {
+function unescape(body: string, line: number, column: number): string {
+  return body.replace(/(?:\\(?:[0-7]{1,3}|x[\da-fA-F]{1,2}))+|\\.?|"/gs, (escape, index: number) => {
     if (escape === '"' || escape === '\\')
-      throw fileError(line, 'a quote within a text is written \\", and a text ends with "');
+      throw fileError(line, 'a quote within a text is written \\", and a text ends with "', column + index);
     const character = UNESCAPED.get(escape.slice(1));
     if (character !== undefined) return character;
     const bytes = escape
@@ -98,28 +149,42 @@ function unescape(body: string, line: number): string {
       .map((code) => (code.startsWith('x') ? parseInt(code.slice(1), 16) : parseInt(code, 8)));
     const text = new TextDecoder().decode(Uint8Array.from(bytes));
     if (bytes.some(Number.isNaN) || text.includes('\uFFFD'))
-      throw fileError(line, `${escape.slice(0, 20)} is not an escape of a character`);
+      throw fileError(line, `${escape.slice(0, 20)} is not an escape of a character`, column + index);
     return text;
   });
 }
 
-export function writePoEntry({ id, context, msgid, plural, texts }: Omit<PoEntry, 'line'>): string {
+export function writePoEntry({ id, context, msgid, plural, texts }: Omit<PoEntry, 'line' | 'layout'>): string {
   const lines = [
     id !== undefined && ID_COMMENT + quote(id),
-    context !== undefined && field('msgctxt', context),
-    field('msgid', msgid),
-    plural !== undefined && field('msgid_plural', plural),
-    ...texts.map((text, index) => field(plural === undefined ? 'msgstr' : `msgstr[${index}]`, text)),
+    context !== undefined && writeField('msgctxt', context),
+    writeField('msgid', msgid),
+    plural !== undefined && writeField('msgid_plural', plural),
+    ...texts.map((text, index) => writeField(plural === undefined ? 'msgstr' : `msgstr[${index}]`, text)),
   ];
   return `${lines.filter(Boolean).join('\n')}\n`;
 }
 
-function field(keyword: string, text: string): string {
-  const lines = text.split(/(?<=\n)/);
-  return `${keyword} ${(lines.length > 1 ? ['', ...lines] : [text]).map(quote).join('\n')}`;
+/** A text has a line for each of its own, and is wrapped after a space where that would be wider than `width`. */
+export function writeField(keyword: string, text: string, lineEnd = '\n', width = Infinity): string {
+  const lines = text.split(/(?<=\n)/).map(quote);
+  if (lines.length === 1 && keyword.length + 1 + lines[0]!.length <= width) return `${keyword} ${lines[0]}`;
+  return [`${keyword} ""`, ...lines.flatMap((line) => wrap(line, width))].join(lineEnd);
 }
 
-function quote(text: string): string {
+function wrap(quotedLine: string, width: number): string[] {
+  const lines: string[] = [];
+  let rest = quotedLine.slice(1, -1);
+  while (rest.length > width - 2) {
+    const end = rest.lastIndexOf(' ', width - 3) + 1 || rest.indexOf(' ') + 1;
+    if (end === 0 || end === rest.length) break;
+    lines.push(`"${rest.slice(0, end)}"`);
+    rest = rest.slice(end);
+  }
+  return [...lines, `"${rest}"`];
+}
+
+export function quote(text: string): string {
   // eslint-disable-next-line no-control-regex
   return `"${text.replace(/[\0-\x1F"\\]/g, (character) => ESCAPED.get(character) ?? `\\${character.charCodeAt(0).toString(8).padStart(3, '0')}`)}"`;
 }

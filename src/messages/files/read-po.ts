@@ -20,25 +20,29 @@ export interface PoFile {
   phrases(locale: string): Iterable<PoPhrase>;
 }
 
-/** The charset that a PO file declares, from its first bytes read as Latin-1. A template says `CHARSET`. */
-export function declaredPoCharset(start: string): string | undefined {
-  const charset = /^\s*(?:msgstr\s*)?"[^\n]{0,2000}?Content-Type:[^"]{0,40}charset=([\w.:-]+)/im.exec(start)?.[1];
-  return charset === 'CHARSET' ? undefined : charset;
+export function isHeader({ msgid, context }: PoEntry): boolean {
+  return msgid === '' && context === undefined;
+}
+
+export function headerField(header: PoEntry | undefined, name: string): string | undefined {
+  return new RegExp(`^${name}:(.*)$`, 'im').exec(header?.texts[0] ?? '')?.[1]!.trim() || undefined;
 }
 
 export function readPo(all: readonly PoEntry[]): PoFile {
-  const head = all.find(({ msgid, context }) => msgid === '' && context === undefined);
+  const head = all.find(isHeader);
   const entries = all.filter((entry) => entry !== head);
-  const header = (name: string): string | undefined =>
-    new RegExp(`^${name}:(.*)$`, 'im').exec(head?.texts[0] ?? '')?.[1]!.trim() || undefined;
 
   function* phrases(locale: string): Generator<PoPhrase> {
-    const rule = header('Plural-Forms');
+    const rule = headerField(head, 'Plural-Forms');
     const forms = formReader(rule && !rule.includes('INTEGER') ? rule : pluralFormsOf(locale).header, locale);
     for (const entry of entries) yield phraseOf(entry, forms);
   }
 
-  function phraseOf({ plural, texts, ...entry }: PoEntry, forms: FormReader | undefined): PoPhrase {
+  function phraseOf(
+    { plural, texts, line, id, context, msgid, fuzzy }: PoEntry,
+    forms: FormReader | undefined,
+  ): PoPhrase {
+    const entry = { line, id, context, msgid, fuzzy };
     const isDone = !texts.includes('');
     if (plural === undefined)
       return { ...entry, source: { text: entry.msgid }, translation: isDone ? { text: texts[0] } : undefined };
@@ -57,14 +61,14 @@ export function readPo(all: readonly PoEntry[]): PoFile {
   }
 
   return {
-    locale: localeOf(header('Language')),
+    locale: localeOf(headerField(head, 'Language')),
     isTranslated: entries.some(({ texts }) => texts.some(Boolean)),
     phrases,
   };
 }
 
 /** gettext writes `pt_BR`, `de_DE.UTF-8` and `sr@latin`. */
-function localeOf(name: string | undefined): string | undefined {
+export function localeOf(name: string | undefined): string | undefined {
   const [, language, region, modifier = ''] = /^([a-z]+)([^.@]*)(?:\.[^@]*)?(?:@(.*))?$/i.exec(name ?? '') ?? [];
   if (language === undefined) return undefined;
   const script = Object.hasOwn(SCRIPT_OF_MODIFIER, modifier) ? `-${SCRIPT_OF_MODIFIER[modifier]}` : '';

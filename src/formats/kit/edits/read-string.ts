@@ -1,0 +1,44 @@
+import { takeAccessKey } from '../../../core/access-keys.js';
+import { tokenize, writeTokens } from '../../../core/marks.js';
+import type { DocumentOptions } from '../../document.js';
+import type { MarkupReading } from '../../html/element-walker.js';
+import type { Draft } from '../segments/draft-segment.js';
+import { walkValue } from '../values/read-value.js';
+import { kindOf, type ValueKind } from '../values/value-kind.js';
+import type { Translatable } from './edited-document.js';
+import { escaped, type FormatSyntax, withDirectives } from './format-strings.js';
+import { readPiece } from './read-piece.js';
+
+/** The options under which a program's strings are read. Their placeholders are always protected. */
+export function stringOptions({ from, keepTerms, splitLines }: DocumentOptions): DocumentOptions {
+  return { from, keepTerms, splitLines, updateLang: false };
+}
+
+/** One string of a program, without the escapes of its file. An ICU message gets the plural forms of `target`. */
+export function readString(
+  text: string,
+  options: DocumentOptions,
+  format: FormatSyntax | undefined,
+  target?: string,
+): Translatable<string> {
+  const kind = kindOfString(text);
+  function walk(reading: MarkupReading): void {
+    const findPlaceholders = format?.directives
+      ? withDirectives(reading.findPlaceholders, format.directives)
+      : reading.findPlaceholders;
+    const addSegment = (draft: Draft): void => reading.addSegment(kind === 'text' ? withoutAccessKey(draft) : draft);
+    walkValue({ ...reading, findPlaceholders, addSegment }, { kind });
+  }
+  return escaped(readPiece(text, { options, walk, escape: (words) => words }, target), format);
+}
+
+/** A program's messages use backticks and asterisks as they are, and would show the backslashes of Markdown. */
+function kindOfString(text: string): ValueKind {
+  const kind = kindOf(text);
+  return kind === 'markdown' && !/\]\(|\*\*/.test(text) ? 'text' : kind;
+}
+
+function withoutAccessKey(draft: Draft): Draft {
+  const labelled = /[&_]/.test(draft.text) && takeAccessKey(tokenize(draft.text));
+  return labelled ? { ...draft, text: writeTokens(labelled.label), accessKey: labelled.key } : draft;
+}
