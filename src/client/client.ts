@@ -6,8 +6,12 @@ import { Jobs, type TranslateOptions } from './jobs.js';
 import type { Submission } from './submission.js';
 import { Transport, type CallOptions, type ClientOptions } from './transport.js';
 
-/** What one language's translation is: an array for an array, else a string. */
-type Translated<Input> = Input extends { text: string[] } ? string[] : string;
+/** What one language's translation is: a string for a text or a document, else the shape that was sent. */
+type Translated<Input> = Input extends { text: string[] }
+  ? string[]
+  : Input extends { text: infer Text extends object }
+    ? Text
+    : string;
 
 export type CompletedJob<Translation = string | string[]> = Omit<Job, 'translations'> & {
   status: 'completed';
@@ -26,7 +30,7 @@ export class TranspliceClient {
     this.datasets = new Datasets(this.transport);
   }
 
-  /** Translates a text, an array or a document of any size. Throws `JobFailedError` if the job does not complete. */
+  /** Translates a text, a record, an array or a document of any size. Throws `JobFailedError` if the job does not complete. */
   translate<Input extends Submission>(
     submission: Input,
     options: Omit<TranslateOptions, 'translations'> = {},

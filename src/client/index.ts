@@ -42,5 +42,5 @@ export { TranspliceClient, type CompletedJob } from './client.js';
 export type { DatasetImportOptions, Datasets, PackageFiles } from './datasets.js';
 export { ApiError, ConnectionError, JobFailedError, TranspliceError, type Problem } from './errors.js';
 export type { CreateOptions, JobFilter, Jobs, ReadOptions, TranslateOptions, WaitOptions } from './jobs.js';
-export type { DocumentRequest, Format, Submission } from './submission.js';
+export type { DocumentRequest, RecordRequest, Format, Submission } from './submission.js';
 export type { CallOptions, ClientOptions } from './transport.js';

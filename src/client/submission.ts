@@ -15,7 +15,12 @@ export interface DocumentRequest extends JobOptions {
   charset?: string;
 }
 
-export type Submission = JobRequest | DocumentRequest;
+/** A record, or an array of them, whose prose is translated and whose shape is kept. */
+export interface RecordRequest extends JobOptions {
+  text: object;
+}
+
+export type Submission = JobRequest | RecordRequest | DocumentRequest;
 
 // Any other option may be long, hold a comma or hold the user's text, which proxies would log with the URL.
 const QUERY_OPTIONS = ['charset', 'format', 'to', 'from', 'provider', 'formality', 'memory', 'maxCharacters'];

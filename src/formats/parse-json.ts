@@ -35,6 +35,25 @@ export function hasTooManyValues(json: string): boolean {
   return weight > MAX_WEIGHT;
 }
 
+/** The object or array under a key of valid JSON's root, as it is written. Parsing would round its numbers and reorder its keys. */
+export function sourceOfMember(json: string, key: string): string {
+  const punctuation = /[[\]{}"]/g;
+  let [depth, start, isWanted, source] = [0, 0, false, ''];
+  while (punctuation.test(json)) {
+    const at = punctuation.lastIndex - 1;
+    if (json[at] === '"') {
+      punctuation.lastIndex = endOfString(json, at + 1);
+      // The last string before a value opens is its key.
+      if (depth === 1) isWanted = JSON.parse(json.slice(at, punctuation.lastIndex)) === key;
+    } else if (json[at] === '{' || json[at] === '[') {
+      if (++depth === 2) start = at;
+    } else if (--depth === 1 && isWanted) {
+      source = json.slice(start, at + 1);
+    }
+  }
+  return source;
+}
+
 function endOfString(json: string, start: number): number {
   for (let quote = json.indexOf('"', start); quote >= 0; quote = json.indexOf('"', quote + 1)) {
     let backslashes = 0;

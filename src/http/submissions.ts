@@ -4,7 +4,7 @@ import { GatewayError } from '../core/errors.js';
 import { saysNothing } from '../formats/identify/choose-format.js';
 import { parseJson } from '../formats/parse-json.js';
 import { FORMATS } from '../formats/registry.js';
-import { isBinaryFile, jobOptionsSchema, jobRequestSchema, type SubmissionContent } from '../jobs/index.js';
+import { isBinaryFile, jobOptionsSchema, jobBodySchema, type SubmissionContent } from '../jobs/index.js';
 import { contentTypeOf, type Bodies } from './bodies.js';
 import type { FileForm, FileUploads, IsBinary, UploadCall } from './file-uploads.js';
 import type { FormPart } from './multipart.js';
@@ -22,7 +22,7 @@ export const MEDIA_TYPES = FORMATS.map(({ mediaTypes }) => mediaTypes[0]);
 export const SUBMISSION_UPLOADS = {
   ...Object.fromEntries(MEDIA_TYPES.map((type) => [type, document])),
   'application/octet-stream': document,
-  'application/json': jobRequestSchema,
+  'application/json': jobBodySchema,
   'multipart/form-data': z.object({ file: z.file(), options: jobOptionsSchema.partial().optional() }),
 };
 
@@ -45,13 +45,17 @@ export function withSubmission<Result>(
     return files.withForm(call, isBinary, (form) => use(readForm(form, options, queryCharset)));
   }
   const filename = options.filename ?? parseDisposition(request.get('Content-Disposition') ?? '').parameters.filename;
-  // With a name, JSON is a file to translate rather than a job.
-  if (/[/+]json$/.test(type) && !filename) {
+  // With a name or its format in the query, JSON is a file to translate rather than a job.
+  if (/[/+]json$/.test(type) && !filename && options.format !== 'json') {
     const [field] = Object.keys(options);
     if (field !== undefined) {
-      throw new GatewayError('invalid_request', `With a JSON body, "${field}" goes in the body, not the query.`, {
-        field,
-      });
+      throw new GatewayError(
+        'invalid_request',
+        `With a JSON body, "${field}" goes in the body, not the query. If the body is a file to translate, add format=json to the query.`,
+        {
+          field,
+        },
+      );
     }
     return bodies.with(request, response, (bytes) => use({ kind: 'json', bytes, charset }));
   }
@@ -84,6 +88,6 @@ function optionsOfForm(
 }
 
 function refuseUnlabelled(): never {
-  const message = `The request does not say what its body is. Add a header such as -H 'Content-Type: text/html' (one of ${MEDIA_TYPES.join(', ')}; or application/json for a JSON job).`;
+  const message = `The request does not say what its body is. Add a header such as -H 'Content-Type: text/html' (one of ${MEDIA_TYPES.join(', ')}; application/json alone means a job in JSON).`;
   throw new GatewayError('unsupported_media_type', message, { field: 'Content-Type' });
 }

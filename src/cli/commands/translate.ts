@@ -30,12 +30,18 @@ export function translateCommand(): Command {
     .option('--provider <name>', "a configured provider (default: the gateway's choice for each language)")
     .addOption(new Option('--format <format>', 'how to read the files (default: by extension)').choices(FORMAT_IDS))
     .option('--charset <name>', 'the encoding of files that are not UTF-8 and do not declare theirs')
+    .option('--fields <paths>', 'JSON, YAML and CSV: translate only these, such as title,items.*.name', addPaths)
+    .option('--skip-fields <paths>', 'JSON, YAML and CSV: leave these', addPaths)
     .option('--options <file>', 'further job options, in JSON or YAML')
     .option('--out <dir>', 'write to <dir>/<language>/<relative path> (default for one file: standard output)')
     .option('--dry-run', 'show what would be sent and its price, and send nothing')
     .option('--concurrency <files>', 'files in progress at once', wholeNumber(1, 256), 16)
     .addOption(urlOption())
     .action(translate);
+}
+
+function addPaths(list: string, earlier: string[] = []): string[] {
+  return [...earlier, ...list.split(',').map((path) => path.trim())];
 }
 
 async function translate(inputs: string[], flags: TranslateFlags): Promise<void> {

@@ -1,8 +1,10 @@
 import type { Plan } from '../../client/index.js';
-import { describeProviders } from '../../core/job-wording.js';
+import { describeFields, describeProviders } from '../../core/job-wording.js';
 import { counted, print } from '../terminal.js';
 import { runBatch, tellWarnings, type Batch, type Outcome } from './batch.js';
 import type { Document } from './find-documents.js';
+
+const MAX_FIELDS_SHOWN = 40;
 
 /** Prints what the run would send and cost: by part for one file, by file for several. */
 export async function estimate(batch: Batch): Promise<Outcome> {
@@ -10,7 +12,8 @@ export async function estimate(batch: Batch): Promise<Outcome> {
   const outcome = await runBatch(batch, async ({ document, submission, signal }) => {
     const plan = await batch.client.jobs.plan(submission, { signal });
     tellWarnings(document, plan.warnings);
-    plans.set(document, batch.documents.length === 1 ? plan : { ...plan, parts: [] });
+    plans.set(document, batch.documents.length === 1 ? plan : { ...plan, parts: [], fields: undefined });
+    printFields(document, plan);
   });
   if (outcome.stoppedBy || plans.size === 0) return outcome;
 
@@ -27,6 +30,13 @@ export async function estimate(batch: Batch): Promise<Outcome> {
   }
   printTotals([...plans.values()], first!);
   return outcome;
+}
+
+function printFields({ path }: Document, { fields = [] }: Plan): void {
+  if (fields.length === 0) return;
+  print(`Fields of ${path}:`);
+  for (const { outcome, paths } of describeFields(fields, MAX_FIELDS_SHOWN)) print(`  ${outcome}: ${paths}`);
+  print('');
 }
 
 function printTotals(plans: Plan[], { providers, to, price }: Plan): void {

@@ -10,6 +10,8 @@ export interface OptionFlags {
   provider?: string;
   format?: Format;
   charset?: string;
+  fields?: string[];
+  skipFields?: string[];
   options?: string;
 }
 
@@ -19,7 +21,7 @@ export type RunOptions = Omit<DocumentRequest, 'document' | 'format' | 'to'> & {
 /** The options file with the flags on top. The gateway judges the options that the command does not use itself. */
 export async function resolveOptions(flags: OptionFlags): Promise<RunOptions> {
   const options = flags.options === undefined ? {} : await readOptionsFile(flags.options);
-  for (const name of ['to', 'from', 'provider', 'format', 'charset'] as const) {
+  for (const name of ['to', 'from', 'provider', 'format', 'charset', 'fields', 'skipFields'] as const) {
     if (flags[name] !== undefined) options[name] = flags[name];
   }
   const tags = [options.to ?? []].flat().flatMap((list) => `${list as string}`.split(','));

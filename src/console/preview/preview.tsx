@@ -5,6 +5,7 @@ import { useResource } from '../ui/requests.js';
 import { size, writtenIn } from '../ui/wording.js';
 import { inertPage } from './inert-page.js';
 import { readOpening, type Content } from './read-opening.js';
+import { Table } from './table.js';
 
 // Laying out more than this would hold up the page. Most of a page's bytes are never drawn.
 const MAX_PAGE_BYTES = 500_000;
@@ -29,6 +30,8 @@ export function Preview({ title, content, language, as }: PreviewProps): VNode {
         {asPage ? (
           // A frame of its own for each page: changing `srcdoc` would add to the tab's history.
           <iframe key={Symbol()} class="sheet" title={title} sandbox="" srcdoc={inertPage(text, language)} />
+        ) : as === 'table' ? (
+          <Table title={title} text={text} />
         ) : (
           <pre
             class={isProse ? 'sheet prose' : 'sheet'}

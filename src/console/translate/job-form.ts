@@ -13,6 +13,8 @@ export interface JobForm {
   opening?: string;
   charset?: string;
   format?: Format;
+  /** Paths or columns, with commas between them. */
+  fields?: string;
   /** Empty to leave it to the gateway's routes. */
   provider?: string;
   /** Empty to have it detected. */
@@ -92,13 +94,20 @@ function guessFormat({ text, file, opening = text }: JobForm): Format | undefine
   if (file && (file.type || file.name.includes('.'))) return undefined;
   const extension = recognise(opening);
   if (extension === '.xml' || /^\s*<\?xml\s/.test(opening)) return 'xml';
-  if (extension) return extension === '.html' ? 'html' : undefined;
+  if (extension) return (['html', 'json', 'yaml', 'csv'] as const).find((id) => extension === `.${id}`);
   return /^\s*<(!|[a-z][a-z\d]*[\s>])/i.test(opening) ? 'html' : undefined;
 }
 
-export function submissionOf({ text, file, charset }: JobForm, choices: Choices): Submission | undefined {
+export function submissionOf({ text, file, charset, fields = '' }: JobForm, choices: Choices): Submission | undefined {
   const { format, from, to, provider } = choices;
-  const options = { format, from: from || undefined, to, provider: provider || undefined };
+  const paths = fields.split(',').flatMap((path) => path.trim() || []);
+  const options = {
+    format,
+    from: from || undefined,
+    to,
+    provider: provider || undefined,
+    fields: paths.length > 0 ? paths : undefined,
+  };
   if (file) return { ...options, document: file, charset };
   return text.trim() === '' ? undefined : { ...options, text };
 }

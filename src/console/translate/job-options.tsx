@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useMemo, useRef } from 'preact/hooks';
 import type { Format } from 'transplice/client';
 import { formatName, useFormats } from '../formats.js';
-import { Select, type Option } from '../ui/controls.js';
+import { Field, Select, type Option } from '../ui/controls.js';
 import { nameOf } from '../ui/wording.js';
 import { suggestTarget, type Choices, type JobForm, type Provider } from './job-form.js';
 
@@ -50,6 +50,10 @@ export function JobOptions({ form, choices, planned, providers, errors, onChange
   const targets = useMemo(() => byName(choices.targets), [provider, from]);
   const named = providers.map(({ name, type }): Option<string> => [name, name === type ? name : `${name} (${type})`]);
   const another = suggestTarget(choices.targets, [from || 'en', ...to]);
+  // While a new plan is made, the box keeps its place and its focus.
+  const lastPlanned = useRef(planned);
+  if (planned) lastPlanned.current = planned;
+  const hasFields = formats.find(({ id }) => id === lastPlanned.current)?.options.includes('fields');
   const addButton = useRef<HTMLButtonElement>(null);
 
   return (
@@ -118,6 +122,19 @@ export function JobOptions({ form, choices, planned, providers, errors, onChange
           error={errors.charset}
           onChange={(charset) => onChange({ charset: charset || undefined })}
         />
+      )}
+      {(hasFields || form.fields) && (
+        <Field label="Only these fields">
+          {(control) => (
+            <input
+              {...control}
+              type="text"
+              placeholder="All prose, or a list such as title, items.*.name"
+              value={form.fields ?? ''}
+              onInput={(event) => onChange({ fields: event.currentTarget.value })}
+            />
+          )}
+        </Field>
       )}
     </div>
   );

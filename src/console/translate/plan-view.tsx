@@ -1,13 +1,14 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Plan } from 'transplice/client';
-import { describeProviders } from '../../core/job-wording.js';
+import { describeFields, describeProviders } from '../../core/job-wording.js';
 import { Pager } from '../ui/controls.js';
 import { Bar, Empty, Figures, Warnings } from '../ui/feedback.js';
 import { countOf, number, percent } from '../ui/wording.js';
 import type { Provider } from './job-form.js';
 
 const PARTS_A_PAGE = 5;
+const MAX_FIELDS_SHOWN = 40;
 const LIMIT_NAMES: [keyof Plan['limits'], string][] = [
   ['maxArrayLength', 'Texts'],
   ['maxItemLength', 'Longest'],
@@ -36,6 +37,7 @@ export function PlanView({ plan, providers, planning, refused }: PlanViewProps):
         <div class={planning ? 'stack outdated' : 'stack'}>
           <Savings plan={plan} />
           <Warnings warnings={plan.warnings} />
+          {plan.fields && <Fields fields={plan.fields} />}
           {plan.parts.length > 0 ? (
             <Parts plan={plan} providers={providers} />
           ) : (
@@ -76,6 +78,18 @@ function Savings({ plan: { usage, to, price } }: { plan: Plan }): VNode {
         </p>
       </div>
     </>
+  );
+}
+
+function Fields({ fields }: { fields: NonNullable<Plan['fields']> }): VNode {
+  return (
+    <section class="stack" aria-label="Fields">
+      {describeFields(fields, MAX_FIELDS_SHOWN).map(({ outcome, paths }) => (
+        <p>
+          <strong>{outcome}:</strong> <code translate={false}>{paths}</code>
+        </p>
+      ))}
+    </section>
   );
 }
 

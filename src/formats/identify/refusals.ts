@@ -72,6 +72,6 @@ export function unsupportedFormat({ what, cure }: Kind, subject = 'This'): Gatew
 }
 
 export function fileForMachines(): GatewayError {
-  const message = `By its name this is a file that programs read, and translating it would break it. Copy it as it is. If it has prose after all, state its "format" (--format on the command line), such as "text".`;
+  const message = `By its name this is a file that programs read, and translating it would break it. Copy it as it is. If it is prose after all, ${STATE_TEXT}. For prose within JSON or YAML, state that format and name its "fields".`;
   return new GatewayError('unsupported_format', message, { field: 'format' });
 }

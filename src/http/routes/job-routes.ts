@@ -54,7 +54,7 @@ export function jobRoutes(jobs: Jobs, bodies: Bodies): Route[] {
     const results = await Promise.all(record.spec.to.map((to) => jobs.result(tenant, record, to)));
     async function* slices(): AsyncGenerator<string> {
       yield `${JSON.stringify(job).slice(0, -1)},"translations":{`;
-      const quote = record.spec.array ? '' : '"';
+      const quote = record.spec.array || record.spec.record ? '' : '"';
       for (const [index, to] of record.spec.to.entries()) {
         yield `${index > 0 ? ',' : ''}${JSON.stringify(to)}:${quote}`;
         for await (const slice of textOf(results[index]!)) yield quote ? JSON.stringify(slice).slice(1, -1) : slice;
@@ -70,7 +70,7 @@ export function jobRoutes(jobs: Jobs, bodies: Bodies): Route[] {
       method: 'post',
       path: '/v1/jobs',
       operationId: 'submitJob',
-      summary: 'Submit a text, an array or a document',
+      summary: 'Submit a text, a record, an array or a document',
       query: submissionQuerySchema.extend(viewQuery.shape),
       uploads: SUBMISSION_UPLOADS,
       headers: { 'Idempotency-Key': 'For a day, the same key and body give the same job.', ...SUBMISSION_HEADERS },
@@ -138,7 +138,7 @@ export function jobRoutes(jobs: Jobs, bodies: Bodies): Route[] {
       answers: {
         200: {
           description: 'The document, or a JSON array if `text` was one.',
-          schema: z.array(z.string()),
+          schema: z.unknown(),
           contentTypes: MEDIA_TYPES,
         },
       },

@@ -1,12 +1,16 @@
+import type { FieldUse } from '../../formats/document.js';
+import { MAX_LISTED_FIELDS } from '../../formats/kit/limits.js';
+import { formatById } from '../../formats/registry.js';
 import { charactersIn } from '../../pipeline/packing/request-maker.js';
 import { describeLimits, type Plan, type PlannedPart } from '../model/job.js';
+import type { ReadItems } from '../model/read-items.js';
 import { providersByTarget, type JobSpec } from '../model/spec.js';
 import type { JobPlan } from './plan-job.js';
 
 const MAX_LISTED_PARTS = 10_000;
 
 /** A plan as callers see it. */
-export async function describePlan(spec: JobSpec, { warnings, divisions }: JobPlan): Promise<Plan> {
+export async function describePlan(spec: JobSpec, { warnings, items, divisions }: JobPlan): Promise<Plan> {
   const usage = { sourceCharacters: spec.sourceCharacters, sentCharacters: 0, memoryCharacters: 0, requests: 0 };
   const parts: PlannedPart[] = [];
   const providers = [];
@@ -43,9 +47,22 @@ export async function describePlan(spec: JobSpec, { warnings, divisions }: JobPl
     limits: describeLimits(limits),
     usage,
     price: isPriced ? Math.round(millionths) / 1e6 : null,
+    fields: formatById(spec.format).options.includes('fields') ? fieldsOf(items) : undefined,
     parts,
     warnings,
   };
+}
+
+function fieldsOf({ documents, copies }: ReadItems): FieldUse[] {
+  const merged = new Map<string, FieldUse>();
+  for (const [item, { fields = [] }] of documents) {
+    for (const use of fields) {
+      const key = `${use.reason} ${use.path}`;
+      const values = (merged.get(key)?.values ?? 0) + use.values * copies[item]!;
+      if (merged.has(key) || merged.size < MAX_LISTED_FIELDS) merged.set(key, { ...use, values });
+    }
+  }
+  return [...merged.values()];
 }
 
 export function overBudget(characters: number, maxCharacters: number): string {

@@ -17,6 +17,7 @@ import type { SpecifiedJob } from './specify-job.js';
 
 export interface JobPlan {
   warnings: JobWarning[];
+  items: ReadItems;
   /** The languages that the memory knew for items of a job without `from`. */
   languages: Map<number, string>;
   /** One target at a time, so that only one is in memory. */
@@ -58,7 +59,7 @@ export async function planJob({ spec, source, items }: SpecifiedJob, open: OpenP
   const lacking = await Promise.all(
     [...targets].map(([name, own]) => providerWarnings(open(name).provider, spec, own)),
   );
-  return { warnings: [...lacking.flat(), ...warnings.list()], languages, divisions: divisions() };
+  return { warnings: [...lacking.flat(), ...warnings.list()], items, languages, divisions: divisions() };
 }
 
 async function recallLanguages(

@@ -9,9 +9,15 @@ import { chooseFormat } from '../../formats/identify/choose-format.js';
 import { baseNameOf } from '../../formats/identify/file-names.js';
 import { recognise } from '../../formats/identify/recognise.js';
 import { refuseBinary } from '../../formats/identify/refuse-binary.js';
-import { parseJson } from '../../formats/parse-json.js';
+import { parseJson, sourceOfMember } from '../../formats/parse-json.js';
 import { FORMATS, formatById, type FormatId } from '../../formats/registry.js';
-import { jobOptionsSchema, jobRequestSchema, type JobOptions, type JobRequest } from '../model/request.js';
+import {
+  jobOptionsSchema,
+  jobRequestSchema,
+  type JobOptions,
+  type JobRequest,
+  type SettledRequest,
+} from '../model/request.js';
 import type { SourceFile } from '../state/job-sources.js';
 import { digestOf, sizeOfUpload, type StoredUpload, type Upload } from './uploads.js';
 
@@ -33,7 +39,7 @@ export type SubmissionContent =
 
 export interface ReadSubmission {
   /** Its `text` is empty for a binary format. */
-  request: JobRequest;
+  request: SettledRequest;
   file?: SourceFile;
 }
 
@@ -112,7 +118,7 @@ async function readFile(content: SubmissionContent & { kind: 'document' }, open:
   };
 }
 
-function readTexts(content: SubmissionContent & { kind: 'json' | 'request' }): JobRequest {
+function readTexts(content: SubmissionContent & { kind: 'json' | 'request' }): SettledRequest {
   const request = withBaseName(readRequest(content));
   const { filename, text } = request;
   const format = request.format ?? (filename ? confirm(chooseFormat(filename), request, [text].flat()) : undefined);
@@ -136,9 +142,41 @@ function withBaseName<Options extends JobOptions>(options: Options): Options {
   return { ...options, filename: baseNameOf(options.filename ?? '').toWellFormed() || undefined };
 }
 
-function readRequest(content: SubmissionContent & { kind: 'json' | 'request' }): JobRequest {
+function isRecord(value: unknown): boolean {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** A record, or an array of them, is one document in JSON. */
+function readRecords(
+  { bytes, charset }: SubmissionContent & { kind: 'json' },
+  body: object,
+  text: unknown,
+): SettledRequest {
+  const request = validate(jobRequestSchema, { ...body, text: '' });
+  const bad = Array.isArray(text) ? text.findIndex((item) => !isRecord(item)) : -1;
+  if (bad >= 0) {
+    const field = `text[${bad}]`;
+    throw new GatewayError('invalid_request', `"${field}" is not valid: expected a record, as "text[0]" is.`, {
+      field,
+    });
+  }
+  if ((request.format ?? 'json') !== 'json') {
+    const message = 'A record is read as JSON, and HTML or Markdown in its values is found by itself. Remove "format".';
+    throw new GatewayError('invalid_request', message, { field: 'format' });
+  }
+  return {
+    ...request,
+    format: 'json',
+    record: true,
+    text: sourceOfMember(decodeDocument(bytes, 'text', charset), 'text'),
+  };
+}
+
+function readRequest(content: SubmissionContent & { kind: 'json' | 'request' }): SettledRequest {
   const body = content.kind === 'json' ? parseJson(content.bytes, content.charset) : content.request;
   const text = (body as { text?: unknown } | null)?.text;
+  if (content.kind === 'json' && isRecord(Array.isArray(text) ? text[0] : text))
+    return readRecords(content, body as object, text);
   if (!Array.isArray(text)) return validate(jobRequestSchema, body);
 
   // The schema would copy a long array, and report each of a million bad items.

@@ -7,7 +7,7 @@ import type { ProviderRegistry } from '../../engines/registry.js';
 import { formatById } from '../../formats/registry.js';
 import { statedLanguageOf } from '../../formats/stated-language.js';
 import { readItems, type ReadItems } from '../model/read-items.js';
-import { documentOptionsOf, type JobRequest } from '../model/request.js';
+import { documentOptionsOf, type JobRequest, type SettledRequest } from '../model/request.js';
 import type { JobSettings, JobSource, JobSpec } from '../model/spec.js';
 import { atLeastHeavy, estimateWork } from '../model/work-estimate.js';
 import { chooseProviders } from './choose-providers.js';
@@ -28,7 +28,7 @@ export interface SpecifiedJob {
 
 /** Checks a request against the gateway's providers and settings, fills in every default, and reads its items. */
 export async function specifyJob(
-  request: JobRequest,
+  request: SettledRequest,
   registry: ProviderRegistry,
   settings: JobSettings,
   binaryFile?: ByteSource,
@@ -48,6 +48,7 @@ export async function specifyJob(
     format: request.format ?? 'text',
     filename: request.filename,
     array: Array.isArray(request.text),
+    record: request.record,
     ...providers,
     options: { formality: request.formality, context: request.context, glossaryId: request.glossaryId },
     memory: request.memory ?? true,

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { DECODINGS } from '../../core/encodings.js';
 import type { Limits } from '../../core/limits.js';
+import { LEFT_REASONS } from '../../formats/document.js';
 import { FORMAT_IDS } from '../../formats/registry.js';
 import { webhookDeliverySchema } from '../../webhooks/delivery.js';
 
@@ -50,6 +51,8 @@ const waitingForSchema = z.object({
   until: z.iso.datetime().optional().describe('When the wait may end, if that is known.'),
 });
 
+const record = z.record(z.string(), z.unknown());
+
 export const jobSchema = z.object({
   id: z.string(),
   status: z.enum(JOB_STATUSES),
@@ -74,7 +77,7 @@ export const jobSchema = z.object({
   }),
   usageByProvider: z.record(z.string(), providerUsageSchema),
   translations: z
-    .record(z.string(), z.union([z.string(), z.array(z.string())]))
+    .record(z.string(), z.union([z.string(), z.array(z.string()), record, z.array(record)]))
     .optional()
     .describe('Once the job has completed, unless its format is binary.'),
   results: z
@@ -129,6 +132,13 @@ export function describeLimits(limits: Limits): z.infer<typeof limitsSchema> {
   };
 }
 
+const fieldUseSchema = z.object({
+  path: z.string().describe('With * for any index. In CSV, the column.'),
+  translated: z.boolean(),
+  values: count,
+  reason: z.enum(LEFT_REASONS).optional().describe('Why the values are left.'),
+});
+
 export const planSchema = z.object({
   from: z.string().nullable(),
   to: z.array(z.string()),
@@ -138,6 +148,7 @@ export const planSchema = z.object({
   limits: limitsSchema,
   usage: jobSchema.shape.usage,
   price: z.number().nullable().describe('Null unless each provider has `pricePerMillionCharacters`.'),
+  fields: z.array(fieldUseSchema).optional().describe('JSON, YAML and CSV: the first 10,000 fields, taken or left.'),
   parts: z.array(plannedPartSchema).describe('The first 10,000; `usage.requests` counts them all.'),
   warnings: z.array(warningSchema),
 });
@@ -180,7 +191,10 @@ export const formatListSchema = z.object({
       mediaTypes: z.array(z.string()).describe("The first is the result's."),
       options: z.array(z.string()).describe('The job options that shape how it is read.'),
       binary: z.boolean().describe('It is sent as a file, and its jobs have `results` but no `translations`.'),
-      preview: z.enum(['prose', 'page', 'source']).optional().describe('How it is best shown, unless it is binary.'),
+      preview: z
+        .enum(['prose', 'page', 'table', 'source'])
+        .optional()
+        .describe('How it is best shown, unless it is binary.'),
       decoding: z.enum(DECODINGS).optional().describe('Whose rules say how a file may declare its encoding.'),
     }),
   ),

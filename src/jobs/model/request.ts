@@ -73,11 +73,22 @@ export const jobOptionsSchema = z.strictObject({
 });
 
 export const jobRequestSchema = jobOptionsSchema.extend({
-  text: z.union([z.string(), z.array(z.string())]).describe('A text or a document, or an array of them.'),
+  text: z.union([z.string(), z.array(z.string())]),
+});
+
+const record = z.record(z.string(), z.unknown());
+
+/** A job as JSON. A record becomes a `JobRequest` whose text is that record's JSON. */
+export const jobBodySchema = jobOptionsSchema.extend({
+  text: z
+    .union([z.string(), z.array(z.string()), record, z.array(record)])
+    .describe('A text or a document, a record, or an array of either.'),
 });
 
 export type JobOptions = z.infer<typeof jobOptionsSchema>;
 export type JobRequest = z.infer<typeof jobRequestSchema>;
+/** With `record`, the text came as a JSON value and its translations are given as such. */
+export type SettledRequest = JobRequest & { record?: true };
 
 export function documentOptionsOf(options: JobOptions): z.infer<typeof documentOptionsSchema> {
   return documentOptionsSchema.parse(options);

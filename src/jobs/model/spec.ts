@@ -15,6 +15,8 @@ export interface JobSpec extends TranslationSettings {
   filename?: string;
   /** Whether `text` was an array. */
   array: boolean;
+  /** Whether `text` was a record or an array of them, which is one item in JSON. */
+  record?: true;
   /** For each target, its provider and then that one's fallbacks. Absent if that is `providers` for them all. */
   routes?: Record<string, string[]>;
   maxCharacters?: number;

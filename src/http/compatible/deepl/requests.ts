@@ -5,7 +5,7 @@ import { countCharacters } from '../../../core/limits.js';
 import { validate } from '../../../core/validate.js';
 import { decodeDocument } from '../../../formats/decode-document.js';
 import { chooseFormat } from '../../../formats/identify/choose-format.js';
-import { baseNameOf } from '../../../formats/identify/file-names.js';
+import { baseNameOf, extensionOf } from '../../../formats/identify/file-names.js';
 import { parseJson } from '../../../formats/parse-json.js';
 import { formatByExtension } from '../../../formats/registry.js';
 import { digestOf, isBinaryFile, MAX_CONTEXT_LENGTH } from '../../../jobs/index.js';
@@ -121,6 +121,7 @@ export function convertDeeplDocument(
     throw new GatewayError('invalid_request', '"file" is missing: send the document in a form field of that name.');
   const fields = validate(documentOptionsSchema, fieldsOf(query, entriesOf(others)));
   const filename = fields.filename ?? file.filename ?? '';
+  refuseDataFile(filename);
   if (fields.output_format !== undefined) checkOutputFormat(fields.output_format, filename);
 
   const options = { ...jobOptionsOf(fields, providers), filename };
@@ -130,6 +131,16 @@ export function convertDeeplDocument(
     content: { kind: 'document', file: file.bytes, options: { ...options, metadata }, trustsContent: true },
     fingerprint,
   };
+}
+
+/** DeepL takes none, and its call has no way to name fields or to warn of those that were left. */
+function refuseDataFile(filename: string): void {
+  const format = formatByExtension(extensionOf(filename));
+  if (!format?.options.includes('fields')) return;
+  throw new GatewayError(
+    'unsupported_format',
+    `This call does not take ${format.name}. Send the file to POST /v1/jobs.`,
+  );
 }
 
 function checkOutputFormat(extension: string, filename: string): void {
