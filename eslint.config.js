@@ -8,7 +8,7 @@ const MAY_IMPORT = {
   core: [],
   messages: [],
   formats: [],
-  providers: ['engines'],
+  providers: [],
   engines: ['providers'],
   pipeline: ['providers', 'engines'],
   runtime: [],
@@ -21,7 +21,7 @@ const MAY_IMPORT = {
   jobs: ['runtime', 'redis', 'blobs', 'webhooks', 'memory', 'pipeline', 'formats', 'providers', 'engines'],
   collections: ['runtime', 'redis', 'jobs'],
   catalogs: ['runtime', 'redis', 'collections', 'jobs', 'engines'],
-  datasets: ['runtime', 'redis', 'collections', 'jobs'],
+  datasets: ['runtime', 'redis', 'collections', 'jobs', 'formats'],
   http: [
     'runtime',
     'redis',

@@ -1,7 +1,6 @@
 import type { SignatureV4 } from '@smithy/signature-v4';
 import { messageOf } from '../src/core/errors.js';
-import type { ProviderHttp } from '../src/engines/http.js';
-import { ProviderError } from './provider.js';
+import { ProviderError, type ProviderHttp } from './provider.js';
 
 const TOKEN_TIMEOUT_MS = 30_000;
 

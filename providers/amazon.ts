@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import type { Refusal } from '../src/engines/http.js';
-import { keySetting, strictSettings, textSetting, urlSetting } from '../src/engines/settings.js';
+import { keySetting, strictSettings, textSetting, urlSetting } from '../src/core/settings.js';
 import { createSigner } from './amazon-signer.js';
 import { LanguageCodes } from './language-codes.js';
 import {
@@ -8,6 +7,7 @@ import {
   ProviderError,
   type ProviderErrorCode,
   type ProviderType,
+  type Refusal,
   type TextResult,
   type TranslationRequest,
 } from './provider.js';

@@ -1,11 +1,11 @@
 import { availableParallelism } from 'node:os';
 import { escapeText, hasLetters, proseOf, unescapeText } from '../src/core/marks.js';
-import { matchPair } from '../src/engines/language-list.js';
-import { strictSettings } from '../src/engines/settings.js';
+import { strictSettings } from '../src/core/settings.js';
 import { LONG_RUN, partWords, rejoinWords } from './apertium-long-runs.js';
 import { INSTALL_APERTIUM, installedModes, runApertium, type Mode } from './apertium-program.js';
 import { addFences, removeFences } from './apertium-separators.js';
 import { hideCharacters, showCharacters } from './character-tags.js';
+import { matchPair } from './match-pair.js';
 import { defineLimits, ProviderError, type Languages, type ProviderType, type TranslationRequest } from './provider.js';
 
 /** A start costs as much as 13 KB of text, so parts are large; but a book should still keep every core busy. */

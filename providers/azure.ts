@@ -1,8 +1,13 @@
 import { z } from 'zod';
-import type { Refusal } from '../src/engines/http.js';
-import { keySetting, strictSettings, textSetting, urlSetting } from '../src/engines/settings.js';
+import { keySetting, strictSettings, textSetting, urlSetting } from '../src/core/settings.js';
 import { LanguageCodes } from './language-codes.js';
-import { defineLimits, type ProviderErrorCode, type ProviderType, type TranslationRequest } from './provider.js';
+import {
+  defineLimits,
+  type ProviderErrorCode,
+  type ProviderType,
+  type Refusal,
+  type TranslationRequest,
+} from './provider.js';
 
 const settings = strictSettings({
   apiKey: keySetting,

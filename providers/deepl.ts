@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import type { Refusal } from '../src/engines/http.js';
-import { keySetting, strictSettings, urlSetting } from '../src/engines/settings.js';
+import { keySetting, strictSettings, urlSetting } from '../src/core/settings.js';
 import { hideCharacters, showCharacters } from './character-tags.js';
 import { LanguageCodes } from './language-codes.js';
 import {
@@ -9,6 +8,7 @@ import {
   type Languages,
   type ProviderErrorCode,
   type ProviderType,
+  type Refusal,
   type TranslationRequest,
 } from './provider.js';
 

@@ -3,7 +3,8 @@ import { readFile } from 'node:fs/promises';
 import type { JWT } from 'google-auth-library';
 import { z } from 'zod';
 import { messageOf, StartupError } from '../src/core/errors.js';
-import { parseJson, type ProviderHttp } from '../src/engines/http.js';
+import { tryParseJson } from '../src/core/try-parse-json.js';
+import type { ProviderHttp } from './provider.js';
 
 const SCOPE = 'https://www.googleapis.com/auth/cloud-translation';
 const TOKEN_TIMEOUT_MS = 30_000;
@@ -23,7 +24,7 @@ export async function readServiceAccount(path: string): Promise<ServiceAccount> 
     // Without the path, since people paste the key itself here.
     throw new StartupError(`the file that "credentials" names cannot be read (${error.code ?? messageOf(error)}).`);
   });
-  const account = keyFile.safeParse(parseJson(new TextDecoder().decode(bytes)));
+  const account = keyFile.safeParse(tryParseJson(new TextDecoder().decode(bytes)));
   if (account.success) return account.data;
   const field = account.error.issues[0]!.path[0];
   const fault = field ? `has no valid "${String(field)}"` : 'is not JSON in UTF-8';

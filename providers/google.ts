@@ -1,14 +1,16 @@
 import { z } from 'zod';
-import type { JsonCall, ProviderHttp, Refusal } from '../src/engines/http.js';
-import { keySetting, strictSettings, textSetting, urlSetting } from '../src/engines/settings.js';
+import { keySetting, strictSettings, textSetting, urlSetting } from '../src/core/settings.js';
 import { GoogleToken, readServiceAccount } from './google-token.js';
 import { LanguageCodes } from './language-codes.js';
 import {
   defineLimits,
   ProviderError,
+  type JsonCall,
   type Provider,
   type ProviderErrorCode,
+  type ProviderHttp,
   type ProviderType,
+  type Refusal,
   type TextResult,
   type TranslationRequest,
 } from './provider.js';

@@ -1,8 +1,7 @@
 import { decodeHTML } from 'entities/decode';
 import { z } from 'zod';
 import { escapeText, hasMarks } from '../src/core/marks.js';
-import type { Refusal } from '../src/engines/http.js';
-import { keySetting, strictSettings, urlSetting } from '../src/engines/settings.js';
+import { keySetting, strictSettings, urlSetting } from '../src/core/settings.js';
 import { LanguageCodes } from './language-codes.js';
 import { LibreTranslatePace } from './libretranslate-pace.js';
 import {
@@ -10,6 +9,7 @@ import {
   ProviderError,
   type ProviderErrorCode,
   type ProviderType,
+  type Refusal,
   type TranslationRequest,
 } from './provider.js';
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { languageName } from '../src/core/languages.js';
-import { parseJson } from '../src/engines/http.js';
+import { tryParseJson } from '../src/core/try-parse-json.js';
 import { ProviderError, type TextResult, type TranslationRequest } from './provider.js';
 
 /** Cutting a text of this size smaller would not help a model, and would spoil its sentence. */
@@ -45,7 +45,7 @@ export function chatMessages({
 export function readAnswer(content: string, texts: string[]): TextResult[] {
   // Local models put their reasoning first, or a code fence around the answer.
   const answer = content.replace(/^\s*<think>.*?<\/think>/s, '');
-  const items = answerShape.safeParse(parseJson(answer.slice(answer.indexOf('{'), answer.lastIndexOf('}') + 1))).data
+  const items = answerShape.safeParse(tryParseJson(answer.slice(answer.indexOf('{'), answer.lastIndexOf('}') + 1))).data
     ?.items;
   if (!items)
     throw new ProviderError('provider_bad_reply', 'The model did not answer with the JSON that was asked for.');

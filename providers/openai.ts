@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import type { Refusal } from '../src/engines/http.js';
-import { keySetting, strictSettings, textSetting, urlSetting } from '../src/engines/settings.js';
+import { keySetting, strictSettings, textSetting, urlSetting } from '../src/core/settings.js';
 import { DefaultFields, JSON_MODE } from './openai-defaults.js';
 import { chatMessages, incompleteAnswer, readAnswer } from './openai-prompt.js';
 import {
@@ -8,6 +7,7 @@ import {
   ProviderError,
   type ProviderErrorCode,
   type ProviderType,
+  type Refusal,
   type TranslationRequest,
 } from './provider.js';
 

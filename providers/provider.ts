@@ -1,10 +1,7 @@
 import type { z } from 'zod';
-import type { Limits } from '../src/core/limits.js';
-import type { ProviderHttp } from '../src/engines/http.js';
+import type { LimitOverrides, Limits, Unit } from '../src/core/limits.js';
 
 export { defineLimits, type Limits } from '../src/core/limits.js';
-export type { ProviderHttp } from '../src/engines/http.js';
-export type { ProviderModule } from '../src/engines/module.js';
 
 /** The options of a job that a provider may or may not have. */
 export interface ProviderOptions {
@@ -94,6 +91,62 @@ export interface ProviderType<Settings = unknown> {
   /** The settings whose variable turns it on. Never one that other programs use too, such as `AWS_ACCESS_KEY_ID`. */
   enabledBy?: string[];
   create(settings: Settings, http: ProviderHttp): Provider | Promise<Provider>;
+}
+
+/** Stands in the place of a text that failed by itself. An `Error` with a `code` is one too. */
+interface OwnFailure {
+  code: ProviderErrorCode;
+  message: string;
+}
+
+/** A `Provider` of which only `limits` and `translate` are needed, and which can be written without an import. */
+export interface OwnProvider extends Partial<
+  Omit<Provider, 'limits' | 'translate' | 'servedAs' | 'markupOverhead' | 'memoryEdition'>
+> {
+  limits: Limits | (LimitOverrides & { unit?: Unit });
+  translate(request: TranslationRequest, signal: AbortSignal): Promise<(Translation | string | OwnFailure)[]>;
+}
+
+/** The default export of an operator's module. The function is given `url`, `apiKey` and all of `settings`. */
+export type ProviderModule<Settings = Record<string, unknown>> =
+  OwnProvider | ((settings: Settings, http: ProviderHttp) => OwnProvider | Promise<OwnProvider>);
+
+export interface HttpCall {
+  url: string;
+  /** POST when there is a body, else GET. */
+  method?: string;
+  headers?: Record<string, string>;
+  /** Sent as JSON unless `headers` has a `content-type`. */
+  body?: string;
+  signal?: AbortSignal;
+}
+
+export interface HttpReply {
+  status: number;
+  headers: Record<string, string | string[] | undefined>;
+  text: string;
+}
+
+export interface Refusal extends HttpReply {
+  /** Undefined when the body is not JSON. */
+  json: unknown;
+  /** The vendor's own message, or an empty string. */
+  reason: string;
+}
+
+export interface JsonCall<Reply> extends HttpCall {
+  /** The shape that a successful reply must have. */
+  reply?: z.ZodType<Reply>;
+  /** The code for a refusal that its status alone would misjudge. */
+  classify?: (refusal: Refusal) => ProviderErrorCode | undefined;
+}
+
+/** How a provider calls its vendor: one attempt, through the environment's proxy, with no redirects. */
+export interface ProviderHttp {
+  /** The parsed body of a 2xx reply. Anything else fails with a `ProviderError`. */
+  json<Reply = unknown>(call: JsonCall<Reply>): Promise<Reply>;
+  /** The reply, whatever its status. */
+  send(call: HttpCall): Promise<HttpReply>;
 }
 
 export type FailureKind = 'transient' | 'throttled' | 'too_large' | 'text' | 'markup' | 'quota' | 'permanent';

@@ -1,5 +1,5 @@
 import { UNDETERMINED } from '../src/core/languages.js';
-import { strictSettings } from '../src/engines/settings.js';
+import { strictSettings } from '../src/core/settings.js';
 import { defineLimits, type ProviderType } from './provider.js';
 
 const PLAIN = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ';

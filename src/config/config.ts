@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import { countSetting, keySetting, rateSetting, textSetting } from '../core/settings.js';
 import { DEFAULT_TIMINGS, type Timings } from '../core/timings.js';
 import type { ProviderConfig } from '../engines/configured-provider.js';
 import { routesSchema } from '../engines/routes.js';
-import { countSetting, keySetting, rateSetting, textSetting } from '../engines/settings.js';
 import { CATALOG_NAME } from '../messages/catalog-name.js';
 import type { RedisAddress } from '../redis/connections.js';
 import { webhookSettingsSchema } from '../webhooks/settings.js';

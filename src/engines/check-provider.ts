@@ -1,8 +1,8 @@
+import { matchPair } from '../../providers/match-pair.js';
 import { ProviderError, type Languages, type TranslationRequest } from '../../providers/provider.js';
 import { messageOf } from '../core/errors.js';
 import { matchLanguage } from '../core/languages.js';
 import type { ConfiguredProvider } from './configured-provider.js';
-import { matchPair } from './language-list.js';
 
 export interface ProviderCheck {
   ok: boolean;

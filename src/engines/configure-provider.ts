@@ -1,9 +1,10 @@
+import { matchPair } from '../../providers/match-pair.js';
 import { isProviderErrorCode, ProviderError, type Provider, type TextResult } from '../../providers/provider.js';
 import { messageOf } from '../core/errors.js';
 import { canonicalLanguage, UNDETERMINED } from '../core/languages.js';
 import { overrideLimits } from '../core/limits.js';
 import type { ConfiguredProvider, ProviderConfig } from './configured-provider.js';
-import { LanguageList, matchPair } from './language-list.js';
+import { LanguageList } from './language-list.js';
 import { redact, secretsIn } from './secrets.js';
 
 const DEFAULT_TIMEOUT_SECONDS = 60;

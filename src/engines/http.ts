@@ -1,47 +1,25 @@
 import { STATUS_CODES } from 'node:http';
 import { EnvHttpProxyAgent, Pool, request, type Dispatcher } from 'undici';
-import type { z } from 'zod';
-import { ProviderError, type ProviderErrorCode } from '../../providers/provider.js';
+import {
+  ProviderError,
+  type HttpCall,
+  type HttpReply,
+  type JsonCall,
+  type ProviderErrorCode,
+  type ProviderHttp,
+  type Refusal,
+} from '../../providers/provider.js';
 import { messageOf, StartupError } from '../core/errors.js';
 import { parseRetryAfterMs } from '../core/retry-after.js';
+import { tryParseJson } from '../core/try-parse-json.js';
 import { redact, secretsIn } from './secrets.js';
 
 const MAX_REPLY_BYTES = 16 * 1024 * 1024;
 // The caller's signal is the one time-out: a language model may be silent for minutes.
 const POOL_OPTIONS = { maxResponseSize: MAX_REPLY_BYTES, headersTimeout: 0, bodyTimeout: 0 };
 
-export interface HttpCall {
-  url: string;
-  /** POST when there is a body, else GET. */
-  method?: string;
-  headers?: Record<string, string>;
-  /** Sent as JSON unless `headers` has a `content-type`. */
-  body?: string;
-  signal?: AbortSignal;
-}
-
-export interface HttpReply {
-  status: number;
-  headers: Dispatcher.ResponseData['headers'];
-  text: string;
-}
-
-export interface Refusal extends HttpReply {
-  /** Undefined when the body is not JSON. */
-  json: unknown;
-  /** The vendor's own message, or an empty string. */
-  reason: string;
-}
-
-export interface JsonCall<Reply> extends HttpCall {
-  /** The shape that a successful reply must have. */
-  reply?: z.ZodType<Reply>;
-  /** The code for a refusal that its status alone would misjudge. */
-  classify?: (refusal: Refusal) => ProviderErrorCode | undefined;
-}
-
 /** The way out to every vendor: pooled connections, the environment's proxy, one attempt and no redirects. */
-export class ProviderHttp {
+export class HttpClient implements ProviderHttp {
   readonly #dispatcher: Dispatcher;
 
   constructor(env: NodeJS.ProcessEnv = process.env) {
@@ -56,10 +34,9 @@ export class ProviderHttp {
     });
   }
 
-  /** The parsed body of a 2xx reply. Anything else fails with a `ProviderError`. */
   async json<Reply = unknown>(call: JsonCall<Reply>): Promise<Reply> {
     const reply = await this.send(call);
-    const json = parseJson(reply.text);
+    const json = tryParseJson(reply.text);
     if (reply.status >= 300) throw refusalError(call, { ...reply, json, reason: reasonIn(json) });
     if (json === undefined) throw new ProviderError('provider_bad_reply', 'The reply is not JSON.');
     if (!call.reply) return json as Reply;
@@ -69,7 +46,6 @@ export class ProviderHttp {
     throw new ProviderError('provider_bad_reply', `The reply does not have the documented shape, at ${place}.`);
   }
 
-  /** The reply, whatever its status. */
   async send({
     url,
     body,
@@ -100,14 +76,6 @@ export class ProviderHttp {
 
   close(): Promise<void> {
     return this.#dispatcher.destroy();
-  }
-}
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
   }
 }
 

@@ -4,37 +4,16 @@ import {
   defineLimits,
   isProviderErrorCode,
   ProviderError,
-  type Limits,
-  type Provider,
+  type OwnProvider,
   type ProviderErrorCode,
+  type ProviderHttp,
+  type ProviderModule,
   type ProviderType,
-  type Translation,
-  type TranslationRequest,
 } from '../../providers/provider.js';
 import { messageOf, StartupError } from '../core/errors.js';
 import { canonicalLanguage } from '../core/languages.js';
-import type { LimitOverrides, Unit } from '../core/limits.js';
-import type { ProviderHttp } from './http.js';
+import { countSetting, keySetting, secondsSetting, strictSettings, textSetting, urlSetting } from '../core/settings.js';
 import { isSecretName, redact, secretsIn } from './secrets.js';
-import { countSetting, keySetting, secondsSetting, strictSettings, textSetting, urlSetting } from './settings.js';
-
-/** Stands in the place of a text that failed by itself. An `Error` with a `code` is one too. */
-interface OwnFailure {
-  code: ProviderErrorCode;
-  message: string;
-}
-
-/** A `Provider` of which only `limits` and `translate` are needed, and which can be written without an import. */
-interface OwnProvider extends Partial<
-  Omit<Provider, 'limits' | 'translate' | 'servedAs' | 'markupOverhead' | 'memoryEdition'>
-> {
-  limits: Limits | (LimitOverrides & { unit?: Unit });
-  translate(request: TranslationRequest, signal: AbortSignal): Promise<(Translation | string | OwnFailure)[]>;
-}
-
-/** The default export of an operator's module. The function is given `url`, `apiKey` and all of `settings`. */
-export type ProviderModule<Settings = Record<string, unknown>> =
-  OwnProvider | ((settings: Settings, http: ProviderHttp) => OwnProvider | Promise<OwnProvider>);
 
 const settings = strictSettings({
   module: textSetting('the path of a JavaScript module'),

@@ -3,8 +3,6 @@ import { z } from 'zod';
 import { installedModes } from '../../providers/apertium-program.js';
 import type { ProviderType } from '../../providers/provider.js';
 import { StartupError } from '../core/errors.js';
-import type { ProviderConfig } from './configured-provider.js';
-import { PROVIDER_TYPES } from './provider-types.js';
 import {
   amountSetting,
   countSetting,
@@ -13,7 +11,9 @@ import {
   strictSettings,
   switchSetting,
   textSetting,
-} from './settings.js';
+} from '../core/settings.js';
+import type { ProviderConfig } from './configured-provider.js';
+import { PROVIDER_TYPES } from './provider-types.js';
 
 /** A name becomes part of a queue's name. */
 const NAME = /^[a-z\d][\w-]{0,63}$/i;

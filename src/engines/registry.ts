@@ -4,7 +4,7 @@ import { ProviderError } from '../../providers/provider.js';
 import { GatewayError, messageOf, StartupError } from '../core/errors.js';
 import { configureProvider } from './configure-provider.js';
 import type { ConfiguredProvider, ProviderConfig } from './configured-provider.js';
-import { ProviderHttp } from './http.js';
+import { HttpClient } from './http.js';
 import { PROVIDER_TYPES } from './provider-types.js';
 import { findRoute, type Route } from './routes.js';
 
@@ -39,7 +39,7 @@ export class ProviderRegistry {
       if (names.includes(provider)) continue;
       throw new StartupError(`routes[${index}].provider is "${provider}", but must be one of: ${names.join(', ')}.`);
     }
-    const http = new ProviderHttp();
+    const http = new HttpClient();
     const closing = new AbortController();
     setMaxListeners(0, closing.signal);
     const all = await Promise.all(configs.map((config) => createProvider(config, http, closing.signal)));
@@ -102,7 +102,7 @@ export class ProviderRegistry {
 
 async function createProvider(
   config: ProviderConfig,
-  http: ProviderHttp,
+  http: HttpClient,
   closed: AbortSignal,
 ): Promise<ConfiguredProvider> {
   try {

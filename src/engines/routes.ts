@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { canonicalLanguage, isWithinLanguage } from '../core/languages.js';
-import { textSetting } from './settings.js';
+import { textSetting } from '../core/settings.js';
 
 const TAG = 'must be a BCP 47 language tag, such as "es" or "pt-BR"';
 const tag = z

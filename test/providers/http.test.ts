@@ -2,7 +2,7 @@ import { execFile, execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { ProviderHttp } from '../../src/engines/http.js';
+import { HttpClient } from '../../src/engines/http.js';
 import { amazon } from '../support/vendors/amazon.js';
 import { deepl } from '../support/vendors/deepl.js';
 import { googleV3 } from '../support/vendors/google.js';
@@ -32,7 +32,7 @@ test('a redirect is not followed, so the key and the text go nowhere else', asyn
 
 test.each(['directly', 'through a proxy'])('a huge reply is given up, %s', async (way) => {
   const [vendor, proxy] = [closeAfterTest(await startVendor(deepl)), closeAfterTest(await startProxy())];
-  const http = closeAfterTest(new ProviderHttp(way === 'directly' ? {} : { HTTP_PROXY: proxy.address }));
+  const http = closeAfterTest(new HttpClient(way === 'directly' ? {} : { HTTP_PROXY: proxy.address }));
   vendor.replyInOrder({ body: `"${'a'.repeat(17 * 2 ** 20)}"` });
   expect((await failureOf(http.json({ url: vendor.url }))).message).toBe('The reply is larger than 16 MB.');
 });
@@ -47,9 +47,7 @@ test('closing the registry ends a call in flight', async () => {
 });
 
 test('a proxy variable that is no URL stops start-up without being quoted', () => {
-  expect(() => new ProviderHttp({ HTTPS_PROXY: 'http://me:secret@' })).toThrow(
-    /^HTTPS_PROXY must be a URL such as \S+$/,
-  );
+  expect(() => new HttpClient({ HTTPS_PROXY: 'http://me:secret@' })).toThrow(/^HTTPS_PROXY must be a URL such as \S+$/);
 });
 
 // Node reads NODE_EXTRA_CA_CERTS once, as it starts, so these run the built code in a process of their own.
@@ -65,9 +63,9 @@ describe('behind a proxy and a private CA', () => {
 
   async function check(entry: unknown, env: NodeJS.ProcessEnv) {
     const script = `
-      import { readProviderConfigs } from './dist/providers/provider-config.js';
-      import { ProviderRegistry } from './dist/providers/registry.js';
-      import { checkProvider } from './dist/providers/check-provider.js';
+      import { readProviderConfigs } from './dist/src/engines/provider-config.js';
+      import { ProviderRegistry } from './dist/src/engines/registry.js';
+      import { checkProvider } from './dist/src/engines/check-provider.js';
       const registry = await ProviderRegistry.create(readProviderConfigs({ main: ${JSON.stringify(entry)} }, process.env, '.'));
       console.log(JSON.stringify(await checkProvider(registry.choose())));
       await registry.close();`;

@@ -1,6 +1,7 @@
 import { jest } from '@jest/globals';
+import { matchPair } from '../../providers/match-pair.js';
 import { ProviderError, type Languages } from '../../providers/provider.js';
-import { LanguageList, matchPair } from '../../src/engines/language-list.js';
+import { LanguageList } from '../../src/engines/language-list.js';
 import { deepl } from '../support/vendors/deepl.js';
 import { connect } from './setup.js';
 
