@@ -12,5 +12,5 @@ test.each([
   [{ formality: 'more' }, ['polite']],
   [{ glossary_id: 'g1' }, []],
 ] as const)('no fallback translates without what %j demands', (fields, fallback) => {
-  expect(jobOptionsOf({ target_lang: 'DE', ...fields }, providers).fallback).toEqual(fallback);
+  expect(jobOptionsOf({ target_lang: 'DE', ...fields }, { providers, routes: [] }).fallback).toEqual(fallback);
 });

@@ -113,6 +113,51 @@ test('a dataset follows the routes', async () => {
   expect(await datasets.translate('orchard', { to: 'de', dryRun: true })).toMatchObject({ provider: 'main' });
 });
 
+describe("in DeepL's format", () => {
+  test('texts and documents follow the routes, unless they name a provider', async () => {
+    await post('/v2/translate', { text: ['Hello'], target_lang: 'ZH-HANT' });
+    await post('/v2/translate', { text: ['Salut'], source_lang: 'FR', target_lang: 'DE' });
+    await post('/v2/translate', { text: ['Hello'], target_lang: 'JA', provider: 'main' });
+    const form = new FormData();
+    form.set('target_lang', 'PT');
+    form.set('file', new Blob(['Hello']), 'a.txt');
+    await shared.gateway.finished((await post('/v2/document', form)).json.document_id);
+
+    expect(asked()).toEqual({ asia: ['zh-Hant'], spare: ['de', 'pt-pt'], main: ['ja'] });
+  });
+
+  test('the listed targets are those that a route or its fallback serves', async () => {
+    const { json } = await shared.gateway.call('GET', '/v2/languages?type=target');
+
+    expect(json.map(({ language }) => language)).toEqual([
+      'DE',
+      'JA',
+      'PT-BR',
+      'PT-PT',
+      'SV',
+      'ZH',
+      'ZH-HANS',
+      'ZH-HANT',
+    ]);
+  });
+
+  test('a route outranks a provider of the type deepl, and formality is judged by the routed provider', async () => {
+    const providers = { deepl: (await keep(startVendor(deepl))).entry, asia: shared.asia.provider() };
+    const { call } = await keep(startGateway({ config: { providers, routes: [{ to: 'ja', provider: 'asia' }] } }));
+    const translate = (target_lang: string) =>
+      call('POST', '/v2/translate', { body: { text: ['Hello'], target_lang, formality: 'more' } });
+
+    expect((await translate('JA')).json.message).toMatch(/"asia" has no formality/);
+    expect(await translate('DE')).toMatchObject({ status: 200 });
+    expect((await call('GET', '/v2/languages?type=target')).json).toEqual(
+      expect.arrayContaining([
+        expect.objectContaining({ language: 'JA', supports_formality: false }),
+        expect.objectContaining({ language: 'DE', supports_formality: true }),
+      ]),
+    );
+  });
+});
+
 describe("in Intento's format", () => {
   const translate = (to: string, service = {}) =>
     post('/ai/text/translate', { context: { text: 'Hello', from: 'en', to }, service });

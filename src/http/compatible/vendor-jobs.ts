@@ -10,7 +10,7 @@ import type { Call } from '../route.js';
 import { CONVERTERS, type ConvertedBy, type Converter } from './convert.js';
 import { convertDeeplDocument, isBinaryDocument } from './deepl/requests.js';
 import { JobFailure } from './refusals.js';
-import type { ProviderFacts, VendorRequest } from './vendor-request.js';
+import type { ProviderFacts, Routing, VendorRequest } from './vendor-request.js';
 
 const CONVERT_MODULE = new URL('./convert.js', import.meta.url);
 
@@ -50,6 +50,7 @@ export class VendorJobs {
       const { content, ...converted } = await this.convert(tenant, name, {
         ...rawRequest(request, bytes),
         providers: name === 'intento' ? this.providers : await this.withTargets(),
+        routes: this.registry.routes,
       });
       const submitted = await this.deduplication.submit(tenant, content, converted.fingerprint);
       response.locals.jobId = submitted.job.id;
@@ -64,7 +65,8 @@ export class VendorJobs {
       call,
       (file, fields) => isBinaryDocument(file, fields, query),
       async (form) => {
-        const { content, fingerprint } = convertDeeplDocument(form, query, await this.withTargets());
+        const routing = { providers: await this.withTargets(), routes: this.registry.routes };
+        const { content, fingerprint } = convertDeeplDocument(form, query, routing);
         const submitted = await this.deduplication.submit(call.tenant, content, fingerprint);
         call.response.locals.jobId = submitted.job.id;
         return { fingerprint, ...submitted };
@@ -107,7 +109,7 @@ export class VendorJobs {
   }
 }
 
-export function rawRequest(request: Request, bytes: Uint8Array): Omit<VendorRequest, 'providers'> {
+export function rawRequest(request: Request, bytes: Uint8Array): Omit<VendorRequest, keyof Routing> {
   return { bytes, contentType: request.headers['content-type'] ?? '', query: queryOf(request) };
 }
 

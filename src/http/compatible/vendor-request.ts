@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import { GatewayError } from '../../core/errors.js';
 import type { ConfiguredProvider } from '../../engines/configured-provider.js';
+import type { Route } from '../../engines/routes.js';
 import { formatOfContent } from '../../formats/identify/check-content.js';
 import type { FormatId } from '../../formats/registry.js';
 import { MAX_ITEMS, type JobRequest, type SubmissionContent } from '../../jobs/index.js';
@@ -18,7 +19,11 @@ export interface VendorRequest {
   contentType: string;
   query: string;
   providers: ProviderFacts[];
+  routes: readonly Route[];
 }
+
+/** What it takes to tell which provider a request gets. */
+export type Routing = Pick<VendorRequest, 'providers' | 'routes'>;
 
 /** The same request as a job. */
 export interface Converted {

@@ -3,7 +3,7 @@ import { languageName } from '../../../core/languages.js';
 import type { ProviderRegistry } from '../../../engines/registry.js';
 import type { Bodies } from '../../bodies.js';
 import { route, type ExpressRoute, type Route } from '../../route.js';
-import { languagesOf } from '../provider-languages.js';
+import { routedLanguages } from '../provider-languages.js';
 import type { ProviderFacts } from '../vendor-request.js';
 import { dialect } from './dialect.js';
 import { sourceCodeOf, targetCodesOf } from './language-codes.js';
@@ -40,15 +40,18 @@ export function deeplAccountRoutes(
   usage: MonthlyUsage,
 ): Route[] {
   async function listLanguages(): Promise<Language[]> {
-    const provider = registry.choose(defaultProvider(providers)?.name);
-    const languages = await languagesOf(provider);
+    const languages = await routedLanguages(registry, defaultProvider(providers)?.name);
     const sources = new Set(languages.sources.map(sourceCodeOf));
-    const targets = new Set(languages.targets.flatMap(targetCodesOf));
-    const informal = await provider.withoutFormality();
-    const formal = provider.options.includes('formality')
-      ? languages.targets.filter((tag) => !informal.includes(tag))
-      : [];
-    const withFormality = new Set(formal.flatMap(targetCodesOf));
+    const targets = new Set([...languages.targets.keys()].flatMap(targetCodesOf));
+    const withFormality = new Set<string>();
+    for (const [tag, serving] of languages.targets) {
+      const formal = await Promise.all(
+        serving.map(
+          async (each) => each.options.includes('formality') && !(await each.withoutFormality()).includes(tag),
+        ),
+      );
+      if (formal.every(Boolean)) for (const code of targetCodesOf(tag)) withFormality.add(code);
+    }
     const stable = { status: 'stable' } as const;
     return [...new Set([...sources, ...targets])].sort().map((lang) => ({
       lang,
@@ -70,7 +73,7 @@ export function deeplAccountRoutes(
       query: typeSchema,
       answers: {
         200: {
-          description: "The provider's languages.",
+          description: 'Those of the providers that requests are routed to.',
           schema: z.array(
             z.object({ language: z.string(), name: z.string(), supports_formality: z.boolean().optional() }),
           ),

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { GatewayError } from '../../../core/errors.js';
 import { canonicalLanguage, matchLanguage } from '../../../core/languages.js';
+import { findRoute } from '../../../engines/routes.js';
 import { MAX_CONTEXT_LENGTH, type JobOptions } from '../../../jobs/index.js';
-import { providerOfType, type ProviderFacts } from '../vendor-request.js';
+import { providerOfType, type ProviderFacts, type Routing } from '../vendor-request.js';
 import { targetTagOf } from './language-codes.js';
 
 const DEEPL_LABEL = 'deepl';
@@ -47,14 +48,16 @@ export function defaultProvider(providers: ProviderFacts[]): ProviderFacts | und
   return providers.find(({ isDefault }) => isDefault) ?? providerOfType(providers, 'deepl');
 }
 
-export function jobOptionsOf(fields: z.infer<typeof optionsSchema>, providers: ProviderFacts[]): JobOptions {
-  const name = fields.provider ?? defaultProvider(providers)?.name;
+export function jobOptionsOf(fields: z.infer<typeof optionsSchema>, { providers, routes }: Routing): JobOptions {
+  const to = targetTagOf(fields.target_lang);
+  // The provider must be known here, to refuse what it lacks. A language that is not known is the job's to refuse.
+  const [source, target] = [fields.source_lang, to].map((tag) => tag && canonicalLanguage(tag));
+  const routed = target ? findRoute(routes, source, target)?.provider : undefined;
+  const name = fields.provider ?? routed ?? defaultProvider(providers)?.name;
   const provider = providers.find((known) => known.name === name);
   const [glossaryId, another] = listOf([fields.glossary_id ?? [], fields.glossary_ids ?? []].flat());
   if (another) refuse('Only one glossary can be used. Give it in "glossary_id".');
   const formality = /more|less/.exec(fields.formality ?? '')?.[0] as JobOptions['formality'];
-
-  const to = targetTagOf(fields.target_lang);
 
   // A provider that is not known is the job's to refuse.
   if (provider && glossaryId && !provider.options.includes('glossaryId'))

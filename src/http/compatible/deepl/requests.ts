@@ -18,7 +18,7 @@ import {
   formatOf,
   textsSchema,
   type Converted,
-  type ProviderFacts,
+  type Routing,
   type VendorRequest,
 } from '../vendor-request.js';
 import { pairedElements, tighten } from './loose-xml.js';
@@ -89,7 +89,7 @@ export async function convertDeeplText(request: VendorRequest): Promise<Converte
   });
   const outlined = format !== 'xml' || !isOff(fields.outline_detection);
   const split = fields.split_sentences ?? (format === 'html' ? 'nonewlines' : '1');
-  const options = jobOptionsOf(fields, request.providers);
+  const options = jobOptionsOf(fields, request);
   const job = convertedJob({
     ...options,
     text: items,
@@ -112,11 +112,7 @@ export function isBinaryDocument(file: { filename?: string }, parts: FormPart[],
   return isBinaryFile({ filename: fieldsOf(query, entriesOf(parts)).filename ?? file.filename });
 }
 
-export function convertDeeplDocument(
-  { file, fields: others }: FileForm,
-  query: string,
-  providers: ProviderFacts[],
-): Converted {
+export function convertDeeplDocument({ file, fields: others }: FileForm, query: string, routing: Routing): Converted {
   if (!file)
     throw new GatewayError('invalid_request', '"file" is missing: send the document in a form field of that name.');
   const fields = validate(documentOptionsSchema, fieldsOf(query, entriesOf(others)));
@@ -124,7 +120,7 @@ export function convertDeeplDocument(
   refuseDataFile(filename);
   if (fields.output_format !== undefined) checkOutputFormat(fields.output_format, filename);
 
-  const options = { ...jobOptionsOf(fields, providers), filename };
+  const options = { ...jobOptionsOf(fields, routing), filename };
   const fingerprint = fingerprintOf(options, Buffer.from(digestOf(file.bytes)));
   const metadata = { documentKey: fingerprint };
   return {
@@ -154,7 +150,7 @@ export async function readFields({
   bytes,
   contentType,
   query,
-}: Omit<VendorRequest, 'providers'>): Promise<Record<string, unknown>> {
+}: Omit<VendorRequest, keyof Routing>): Promise<Record<string, unknown>> {
   if (bytes.length === 0) return fieldsOf(query, []);
   const { type, parameters } = parseContentType(contentType);
   if (/^multipart\//i.test(type)) return fieldsOf(query, entriesOf(await readParts(bytes, contentType)));
