@@ -10,6 +10,7 @@ has_pyyaml() { has python3 && python3 -c 'import yaml' 2>/dev/null; }
 has_openssl() { has openssl; }
 has_msgfmt() { has msgfmt; }
 has_xmllint() { has xmllint; }
+has_cmark() { has cmark-gfm; }
 has_chromium() { has chromium || has chromium-browser || has google-chrome; }
 
 package_manager() {
@@ -31,6 +32,7 @@ packages_for() {
     dnf:pyyaml) echo python3-pyyaml ;;
     pacman:pyyaml) echo python-yaml ;;
     *:apertium | :*) ;;
+    *:cmark) echo cmark-gfm ;;
     *:msgfmt) echo gettext ;;
     apt-get:xmllint) echo libxml2-utils ;;
     zypper:xmllint) echo libxml2-tools ;;

@@ -30,8 +30,8 @@ interface Descriptor<Id extends string> {
 
 export interface TextFormat<Id extends string = string> extends Descriptor<Id> {
   binary?: false;
-  /** How the console shows it: as running text, as a rendered page, as a table, or as its source. */
-  preview: 'prose' | 'page' | 'table' | 'source';
+  /** How the console shows it: as running text, as a page rendered from HTML or Markdown, as a table, or as its source. */
+  preview: 'prose' | 'page' | 'markdown' | 'table' | 'source';
   decoding: Decoding;
   /** The language that a file says its sources are in, for a job that names none. */
   statedLanguage?(source: string): string | undefined;

@@ -4,12 +4,13 @@ import { html } from './html/format.js';
 import { json } from './json/format.js';
 import { po } from './po/format.js';
 import { srt, vtt } from './subtitles/format.js';
+import { markdown, mdx } from './markdown/format.js';
 import { text } from './text/format.js';
 import { xliff } from './xliff/format.js';
 import { xml } from './xml/format.js';
 import { yaml } from './yaml/format.js';
 
-const REGISTERED = [text, html, xml, json, yaml, csv, xliff, po, srt, vtt];
+const REGISTERED = [text, html, xml, markdown, mdx, json, yaml, csv, xliff, po, srt, vtt];
 
 export type FormatId = (typeof REGISTERED)[number]['id'];
 

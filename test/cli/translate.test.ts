@@ -97,19 +97,19 @@ describe('one file', () => {
 
 describe('a file that no format reads', () => {
   test('is refused when it is named, alone or among others, until --format text', async () => {
-    const { translate, read } = await inFolder({ 'a.md': 'Run it', 'robots.txt': 'Disallow: /private', README: 'Hi' });
+    const { translate, read } = await inFolder({ 'a.tex': 'Run it', 'robots.txt': 'Disallow: /private', README: 'Hi' });
 
-    expect(await translate('a.md --to es')).toEqual({
+    expect(await translate('a.tex --to es')).toEqual({
       code: 1,
       stdout: '',
-      stderr: expect.stringMatching(/a\.md: failed: This is Markdown.*--format text/),
+      stderr: expect.stringMatching(/a\.tex: failed: This is LaTeX.*--format text/),
     });
-    expect(await translate('a.md robots.txt README --to es --out out')).toMatchObject({
+    expect(await translate('a.tex robots.txt README --to es --out out')).toMatchObject({
       code: 1,
       stderr: expect.stringContaining('2 files failed'),
     });
     expect(read('out')).toEqual({ 'es/README': 'HI' });
-    expect(await translate('a.md --to es --format text')).toMatchObject({ code: 0, stdout: 'RUN IT' });
+    expect(await translate('a.tex --to es --format text')).toMatchObject({ code: 0, stdout: 'RUN IT' });
   });
 
   test('is refused on standard input', async () => {
@@ -125,7 +125,7 @@ describe('a file that no format reads', () => {
       'site/LICENSE': 'Take it',
       'site/robots.txt': 'Disallow: /private',
       'site/sitemap-1.xml': '<urlset><url><changefreq>daily</changefreq></url></urlset>',
-      'site/guide.md': 'Run it',
+      'site/guide.tex': 'Run it',
       'site/scan.txt': '%PDF-1.4\n',
     });
 
@@ -134,7 +134,7 @@ describe('a file that no format reads', () => {
     expect(code).toBe(0);
     expect(read('out')).toEqual({ 'es/mail.hbs': '<p>HELLO</p>', 'es/LICENSE': 'TAKE IT' });
     expect(stderr).toContain('that programs read: site/robots.txt, site/sitemap-1.xml.');
-    expect(stderr).toContain('known format: site/guide.md.');
+    expect(stderr).toContain('known format: site/guide.tex.');
     expect(stderr).toContain('site/scan.txt: skipped: This is a PDF');
   });
 });

@@ -135,8 +135,8 @@ test('what no format reads is refused, pasted or chosen, until Text is chosen as
   await field(page, 'Text').fill('{"sale": true}');
   expect(await faultOf(page, 'Text')).toContain('This is JSON');
 
-  await chooseFile(page, 'guide.md', '', 'Run it');
-  expect(await faultOf(page, 'File')).toMatch(/This is Markdown.*choose Text as its Format/);
+  await chooseFile(page, 'guide.tex', '', 'Run it');
+  expect(await faultOf(page, 'File')).toMatch(/This is LaTeX.*choose Text as its Format/);
   await field(page, 'Format').selectOption('text');
   await button(page, 'Translate').click();
   expect(await textPane(page, 'Translation').textContent()).toBe('RUN IT');
@@ -223,6 +223,20 @@ test('a preview runs no script and opens no connection', async () => {
   // The same page does reach the server when nothing holds it back.
   await (await open('about:blank')).page.setContent(html, { waitUntil: 'commit' });
   await eventually(() => expect(connections).toBeGreaterThan(0));
+});
+
+test('Markdown is previewed as a page that runs no script, and as its markup', async () => {
+  const markdown = '# Tea\n\nServe it **hot**. <img src=x onerror="this.id = \'ran\'"> [Shop](shop.md)\n';
+  const { page } = await open(shared.gateway.url);
+  await field(page, 'Provider').selectOption('roomy');
+  await chooseFile(page, 'guide.md', '', markdown);
+  await button(page, 'Translate').click();
+
+  expect(await frame(page, 'Source').locator('h1').textContent()).toBe('Tea');
+  expect(await frame(page, 'Translation').locator('strong').textContent()).toBe('HOT');
+  expect(await frame(page, 'Translation').locator('#ran, [onerror], [href], [src]').count()).toBe(0);
+  await field(page, 'Markup').check();
+  expect(await textPane(page, 'Source').textContent()).toBe(markdown);
 });
 
 test('a plan of thousands of parts is shown a page at a time', async () => {

@@ -24,13 +24,15 @@ describe("a file's name", () => {
     ['html', 'a.hbs a.liquid a.php a.mjml a.njk a.twig a.erb a.ejs a.blade.php a.html.j2 mail.en.hbs version.php'],
     ['html', 'sitemap.html'],
     ['text', 'a.txt notes.txt.erb mail.text.erb requirements-for-visitors.txt'],
+    ['markdown', 'a.md README.markdown'],
+    ['mdx', 'A.MDX'],
     [undefined, 'README LICENSE-2.0 blob'],
   ])('gives %s for %s', (id, names) => {
     for (const name of names.split(' ')) expect([name, chooseFormat(name, 'text/plain')?.id]).toEqual([name, id]);
   });
 
   test.each([
-    [/Markdown.*--format text/, 'a.md A.MDX'],
+    [/lightweight markup.*--format text/, 'a.rst A.ADOC'],
     [/template of code/, 'a.yml.j2 a.json.erb'],
     [/programs read/, 'package.json package-lock.json tsconfig.app.json .eslintrc.json pnpm-lock.yaml compose.yaml'],
     [/programs read/, 'docker-compose.prod.yml .gitlab-ci.yml openapi.yaml mkdocs.yml config.yml.j2'],
@@ -49,8 +51,8 @@ describe("a file's name", () => {
   test('outranks the media type, which decides when the name does not', () => {
     expect(chooseFormat('a.html', 'application/xml')?.id).toBe('html');
     expect(chooseFormat('upload.tmp', 'application/rss+xml')?.id).toBe('xml');
-    expect(() => chooseFormat('a.md', 'text/html')).toThrow(/Markdown/);
-    expect(() => chooseFormat('README', 'text/markdown')).toThrow(/Markdown/);
+    expect(() => chooseFormat('a.tex', 'text/html')).toThrow(/LaTeX/);
+    expect(chooseFormat('README', 'text/markdown')?.id).toBe('markdown');
   });
 
   test.each([

@@ -28,7 +28,7 @@ test.each([
 });
 
 test.each([
-  ['Markdown by its name', '&filename=a.md', 'text/plain', 'Run it', /Markdown/],
+  ['LaTeX by its name', '&filename=a.tex', 'text/plain', 'Run it', /LaTeX/],
   ['RTF by its content', '', 'text/plain', '{\\rtf1 Hi}', /RTF/],
   ['a PDF whatever is said of it', '&format=text&charset=latin1&filename=a.txt', 'text/html', '%PDF-1.4\n', /a PDF/],
   ['a template of settings', '&filename=app.j2', 'text/plain', 'name: {{ name }}\nmode: fast', /template of code/],
@@ -39,8 +39,16 @@ test.each([
   }
 });
 
+test('Markdown is known by its name or media type, and comes back as Markdown', async () => {
+  const document = new File(['Run `it` *now*.\n'], 'guide.md');
+  const { json } = await post('/v1/plans?from=en&to=es', 'a <b', { 'content-type': 'text/mdx' });
+
+  expect((await client().translate({ document, ...pair })).translations.es).toBe('RUN `it` *NOW*.\n');
+  expect(json).toMatchObject({ code: 'malformed_document', detail: expect.stringContaining('line 1, column 3') });
+});
+
 test('the client names a file to the gateway, and a stated format reads any text', async () => {
-  const document = new File(['Run it'], "it's (1).md");
+  const document = new File(['Run it'], "it's (1).tex");
   const refusal = { code: 'unsupported_format' };
 
   await expect(client().translate({ document, ...pair })).rejects.toMatchObject(refusal);

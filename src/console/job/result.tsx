@@ -36,7 +36,7 @@ function Panes({ job, source, format }: ResultProps & { format: FormatFacts }): 
   const [wantsPage, setWantsPage] = useState(true);
   const result = useResource(async (signal) => ({ to, bytes: await jobs.result(job.id, { to, signal }) }), [to]);
   const isArray = result.value?.bytes.type.includes('json') ?? false;
-  const isPage = format.preview === 'page' && !isArray;
+  const isPage = (format.preview === 'page' || format.preview === 'markdown') && !isArray;
   const shownAs = isArray || (isPage && !wantsPage) ? 'source' : format.preview;
   const [, stem, extension] = /^(.+?)(\.\w+)?$/s.exec(source?.name ?? 'translation')!;
   const ending = extension ?? (isArray ? '.json' : format.extensions[0]);

@@ -4,6 +4,7 @@ import { Loaded } from '../ui/feedback.js';
 import { useResource } from '../ui/requests.js';
 import { size, writtenIn } from '../ui/wording.js';
 import { inertPage } from './inert-page.js';
+import { markdownPage } from './markdown-page.js';
 import { readOpening, type Content } from './read-opening.js';
 import { Table } from './table.js';
 
@@ -20,16 +21,16 @@ interface PreviewProps {
 
 export function Preview({ title, content, language, as }: PreviewProps): VNode {
   const { bytes } = content;
-  const asPage = as === 'page';
   const view = useResource(async () => {
-    const maxBytes = asPage ? MAX_PAGE_BYTES : MAX_TEXT_BYTES;
+    const maxBytes = as === 'page' ? MAX_PAGE_BYTES : MAX_TEXT_BYTES;
     const text = await readOpening(content, maxBytes);
+    const html = as === 'page' ? text : as === 'markdown' ? markdownPage(text) : undefined;
     const isProse = as === 'prose';
     return (
       <>
-        {asPage ? (
+        {html !== undefined ? (
           // A frame of its own for each page: changing `srcdoc` would add to the tab's history.
-          <iframe key={Symbol()} class="sheet" title={title} sandbox="" srcdoc={inertPage(text, language)} />
+          <iframe key={Symbol()} class="sheet" title={title} sandbox="" srcdoc={inertPage(html, language)} />
         ) : as === 'table' ? (
           <Table title={title} text={text} />
         ) : (

@@ -90,13 +90,13 @@ export class FieldChoice {
     this.document.fields.push(uses.at(-1)!);
   }
 
-  warn(): void {
+  warn({ ofUnusedPaths = true } = {}): void {
     const { document, doubted } = this;
     for (const [option, patterns] of [
       ['fields', this.listed],
       ['skipFields', this.skipped],
     ] as const) {
-      for (const path of patterns.unused()) {
+      for (const path of ofUnusedPaths ? patterns.unused() : []) {
         const message = `"${path}" in "${option}" matches nothing. A plan lists the fields that there are.`;
         document.warnings.push({ code: 'field_not_found', message });
       }

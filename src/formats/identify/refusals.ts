@@ -15,7 +15,6 @@ const UNPACK = 'Unpack it, and translate the files in it.';
 
 /** Only the wording of refusals. The registry is asked first, so a new format needs no change here. */
 const KINDS: [extensions: string, what: string, cure?: string][] = [
-  ['md markdown mdown mkd mdx', 'Markdown'],
   ['rst adoc asciidoc org textile', 'text with lightweight markup'],
   ['tex latex', 'LaTeX'],
   ['json5', 'JSON5'],

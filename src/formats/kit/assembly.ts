@@ -2,6 +2,7 @@ import { placeAccessKey } from '../../core/access-keys.js';
 import { type MarkedText, tokenize } from '../../core/marks.js';
 import { countBelow } from './places.js';
 import { REWRITTEN, type Splices, type StoredDraft } from './splices.js';
+import type { Part } from './syntax.js';
 import { textWriter } from './text-writer.js';
 
 const SLICE_LENGTH = 1 << 16;
@@ -67,24 +68,28 @@ export class Assembly {
     const writeText = textWriter(this.source, segment, tokens);
     const quote = segment.syntax.quote ?? '';
     const syntaxes = [segment.syntax];
-    let output = quote;
+    const parts: Part[] = [];
     if (initialClose) {
       const first = typeof tokens[0] === 'string' ? tokens[0] : '';
       const initial = FIRST_LETTER.exec(first)?.[0] ?? '';
       if (initial) tokens[0] = first.slice(initial.length);
-      output += writeText(initial, segment.syntax) + this.source.slice(...initialClose);
+      parts.push(writeText(initial, segment.syntax), initialClose);
     }
     for (const token of tokens) {
-      output += writeText(token, syntaxes.at(-1)!);
+      const text = writeText(token, syntaxes.at(-1)!);
+      if (text) parts.push(text);
       if (typeof token === 'string') continue;
       if (token.kind === 'open') syntaxes.push(innerSyntaxes?.get(token.id) ?? syntaxes.at(-1)!);
       if (token.kind === 'close') syntaxes.pop();
       const at = (token.id - 1) * 4 + (token.kind === 'close' ? 2 : 0);
-      output += this.markup(marks[at]!, marks[at + 1]!, index);
+      parts.push([marks[at]!, marks[at + 1]!]);
       // A pair that has given up its letters to a whole word travels as one mark.
-      if (token.kind === 'opaque' && marks[at + 2] !== marks[at])
-        output += this.markup(marks[at + 2]!, marks[at + 3]!, index);
+      if (token.kind === 'opaque' && marks[at + 2] !== marks[at]) parts.push([marks[at + 2]!, marks[at + 3]!]);
     }
+    const copy = (start: number, end: number): string => this.markup(start, end, index);
+    if (segment.syntax.join) return segment.syntax.join(parts, copy, segment);
+    let output = quote;
+    for (const part of parts) output += typeof part === 'string' ? part : copy(part[0], part[1]);
     return output + quote;
   }
 

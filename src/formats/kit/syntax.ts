@@ -1,6 +1,9 @@
 import { checkRunLength } from './limits.js';
 import { countBelow } from './places.js';
 
+/** A part of a translated segment: escaped text, or the stretch of the source that a mark stands for. */
+export type Part = string | readonly [start: number, end: number];
+
 /** How characters are spelled in one kind of place: text, an attribute value, CDATA, an Android string. */
 export interface Syntax {
   /** Finds whatever does not stand for itself. Has the `g` flag. */
@@ -9,6 +12,12 @@ export interface Syntax {
   signOfEscapes?: RegExp;
   unescape?(escape: string): string;
   escape(text: string): string;
+  /** Joins a changed segment, where a spelling depends on its neighbours. `copy` gives a stretch of the source. */
+  join?: (
+    parts: readonly Part[],
+    copy: (start: number, end: number) => string,
+    segment: { start: number; end: number },
+  ) => string;
   /** Written around a changed segment. */
   quote?: string;
   /** The syntax to write instead when one segment is an attribute's whole value. */

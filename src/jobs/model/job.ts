@@ -192,7 +192,7 @@ export const formatListSchema = z.object({
       options: z.array(z.string()).describe('The job options that shape how it is read.'),
       binary: z.boolean().describe('It is sent as a file, and its jobs have `results` but no `translations`.'),
       preview: z
-        .enum(['prose', 'page', 'table', 'source'])
+        .enum(['prose', 'page', 'markdown', 'table', 'source'])
         .optional()
         .describe('How it is best shown, unless it is binary.'),
       decoding: z.enum(DECODINGS).optional().describe('Whose rules say how a file may declare its encoding.'),

@@ -1,6 +1,7 @@
 import { MessageError } from '../../../messages/message.js';
 import type { MarkupReading } from '../../html/element-walker.js';
 import { walkHtml } from '../../html/read-html.js';
+import { walkMarkdown } from '../../markdown/walk-markdown.js';
 import { readText } from '../../text/read-text.js';
 import { embed, type Span } from '../embedding.js';
 import type { Syntax } from '../syntax.js';
@@ -23,6 +24,7 @@ export function readValue(around: MarkupReading, span: Span, outer: Syntax, opti
 export function walkValue(value: MarkupReading, { kind = kindOf(value.source), from }: ValueOptions = {}): void {
   from = value.options.from ?? from;
   if (kind === 'html') walkHtml(value, from);
+  else if (kind === 'markdown') walkMarkdown(value);
   else if (kind === 'icu' && value.options.protectPlaceholders !== false) walkIcu(value, from);
   else readText(value);
 }

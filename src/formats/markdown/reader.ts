@@ -1,0 +1,35 @@
+import type { Reader } from '../format.js';
+import { WithheldText } from '../html/withheld-text.js';
+import { ElementContexts } from '../kit/element-contexts.js';
+import { readSpliced } from '../kit/spliced-document.js';
+import { readFrontMatter } from './front-matter/read-front-matter.js';
+import type { Dialect } from './parse/parsing.js';
+import { readBody } from './walk/read-body.js';
+
+const HUGO_FRONT_MATTER = /^(?:\+\+\+|(?:weight|linkTitle|linktitle|cascade|publishDate|expiryDate|lastmod):)/m;
+/** Outside a code span. Hugo runs a shortcode in a code block too, so one that is only shown is a comment. */
+const SHORTCODE = /^(?:[^`\n]{0,500} )?\{\{(?:<|% ?\/?\w)(?!\/\*)/m;
+
+function readerOf(dialect: Dialect): Reader {
+  return (text, options) => {
+    const contexts = new ElementContexts();
+    return readSpliced(text, options, {
+      read(document) {
+        const { source } = document;
+        const withheld = new WithheldText();
+        const start = readFrontMatter(document, contexts.contexts, withheld);
+        const isHugo =
+          dialect === 'markdown' &&
+          (/^_index\./.test(options.filename ?? '') ||
+            HUGO_FRONT_MATTER.test(source.slice(0, start)) ||
+            (start > 0 && source.includes('{{') && SHORTCODE.test(source)));
+        readBody(document, { start, dialect, anchorStyle: isHugo ? 'hugo' : 'html' }, contexts, withheld);
+        withheld.warn(document);
+      },
+      findContexts: () => contexts.contexts,
+    });
+  };
+}
+
+export const readMarkdown = readerOf('markdown');
+export const readMdx = readerOf('mdx');
