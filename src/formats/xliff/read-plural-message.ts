@@ -14,6 +14,8 @@ import { textOf } from './read-content.js';
 export const ICU_PLURAL = /\{\s*\w{1,100}\s*,\s*(?:plural|selectordinal)\s*,/;
 /** Angular's messages have no quoting and no `#`, and show their count with a code. */
 const ANGULAR = /\{\s*VAR_(?:PLURAL|SELECT)/;
+/** A longer one keeps its branches, since finding its counts compares each code with each branch. */
+const LONGEST_MESSAGE = 20_000;
 
 /** The inline codes of a message, under names that ICU takes. */
 class Codes {
@@ -38,6 +40,7 @@ export function readPluralMessage(
 ): Translatable<string> | undefined {
   if (tokens.some(({ kind, subs }) => kind === 'cdata' || kind === 'break' || subs)) return undefined;
   const raw = textOf(source, tokens);
+  if (raw.length > LONGEST_MESSAGE) return undefined;
   const isAngular = ANGULAR.test(raw);
   const codes = new Codes();
   try {

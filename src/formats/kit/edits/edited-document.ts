@@ -57,17 +57,15 @@ export function* applyEdits(source: string, edits: readonly Edit[]): Generator<s
 export class SourceFile {
   readonly byteOrderMark: string;
   readonly text: string;
+  /** The first one, for new lines to match. */
+  readonly lineEnd: string;
   private readonly places: Places;
 
   constructor(source: string) {
     this.byteOrderMark = source.startsWith('\uFEFF') ? '\uFEFF' : '';
     this.text = source.slice(this.byteOrderMark.length);
+    this.lineEnd = /\r\n?|\n/.exec(this.text)?.[0] ?? '\n';
     this.places = new Places(this.text);
-  }
-
-  /** The first one, for new lines to match. */
-  get lineEnd(): string {
-    return /\r\n?|\n/.exec(this.text)?.[0] ?? '\n';
   }
 
   placeAt(offset: number): Place {
