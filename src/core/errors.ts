@@ -10,6 +10,7 @@ const STATUS_BY_CODE = {
   source_language_required: 400,
   unsupported_language_pair: 400,
   malformed_document: 400,
+  wrong_target_language: 400,
   invalid_dataset: 400,
   document_too_complex: 400,
   limits_too_small: 400,

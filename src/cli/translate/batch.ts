@@ -26,6 +26,7 @@ const DOCUMENT_FAULTS: ApiError['code'][] = [
   'format_required',
   'unsupported_format',
   'malformed_document',
+  'wrong_target_language',
   'document_too_complex',
   'limits_too_small',
   'max_characters_exceeded',

@@ -55,5 +55,7 @@ export function isProseName(name: string): boolean {
 /** `page.es.html` for `page.html`, and `page.es.html.erb` for `page.html.erb`. */
 export function translatedName(name: string, language: string, format: Format): string {
   const stem = (withoutTemplateExtension(name) ?? name).replace(EXTENSION, '');
-  return `${stem}.${language}${name.slice(stem.length) || format.extensions[0]}`;
+  // A translated gettext template is no longer one.
+  const ending = name.slice(stem.length).replace(/^\.pot$/i, '.po');
+  return `${stem}.${language}${ending || format.extensions[0]}`;
 }

@@ -39,7 +39,10 @@ test('XLIFF that comes as XML is filled, from the language that it states', asyn
 
 test('a file for another language is refused before anything is sent', async () => {
   const german = fill(fixture('shop.pot'), 'po', 'de');
-  expect(await post(german, 'from=en&to=de,es&format=po')).toMatchObject({ code: 'invalid_request', field: 'to' });
+  expect(await post(german, 'from=en&to=de,es&format=po')).toMatchObject({
+    code: 'wrong_target_language',
+    field: 'to',
+  });
   expect(shared.engine.paidTexts()).toEqual([]);
 });
 

@@ -94,6 +94,12 @@ test.each([
   expect(faultsOf(result)).toEqual([]);
 });
 
+test('an entry is made fuzzy if a tag takes an argument that can have no number past another', () => {
+  const source = '#, python-format\nmsgid "Give %s the <a href=\\"%d\\">link</a>"\nmsgstr ""\n';
+  expect(fill(source, 'po', 'de', () => 'Den <g2>Link</g2> an <o1/>')).toContain('#, python-format, fuzzy\n');
+  expect(fill(source, 'po', 'de')).not.toContain('fuzzy');
+});
+
 test('contexts and comments are the key and the note, and the place is that of the msgid', () => {
   const document = readFor(fixture('shop.pot'), 'po', 'de');
   expect([document.segments[0], document.contextOf(0), document.placeOf(0)]).toEqual([
@@ -128,7 +134,9 @@ describe('a file that holds translations', () => {
     [[], 'Tee', 'de', /does not say.*"Language: de"/],
     [[], german, 'nl', /does not say/],
   ])('is refused for another language, or one in doubt: %j (%#)', (fields, text, to, message) => {
-    expect(() => fill(po(fields, body(text)), 'po', to)).toThrow(refusal('invalid_request', message, { field: 'to' }));
+    expect(() => fill(po(fields, body(text)), 'po', to)).toThrow(
+      refusal('wrong_target_language', message, { field: 'to' }),
+    );
   });
 
   test.each([

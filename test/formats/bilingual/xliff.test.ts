@@ -125,7 +125,7 @@ test.each([
   ['', '<target>Tee</target>', /does not say.*target-language="es"/],
 ])('translations into another language are not mixed with the target: %s%s', (label, target, message) => {
   expect(() => fill(xliff(unit('Tea', target) + unit('Cake'), label), 'xliff', 'es')).toThrow(
-    refusal('invalid_request', message),
+    refusal('wrong_target_language', message),
   );
 });
 

@@ -73,7 +73,7 @@ export function requireTarget(target: string, { language, isLabelled, labelling,
   const message = isLabelled
     ? `This file holds translations into ${named(language!)}, so it cannot be filled with ${named(target)}. Translate it into "${language}", or send ${template}.`
     : `This file holds translations and does not say into which language. If they are ${named(target)}, say so with ${labelling}. If not, send ${template}.`;
-  throw new GatewayError('invalid_request', message, { field: 'to' });
+  throw new GatewayError('wrong_target_language', message, { field: 'to' });
 }
 
 /** Drafts may be a person's work, so they are not replaced. `offsets` says where each is. */
