@@ -8,7 +8,7 @@ const SLICE_LENGTH = 1 << 16;
 /** Segments, and what their translations make. */
 export interface Translatable<Result> {
   readonly segments: readonly MarkedText[];
-  write(translations: readonly MarkedText[], target: string): Result;
+  readonly write: (translations: readonly MarkedText[], target: string) => Result;
 }
 
 /** New text for a stretch of the source, which may be empty. */
