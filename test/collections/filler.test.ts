@@ -107,6 +107,18 @@ test('a change is filled without a pass over the collection, and a new target wi
   expect(await settled(ref, {}, 'fr')).toEqual({ a: 'ONE|TWO', b: 'FOUR' });
 });
 
+test('a batch in flight that a new release divides otherwise is sent again, not shifted onto other cells', async () => {
+  const release = engine.hold();
+  const ref = await create({ a: 'one|two', b: 'three' });
+  await engine.waitForRequests(1);
+
+  jest.spyOn(notes, 'expand').mockImplementation(({ value }) => ({ items: [value], rebuild: ([text]) => text }));
+  release();
+
+  expect(await settled(ref)).toEqual({ a: 'ONE|TWO', b: 'THREE' });
+  expect(engine.paidTexts().filter((text) => text === 'three')).toHaveLength(1);
+});
+
 test("text in flight yields to a person's, to a new source and to a removal", async () => {
   const release = engine.hold();
   const ref = await create({ a: 'one', b: 'two', c: 'three' });

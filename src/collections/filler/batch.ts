@@ -1,4 +1,5 @@
 import { GatewayError, messageOf } from '../../core/errors.js';
+import { countCharacters } from '../../core/limits.js';
 import { paced } from '../../core/paced.js';
 import { MAX_CONTEXT_LENGTH, MAX_LABEL_LENGTH, type Submission } from '../../jobs/index.js';
 import { hashOf, type CollectionRef, type Entry } from '../cell.js';
@@ -143,6 +144,12 @@ export function rebuild({ cells }: Batch, translations: string[]): { translated:
     }
   }
   return { translated, refused };
+}
+
+/** Whether a job of this size can have been made from the batch. A later release may expand its cells into other items. */
+export function hasSize({ cells }: Batch, itemCount: number, characters: number): boolean {
+  const items = cells.flatMap((cell) => cell.items);
+  return items.length === itemCount && items.reduce((sum, item) => sum + countCharacters(item), 0) === characters;
 }
 
 export function fillErrorOf(error: unknown, otherwise: string): FillError {

@@ -9,6 +9,7 @@ import { outcomeOf, unlessGone, writeTranslations } from './batch-jobs.js';
 import {
   Batcher,
   fillErrorOf,
+  hasSize,
   rebuild,
   UNTRANSLATABLE,
   type Batch,
@@ -140,7 +141,8 @@ export class FillPass {
       if (!hasEnded(job.status)) await jobs.cancel(ref).catch(() => undefined);
       return this.reopen(record);
     }
-    if (hasEnded(job.status)) await this.finishBatch(record, await outcomeOf(jobs, ref.tenant, job));
+    if (!hasEnded(job.status)) return;
+    await this.finishBatch(record, await outcomeOf(jobs, ref.tenant, job), job.spec.sourceCharacters);
   }
 
   /** Whether the locale was stopped or given another provider. The old job may be waiting for one that is down. */
@@ -159,11 +161,13 @@ export class FillPass {
   }
 
   /** Writes what a batch brought, and decides what follows for each of its cells. */
-  private async finishBatch(record: BatchRecord, outcome: string[] | FillError): Promise<void> {
+  private async finishBatch(record: BatchRecord, outcome: string[] | FillError, characters = 0): Promise<void> {
     const { store } = this;
     const { order } = record;
     const { locale } = order;
     const [batch, snapshot, places] = await this.load(record);
+    // Translations go to cells by position. The memory answers for the items that have not changed.
+    if (Array.isArray(outcome) && !hasSize(batch, outcome.length, characters)) return this.reopen(record);
     const sent = entriesOf(batch);
     const { translated, refused } = Array.isArray(outcome) ? rebuild(batch, outcome) : { translated: [], refused: [] };
     if (translated.length > 0) await writeTranslations(store, snapshot.ref, locale, translated, { onlyIfNeeded: true });
