@@ -13,7 +13,7 @@ const MAY_IMPORT = {
   pipeline: ['providers', 'engines'],
   runtime: [],
   redis: ['runtime'],
-  blobs: ['redis'],
+  blobs: ['runtime', 'redis'],
   migrations: ['redis', 'jobs', 'pipeline'],
   memory: ['redis', 'pipeline', 'engines'],
   webhooks: ['runtime', 'redis'],

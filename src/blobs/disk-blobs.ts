@@ -4,9 +4,15 @@ import { mkdir, open, opendir, rename, rm, stat, statfs, writeFile } from 'node:
 import { join } from 'node:path';
 import type { Bytes, ByteSource } from '../core/byte-source.js';
 import { GatewayError } from '../core/errors.js';
+import { readDiskSpace } from '../runtime/disk-space.js';
 import { fileMissing, folderOf, ownerOf, type BlobKey, type BlobOwner, type Blobs } from './blobs.js';
 
 const READ_BYTES = 256 * 1024;
+/** Left free, because a Redis on the same disk must be able to write in order to erase jobs. */
+const SPARED_SHARE = 0.1;
+const MAX_SPARED_BYTES = 512 * 2 ** 20;
+const FULL =
+  "The disk that holds the gateway's files is full. Try again later, delete finished jobs, or free some space.";
 
 /** A folder for each job, with a file for each blob. Only the gateway's own user can read them. */
 export class DiskBlobs implements Blobs {
@@ -17,7 +23,7 @@ export class DiskBlobs implements Blobs {
     const draft = join(folder, `.${randomUUID()}`);
     try {
       await mkdir(folder, { recursive: true, mode: 0o700 });
-      await writeFile(draft, bytes, { mode: 0o600, flush: true });
+      await writeFile(draft, whileThereIsRoom(folder, bytes), { mode: 0o600, flush: true });
       const { size } = await stat(draft);
       await rename(draft, join(folder, key.name));
       await Promise.all([folder, this.location].map(syncFolder));
@@ -53,6 +59,14 @@ export class DiskBlobs implements Blobs {
   }
 }
 
+async function* whileThereIsRoom(folder: string, bytes: Bytes): AsyncGenerator<Uint8Array> {
+  for await (const chunk of bytes) {
+    const { freeBytes, totalBytes } = await readDiskSpace(folder);
+    if (freeBytes - chunk.length < Math.min(MAX_SPARED_BYTES, SPARED_SHARE * totalBytes)) throw unavailable(FULL);
+    yield chunk;
+  }
+}
+
 async function* readRange(path: string, start: number, end: number): AsyncGenerator<Uint8Array> {
   if (start >= end) return;
   const stream = createReadStream(path, { start, end: end - 1, highWaterMark: READ_BYTES });
@@ -79,9 +93,10 @@ function unlessAbsent(error: unknown): undefined {
 function explain(error: unknown): unknown {
   const { code, syscall } = error as NodeJS.ErrnoException;
   if (syscall === undefined) return error;
-  const message =
-    code === 'ENOSPC' || code === 'EDQUOT'
-      ? "The disk that holds the gateway's files is full. Try again later, delete finished jobs, or free some space."
-      : `The folder that holds the gateway's files cannot be used (${code}). Try again shortly.`;
-  return new GatewayError('storage_unavailable', message, { retryAfterSeconds: 10 }, { cause: error });
+  const isFull = code === 'ENOSPC' || code === 'EDQUOT';
+  return unavailable(isFull ? FULL : `The folder that holds the gateway's files cannot be used (${code}).`, error);
+}
+
+function unavailable(message: string, cause?: unknown): GatewayError {
+  return new GatewayError('storage_unavailable', message, { retryAfterSeconds: 10 }, { cause });
 }

@@ -60,7 +60,8 @@ async function expectRefusedWithCause(gateway: Gateway, textBytes: number, cause
     ['too little room for a job', 1.1 * MIB, 1.2 * MIB, /disk is too full for the write/],
   ])('with %s, the log and /readyz say so, and nothing accepted is lost', async (_room, left, textBytes, cause) => {
     const dataDir = await dataFolder({ small: true });
-    const gateway = await keep(startGateway({ config, dataDir }));
+    const storage = { dir: await dataFolder({ small: false }) };
+    const gateway = await keep(startGateway({ config: { ...config, storage }, dataDir }));
     const { id, translations } = await gateway.translate({ text: 'Before' });
     const free = fill(dataDir, Math.round(left));
 
@@ -70,6 +71,21 @@ async function expectRefusedWithCause(gateway: Gateway, textBytes: number, cause
     await eventually(async () => expect((await gateway.call('GET', '/readyz')).status).toBe(200));
     expect((await gateway.job(id)).translations).toEqual(translations);
     expect((await gateway.translate({ text: 'After' })).status).toBe('completed');
+  });
+
+  test('files leave room for Redis, so small jobs go on and a job can be deleted to make room', async () => {
+    const gateway = await keep(startGateway({ config, dataDir: await dataFolder({ small: true }) }));
+    const body = `<!--${'a'.repeat(2.5 * MIB)}--><p>Hello</p>`;
+    const upload = () =>
+      gateway.call('POST', '/v1/jobs?from=en&to=es&format=html&wait=100&translations=false', { body });
+    const { json: first } = await upload();
+    expect(first.status).toBe('completed');
+
+    expect(await upload()).toMatchObject({ status: 503, json: { detail: expect.stringContaining('files is full') } });
+    expect((await gateway.translate({ text: 'Small' })).status).toBe('completed');
+
+    await gateway.call('DELETE', `/v1/jobs/${first.id}`);
+    expect((await upload()).json.status).toBe('completed');
   });
 
   test('a start with no room fails, and says so', async () => {

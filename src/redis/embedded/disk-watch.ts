@@ -1,4 +1,4 @@
-import { statfs } from 'node:fs/promises';
+import { readDiskSpace } from '../../runtime/disk-space.js';
 
 /** With less than this, Redis may start and answer, but the next few jobs stop it again. */
 const MIN_FREE_BYTES = 2 ** 20;
@@ -28,10 +28,6 @@ export class DiskWatch {
   }
 
   private async freeBytes(): Promise<number> {
-    const disk = await statfs(this.folder).catch(() => undefined);
-    // Some network and virtual file systems report no size at all.
-    if (!disk?.blocks) return Infinity;
-    // The superuser may also fill the blocks that are kept back from others.
-    return (process.getuid?.() === 0 ? disk.bfree : disk.bavail) * disk.bsize;
+    return (await readDiskSpace(this.folder)).freeBytes;
   }
 }
