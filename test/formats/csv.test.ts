@@ -20,6 +20,8 @@ test.each([
   ['bars', 'id|title\n1|«Hat, red»\n'],
   ["a byte order mark and Excel's sep line", '\uFEFFsep=;\nid;title\n1;«Hat»'],
   ['a title and blank rows', '«Spring products»,,\n,,\n\nid,title,kind\n1,«Hat»,wool\n,,\n2,«Scarf»,silk\n'],
+  ['headings above the names', '«Product»,«Text»,\nid,title,status\n1,«Hat»,new\n'],
+  ['errors and booleans', 'id,title,sold\n1,#DIV/0!,True\n2,«Hat»,No\n'],
   ['a comment', '# Exported by hand\nid,title\n1,«Hat»\n'],
   ['spaces after commas', 'id, title, kind\n1, "«Hat, red»", wool\n'],
   ['no header', '1,«Red hat»\n2,«Blue scarf»\n'],

@@ -30,6 +30,14 @@ test('every message of a locale file is prose, whatever its key', () => {
   expectTranslated('{"save": "«save»", "status": "«Pending»", "hi": "«hello» {{name}}"}', 'json');
 });
 
+test('a record with a language in its name keeps its enums', () => {
+  expectTranslated('{"type": "article", "status": "draft", "title": "«Hats»"}', 'json', { filename: 'post.en.json' });
+});
+
+test('a short key that is also a language is no root locale key', () => {
+  expectTranslated('{"ga": {"title": "«Visits»"}}', 'json');
+});
+
 test("i18next finds the target's plural forms, nested phrases and values", async () => {
   const russian = (text: string) =>
     text
@@ -54,6 +62,10 @@ test.each(SETUPS)('i18next reads what a hostile engine wrote (%j)', async (setup
   const t = await translator(await runPipeline(I18NEXT, 'json', { ...setup, to: 'ar', engine: hostile }), 'ar');
   expect(t('welcome', { name: 'Ann' })).toMatch(/^[^$]*shop[^$]*Ann/);
   for (const count of [3, 11, 100]) expect(t('item', { count })).toMatch(new RegExp(`^[^{}]*${count}[^{}]*item`));
+});
+
+test('a message in Markdown keeps its values and nested phrases', () => {
+  expectTranslated('{"a": "**«Hello»** {{name}}, «see» $t(b) «and» [«this»](/x)"}', 'json', { filename: 'en.json' });
 });
 
 test('forms that the target lacks are removed, and comments stay', () => {

@@ -23,6 +23,13 @@ test('whatever the engine writes, JSON keeps its structure', async () => {
   await checkOnlyWordsChange(source, 'json');
 });
 
+test('a value in Markdown keeps its code and its links', () => {
+  expectTranslated(
+    '{"body": "## «Start»\\n\\n«Run» `npm ci`, «then» [«read»](docs/a.md).\\n\\n```\\nmake all\\n```\\n"}',
+    'json',
+  );
+});
+
 test.each([
   ['items.*.title', '{"title": "Top", "items": [{"title": "«One»", "text": "Two"}]}'],
   ['$.items[*].title', '{"title": "Top", "items": [{"title": "«One»"}]}'],
@@ -66,6 +73,13 @@ test('words that are left in doubt are reported, and every field is accounted fo
 
 test('text that a record gives in several languages is taken only in the source language', () => {
   expectTranslated('{"n": 1, "title": {"en": "«Red hat»", "fr": "Chapeau rouge"}}', 'json');
+});
+
+test('a sentence without spaces that starts with an address is prose', () => {
+  expect(
+    readDocument('{"a": "https://example.com をご覧ください。", "b": "www.example.com、こちらです。"}', 'json', {})
+      .segments,
+  ).toHaveLength(2);
 });
 
 test('comments stay, and are the notes of their segments', () => {

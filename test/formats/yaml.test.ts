@@ -1,5 +1,5 @@
 import { readDocument } from '../support/read-document.js';
-import { checkOnlyWordsChange, expectTranslated, readIndependently, translateData } from './data-oracles.js';
+import { checkOnlyWordsChange, expectTranslated, readIndependently, stringsOf, translateData } from './data-oracles.js';
 
 const STYLES = `# A comment
 title: «Plain words» # and another
@@ -87,6 +87,14 @@ test('a longer translation is folded at the width of its source', () => {
   expect(result).toBe('text: >\n  One two three\n  four five.\n  One two three\n  four five.\n');
 });
 
+test.each(['>', '|', '>-'])('Markdown in a block (%s) keeps its lines and their indentation', (header) => {
+  const yaml = `a:\n  text: ${header}\n    **Bold** words\n    go on.\n\n    - One\n      - Two\n\n      More\n    - Three\n\n\n    End.\n  n: 1\n`;
+  const [before, after] = readIndependently('yaml', [yaml, translateData(yaml, 'yaml')]).map(
+    (value) => stringsOf(value)[0],
+  );
+  expect(after).toBe(before.toUpperCase());
+});
+
 test('segments carry their key and their comment', () => {
   const document = readDocument('menu:\n  # A verb\n  open: Open\n  close: Close # A door\n', 'yaml', {});
   expect([0, 1].map((index) => document.contextOf(index))).toEqual([
@@ -99,6 +107,7 @@ test.each([
   ['a: b\nc: d: e\n', 2, 4],
   ['a:\n\tb: c\n', 2, 1],
   ['a: "b\\q"\n', 1, 6],
+  ["a: 'It''", 1, 4],
   ['a: [b\n', 2, 1],
 ])('%j is refused with its line and column', (yaml, line, column) => {
   expect(() => readDocument(yaml, 'yaml', {})).toThrow(

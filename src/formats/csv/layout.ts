@@ -27,10 +27,16 @@ export function findLayout(source: string, options: DocumentOptions): Layout {
   const isWide = rows.filter((row) => filled(row) > 1).length > rows.length / 3;
   const { width } = usualWidth(rows);
   const isTitle = (row: Cell[]): boolean => isWide && (filled(row) < 2 || (isComment(row) && row.length !== width));
-  const at = Math.max(
+  let at = Math.max(
     0,
     rows.findIndex((row) => !isTitle(row)),
   );
+  // A row of headings for groups of columns may stand above their names.
+  if (
+    countKnownNames(rows[at + 1]) > Math.max(countKnownNames(rows[at]), 1) &&
+    !rows[at + 1]!.some(({ text }) => /\d/.test(text))
+  )
+    at++;
   const first = rows[at] ?? [];
   const verdict = judgeHeader(first, rows.slice(at + 1), options);
   return {
@@ -42,7 +48,7 @@ export function findLayout(source: string, options: DocumentOptions): Layout {
 }
 
 export function isComment(row: readonly Cell[]): boolean {
-  return row[0]!.text.startsWith('#');
+  return row[0]!.text.startsWith('#') || row[0]!.text.startsWith('```');
 }
 
 function findDialect(source: string, filename = ''): Dialect {
@@ -99,9 +105,18 @@ function judgeHeader(
     /^\D+$/.test(name) && below.length > 0 && below.every((cells) => hasNumber(cells[column]?.text));
   if (names.some(headsNumbers)) return 'header';
   if (hasNumber(names[0]) || names.some((name) => /:\/\/|\w@\w|<\/|\p{L}{3}[.!。]$/u.test(name))) return 'data';
-  const isKnown = (name: string): boolean =>
-    shapeOf(name) !== 'sentence' &&
-    (kindOfKey(name) !== 'unknown' || /^name$/i.test(name) || languageOfKey(name.toLowerCase()) !== undefined);
-  if (names.some(isKnown)) return 'header';
+  if (names.some(isKnownName)) return 'header';
   return below.length === 0 || names.some((name) => shapeOf(name) === 'sentence') ? 'data' : 'guess';
+}
+
+function isKnownName(name: string): boolean {
+  return (
+    shapeOf(name) !== 'sentence' &&
+    (kindOfKey(name) !== 'unknown' || /^name$/i.test(name) || languageOfKey(name.toLowerCase()) !== undefined)
+  );
+}
+
+/** Only names of one word, since a cell such as "Red label" ends as a name does. */
+function countKnownNames(row: readonly Cell[] = []): number {
+  return row.filter(({ text }) => !text.trim().includes(' ') && isKnownName(text.trim())).length;
 }

@@ -50,8 +50,10 @@ export class LocaleFile {
     this.localeRoot = findLocaleRoot(entries, from?.split('-')[0], named);
     this.from = from ?? languageOfKey(this.localeValue?.text ?? String(this.localeRoot?.key)) ?? named;
     this.hasEntries = entries.length > 0 && entries.every(isEntry);
-    const saysSo = this.isArb || this.hasEntries || this.localeRoot || named || LOCALE_FILE_NAME.test(filename);
-    this.holdsMessages = root.kind === 'map' && (Boolean(saysSo) || looksLikeMessages(nodes));
+    const saysSo = this.isArb || this.hasEntries || this.localeRoot;
+    const isNamedSo = named !== undefined || LOCALE_FILE_NAME.test(filename);
+    this.holdsMessages =
+      root.kind === 'map' && (Boolean(saysSo) || (isNamedSo ? !looksLikeRecord(entries) : looksLikeMessages(nodes)));
   }
 
   /** Whether a value, with all below it, describes messages and is none. */
@@ -107,8 +109,18 @@ function looksLikeMessages(nodes: readonly DataNode[]): boolean {
   const hasSign = (node: DataNode): boolean =>
     SIGN_OF_MESSAGE.test(node.text) || /\w\.\w|_other$/.test(String(node.key)) || repeatsKey(node);
   if (strings.length < MANY_STRINGS && !strings.some(hasSign)) return false;
-  const forPrograms = strings.filter((node) => isProgramValue(node, kindOfKey(String(node.key)), shapeOf(node.text)));
-  return forPrograms.length <= strings.length / MANY_STRINGS;
+  return countProgramValues(strings) <= strings.length / MANY_STRINGS;
+}
+
+/** `post.en.json` is as likely a record, which shows in its ids and enums. */
+function looksLikeRecord(entries: readonly DataNode[]): boolean {
+  return countProgramValues(entries) >= Math.max(2, entries.length / 4);
+}
+
+function countProgramValues(nodes: readonly DataNode[]): number {
+  return nodes.filter(
+    (node) => node.kind === 'string' && isProgramValue(node, kindOfKey(String(node.key)), shapeOf(node.text)),
+  ).length;
 }
 
 /** As `"status": "Status"` does. */

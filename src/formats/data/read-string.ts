@@ -1,3 +1,4 @@
+import type { MarkedText } from '../../core/marks.js';
 import { I18NEXT_PLACEHOLDER } from '../../messages/i18next.js';
 import type { MarkupReading } from '../html/element-walker.js';
 import { embed, type Span } from '../kit/embedding.js';
@@ -40,13 +41,16 @@ export function readString(
 ): void {
   let value = embed(around, content, syntax);
   let kind = kindOf(value.source);
+  // These two are written whole, which would lose an escape that stands for no character.
+  if ((kind === 'icu' || kind === 'markdown') && value.source.includes(KEPT_WORD)) kind = 'text';
   if (kind === 'icu' && lacksQuoting && /'[{}]/.test(value.source)) {
     value.withhold('plural_forms_kept', 0);
     kind = 'text';
   }
   if (kind !== 'icu' && around.options.protectPlaceholders !== false) {
     if (readsBraces || value.source.includes('{')) value = guardingBraces(value);
-    if (isMessage && MESSAGE_CODE.signOfEscapes!.test(value.source))
+    // Markdown is written whole, which would lose the code that this takes out.
+    if (isMessage && kind !== 'markdown' && MESSAGE_CODE.signOfEscapes!.test(value.source))
       value = embed(value, [0, value.source.length], MESSAGE_CODE);
   }
   walkValue(value, { kind, from });
@@ -57,6 +61,11 @@ export function readString(
 function guardingBraces(value: MarkupReading): MarkupReading {
   return {
     ...value,
+    addRewrite(rewrite) {
+      const { segments = [], write } = rewrite;
+      const guard = (text: MarkedText, index: number): MarkedText => withoutMessageSyntax(text, segments[index]!);
+      value.addRewrite({ ...rewrite, write: (target, translations) => write(target, translations.map(guard)) });
+    },
     addSegment: (draft) =>
       value.addSegment(
         /[{}]|'(?:['<]|$)/.test(draft.text) ? draft : { ...draft, syntax: nest(draft.syntax, BESIDE_PLACEHOLDERS) },

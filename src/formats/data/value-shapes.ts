@@ -2,8 +2,8 @@ import { hasLetters } from '../../core/marks.js';
 import { isDataValue } from '../xml/data-values.js';
 
 /**
- * What a string looks like: `data` is for programs beyond doubt; a `token` (`in-stock`, `USD`, `RichText`) most often
- * is; a lower-case `word` may be either; a `label` is one word as people write it; and the rest have several.
+ * What a string looks like: `data` is for programs beyond doubt; a `token` (`USD`, `RichText`) most often
+ * is; a `word` (`red`, `in-stock`, `SALE`, `Yes`) may be either; a `label` is one word as people write it; and the rest have several.
  */
 export type Shape = 'data' | 'token' | 'word' | 'label' | 'phrase' | 'sentence';
 
@@ -11,9 +11,11 @@ const UNSPACED_DATA = new RegExp(
   `^(?:${[
     String.raw`(?:[a-z][a-z\d+.-]{0,20}:){1,3}//.*|(?:mailto|tel|urn|data|arn):.+|www\..+|[\w.+-]+@[\w.-]+`,
     // Paths, anchors and media types.
-    String.raw`(?:\.{0,2}|~)/[\w#?].*|[A-Z]:\\.*|#[a-z][\w-]*|(?:application|audio|font|image|text|video)/[\w.+-]+`,
+    String.raw`(?:\.{0,2}|~)/(?!(?:mo|month|yr|year|week|day|night|hour|user|seat)$)[\w#?].*|[A-Z]:\\.*|#[a-z][\w-]*|(?:application|audio|font|image|text|video)/[\w.+-]+`,
     // Names in code, files and hosts, but not "e.g." or "Wait...what".
     String.raw`[\w$-]{2,}(?:(?:\.|::)[a-z][\w$-]+)+(?:\.\w+)?(?:/.*)?|[\w.:$-]*_[\w.:$-]*[A-Za-z\d]|[a-z]+[A-Z][A-Za-z\d]*|:[a-z_]+`,
+    // What spreadsheets and programs write for no value, or for a yes or a no.
+    String.raw`#[A-Z/0]{3,9}[!?]?|True|False|NaN`,
     // Codes and versions.
     String.raw`(?=.*\d)[A-Z\d][A-Z\d./:#-]{3,}|v?\d+(?:\.\d+)+[\w.+-]*|(?=.*\d.*\d)[A-Za-z\d+/=]{12,}|[a-z]{2}-[A-Z]{2}`,
   ].join('|')})$`,
@@ -39,9 +41,11 @@ export function shapeOf(value: string): Shape {
   const text = value.trim().slice(0, LONGEST_EXAMINED);
   if (SPACED_DATA.test(text)) return 'data';
   if (/\s/.test(text)) return isSentence(text) ? 'sentence' : 'phrase';
+  // Such a sentence may well begin with an address.
+  if (/[。、，！？]|[\u3041-\u3096]{2}/.test(text) && text.length > 8) return 'sentence';
   if (UNSPACED_DATA.test(text) || isDataValue(text)) return 'data';
   if (UNSPACED_SCRIPT.test(text)) return text.length > 8 ? 'sentence' : 'label';
-  if (/^\p{Ll}+$/u.test(text)) return 'word';
+  if (/^(?:\p{Ll}+(?:-\p{Ll}+)?|[A-Z]{4,}|Yes|No|None)$/u.test(text)) return 'word';
   return /^[\w/:+#-]*[\w+#]$/.test(text) && !/^[A-Z][a-z]*(?:[-/][A-Za-z])?[a-z-]+$/.test(text) ? 'token' : 'label';
 }
 

@@ -1,7 +1,8 @@
 import { placeAccessKey } from '../../core/access-keys.js';
+import { GatewayError } from '../../core/errors.js';
 import { type MarkedText, tokenize } from '../../core/marks.js';
-import { countBelow } from './places.js';
-import { REWRITTEN, type Splices, type StoredDraft } from './splices.js';
+import { countBelow, Places } from './places.js';
+import { type Rewrite, REWRITTEN, type Splices, type StoredDraft } from './splices.js';
 import type { Part } from './syntax.js';
 import { textWriter } from './text-writer.js';
 
@@ -108,15 +109,28 @@ export class Assembly {
     return false;
   }
 
+  private write(rewrite: Rewrite): string | undefined {
+    const { start, segments } = rewrite.sharesWith ?? rewrite;
+    if (!segments) return rewrite.write(this.target, []);
+    const first = this.firstFrom(start);
+    try {
+      return rewrite.write(this.target, this.translations.slice(first, first + segments.length));
+    } catch (cause) {
+      if (!(cause instanceof GatewayError)) throw cause;
+      const place = new Places(this.source).at(start);
+      throw new GatewayError(cause.code, `At line ${place.line}, column ${place.column}: ${cause.message}`, place, {
+        cause,
+      });
+    }
+  }
+
   private rewritten(start: number, end: number): string {
     const { rewrites } = this.splices;
     let output = '';
     let index = countBelow(start, rewrites.length, (at) => rewrites[at]!.start);
     for (let rewrite = rewrites[index]; rewrite && rewrite.start < end; rewrite = rewrites[++index]) {
       if (rewrite.whenChanged && !this.hasChanged(...rewrite.whenChanged)) continue;
-      const { start: at, segments } = rewrite.sharesWith ?? rewrite;
-      const first = segments ? this.firstFrom(at) : 0;
-      const text = rewrite.write(this.target, this.translations.slice(first, first + (segments?.length ?? 0)));
+      const text = this.write(rewrite);
       if (text === undefined) continue;
       output += this.source.slice(start, rewrite.start) + text;
       start = rewrite.end;

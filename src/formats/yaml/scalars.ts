@@ -106,16 +106,8 @@ function syntaxOf(type: Scalar.Type, indent: number, lineEnd: string): Syntax {
         unescape: () => '\n',
         escape: (text) => printable(text).replace(/\n+/g, (run) => lineEnd.repeat(run.length) + margin),
       };
-    case Scalar.BLOCK_FOLDED: {
-      const breaks = String.raw`(?:\r?\n {0,${indent}})+`;
-      const indented = String.raw`(?:\r?\n {0,${indent}}(?=[\r\n]))*\r?\n {${indent}}[ \t][^\r\n]*`;
-      // The breaks around a line that is indented further are not folded.
-      return {
-        escapes: new RegExp(`(?:${indented})+(?:${breaks})?|${breaks}`, 'g'),
-        unescape: (run) => (/\S/.test(run) ? run : unfold(run)),
-        escape: folding,
-      };
-    }
+    case Scalar.BLOCK_FOLDED:
+      return foldedBlock(indent, lineEnd);
     case Scalar.QUOTE_SINGLE:
       return {
         escapes: new RegExp(`''|${FOLD}`, 'g'),
@@ -131,6 +123,24 @@ function syntaxOf(type: Scalar.Type, indent: number, lineEnd: string): Syntax {
     default:
       return { escapes: new RegExp(FOLD, 'g'), signOfEscapes: /\n/, unescape: unfold, escape: folding };
   }
+}
+
+/** The line breaks around a line that is indented further are not folded. */
+function foldedBlock(indent: number, lineEnd: string): Syntax {
+  const blanks = String.raw`(?:\n {0,${indent}}\r?){0,50}`;
+  const indented = String.raw`\n {${indent}}[ \t]`;
+  const keptBreak = String.raw`(?=\r?\n)(?:(?<=${indented}[^\n]*${blanks})|(?=\r?${blanks}${indented}))\r?\n`;
+  const folded = String.raw`(?:\r?\n {0,${indent}})+`;
+  return {
+    escapes: new RegExp(indent > 0 ? String.raw`${keptBreak}|(?<=\n) {1,${indent}}|${folded}` : folded, 'g'),
+    unescape: (escape) => (escape.startsWith(' ') ? '' : indent > 0 && /^\r?\n$/.test(escape) ? '\n' : unfold(escape)),
+    escape: (text) =>
+      printable(text).replace(/\n+/g, (run: string, at: number, all: string) => {
+        const lineStart = all.lastIndexOf('\n', at - 1) + 1;
+        const isKept = (lineStart > 0 && /[ \t]/.test(all[lineStart]!)) || /[ \t]/.test(all[at + run.length] ?? '');
+        return lineEnd.repeat(run.length + (isKept ? 0 : 1)) + ' '.repeat(indent);
+      }),
+  };
 }
 
 /** One line break is a space, and each further one a line feed. */

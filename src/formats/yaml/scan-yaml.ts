@@ -9,6 +9,9 @@ const STRING_TAGS = [undefined, '!', 'tag:yaml.org,2002:str'];
 
 /** The YAML documents of a source, or of a stretch of it such as front matter. Offsets are the source's. */
 export function scanYaml(source: string, [base, limit]: Span = [0, source.length]): Tree {
+  const loneReturn = source.slice(base, limit).search(/\r(?!\n)/);
+  if (loneReturn >= 0)
+    throw malformed('YAML', source, base + loneReturn, 'a line ends in CR alone. Save it with LF or CRLF');
   const nodes: DataNode[] = [];
   const layouts = new Map<DataNode, ScalarLayout>();
   const flowMaps = new Set<DataNode>();
@@ -25,6 +28,7 @@ export function scanYaml(source: string, [base, limit]: Span = [0, source.length
       const isString = STRING_TAGS.includes(tag) && (type !== Scalar.PLAIN || tag !== undefined || isBareString(text));
       // A block's range takes in the blank lines after it.
       const span = [start, start + source.slice(start, end).replace(/(?<![ \r\n])[ \r\n]+$/, '').length] as const;
+      if (endsInEscapedQuote(source.slice(start, end))) throw malformed('YAML', source, start, 'a quote is not closed');
       const node = addNode(nodes, parent, key, isString ? 'string' : 'other', span, text);
       if (isString) layouts.set(node, { type, ...around });
       return node;
@@ -81,6 +85,16 @@ const FAULTS: Partial<Record<string, string>> = {
   BAD_DQ_ESCAPE: 'a string has a backslash that starts no escape',
   UNEXPECTED_TOKEN: 'this cannot stand here. Check the quotes and the indentation',
 };
+
+/** The library takes any quote at the end of a scalar for the closing one. */
+function endsInEscapedQuote(raw: string): boolean {
+  const [quote] = raw;
+  if (quote !== "'" && quote !== '"') return false;
+  return !raw
+    .slice(1)
+    .replace(quote === '"' ? /\\[^]/g : /''/g, ' ')
+    .endsWith(quote);
+}
 
 function lowerFirst(message: string): string {
   return message.charAt(0).toLowerCase() + message.slice(1, 200);

@@ -63,7 +63,12 @@ export function formatOf(texts: string[]): FormatId {
   for (const [index, text] of texts.entries()) {
     if (text.trim() !== '') found.add(formatOfContent(text, `"text[${index}]"`)?.id ?? 'text');
   }
-  return found.size === 1 ? [...found][0]! : 'text';
+  if (found.size === 1) return [...found][0]!;
+  // Plain text keeps the tags of a page among other texts, but would lose the syntax of any other format.
+  const other = [...found].find((id) => !['text', 'html', 'xml'].includes(id));
+  if (other === undefined) return 'text';
+  const message = `Some of the texts are in the format "${other}" and some are not. Send them in separate requests.`;
+  throw new GatewayError('invalid_request', message, { field: 'text' });
 }
 
 export function providerOfType(providers: ProviderFacts[], type: string): ProviderFacts | undefined {

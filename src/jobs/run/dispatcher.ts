@@ -10,6 +10,9 @@ import type { Scheduler } from '../scheduling/scheduler.js';
 import type { Ending, JobStore, Next } from '../state/job-store.js';
 import type { Input, Output, TaskRunner } from './heavy-tasks.js';
 
+/** Faults of assembly that lie in the job's stored files or translations. */
+const FINAL_FAULTS = ['file_missing', 'translation_failed'];
+
 /** Does what a job's record calls for. Each step can be repeated from the record alone, should its process die. */
 export class Dispatcher {
   constructor(
@@ -53,7 +56,7 @@ export class Dispatcher {
   private async assemble({ tenant, id }: JobRef, spec: JobSpec): Promise<void> {
     const job = { tenant, id, spec };
     const assembled = await this.runner.run('assemble', job, spec).catch(async (error: unknown) => {
-      if (!(error instanceof GatewayError && (error instanceof OutOfMemory || error.code === 'file_missing')))
+      if (!(error instanceof GatewayError && (error instanceof OutOfMemory || FINAL_FAULTS.includes(error.code))))
         throw error;
       // Another try would end the same way.
       await this.end(job, { status: 'failed', error: { code: error.code, message: error.message, attempts: 1 } });

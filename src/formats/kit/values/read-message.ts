@@ -30,7 +30,7 @@ export function readMessage(source: Message, direction: Direction, options: Docu
     const read = expansion.format === 'xml' ? readXml : readText;
     return { expansion, documents: expansion.items.map((item) => read(item, itemOptions)) };
   };
-  const segments = expand().documents.flatMap((document) => document.segments);
+  const segments = segmentsOf(expand());
 
   function write(translations: readonly MarkedText[]): Message {
     const unchanged = translations.every((translation, index) => translation === segments[index]);
@@ -45,11 +45,17 @@ export function readMessage(source: Message, direction: Direction, options: Docu
       return expansion.rebuild(items);
     } catch (cause) {
       if (!(cause instanceof MessageError)) throw cause;
-      const message = `The translation of a message with plural forms or choices cannot be used: ${cause.message}.`;
+      const message = `The translation of a message with plural forms or choices cannot be used: ${cause.message}. Use another provider, or reword or skip that message.`;
       throw new GatewayError('translation_failed', message, {}, { cause });
     }
   }
   return { segments, write };
+}
+
+function segmentsOf({ expansion, documents }: Expanded): MarkedText[] {
+  // A message that even its own words cannot rebuild must show that now, before anything is paid for.
+  expansion.rebuild(expansion.items);
+  return documents.flatMap(({ segments }) => segments);
 }
 
 interface Expanded {
