@@ -6,7 +6,8 @@ import { readFrontMatter } from './front-matter/read-front-matter.js';
 import type { Dialect } from './parse/parsing.js';
 import { readBody } from './walk/read-body.js';
 
-const HUGO_FRONT_MATTER = /^(?:\+\+\+|(?:weight|linkTitle|linktitle|cascade|publishDate|expiryDate|lastmod):)/m;
+const HUGO_FRONT_MATTER =
+  /^(?:\+\+\+|(?:weight|linkTitle|linktitle|cascade|publishDate|expiryDate|lastmod):|date: .{0,2}[\d-]{10}T.*\r?\ndraft:)/m;
 /** Outside a code span. Hugo runs a shortcode in a code block too, so one that is only shown is a comment. */
 const SHORTCODE = /^(?:[^`\n]{0,500} )?\{\{(?:<|% ?\/?\w)(?!\/\*)/m;
 

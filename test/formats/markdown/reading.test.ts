@@ -55,8 +55,7 @@ describe('only prose is translated', () => {
     ['TOML front matter', '+++\ntitle = "THE PAGE"\nlayout = "wide"\n[params]\ndescription = \'GOOD TEA\'\n+++\nTEXT'],
     ['JSON front matter', '{\n  "title": "THE PAGE",\n  "slug": "page"\n}\n\nTEXT'],
   ])('%s', (_, expected) => {
-    onlyCapitalsAreProse(expected, 'markdown');
-    onlyCapitalsAreProse(expected.replaceAll('\n', '\r\n'), 'markdown');
+    for (const lineEnd of ['\n', '\r\n', '\r']) onlyCapitalsAreProse(expected.replaceAll('\n', lineEnd), 'markdown');
   });
 
   test.each([

@@ -6,6 +6,7 @@ const inSpanish = onText((text) => `${text} es`);
 
 describe("an engine's text never becomes syntax", () => {
   test.each([
+    ['one\n_two_', '<g1> dos </g1> uno', '_dos_\nuno'],
     ['May 1', '1. Mai', '1\\. Mai'],
     ['one\ntwo', 'uno - dos', 'uno\n\\- dos'],
     ['one two\nthree', 'uno dos # tres', 'uno dos\n\\# tres'],

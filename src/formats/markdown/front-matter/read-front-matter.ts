@@ -30,7 +30,7 @@ const SHOWN =
 /** Finds the segments of a document's front matter, and gives the offset after it. */
 export function readFrontMatter(document: SplicedDocument, contexts: Contexts, withheld: WithheldText): number {
   const choice = new FieldChoice(document);
-  const found = scan(document.source);
+  const found = scan(document.source.replace(/\r(?!\n)/g, '\n'));
   const reading = markupReading(document, withheld);
   const scopes = new Map<DataNode | undefined, { field: Field; position: Position; name: string }>();
   for (const node of found?.tree.nodes ?? []) {
@@ -50,7 +50,8 @@ export function readFrontMatter(document: SplicedDocument, contexts: Contexts, w
     const shape = shapeOf(node.text);
     const ruling = choice.ruling(scope.position);
     const reason = ruling === 'listed' ? undefined : (ruling ?? reasonToLeave(scope.name, shape));
-    choice.record(scope.field, reason, shape, node.start);
+    // Names and tags are on every page, so only a sentence that is left is worth a warning.
+    choice.record(scope.field, reason, shape === 'sentence' ? shape : 'token', node.start);
     if (reason) continue;
     contexts.open(node.start, { key: pathOf(node), ...(/title$/i.test(scope.name) && { role: 'title' }) });
     contexts.close(node.end);

@@ -1,7 +1,7 @@
 import { Parser } from 'acorn';
 import jsx from 'acorn-jsx';
 import { firstMatch } from '../../kit/syntax.js';
-import type { Parsing } from './parsing.js';
+import { type Parsing, tooComplex } from './parsing.js';
 
 /** A tag of inline HTML or JSX. */
 export interface Tag {
@@ -78,7 +78,9 @@ export function endOfExpression(text: string, start: number, parsing: Parsing): 
       at = skipComments(text, at + end, parsing);
     } catch (error) {
       const { message, raisedAt } = error as SyntaxError & { raisedAt?: number };
-      parsing.spend(100 + (raisedAt === undefined || message.startsWith('Unterminated') ? rest.length : raisedAt));
+      if (raisedAt === undefined || message.includes('stack space'))
+        throw tooComplex('an expression that is nested too deep');
+      parsing.spend(100 + (message.startsWith('Unterminated') ? rest.length : raisedAt));
       return -1;
     }
   }

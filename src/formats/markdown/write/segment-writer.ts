@@ -43,7 +43,7 @@ export class SegmentWriter {
   private write(found: Atom[], start: number, end: number, opensLine: boolean): string {
     const { source } = this.parsing;
     const before = source[start - 1] ?? '';
-    const atoms = tightenEmphasis(found);
+    let atoms = tightenEmphasis(found);
     while (atoms.at(-1)?.kind === 'space') atoms.pop();
     atoms.splice(
       0,
@@ -55,6 +55,7 @@ export class SegmentWriter {
     escapeDollars(atoms, source.slice(start, end));
     this.keepApart(atoms, source.slice(end, end + 20));
     this.guardLines(atoms, opensLine && /^$|[\s>:]/.test(before));
+    atoms = atoms.filter(({ text }) => text !== '');
     this.keepEmphasis(atoms, start, end);
     // A `!` before the link that follows the segment would make it an image.
     return atoms.reduce((written, { text }) => written + text, '').replace(/!$/, source[end] === '[' ? '\\!' : '!');
