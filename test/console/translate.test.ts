@@ -132,8 +132,8 @@ test('a refusal stands by the field that can cure it', async () => {
 
 test('what no format reads is refused, pasted or chosen, until Text is chosen as its format', async () => {
   const { page } = await open(shared.gateway.url);
-  await field(page, 'Text').fill('{"sale": true}');
-  expect(await faultOf(page, 'Text')).toContain('This is JSON');
+  await field(page, 'Text').fill('{\\rtf1 Sale}');
+  expect(await faultOf(page, 'Text')).toContain('This is RTF');
 
   await chooseFile(page, 'guide.tex', '', 'Run it');
   expect(await faultOf(page, 'File')).toMatch(/This is LaTeX.*choose Text as its Format/);
