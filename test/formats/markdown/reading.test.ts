@@ -32,6 +32,9 @@ describe('only prose is translated', () => {
       '--8<-- "part.md"\n\n--8<--\none.md\ntwo.md\n--8<--\n\n{!part.md!}\n\n{{#include part.md}}\n\n::: pkg.module',
     ],
     ['admonitions of Docusaurus', ':::tip SOME TITLE\nBODY\n:::\n\n:::note[THE *TITLE*]{#id}\n\nBODY\n\n:::'],
+    ['directives', 'THIS :badge[beta]{size=small} PAGE'],
+    ['a link in HTML', '<details>\nSEE [THIS](page.md)\n</details>'],
+    ['amounts beside a formula', 'PAY $5 OR $10, OR $x$.'],
     ['definition lists', 'TERM\n:   MEANING\n\n    MORE\n\nOTHER\n: SENSE'],
     ['math', 'LET $a_i * b_j$ AND \\(x^2\\) HOLD.\n\n$$\nmass\n\n- energy\n$$\n\nPAY $5 AND THEN $10.'],
     [

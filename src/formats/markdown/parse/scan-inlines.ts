@@ -63,7 +63,7 @@ const RULES: Record<string, InlineRule[] | undefined> = {
   '<': [autolink, html, added.jsxTag],
   '{': [added.braces],
   $: [added.dollarMath],
-  ':': [added.emoji],
+  ':': [added.emoji, added.directive],
   '+': [added.keys],
   h: [added.bareAddress],
   w: [added.bareAddress],

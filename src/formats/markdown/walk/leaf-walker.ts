@@ -67,7 +67,7 @@ export class LeafWalker {
   }
 
   private visit(inline: Inline, end: number, previous: Inline | undefined): void {
-    const { elements, source } = this;
+    const { elements } = this;
     const { kind, start } = inline;
     if (kind === 'open' || kind === 'close' || kind === 'address' || kind === 'break') {
       this.findings.fragile?.add(kind, start, inline.end);

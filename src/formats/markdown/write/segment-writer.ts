@@ -165,7 +165,8 @@ function escapeDollars(atoms: readonly Atom[], source: string): void {
   const texts = atoms.filter(({ kind, text }) => kind === 'text' && text.includes('$'));
   if (texts.length === 0) return;
   const isEscaped = source.includes('\\$');
-  const signs = atoms.flatMap(({ text }) => text.match(/\$\d?/g) ?? []);
-  if (!isEscaped && (signs.length < 2 || !signs.includes('$'))) return;
+  const signs = atoms.flatMap(({ text }) => text.match(/\$/g) ?? []);
+  const mayEnclose = signs.length > 1 && texts.some(({ text }) => /\$(?!\d)/.test(text));
+  if (!isEscaped && !mayEnclose) return;
   for (const atom of texts) atom.text = atom.text.replaceAll('$', () => (isEscaped ? '\\$' : reference('$')));
 }

@@ -87,10 +87,10 @@ export const PARAMETER: Syntax = {
       ),
 };
 
-/** The text of an HTML block. Docusaurus reads code spans and braces there too. */
+/** The text of an HTML block. Docusaurus reads code spans, links and braces there too. */
 export const BLOCK_TEXT: Syntax = {
-  escapes: new RegExp(`${HTML_TEXT.escapes!.source}|\`[^\`\\n]{1,200}\``, 'g'),
-  signOfEscapes: /[&<@`]/,
-  unescape: (escape) => (escape.startsWith('`') ? KEPT_WORD : HTML_TEXT.unescape!(escape)),
+  escapes: new RegExp(`${HTML_TEXT.escapes!.source}|\`[^\`\\n]{1,200}\`|(?<=\\])\\([^\\s()<>]{1,500}\\)`, 'g'),
+  signOfEscapes: /[&<@`\]]/,
+  unescape: (escape) => (/^[`(]/.test(escape) ? KEPT_WORD : HTML_TEXT.unescape!(escape)),
   escape: escaping(/[&<>{`]/g),
 };
