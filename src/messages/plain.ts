@@ -2,6 +2,8 @@ import { isPositional, matchPlaceholders, type PlaceholderMatch } from '../core/
 import { isPlaceholder, type Node, type Placeholder } from './nodes.js';
 
 const DATE_FIELD = /%(?<!\d%)[-_]?[HIMYyBbTR](?![A-Za-z\d])/;
+/** How Hugo and go-i18n print the number of a plural. */
+const GO_COUNT = /^\{\{ ?\.(Count) ?\}\}$/;
 
 /** Text with the placeholders that programs commonly fill in: `{name}`, `{{name}}`, `{}` and those of printf. */
 export function parsePlain(text: string): Node[] {
@@ -13,7 +15,7 @@ export function parsePlain(text: string): Node[] {
     const { doubled, braced, position, keyed, conversion, expression } = match.parts;
     // Each language has its own fields in a date, and its own order.
     if (isDateFormat && conversion) return { kind: 'value', raw, key: '' };
-    if (expression) return { kind: 'value', raw, key: raw.replaceAll(' ', '') };
+    if (expression) return { kind: 'value', raw, key: raw.replaceAll(' ', ''), name: GO_COUNT.exec(raw)?.[1] };
     const named = doubled ?? braced ?? keyed;
     if (named !== undefined) return { kind: 'value', raw, key: raw.replaceAll(' ', ''), name: named };
     // With no key it is kept from the engine, and a person's translation may do without it.

@@ -156,6 +156,14 @@ test("a Rails file gets the target's root key and plural keys, and its formats s
   ]);
 });
 
+test("Hugo's plurals show their number in every form that serves several", () => {
+  const yaml = '- id: cats\n  translation:\n    one: A cat\n    other: "{{ .Count }} cats"\n';
+  const form = '{{ .Count }} CATS';
+  expect(readIndependently('yaml', [translateData(yaml, 'yaml', {}, 'ru')])).toEqual([
+    [[{ id: 'cats', translation: { one: form, few: form, many: form, other: form } }]],
+  ]);
+});
+
 test('a bare Yes, which Rails reads as true, is reported', () => {
   expect(readDocument(RAILS, 'yaml', {}).warnings).toMatchObject([{ code: 'fields_left', line: 12 }]);
 });

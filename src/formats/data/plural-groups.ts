@@ -28,7 +28,8 @@ export interface PluralGroup {
   forms: Form[];
 }
 
-export function findPluralGroups(map: DataNode, source: string): PluralGroup[] {
+/** Outside a locale file, only forms that print their count are known for a plural. */
+export function findPluralGroups(map: DataNode, source: string, isLocaleFile: boolean): PluralGroup[] {
   const byStem = new Map<string, Form[]>();
   map.children!.forEach((node, index, siblings) => {
     const [, stem = '', category] = FORM_KEY.exec(String(node.key)) ?? [];
@@ -44,14 +45,16 @@ export function findPluralGroups(map: DataNode, source: string): PluralGroup[] {
     CATEGORY_IN_KEY.test(source.slice(node.keyStart, node.keyEnd));
   return [...byStem]
     .map(([stem, forms]) => ({ stem, forms }))
-    .filter(({ forms }) => forms.every(isSimple) && isPlural(forms));
+    .filter(({ forms }) => forms.every(isSimple) && isPlural(forms, isLocaleFile));
 }
 
 /** `step_one`, `step_two` and `reason_other` are not. */
-function isPlural(forms: readonly Form[]): boolean {
+function isPlural(forms: readonly Form[], isLocaleFile: boolean): boolean {
   const categories = new Set(forms.map(({ category }) => category));
   if (!categories.has('other') || categories.size < forms.length) return false;
-  return forms.some(({ node }) => COUNT.test(node.text)) || (categories.has('one') && !categories.has('two'));
+  return (
+    forms.some(({ node }) => COUNT.test(node.text)) || (isLocaleFile && categories.has('one') && !categories.has('two'))
+  );
 }
 
 /** Writes the target's forms in place of the source's. False if they are no valid message. */

@@ -74,8 +74,8 @@ function readTree(document: SplicedDocument, tree: Tree): void {
       if (!reason) taken.set(value.node, value);
     }
     for (const map of nodes) {
-      if (map.kind !== 'map' || !file.holdsMessages) continue;
-      for (const group of findPluralGroups(map, document.source)) {
+      if (map.kind !== 'map') continue;
+      for (const group of findPluralGroups(map, document.source, file.holdsMessages)) {
         if (!group.forms.every(({ node }) => taken.has(node)) || !readPluralGroup(reading, tree, group, file.from))
           continue;
         for (const { node } of group.forms) taken.delete(node);
