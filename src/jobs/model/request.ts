@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { FORMAT_IDS } from '../../formats/registry.js';
 
-export const MAX_CONTEXT_LENGTH = 4000;
+export const MAX_CONTEXT_LENGTH = 32_000;
 export const MAX_LABEL_LENGTH = 200;
 const MAX_TARGETS = 200;
 const MAX_METADATA_BYTES = 16_384;

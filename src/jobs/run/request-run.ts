@@ -93,7 +93,9 @@ export class RequestRunner {
     const { name } = this.provider;
     const finished = this.metrics.requestStarted(name);
     try {
+      const sentAt = performance.now();
       const results = await this.provider.translate(request);
+      this.scheduler.observe(this.provider, performance.now() - sentAt);
       finished({ characters: charactersIn(request) });
       return results;
     } catch (error) {

@@ -5,6 +5,7 @@ import type { ProviderRegistry } from '../../engines/registry.js';
 import type { Failover } from './failover.js';
 import type { Lines } from './lines.js';
 import type { JobQueues } from './queues.js';
+import { Spacing } from './spacing.js';
 
 const JOBS_PER_MOVE = 100;
 
@@ -14,6 +15,7 @@ const JOBS_PER_MOVE = 100;
  */
 export class Scheduler {
   private readonly timers = new Map<string, NodeJS.Timeout>();
+  private readonly spacings = new Map<string, Spacing>();
   /** The providers that are being served, each with whether it was woken again meanwhile. */
   private readonly serving = new Map<string, boolean>();
 
@@ -33,6 +35,11 @@ export class Scheduler {
       if (this.serving.has(name)) this.serving.set(name, true);
       else void this.serve(provider);
     }
+  }
+
+  /** Tells it how long a request to a provider took. */
+  observe(provider: ConfiguredProvider, requestMs: number): void {
+    this.spacingOf(provider).observe(requestMs);
   }
 
   /** Closes the gaps that a crash leaves: a free slot that nobody was told of, and a request that was never queued. */
@@ -60,7 +67,11 @@ export class Scheduler {
   private async fillSlots(provider: ConfiguredProvider): Promise<void> {
     const { name } = provider;
     const { requests, waitMs, shouldMove } = await this.lines.take(provider);
-    for (const request of requests) this.queues.addRequest(name, request).catch((error) => this.report(error));
+    for (const request of requests) {
+      this.spacingOf(provider).schedule(() => {
+        this.queues.addRequest(name, request).catch((error: unknown) => this.report(error));
+      });
+    }
     clearTimeout(this.timers.get(name));
     if (waitMs > 0) this.timers.set(name, setTimeout(() => this.wake([name]), waitMs).unref());
     if (shouldMove) await this.moveToFallbacks(name);
@@ -71,6 +82,11 @@ export class Scheduler {
     const jobs = await this.lines.takeMovableJobs(provider, JOBS_PER_MOVE);
     for (const job of jobs) this.wake((await this.failover.moveJob(job, provider)).joined);
     if (jobs.length === JOBS_PER_MOVE) this.wake([provider]);
+  }
+
+  private spacingOf({ name, concurrency }: ConfiguredProvider): Spacing {
+    if (!this.spacings.has(name)) this.spacings.set(name, new Spacing(concurrency));
+    return this.spacings.get(name)!;
   }
 
   private report(error: unknown): void {
