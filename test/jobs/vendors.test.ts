@@ -222,6 +222,11 @@ test('a variant that the provider lacks is reported by the plan and by the job',
   expect(await gateway.translate(body)).toMatchObject({ status: 'completed', warnings });
 });
 
+test('a target that has no formality at the provider is reported', async () => {
+  const job = await gateway.translate({ text: 'Tea', to: ['de', 'zh'], formality: 'more', provider: 'deepl' });
+  expect(job).toMatchObject({ status: 'completed', warnings: [{ code: 'unsupported_option', to: 'zh' }] });
+});
+
 test('a variant that only the fallback lacks is reported once the fallback is used', async () => {
   vendors.deepl.replyInOrder({ status: 456 });
   const job = await gateway.translate({ text: 'Tea', to: 'en-GB', from: 'de', provider: 'deepl', fallback: ['azure'] });

@@ -10,7 +10,7 @@ export async function providerWarnings(
   spec: JobSpec,
   targets: string[],
 ): Promise<JobWarning[]> {
-  return [...unusedOptionWarnings(provider, spec), ...(await lostVariantWarnings(provider, spec.from, targets))];
+  return [...unusedOptionWarnings(provider, spec), ...(await targetWarnings(provider, spec, targets))];
 }
 
 function unusedOptionWarnings(provider: ConfiguredProvider, spec: JobSpec): JobWarning[] {
@@ -21,17 +21,20 @@ function unusedOptionWarnings(provider: ConfiguredProvider, spec: JobSpec): JobW
   }));
 }
 
-async function lostVariantWarnings(
-  provider: ConfiguredProvider,
-  from: string | undefined,
-  targets: string[],
-): Promise<JobWarning[]> {
+async function targetWarnings(provider: ConfiguredProvider, spec: JobSpec, targets: string[]): Promise<JobWarning[]> {
   const warnings: JobWarning[] = [];
+  const withoutFormality = optionsFor(provider, spec).formality ? await provider.withoutFormality() : [];
   for (const to of targets) {
-    const served = to === from ? to : await provider.servedAs(from, to);
-    if (served === undefined || isSameVariant(to, served)) continue;
-    const message = `The provider "${provider.name}" does not have "${to}", so its translations are in "${served}".`;
-    warnings.push({ code: 'unsupported_variant', message, to });
+    const served = to === spec.from ? undefined : await provider.servedAs(spec.from, to);
+    if (served === undefined) continue;
+    if (!isSameVariant(to, served)) {
+      const message = `The provider "${provider.name}" does not have "${to}", so its translations are in "${served}".`;
+      warnings.push({ code: 'unsupported_variant', message, to });
+    }
+    if (withoutFormality.includes(served)) {
+      const message = `The provider "${provider.name}" has no "formality" for "${to}", so its translations are made without it.`;
+      warnings.push({ code: 'unsupported_option', message, to });
+    }
   }
   return warnings;
 }

@@ -50,6 +50,8 @@ local function fill(first, id, mayShare)
   local tenant, charactersAllowed = first.job.tenant, charactersLeft(provider, policy)
   local items, total, bytes = share.items, share.total, share.envelope + share.bytes
   local most = math.min(policy.maxParts, first.ticket.company or math.huge)
+  -- A job's own parts stay apart, so that it sends the requests that its plan showed.
+  local isAboard = { [first.job.id] = true }
   local from, to = '[' .. share.group .. ' ', '(' .. share.group .. '!'
   for _, offer in ipairs(redis.call('ZRANGEBYLEX', provider.sharing .. tenant, from, to, 'LIMIT', 0, most + 8)) do
     if #names >= most or items >= policy.maxItems then break end
@@ -57,6 +59,7 @@ local function fill(first, id, mayShare)
     local ticket = other and other.ticket
     local isOffered = ticket and ticket.share and ticket.share.group == share.group and not ticket.failures
     local fits = isOffered
+      and not isAboard[other.job.id]
       and #names < (ticket.company or math.huge)
       and items + ticket.share.items <= policy.maxItems
       and total + ticket.share.total <= policy.maxTotal
@@ -64,6 +67,7 @@ local function fill(first, id, mayShare)
       and characters + ticket.characters <= charactersAllowed
     if fits then
       table.insert(names, lease(other, id))
+      isAboard[other.job.id] = true
       items, total, bytes = items + ticket.share.items, total + ticket.share.total, bytes + ticket.share.bytes
       characters, most = characters + ticket.characters, math.min(most, ticket.company or math.huge)
     end
