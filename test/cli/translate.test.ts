@@ -323,7 +323,8 @@ test('--dry-run sends and writes nothing, and its figures are those of the real 
   expect(engine.requests).toEqual([]);
   expect(existsSync(path('out'))).toBe(false);
 
-  await translate('a.txt b.txt --to es --out out');
+  // Files that are in progress together may share a request, which no plan can foresee.
+  await translate('a.txt b.txt --to es --out out --concurrency 1');
   const sent = engine.paidTexts().join('').length;
   expect(figure(stdout, 'Requests')).toBe(engine.requests.length);
   expect(figure(stdout, 'Characters to send')).toBe(sent);

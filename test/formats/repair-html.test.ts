@@ -59,6 +59,25 @@ test.each([
   expect(repair(source)).toBe(repaired);
 });
 
+test.each([
+  '{% if a %}<div class="a">{% else %}<div class="b">{% endif %}Hi</div>',
+  '<span>{{#if a}}<div id="a">{{else}}<div id="b">{{/if}}Hi</div></span>',
+  '<div><div>{% if a %}One</div>{% else %}Two</div>{% endif %}<p>Three</p></div>',
+  '<% if a %><a href="/a"><% else %><a href="/b"><% end %>Hi</a>',
+  '@if (a) { <p class="a"> } else { <p> } Hi</p>',
+  '<c:choose><c:when test="a"><div id="a"></c:when><c:otherwise><div></c:otherwise></c:choose>Hi</div>',
+  '<!--#if expr="a" --><h1><!--#else --><h1 id="b"><!--#endif -->Hi</h1>',
+  '<ul>{% for a in b %}<li>Hi{% endfor %}</ul>',
+])('repairHtml supplies no tag across the branches of %s', (source) => {
+  expect(repair(source)).toBe(source);
+});
+
+test('each branch of a template is repaired by itself, and what is left draws the warning', () => {
+  const source = '{% if a %}<div id="a"><p>A <b>{{ b }}</p>{% else %}<div><p>Two</i></p>{% endif %}</div>';
+  expect(repair(source)).toBe(source.replace('}}', '}}</b>').replace('Two', '<i>Two'));
+  expect(readDocument(source, 'html', { repairHtml: true }).warnings).toMatchObject([{ code: 'unbalanced_html' }]);
+});
+
 test('a supplied tag makes a pair of marks', () => {
   expect(segmentsOf('<p>Hello <b>world</p>', 'html', { repairHtml: true })).toEqual(['Hello <g1>world</g1>']);
 });
@@ -76,12 +95,17 @@ test('end tags that HTML makes optional draw no warning', () => {
   expect(readDocument('<p>One<ul><li>Two<li>Three</ul>', 'html', {}).warnings).toEqual([]);
 });
 
-test('repaired tag soup is balanced, gains only tags, keeps its text and needs no second repair', () => {
+test('repaired tag soup is balanced unless it has branches, gains only tags, keeps its text and needs no second repair', () => {
   const sorted = (html: string) => [...textOf(parse(html)).replace(/\s/g, '')].sort().join('');
   fc.assert(
     fc.property(generatedTagSoup, (source) => {
       const repaired = repair(source);
-      expect([repaired, isBalanced(repaired), addsOnlyTags(source, repaired)]).toEqual([repaired, true, true]);
+      const hasBranches = /\{\{[#/]|\{\{else|\{%|<[%?]/.test(source);
+      expect([repaired, hasBranches || isBalanced(repaired), addsOnlyTags(source, repaired)]).toEqual([
+        repaired,
+        true,
+        true,
+      ]);
       expect(sorted(repaired)).toBe(sorted(source));
       expect(repair(repaired)).toBe(repaired);
     }),

@@ -86,6 +86,13 @@ export class ElementWalker extends Walker {
     if (scope) this.scopes.push({ depth: this.depth, scope });
   }
 
+  /** Reads an attribute that a vocabulary of XML lists as prose, of the element just entered. */
+  listedAttribute(tag: StartTag, name: string): void {
+    const isReadAlready = jobNames(this.markupReading.options).translateAttributes.has(name);
+    if (!isReadAlready && (this.translating || this.withheld))
+      this.readAttribute(tag, name, this.withheld || undefined);
+  }
+
   override leave(start: number, end: number): void {
     this.endElement(start);
     super.leave(start, end);

@@ -1,9 +1,8 @@
 import type { Contexts } from '../kit/contexts.js';
-import { ElementContexts } from '../kit/element-contexts.js';
+import type { ElementContexts } from '../kit/element-contexts.js';
 import { scanHtml } from './scanner/scan-html.js';
 
-export function findContexts(source: string): Contexts {
-  const elements = new ElementContexts();
+export function findContexts(source: string, elements: ElementContexts): Contexts {
   scanHtml(source, {
     enter: (tag) => elements.enter(tag),
     leave: (start) => elements.leave(start),

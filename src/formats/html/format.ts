@@ -16,6 +16,8 @@ export const html: Format<'html'> = {
     'translateMetaDescription',
     'updateLang',
     'repairHtml',
+    'fields',
+    'skipFields',
   ],
   preview: 'page',
   decoding: 'html',

@@ -88,6 +88,8 @@ export function isReadableAttribute(attribute: string, element: string, tag: Sta
       return element === 'th' || element === 'td';
     case 'summary':
       return element === 'table';
+    case 'string':
+      return element === 'v:textpath';
     default:
       return READABLE_ATTRIBUTES.has(attribute);
   }

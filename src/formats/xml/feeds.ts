@@ -25,7 +25,18 @@ function holdsAtomData(name: string, tag: StartTag): boolean {
   );
 }
 
-export const ATOM = withProse('content copyright rights subtitle summary tagline title', holdsAtomData);
+export const ATOM: Vocabulary = {
+  ...withProse('content copyright rights subtitle summary tagline title', holdsAtomData),
+  proseAttributes: new Map([
+    ['category', 'label'],
+    ['link', 'title'],
+  ]),
+};
+
+const MEDIA_RSS: Vocabulary = {
+  ...withProse('comment copyright description keywords text title'),
+  proseAttributes: new Map([['category', 'label']]),
+};
 
 const DUBLIN_CORE = withProse('abstract alternative description rights subject tableofcontents title', (_, tag) =>
   tag.attributes.some(({ name }) => name === 'xsi:type' || name === 'rdf:datatype'),
@@ -40,7 +51,7 @@ const BY_NAMESPACE: [start: string, vocabulary: Vocabulary][] = [
   ['my.netscape.com/rdf/simple', RSS],
   ['purl.org/dc/', DUBLIN_CORE],
   ['www.itunes.com/dtds/podcast', withProse('keywords subtitle summary title')],
-  ['search.yahoo.com/mrss', withProse('comment copyright description keywords text title')],
+  ['search.yahoo.com/mrss', MEDIA_RSS],
   ['prismstandard.org/namespaces/', withProse('alternatetitle copyright keyword section subtitle teaser')],
   ['podcastindex.org/namespace', withProse('funding soundbite trailer')],
   ['www.w3.org/1999/02/22-rdf-syntax-ns', withProse('')],

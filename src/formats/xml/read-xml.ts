@@ -1,6 +1,6 @@
 import { ElementWalker, type MarkupReading, markupReading } from '../html/element-walker.js';
 import { SourceLanguage } from '../html/language/source-language.js';
-import { walkHtml } from '../html/read-html.js';
+import { walkComment, walkHtml } from '../html/read-html.js';
 import { translateFlagOf, treatmentOf } from '../html/vocabulary.js';
 import { WithheldText } from '../html/withheld-text.js';
 import { metaCharsetRewrites, xmlEncodingRewrites } from '../kit/declarations.js';
@@ -114,6 +114,8 @@ class XmlReader implements XmlListener {
     const isPage = vocabulary.namespace === 'html';
     this.walker.use(vocabulary.spelling.text);
     this.walker.enterElement(tag, treatment, vocabulary.namespace && name, !parent || (isPage && name === 'body'));
+    const attribute = vocabulary.proseAttributes?.get(name);
+    if (attribute) this.walker.listedAttribute(tag, attribute);
     this.lastStartTagEnd = tag.end;
     const inline = !['block', 'aside'].includes(treatment.layout);
     const listed = [parent?.listed, treatment.translate, vocabulary.prose?.has(name)].includes(true);
@@ -171,7 +173,10 @@ class XmlReader implements XmlListener {
   }
 
   markup(start: number, end: number): void {
-    if (this.open.length > 0) this.walker.markup(start, end);
+    if (this.open.length === 0) return;
+    this.walker.markup(start, end);
+    const isShown = this.open.at(-1)!.vocabulary.namespace === 'html' && this.walker.translating;
+    if (isShown) walkComment(this.document, start, end, this.language);
   }
 
   private followLanguage(start: number, end: number): void {

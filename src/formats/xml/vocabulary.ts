@@ -10,6 +10,8 @@ export interface Vocabulary {
   aroundHtml?: Spelling;
   /** If set, only the text of these elements, and of those inside them, is sent. */
   prose?: ReadonlySet<string>;
+  /** By element, an attribute that holds prose. */
+  proseAttributes?: ReadonlyMap<string, string>;
   skipped?: ReadonlySet<string>;
   /** Code, and data for programs: left alone unless the document opts it in. */
   code?: ReadonlySet<string>;

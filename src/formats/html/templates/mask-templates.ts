@@ -16,7 +16,7 @@ const COMMENT = /^(?:\{\{(?:!|--)|\{[#*]\s|\{%-? ?comment|@php\s|@model |@\*)(?!
 const STRING = /(?<=[\s(,=:[{])(?:"[^"]*"|'[^']*')/g;
 /** The settings with which a page starts for Jekyll, Eleventy or Hugo. */
 export const FRONT_MATTER =
-  /^(---|\+\+\+)[ \t]*\r?\n(?:#.*\r?\n){0,20}(?:[\w-]+(?::\s| ?=)(?:.*\r?\n){1,1000}?)?\1(?=[ \t]*(?:\r?\n|$))/;
+  /^(---|\+\+\+)[ \t]*\r?\n(?:[ \t]*(?:#.*)?\r?\n){0,20}(?:["']?[\w-]+["']?(?::\s| ?=)(?:.*\r?\n){1,1000}?)?\1(?=[ \t]*(?:\r?\n|$))/;
 
 /**
  * A copy of the same length with template tags blanked out. A template engine removes them before a browser sees the
