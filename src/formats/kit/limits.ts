@@ -9,6 +9,8 @@ export const checkValueCount = limit(2_000_000, 'values');
 export const checkColumnCount = limit(100_000, 'cells in one row');
 export const checkYamlTokenCount = limit(3_000_000, 'tokens of YAML');
 export const checkYamlDepth = limit(200, 'levels of nesting');
+export const checkTreeSize = limit(1_500_000, 'XML elements');
+export const checkTreeDepth = limit(250, 'levels of nesting');
 
 export const MAX_LISTED_FIELDS = 10_000;
 
