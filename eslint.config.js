@@ -17,7 +17,8 @@ const MAY_IMPORT = {
   migrations: ['redis', 'jobs', 'pipeline'],
   memory: ['redis', 'pipeline', 'engines'],
   webhooks: ['runtime', 'redis'],
-  config: ['runtime', 'redis', 'engines', 'webhooks'],
+  backup: ['runtime', 'redis', 'blobs', 'migrations', 'config'],
+  config: ['runtime', 'redis', 'blobs', 'engines', 'webhooks'],
   jobs: ['runtime', 'redis', 'blobs', 'webhooks', 'memory', 'pipeline', 'formats', 'providers', 'engines'],
   collections: ['runtime', 'redis', 'jobs'],
   catalogs: ['runtime', 'redis', 'collections', 'jobs', 'engines'],
@@ -37,7 +38,7 @@ const MAY_IMPORT = {
   ],
   client: [],
   console: ['client', 'formats'],
-  cli: ['runtime', 'client', 'app', 'config', 'formats'],
+  cli: ['runtime', 'client', 'app', 'backup', 'config', 'formats'],
 };
 const TAKES_TYPES_FROM_ANYWHERE = ['client', 'console', 'cli'];
 

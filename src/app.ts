@@ -102,7 +102,8 @@ async function build(given: Config, lifetime: Lifetime, logger: Logger): Promise
   const ownStorage = privateRedis && storageInDataFolder(given.storage, given.dataDir);
   const storage = ownStorage ?? given.storage;
   const subscriber = new Subscriber(connections.waiting());
-  await agreeOnStorage(redis, openBlobs(storage), ownStorage ? undefined : subscriber);
+  const blobs = await openBlobs(storage);
+  await agreeOnStorage(redis, blobs, ownStorage ? undefined : subscriber);
   if (mustMigrate) await migrate(redis, tenantsOf(given), logger);
   const config = {
     ...given,
@@ -119,6 +120,7 @@ async function build(given: Config, lifetime: Lifetime, logger: Logger): Promise
   const events = await JobEvents.listen(subscriber);
   const services = {
     providers,
+    blobs,
     threads,
     events,
     metrics: new JobMetrics(registry),

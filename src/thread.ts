@@ -1,5 +1,6 @@
 import { workerData } from 'node:worker_threads';
 import { pino } from 'pino';
+import { openBlobs } from './blobs/open-blobs.js';
 import type { Config } from './config/config.js';
 import { setTimings, timings } from './core/timings.js';
 import { ProviderRegistry } from './engines/registry.js';
@@ -16,6 +17,7 @@ const { tasks } = openTasks(
   redis,
   await ProviderRegistry.create(config.providers, config.defaultProvider, config.routes),
   config,
+  await openBlobs(config.storage),
 );
 
 /** Loading this module is all there is to do. */

@@ -21,6 +21,23 @@ export function isMarker({ tenant }: BlobOwner): boolean {
   return tenant === MARKER_TENANT;
 }
 
+/** Every running process listens to one of these. */
+function storageChannel(redis: Redis, storage: string): string {
+  return sharedKey('storage', String(redis.options.db ?? 0), storage);
+}
+
+/** Whether any process is running on this Redis, unless it is a private one with files in its own data folder. */
+export async function isInUse(redis: Redis): Promise<boolean> {
+  return (await redis.pubsub('CHANNELS', storageChannel(redis, '*'))).length > 0;
+}
+
+/** False if jobs have files in some other place than `blobs`. */
+export async function seesFiles(redis: Redis, blobs: Blobs | undefined): Promise<boolean> {
+  const { owner, id: name } = await redis.hgetall(STORAGE_KEY);
+  if (!owner || !name || !(await redis.exists(FILES_KEY))) return true;
+  return (await blobs?.open({ tenant: MARKER_TENANT, id: owner, name })) !== undefined;
+}
+
 /**
  * Refuses to start a process that would keep files where the others on its Redis cannot read them. Paths prove nothing,
  * since two machines may have one path and one volume two. So Redis names an empty marker blob that each must see.
@@ -29,7 +46,7 @@ export function isMarker({ tenant }: BlobOwner): boolean {
  * absent for a private Redis with files in its own data folder: there is nobody to disagree with.
  */
 export async function agreeOnStorage(redis: Redis, blobs: Blobs | undefined, subscriber?: Subscriber): Promise<void> {
-  const channelOf = (storage: string): string => sharedKey('storage', String(redis.options.db ?? 0), storage);
+  const channelOf = (storage: string): string => storageChannel(redis, storage);
   const readChoice = async (): Promise<string> => (await redis.hget(STORAGE_KEY, 'id')) ?? IN_REDIS;
   for (;;) {
     const chosen = await readChoice();
@@ -83,7 +100,7 @@ function belongsElsewhere({ location }: Blobs): StartupError {
 function disagreement(reason: 'has files' | 'in use', chosen: string, blobs: Blobs | undefined): StartupError {
   const own = `This process would keep large files in ${blobs?.location ?? 'Redis'}`;
   const theirs = chosen === IN_REDIS ? 'in Redis' : 'in a place that it does not see';
-  const cure = 'Give every process the same "storage" setting, and mount the same volume in each.';
+  const cure = 'Give every process the same "storage" setting, and for a folder mount the same volume in each.';
   return new StartupError(
     reason === 'in use'
       ? `${own}, but a running process of this gateway keeps them ${theirs}. ${cure} To change it, stop them all first.`

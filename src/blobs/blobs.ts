@@ -23,6 +23,8 @@ export interface Blobs {
   put(key: BlobKey, bytes: Bytes): Promise<{ size: number }>;
   /** Undefined if there is no such blob. If it goes while it is being read, the read throws `fileMissing()`. */
   open(key: BlobKey): Promise<ByteSource | undefined>;
+  /** The names of an owner's whole blobs. */
+  names(owner: BlobOwner): Promise<string[]>;
   /** Also takes what an unfinished `put` left. Harmless twice. */
   deleteAll(owner: BlobOwner): Promise<void>;
   /** Each owner that has anything stored, once. */
@@ -40,6 +42,15 @@ export function folderOf({ tenant, id }: BlobOwner): string {
 export function ownerOf(folder: string): BlobOwner | undefined {
   const [, id, tenant] = /^([0-9a-f-]{36})_(.+)$/.exec(folder) ?? [];
   return id && tenant ? { tenant, id } : undefined;
+}
+
+/** Whether it stays within its job's folder. For a key that comes from outside the gateway. */
+export function isBlobKey(key: BlobKey): boolean {
+  return /^[0-9a-f-]{36}_[\w.+-]+$/.test(folderOf(key)) && /^[^./][^/]*$/.test(key.name);
+}
+
+export function unavailable(message: string, cause?: unknown): GatewayError {
+  return new GatewayError('storage_unavailable', message, { retryAfterSeconds: 10 }, { cause });
 }
 
 export function fileMissing(): GatewayError {

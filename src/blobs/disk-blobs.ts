@@ -1,11 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
-import { mkdir, open, opendir, rename, rm, stat, statfs, writeFile } from 'node:fs/promises';
+import { mkdir, open, opendir, readdir, rename, rm, stat, statfs, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Bytes, ByteSource } from '../core/byte-source.js';
-import { GatewayError } from '../core/errors.js';
 import { readDiskSpace } from '../runtime/disk-space.js';
-import { fileMissing, folderOf, ownerOf, type BlobKey, type BlobOwner, type Blobs } from './blobs.js';
+import { fileMissing, folderOf, ownerOf, unavailable, type BlobKey, type BlobOwner, type Blobs } from './blobs.js';
 
 const READ_BYTES = 256 * 1024;
 /** Left free, because a Redis on the same disk must be able to write in order to erase jobs. */
@@ -39,6 +38,11 @@ export class DiskBlobs implements Blobs {
     const size = (await stat(path).catch(unlessAbsent))?.size;
     if (size === undefined) return undefined;
     return { size, stream: (start = 0, end = size) => readRange(path, start, Math.min(end, size)) };
+  }
+
+  async names(owner: BlobOwner): Promise<string[]> {
+    const names = await readdir(join(this.location, folderOf(owner))).catch(unlessAbsent);
+    return names?.filter((name) => !name.startsWith('.')) ?? [];
   }
 
   async deleteAll(owner: BlobOwner): Promise<void> {
@@ -95,8 +99,4 @@ function explain(error: unknown): unknown {
   if (syscall === undefined) return error;
   const isFull = code === 'ENOSPC' || code === 'EDQUOT';
   return unavailable(isFull ? FULL : `The folder that holds the gateway's files cannot be used (${code}).`, error);
-}
-
-function unavailable(message: string, cause?: unknown): GatewayError {
-  return new GatewayError('storage_unavailable', message, { retryAfterSeconds: 10 }, { cause });
 }

@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { inspect } from 'node:util';
 import { Command } from 'commander';
 import { messageOf } from '../core/errors.js';
+import { backupCommand, restoreCommand } from './commands/backup.js';
 import { catalogCommand } from './commands/catalog.js';
 import { datasetCommand } from './commands/dataset.js';
 import { providersCommand } from './commands/providers.js';
@@ -23,7 +24,9 @@ const program = new Command('transplice')
   .addCommand(translateCommand())
   .addCommand(catalogCommand())
   .addCommand(datasetCommand())
-  .addCommand(providersCommand());
+  .addCommand(providersCommand())
+  .addCommand(backupCommand())
+  .addCommand(restoreCommand());
 
 // A reader that has seen enough, such as `head`, closes its pipe. That is no failure, but a full disk is.
 process.stdout.once('error', (error: NodeJS.ErrnoException) => {

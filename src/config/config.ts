@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { s3SettingsSchema } from '../blobs/s3-settings.js';
 import { countSetting, keySetting, rateSetting, textSetting } from '../core/settings.js';
 import { DEFAULT_TIMINGS, type Timings } from '../core/timings.js';
 import type { ProviderConfig } from '../engines/configured-provider.js';
@@ -102,7 +103,7 @@ export const configFileSchema = z.strictObject({
         maxUploadBytes,
       })),
   ),
-  storage: section(z.strictObject({ dir: path.optional() })),
+  storage: section(z.strictObject({ dir: path.optional(), s3: s3SettingsSchema.optional() })),
   redis: section(
     z.strictObject({
       url: textSetting('a URL').optional(),

@@ -30,6 +30,11 @@ export function loadConfig(flags: Flags, env: NodeJS.ProcessEnv): Config {
   });
   const role = flags.role ?? 'all';
   const storageDir = env.TRANSPLICE_STORAGE_DIR ? resolve(env.TRANSPLICE_STORAGE_DIR) : storage.dir;
+  if (storageDir && storage.s3) {
+    throw new StartupError(
+      'Files are kept in one place. Set "storage.s3", or else "storage.dir" or TRANSPLICE_STORAGE_DIR.',
+    );
+  }
   const config: Config = {
     ...settings,
     apiKeys: [...settings.apiKeys, ...keysFromEnvironment(env.TRANSPLICE_API_KEYS ?? '')],

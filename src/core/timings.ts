@@ -30,6 +30,10 @@ export const DEFAULT_TIMINGS = {
   collectionLeaseMs: 10_000,
   /** A large upload that makes no progress for this long is ended. */
   uploadStallMs: 30_000,
+  /** A request that is still arriving is cut off unless a megabyte of it comes in each such period. */
+  slowRequestMs: 300_000,
+  /** The first wait before a failed call to a bucket is made again. It doubles twice. */
+  bucketRetryMs: 200,
   /** What a stopping process gives its webhook calls in flight. */
   webhookGraceMs: 5000,
   /** How long a caller's request waits for Redis to answer one command. */

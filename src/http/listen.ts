@@ -1,11 +1,14 @@
 import { once } from 'node:events';
-import { createServer, type RequestListener } from 'node:http';
+import { createServer, type IncomingMessage, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { messageOf, StartupError } from '../core/errors.js';
+import { timings } from '../core/timings.js';
 
 /** Longer than the idle time-out of common load balancers, so that they, not we, close an idle connection. */
 const KEEP_ALIVE_MS = 75_000;
 const GRACE_MS = 30_000;
+const HEADERS_MS = 60_000;
+const MIN_PROGRESS_BYTES = 2 ** 20;
 
 export interface Listener {
   url: string;
@@ -14,11 +17,14 @@ export interface Listener {
 }
 
 export async function listen(api: RequestListener, host: string, port: number): Promise<Listener> {
+  const answer: RequestListener = (request, response) => {
+    if (request.headers['content-length'] ?? request.headers['transfer-encoding']) cutOffIfSlow(request);
+    api(request, response);
+  };
+  // Node's own limit on a request's time would also end a large upload that is making progress.
+  const timeouts = { requestTimeout: 0, headersTimeout: HEADERS_MS, keepAliveTimeout: KEEP_ALIVE_MS };
   // A request that expects 100 Continue gets it from the code that reads its body.
-  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS, maxHeaderSize: 64 * 1024 }, api).on(
-    'checkContinue',
-    api,
-  );
+  const server = createServer({ ...timeouts, maxHeaderSize: 64 * 1024 }, answer).on('checkContinue', answer);
   try {
     await once(server.listen(port, host), 'listening');
   } catch (error) {
@@ -37,4 +43,16 @@ export async function listen(api: RequestListener, host: string, port: number): 
       clearTimeout(closingAll);
     },
   };
+}
+
+/** Covers every body, also one that no route reads. */
+function cutOffIfSlow(request: IncomingMessage): void {
+  const { socket } = request;
+  let { bytesRead } = socket;
+  const timer = setInterval(() => {
+    if (request.complete || socket.destroyed) clearInterval(timer);
+    else if (socket.bytesRead - bytesRead < MIN_PROGRESS_BYTES) socket.destroy();
+    ({ bytesRead } = socket);
+  }, timings.slowRequestMs).unref();
+  request.once('close', () => clearInterval(timer));
 }

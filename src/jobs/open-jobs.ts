@@ -1,5 +1,6 @@
 import type { Redis } from 'ioredis';
 import type { Logger } from 'pino';
+import type { Blobs } from '../blobs/blobs.js';
 import type { ProviderRegistry } from '../engines/registry.js';
 import { JobMemory } from '../memory/job-memory.js';
 import type { MemoryBudget } from '../redis/memory-budget.js';
@@ -32,6 +33,8 @@ import { measureJobs } from './state/measure-jobs.js';
 /** What a process has one of, however many connections it has to Redis. */
 export interface ProcessServices {
   providers: ProviderRegistry;
+  /** Absent where large files stay in Redis. */
+  blobs?: Blobs;
   threads: Threads;
   events: JobEvents;
   metrics: JobMetrics;
@@ -60,7 +63,12 @@ export interface OpenJobs {
 /** Builds the objects that work on jobs, all on one connection. */
 export function openJobs(redis: Redis, config: JobConfig, services: ProcessServices): OpenJobs {
   const { providers, threads, events, metrics, logger, stopping } = services;
-  const { store, texts, files, results, memory, memoryBudget, tasks } = openTasks(redis, providers, config);
+  const { store, texts, files, results, memory, memoryBudget, tasks } = openTasks(
+    redis,
+    providers,
+    config,
+    services.blobs,
+  );
   const runner = new TaskRunner(tasks, threads);
   const webhooks = new Webhooks(redis);
   const outbox = new Outbox(redis, webhooks);

@@ -1,5 +1,6 @@
 import type { Redis } from 'ioredis';
-import { openBlobs, type StorageSettings } from '../blobs/open-blobs.js';
+import type { Blobs } from '../blobs/blobs.js';
+import type { StorageSettings } from '../blobs/open-blobs.js';
 import type { ProviderRegistry } from '../engines/registry.js';
 import { TranslationMemory, type MemorySettings } from '../memory/translation-memory.js';
 import { MemoryBudget } from '../redis/memory-budget.js';
@@ -37,9 +38,8 @@ export interface OpenTasks {
   tasks: HeavyTasks;
 }
 
-export function openTasks(redis: Redis, providers: ProviderRegistry, config: JobConfig): OpenTasks {
+export function openTasks(redis: Redis, providers: ProviderRegistry, config: JobConfig, outside?: Blobs): OpenTasks {
   const memoryBudget = new MemoryBudget(redis, config.maxRedisBytes, config.hasSeveralTenants);
-  const outside = openBlobs(config.storage);
   const files =
     outside && new JobFiles(redis, outside, config.hasSeveralTenants ? new FileBudget(redis, outside) : undefined);
   const blobs = new JobBlobs(redis, files);

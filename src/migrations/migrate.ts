@@ -5,8 +5,10 @@ import { sharedKey } from '../redis/keys.js';
 import { postponeRewrite } from '../redis/log-rewrite.js';
 
 /** Raised with any change to what is stored that an earlier release could not read, along with a migration. */
-const FORMAT_VERSION = 2;
-const FORMAT_KEY = sharedKey('format');
+export const FORMAT_VERSION = 2;
+export const FORMAT_KEY = sharedKey('format');
+/** Stands in for the format while a backup is being restored. */
+export const RESTORING = 'restoring';
 /** Exists from a migration's first step to its last. The format is raised first, so that no earlier release starts. */
 const MIGRATION_KEY = sharedKey('migration');
 
@@ -18,6 +20,11 @@ export async function checkFormat(redis: Redis): Promise<boolean> {
     await postponeRewrite(redis);
   }
   const [stored, migration] = await redis.mget(FORMAT_KEY, MIGRATION_KEY);
+  if (stored === RESTORING) {
+    throw new StartupError(
+      'A restore of this data has not finished. Let it end, or run "transplice restore --force" again.',
+    );
+  }
   if (Number(stored) === 1) return true;
   if (Number(stored) === FORMAT_VERSION) return migration !== null;
   throw new StartupError(

@@ -27,8 +27,8 @@ export class RedisConnections {
   ) {}
 
   /** For answering a caller: a command fails within seconds while Redis is away. */
-  failFast(): Redis {
-    return this.open({ enableOfflineQueue: false, maxRetriesPerRequest: 0, commandTimeout: timings.redisCommandMs });
+  failFast(commandTimeout = timings.redisCommandMs): Redis {
+    return this.open({ enableOfflineQueue: false, maxRetriesPerRequest: 0, commandTimeout });
   }
 
   /** For work that is paid for or promised: a command waits until Redis is back, and may then run twice. */

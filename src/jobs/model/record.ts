@@ -56,6 +56,10 @@ export class JobRecord {
     return this.number('endings');
   }
 
+  get deadline(): number {
+    return this.number('deadline');
+  }
+
   get expiresAt(): number | undefined {
     return this.number('expiresAt') || undefined;
   }

@@ -1,5 +1,6 @@
 import type { Logger } from 'pino';
 import { GatewayError } from '../../core/errors.js';
+import { timings } from '../../core/timings.js';
 import type { JobMetrics } from '../../runtime/metrics.js';
 import { OutOfMemory } from '../../runtime/threads/thread-pool.js';
 import type { Outbox } from '../events/outbox.js';
@@ -10,7 +11,7 @@ import type { Scheduler } from '../scheduling/scheduler.js';
 import type { Ending, JobStore, Next } from '../state/job-store.js';
 import type { Input, Output, TaskRunner } from './heavy-tasks.js';
 
-/** Faults of assembly that lie in the job's stored files or translations. */
+/** Faults of assembly that lie in the job's stored files or translations, so another try would end the same way. */
 const FINAL_FAULTS = ['file_missing', 'translation_failed'];
 
 /** Does what a job's record calls for. Each step can be repeated from the record alone, should its process die. */
@@ -56,14 +57,23 @@ export class Dispatcher {
   private async assemble({ tenant, id }: JobRef, spec: JobSpec): Promise<void> {
     const job = { tenant, id, spec };
     const assembled = await this.runner.run('assemble', job, spec).catch(async (error: unknown) => {
-      if (!(error instanceof GatewayError && (error instanceof OutOfMemory || FINAL_FAULTS.includes(error.code))))
-        throw error;
-      // Another try would end the same way.
+      if (!(error instanceof GatewayError)) throw error;
+      if (error.code === 'storage_unavailable') {
+        this.logger.warn({ jobId: id, tenant, reason: error.message }, 'A job cannot use its files');
+        // The reconciler has it assembled again at its next review.
+        if (await this.hasTimeLeft(job)) return;
+      } else if (!(error instanceof OutOfMemory || FINAL_FAULTS.includes(error.code))) throw error;
       await this.end(job, { status: 'failed', error: { code: error.code, message: error.message, attempts: 1 } });
     });
     if (!assembled) return;
     if ('next' in assembled) return this.dispatch(job, assembled.next, spec);
     // It may have been cancelled and resumed meanwhile.
     if (!(await this.end(job, { status: 'completed', ...assembled }))) await this.assemble(job, spec);
+  }
+
+  /** Whether another try is sure to come before the deadline, at which the job would fail without naming this cause. */
+  private async hasTimeLeft(job: JobRef): Promise<boolean> {
+    const record = await this.store.find(job);
+    return record !== undefined && record.deadline - Date.now() > 2 * timings.jobReviewMs;
   }
 }

@@ -93,6 +93,17 @@ export async function startPrivateRedis(dataDir: string, logger: Logger): Promis
   };
 }
 
+/** The private Redis that is running on a data folder, if one is. `stop` only lets go of it. */
+export async function findPrivateRedis(
+  dataDir: string,
+): Promise<Pick<PrivateRedis, 'socketPath' | 'stop'> | undefined> {
+  const socket = new PrivateSocket(privateFolder(dataDir, 'redis'));
+  const isRunning = (await socket.send('PING').catch(() => undefined)) === 'PONG';
+  if (isRunning) return { socketPath: socket.path, stop: () => Promise.resolve(socket.dispose()) };
+  socket.dispose();
+  return undefined;
+}
+
 async function claim(folder: string, dataDir: string): Promise<FileLock> {
   const patience = AbortSignal.timeout(LOCK_PATIENCE_MS);
   try {
