@@ -42,7 +42,7 @@ test('the keyboard alone takes a text from its plan to its translation, with not
   await tabTo(page, 'Translate');
   await page.keyboard.press('Enter');
 
-  expect(await textPane(page, 'Translation').textContent()).toBe('GOOD <B>DAY</B> & NIGHT');
+  expect(await textPane(page, 'Translation').textContent()).toBe('GOOD <b>DAY</b> & NIGHT');
   expect(await textPane(page, 'Source').textContent()).toBe('Good <b>day</b> & night');
   expect(shared.main.requests).toMatchObject([{ to: 'fr' }]);
   await tabTo(page, 'Download');
@@ -66,9 +66,9 @@ test('a dropped page shows its plan, its progress, both sides and a download', a
     await shared.gateway.call('POST', '/v1/plans', { body: { text: html, format: 'html', from: 'en', to: 'es' } })
   ).json;
   await shown(page, `${html.length - plan.usage.sentCharacters} of ${html.length} characters are not sent`);
-  expect(await page.locator('tbody tr').first().getByRole('cell').allTextContents()).toEqual(
-    expect.arrayContaining(['2', '26', '52']),
-  );
+  expect(
+    (await page.locator('tbody tr').first().getByRole('cell').allTextContents()).map((cell) => cell.trim()),
+  ).toEqual(expect.arrayContaining(['2', '26', '52']));
   await button(page, 'Next').click();
   await shown(page, '6–7 of 7');
 
