@@ -31,7 +31,12 @@ export interface DocumentOptions {
   splitLines?: boolean;
   /** HTML: insert missing opening and closing tags into the result. */
   repairHtml?: boolean;
+  /** Markdown: how a heading keeps its id. By default the page decides. */
+  headingAnchors?: HeadingAnchors;
 }
+
+export const HEADING_ANCHORS = ['html', 'hugo', 'none'] as const;
+export type HeadingAnchors = (typeof HEADING_ANCHORS)[number];
 
 export interface Place {
   /** Both count from 1. A binary file may have neither. */

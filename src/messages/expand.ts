@@ -25,8 +25,11 @@ export interface Expansion {
   rebuild(translations: readonly string[]): Message;
 }
 
-/** What stands in a sentence for a count: a usual number, a larger one, or a placeholder that the engine never sees. */
-export type Wording = 'samples' | 'largerSamples' | 'hidden';
+/**
+ * What stands in a sentence for a count: a usual number, a larger one, or a placeholder that the engine never sees.
+ * `hidden` still shows an ordinal's number, and `bare` hides that too, at the price of its ending.
+ */
+export type Wording = 'samples' | 'largerSamples' | 'hidden' | 'bare';
 
 /** Reads translations into nodes. */
 type Builder = (translationOf: (item: string | undefined) => string | undefined) => Node[];
@@ -129,6 +132,7 @@ function word(
   );
   // A larger number may lead to a branch with choices of its own.
   if (nodes.some(isChoice)) return undefined;
+  if (wording === 'bare') return new Sentence(withoutOrdinalEndings(nodes, decisions), [], format, from);
 
   const prose = nodes.filter((node) => typeof node === 'string').join('\n');
   budget.spend(nodes.length);
@@ -155,6 +159,14 @@ function word(
     for (const count of counts) sampled.add(count);
   }
   return new Sentence(nodes, samples, format, from);
+}
+
+function withoutOrdinalEndings(nodes: readonly Node[], decisions: readonly Decision[]): Node[] {
+  const isOrdinal = (node: Node | undefined): boolean =>
+    node !== undefined && decisions.some(({ choice }) => choice.type === 'ordinal' && isCountOf(choice, node));
+  return nodes.map((node, index) =>
+    typeof node === 'string' && isOrdinal(nodes[index - 1]) ? node.replace(/^(?:st|nd|rd|th)\b/, '') : node,
+  );
 }
 
 function touchesNumber(nodes: readonly Node[], index: number): boolean {

@@ -10,8 +10,9 @@ test('a pasted table shows its fields in the plan, heeds "Fields", and comes bac
   const fields = page.getByRole('region', { name: 'Fields' });
   expect(await fields.textContent()).toMatch(/Translated: title.*Left by their key: id, status/);
 
-  await field(page, 'Only these fields').fill('title, status');
-  await shown(page, 'Left as not in "fields":');
+  await field(page, 'Only these fields').fill('id, title, status');
+  await field(page, 'Skip these fields').fill('id');
+  await shown(page, 'Left by "skipFields":');
   await button(page, 'Translate').click();
 
   const table = page.getByRole('region', { name: 'Translation', exact: true });

@@ -19,6 +19,12 @@ test('prose is translated, and ids, addresses, dates, enums, codes, numbers and 
   expectTranslated(RECORD, 'json');
 });
 
+test('so do fonts, icons, packages, user agents, mailboxes and dates in words', () => {
+  const marked = `{"fontFamily": "Open Sans, serif", "icon": "fa-solid fa-house", "uses": "@acme/tool", "packageName": "Acme Tool",
+    "userAgent": "Mozilla/5.0 (X11; Linux)", "to": "Ann Lee <ann@example.com>", "due": "Friday, March 3, 2024", "family": "«Wild cats»"}`;
+  expectTranslated(marked, 'json');
+});
+
 test('whatever the engine writes, JSON keeps its structure', async () => {
   await checkOnlyWordsChange(source, 'json');
 });

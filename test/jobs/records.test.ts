@@ -84,14 +84,11 @@ test("DeepL's document call refuses a data file, as DeepL does", async () => {
   expect([response.ok, await response.text()]).toEqual([false, expect.stringContaining('/v1/jobs')]);
 });
 
-test('a job fails, and says why, if the engine loses the number of an ordinal however it is asked', async () => {
-  shared.main.translate = (text) => text.replace(/\d+[a-z]{2}/, 'first');
+test('an ordinal keeps its number, without its ending, if the engine spells out every sample', async () => {
+  shared.main.translate = (text) => text.replace(/\d+[a-z]{2}/, 'first').replace('You came', 'Llegaste');
   const text = { rank: 'You came {n, selectordinal, one {#st} two {#nd} few {#rd} other {#th}}' };
 
-  await expect(client().translate({ text, ...pair })).rejects.toMatchObject({
-    job: {
-      status: 'failed',
-      error: { code: 'translation_failed', message: expect.stringMatching(/line 1.*lost or changed a number/) },
-    },
-  });
+  const { translations } = await client().translate({ text, ...pair });
+
+  expect(translations.es).toEqual({ rank: '{n, selectordinal, other {Llegaste #}}' });
 });

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import type { Job } from 'transplice/client';
+import { withTranslatedExtension } from '../../core/translated-name.js';
 import { useFormats, type FormatFacts } from '../formats.js';
 import { Preview } from '../preview/preview.js';
 import { useClient } from '../session.js';
@@ -38,7 +39,7 @@ function Panes({ job, source, format }: ResultProps & { format: FormatFacts }): 
   const isArray = result.value?.bytes.type.includes('json') ?? false;
   const isPage = (format.preview === 'page' || format.preview === 'markdown') && !isArray;
   const shownAs = isArray || (isPage && !wantsPage) ? 'source' : format.preview;
-  const [, stem, extension] = /^(.+?)(\.\w+)?$/s.exec(source?.name ?? 'translation')!;
+  const [, stem, extension] = /^(.+?)(\.\w+)?$/s.exec(withTranslatedExtension(source?.name ?? 'translation'))!;
   const ending = extension ?? (isArray ? '.json' : format.extensions[0]);
 
   return (

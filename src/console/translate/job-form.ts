@@ -15,6 +15,7 @@ export interface JobForm {
   format?: Format;
   /** Paths or columns, with commas between them. */
   fields?: string;
+  skipFields?: string;
   /** Empty to leave it to the gateway's routes. */
   provider?: string;
   /** Empty to have it detected. */
@@ -98,18 +99,26 @@ function guessFormat({ text, file, opening = text }: JobForm): Format | undefine
   return /^\s*<(!|[a-z][a-z\d]*[\s>])/i.test(opening) ? 'html' : undefined;
 }
 
-export function submissionOf({ text, file, charset, fields = '' }: JobForm, choices: Choices): Submission | undefined {
+export function submissionOf(
+  { text, file, charset, fields, skipFields }: JobForm,
+  choices: Choices,
+): Submission | undefined {
   const { format, from, to, provider } = choices;
-  const paths = fields.split(',').flatMap((path) => path.trim() || []);
   const options = {
     format,
     from: from || undefined,
     to,
     provider: provider || undefined,
-    fields: paths.length > 0 ? paths : undefined,
+    fields: pathsIn(fields),
+    skipFields: pathsIn(skipFields),
   };
   if (file) return { ...options, document: file, charset };
   return text.trim() === '' ? undefined : { ...options, text };
+}
+
+function pathsIn(list = ''): string[] | undefined {
+  const paths = list.split(',').flatMap((path) => path.trim() || []);
+  return paths.length > 0 ? paths : undefined;
 }
 
 export function sourceOf({ text, file, charset }: JobForm): Source {

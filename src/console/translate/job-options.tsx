@@ -32,6 +32,11 @@ const CHARSETS: Option<string>[] = [
   ['big5', 'Traditional Chinese (Big5)'],
 ];
 
+const FIELD_LISTS = [
+  { name: 'fields', label: 'Only these fields', placeholder: 'All prose, or a list such as title, items.*.name' },
+  { name: 'skipFields', label: 'Skip these fields', placeholder: 'None, or a list such as brand, seo' },
+] as const;
+
 interface JobOptionsProps {
   form: JobForm;
   choices: Choices;
@@ -123,19 +128,19 @@ export function JobOptions({ form, choices, planned, providers, errors, onChange
           onChange={(charset) => onChange({ charset: charset || undefined })}
         />
       )}
-      {(hasFields || form.fields) && (
-        <Field label="Only these fields">
+      {FIELD_LISTS.filter(({ name }) => hasFields || form[name]).map(({ name, label, placeholder }) => (
+        <Field key={name} label={label}>
           {(control) => (
             <input
               {...control}
               type="text"
-              placeholder="All prose, or a list such as title, items.*.name"
-              value={form.fields ?? ''}
-              onInput={(event) => onChange({ fields: event.currentTarget.value })}
+              placeholder={placeholder}
+              value={form[name] ?? ''}
+              onInput={(event) => onChange({ [name]: event.currentTarget.value })}
             />
           )}
         </Field>
-      )}
+      ))}
     </div>
   );
 }

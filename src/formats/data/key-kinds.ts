@@ -36,7 +36,7 @@ const WORDS: [KeyKind, ReadonlySet<string>][] = [
   ],
   [
     'name',
-    wordSet(`author brand vendor manufacturer publisher company owner assignee creator by surname firstname lastname
+    wordSet(`author brand vendor manufacturer publisher company owner assignee creator maintainer contributor by surname firstname lastname
       nickname street address user customer`),
   ],
 ];
@@ -44,6 +44,9 @@ const KINDS = new Map(WORDS.flatMap(([kind, words]) => [...words].map((word) => 
 
 /** These say nothing themselves, so the word or key before them decides: `title_field`, `id.value`. */
 const EMPTY = wordSet('field value values default rendered raw list column col');
+/** Their last word alone would suggest prose. */
+const CODE_PAIRS = wordSet(`file-name class-name host-name key-name font-name icon-name package-name font-family
+  user-agent`);
 const PERSONAL = wordSet('first last middle full given family nick');
 
 export function wordsOf(key: string): string[] {
@@ -62,11 +65,12 @@ export function kindOfKey(key: string, around: KeyKind = 'unknown'): KeyKind {
   while (words.length > 0 && isEmpty(words.at(-1)!)) words.pop();
   const last = words.pop();
   if (last === undefined) return around;
-  if (last !== 'name') return kindOfWord(last);
   const owner = words.pop();
+  if (CODE_PAIRS.has(`${owner}-${last}`)) return 'code';
+  if (last !== 'name') return kindOfWord(last);
   if (owner === undefined) return around === 'name' ? 'name' : 'unknown';
   if (PERSONAL.has(owner)) return 'name';
-  return /^(?:file|class|host|key|font|icon)$/.test(owner) ? 'code' : kindOfWord(owner) === 'name' ? 'name' : 'unknown';
+  return kindOfWord(owner) === 'name' ? 'name' : 'unknown';
 }
 
 function kindOfWord(word: string): KeyKind {

@@ -9,7 +9,7 @@ export type Shape = 'data' | 'token' | 'word' | 'label' | 'phrase' | 'sentence';
 
 const UNSPACED_DATA = new RegExp(
   `^(?:${[
-    String.raw`(?:[a-z][a-z\d+.-]{0,20}:){1,3}//.*|(?:mailto|tel|urn|data|arn):.+|www\..+|[\w.+-]+@[\w.-]+`,
+    String.raw`(?:[a-z][a-z\d+.-]{0,20}:){1,3}//.*|(?:mailto|tel|urn|data|arn):.+|www\..+|[\w.+-]+@[\w.-]+|@[\w.-]+/[\w./-]+`,
     // Paths, anchors and media types.
     String.raw`(?:\.{0,2}|~)/(?!(?:mo|month|yr|year|week|day|night|hour|user|seat)$)[\w#?].*|[A-Z]:\\.*|#[a-z][\w-]*|(?:application|audio|font|image|text|video)/[\w.+-]+`,
     // Names in code, files and hosts, but not "e.g." or "Wait...what".
@@ -20,15 +20,19 @@ const UNSPACED_DATA = new RegExp(
     String.raw`(?=.*\d)[A-Z\d][A-Z\d./:#-]{3,}|v?\d+(?:\.\d+)+[\w.+-]*|(?=.*\d.*\d)[A-Za-z\d+/=]{12,}|[a-z]{2}-[A-Z]{2}`,
   ].join('|')})$`,
 );
+const MONTH = '(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:uary|ruary|ch|il|e|y|ust|t?ember|ober)?';
 const SPACED_DATA = new RegExp(
   `^(?:${[
     String.raw`\d{4}-\d\d-\d\d[ T]\d[\d:.]+ ?(?:[A-Z]{1,4}|[+-][\d:]+)?$`,
-    String.raw`(?:[A-Z][a-z]{2},? )?(?:\d\d? [A-Z][a-z]{2}|[A-Z][a-z]{2} \d\d?,?) \d{4}(?: \d\d:[\d:]+(?: [A-Z+\d-]{1,9})?)?$`,
+    String.raw`(?:[A-Z][a-z]{2}(?:[a-z]{0,3}day)?,? )?(?:\d\d? ${MONTH}|${MONTH} \d\d?,?) \d{4}(?: \d\d:[\d:]+(?: [A-Z+\d-]{1,9})?)?$`,
     String.raw`\d[\d/.-]{5,9} \d\d?:[\d:]+ ?[AP]M$|\d\d?-[A-Z][a-z]{2}-\d{2,4}$`,
     // A date's pattern, such as "MMM d, yyyy".
     String.raw`(?=.*(?:MM|yy|YY|HH|h:mm|DD))(?:([yYMdDEHhmsSaAZz])\1{0,4}(?:[ ,./:-]{1,2}|$)){2,12}$`,
     String.raw`(?:rgba?|hsla?|var|calc|url|linear-gradient)\(.*\)$|(?:-?[\d.]+(?:px|r?em|%)? ?){1,4}$`,
     String.raw`[[{]\s*(?:\{\s*)?["'][^"'\n]{0,200}["']\s*(?:[:,\]]|=>)`,
+    // An icon's classes, and a mailbox with its owner's name.
+    String.raw`(?<set>fa|bi|mdi|icon|glyphicon|ti|pi)(?:[bsrl]|-[a-z]{1,20})?(?: \k<set>-[a-z\d-]{1,40}){1,4}$`,
+    String.raw`(?:[A-Z][^\s:]{0,30} ){1,4}<[\w.+-]{1,64}@[\w.-]{1,200}>$`,
     String.raw`(?:SELECT .{1,200} FROM|INSERT INTO|DELETE FROM|UPDATE \w+ SET) `,
   ].join('|')})`,
 );

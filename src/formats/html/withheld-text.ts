@@ -22,7 +22,7 @@ export class WithheldText {
     else this.found.set(reason, { count: 1, offset });
   }
 
-  warn(document: SplicedDocument): void {
+  warn(document: Pick<SplicedDocument, 'warnings' | 'placeAt'>): void {
     for (const [code, { count, offset }] of this.found) {
       const message = `${count === 1 ? 'A text is' : `${count} texts are`} ${MESSAGES[code]}`;
       document.warnings.push({ code, message, ...document.placeAt(offset) });

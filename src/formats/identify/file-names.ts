@@ -1,3 +1,4 @@
+import { withTranslatedExtension } from '../../core/translated-name.js';
 import type { Format } from '../format.js';
 import { formatByExtension } from '../registry.js';
 
@@ -55,7 +56,6 @@ export function isProseName(name: string): boolean {
 /** `page.es.html` for `page.html`, and `page.es.html.erb` for `page.html.erb`. */
 export function translatedName(name: string, language: string, format: Format): string {
   const stem = (withoutTemplateExtension(name) ?? name).replace(EXTENSION, '');
-  // A translated gettext template is no longer one.
-  const ending = name.slice(stem.length).replace(/^\.pot$/i, '.po');
+  const ending = withTranslatedExtension(name.slice(stem.length));
   return `${stem}.${language}${ending || format.extensions[0]}`;
 }

@@ -13,6 +13,7 @@ export const markdown: TextFormat<'markdown'> = {
     'keepTerms',
     'protectPlaceholders',
     'splitLines',
+    'headingAnchors',
   ],
   preview: 'markdown',
   decoding: 'text',

@@ -11,6 +11,14 @@ const HUGO_FRONT_MATTER =
 /** Outside a code span. Hugo runs a shortcode in a code block too, so one that is only shown is a comment. */
 const SHORTCODE = /^(?:[^`\n]{0,500} )?\{\{(?:<|% ?\/?\w)(?!\/\*)/m;
 
+function isPlainlyHugo(source: string, bodyStart: number, filename = ''): boolean {
+  return (
+    /^_index\./.test(filename) ||
+    HUGO_FRONT_MATTER.test(source.slice(0, bodyStart)) ||
+    (bodyStart > 0 && source.includes('{{') && SHORTCODE.test(source))
+  );
+}
+
 function readerOf(dialect: Dialect): Reader {
   return (text, options) => {
     const contexts = new ElementContexts();
@@ -19,12 +27,10 @@ function readerOf(dialect: Dialect): Reader {
         const { source } = document;
         const withheld = new WithheldText();
         const start = readFrontMatter(document, contexts.contexts, withheld);
-        const isHugo =
-          dialect === 'markdown' &&
-          (/^_index\./.test(options.filename ?? '') ||
-            HUGO_FRONT_MATTER.test(source.slice(0, start)) ||
-            (start > 0 && source.includes('{{') && SHORTCODE.test(source)));
-        readBody(document, { start, dialect, anchorStyle: isHugo ? 'hugo' : 'html' }, contexts, withheld);
+        const asked = options.headingAnchors ?? (isPlainlyHugo(source, start, options.filename) ? 'hugo' : 'html');
+        // Hugo reads no MDX, where its syntax would not compile.
+        const anchorStyle = asked === 'hugo' && dialect === 'mdx' ? 'html' : asked;
+        readBody(document, { start, dialect, anchorStyle }, contexts, withheld);
         withheld.warn(document);
       },
       findContexts: () => contexts.contexts,

@@ -11,10 +11,11 @@ import {
   draftWarnings,
   type Filling,
   isLabelFor,
+  keptPluralWarnings,
   requireTarget,
 } from '../kit/edits/bilingual.js';
 import { type Change, SourceFile } from '../kit/edits/edited-document.js';
-import { stringOptions } from '../kit/edits/read-string.js';
+import { keepsSourceForms, stringOptions } from '../kit/edits/read-string.js';
 import { fillEntry } from './fill-entry.js';
 import { clearFuzzyHeader, gettextName, setHeaderFields } from './header.js';
 
@@ -25,13 +26,16 @@ export const read: Reader = (source, options) => {
   const file = new SourceFile(source);
   const catalog = new PoCatalog(file, stringOptions(options));
   const drafts = catalog.entries.filter(({ fuzzy, texts }) => fuzzy && !texts.includes(''));
+  const keptPlurals = catalog.entries.filter(
+    ({ msgid, texts }) => texts.includes('') && hasIcuChoice(msgid) && keepsSourceForms(msgid, options),
+  );
+  const offsetsOf = (entries: PoEntry[]): number[] => entries.map(({ layout }) => layout.msgid);
   return bilingualDocument(file, options, {
     fillingsFor: (target) => catalog.fillingsFor(target),
-    warnings: draftWarnings(
-      file,
-      drafts.map(({ layout }) => layout.msgid),
-      'are fuzzy',
-    ),
+    warnings: [
+      ...draftWarnings(file, offsetsOf(drafts), 'are fuzzy'),
+      ...keptPluralWarnings(file, offsetsOf(keptPlurals)),
+    ],
   });
 };
 

@@ -1,3 +1,4 @@
+import { decodeHTML } from 'entities/decode';
 import { MARKUP, REFERENCE } from './cue-text.js';
 
 /** What is never divided between lines or cues, with its tags. */
@@ -39,12 +40,14 @@ export function wordsOf(text: string): Word[] {
     const last = words.at(-1);
     const mayBreak = gap !== '' || isUnspaced || wasUnspaced;
     const width = gap.length + widthOf(piece);
+    // The semicolon of `&amp;` does not show.
+    const ending = (piece.startsWith('&') ? decodeHTML(piece) : piece).at(-1)!;
     if (last && (!mayBreak || NEVER_STARTS_LINE.test(piece) || NEVER_ENDS_LINE.test(last.ending))) {
       last.text += gap + opening + piece;
       last.width += width;
-      last.ending = piece.at(-1)!;
+      last.ending = ending;
     } else {
-      words.push({ text: opening + piece, gap, width, ending: piece.at(-1)! });
+      words.push({ text: opening + piece, gap, width, ending });
     }
     [gap, opening, wasUnspaced] = ['', '', isUnspaced];
   }

@@ -8,6 +8,7 @@ import {
   draftWarnings,
   type Filling,
   isLabelFor,
+  keptPluralWarnings,
   requireTarget,
 } from '../kit/edits/bilingual.js';
 import { type Change, type Edit, SourceFile, together, type Translatable } from '../kit/edits/edited-document.js';
@@ -27,15 +28,17 @@ export const read: Reader = (source, options) => {
   const declaration = xmlEncodingRewrites(file.text).map(({ start, end }) => ({ start, end, text: 'UTF-8' }));
   const encoding: Change = { offset: 0, segments: [], write: () => declaration };
   const drafts = readers.flatMap((reader) => reader.drafts);
+  const keptPlurals = readers.flatMap((reader) => reader.keptPlurals);
   return bilingualDocument(file, options, {
     fillingsFor: (target) => [encoding, ...readers.flatMap((reader) => reader.fillingsFor(target))],
-    warnings: draftWarnings(file, drafts, 'a state that asks for one'),
+    warnings: [...draftWarnings(file, drafts, 'a state that asks for one'), ...keptPluralWarnings(file, keptPlurals)],
   });
 };
 
 class ScopeReader {
   /** Their offsets. */
   readonly drafts: number[] = [];
+  readonly keptPlurals: number[] = [];
   private readonly translated: Entry[] = [];
   private readonly fillings: Filling[] = [];
   private readonly label: string | undefined;
@@ -109,9 +112,10 @@ class ScopeReader {
       });
 
     if (ICU_PLURAL.test(textOf(file.text, source.tokens))) {
-      this.fillings.push((to) =>
-        change(readPluralMessage(file.text, source.tokens, { version, to, options }) ?? readPlainly()),
-      );
+      const readFor = (to: string): Translatable<string> | undefined =>
+        readPluralMessage(file.text, source.tokens, { version, to, options });
+      if (!readFor(options.from ?? 'en')) this.keptPlurals.push(source.tag.start);
+      this.fillings.push((to) => change(readFor(to) ?? readPlainly()));
       return;
     }
     const content = readPlainly();

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { HEADING_ANCHORS } from '../../formats/document.js';
 import { FORMAT_IDS } from '../../formats/registry.js';
 
 export const MAX_CONTEXT_LENGTH = 32_000;
@@ -28,6 +29,10 @@ const documentOptionsSchema = z.object({
   updateLang: z.boolean().optional().describe('Set lang and dir for the target. Default true.'),
   splitLines: z.boolean().optional().describe('Whether a line break ends a segment. By default the format decides.'),
   repairHtml: z.boolean().optional().describe('HTML: insert missing opening and closing tags into the result.'),
+  headingAnchors: z
+    .enum(HEADING_ANCHORS)
+    .optional()
+    .describe('Markdown: how a heading keeps its id. By default the page decides.'),
 });
 
 /** Everything in a submission but its text. With a raw document as the body, these come from the query. */

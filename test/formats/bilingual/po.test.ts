@@ -163,3 +163,9 @@ test.each([
     refusal('malformed_document', /valid PO at line/, { line, column }),
   );
 });
+
+test("an ICU plural that cannot be given the target's forms draws a warning", () => {
+  const po = ['other', 'few'].map((form) => `msgid "{n, plural, one {A cat} ${form} {Cats}}"\nmsgstr ""\n`).join('\n');
+
+  expect(readFor(po, 'po', 'ru').warnings).toEqual([expect.objectContaining({ code: 'plural_forms_kept', line: 4 })]);
+});

@@ -1,5 +1,6 @@
 import { parseSync } from 'subtitle';
 import webvtt from 'webvtt-parser';
+import { translate } from '../engines.js';
 import { fill, fixture, knowing, readFor, refusal, samples, trials } from './trials.js';
 
 const second = (at: number) => `00:00:${String(at).padStart(2, '0')},000`;
@@ -63,6 +64,16 @@ test.each([
   ['each script of a file that has two', ['我们坐在\nWe sat', '河边。\nby the river.'], 2],
 ])('%s', (_, texts, count) => {
   expect(segmentsOf(srt(...texts))).toHaveLength(count);
+});
+
+test('the semicolon of a character reference is no pause', () => {
+  const cues = (one: string, two: string) =>
+    `WEBVTT\n\n00:01.000 --> 00:02.000\n${one}\n\n00:02.000 --> 00:03.000\n${two}\n`;
+  const engine = (text: string) => text.replace('good', 'fine');
+
+  expect(translate(cues('Cats &amp; dogs', 'are good friends.'), 'vtt', engine)).toBe(
+    cues('Cats &amp; dogs', 'are fine friends.'),
+  );
 });
 
 test('a long silence ends a sentence', () => {

@@ -136,3 +136,10 @@ test.each([
 ])('a malformed file is refused with its place (%#)', (source, line, column) => {
   expect(() => readFor(source, 'xliff', 'es')).toThrow(refusal('malformed_document', /line/, { line, column }));
 });
+
+test("a plural that cannot be given the target's forms draws a warning", () => {
+  const units = [unit('{n, plural, one {A cat} other {Cats}}'), unit('{n, plural, one {A cat} few {Cats}}')];
+  const { warnings } = readFor(xliff(units.join('\n')), 'xliff', 'ru');
+
+  expect(warnings).toEqual([expect.objectContaining({ code: 'plural_forms_kept', line: 2 })]);
+});

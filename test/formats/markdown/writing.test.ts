@@ -78,6 +78,26 @@ describe('links to a heading keep working', () => {
     ['between a title and a table', '# Tea\n| 1 |\n|---|', '# Tea es\n\n<a id="tea"></a>\n\n| 1 |\n|---|'],
   ])('%s', (_, source, expected) => expect(translate(source, 'markdown', inSpanish)).toBe(expected));
 
+  test.each([
+    ['<h1 align="center">Tea &amp; cake</h1>', '<h1 align="center"><a id="tea--cake"></a>Tea &amp; cake es</h1>'],
+    ['<h2 id="own">Tea</h2>', '<h2 id="own">Tea es</h2>'],
+    ['<p>Tea <!-- <h2>Old</h2> --> now</p>', '<p>Tea  es<!-- <h2>Old</h2> --> now es</p>'],
+    [
+      '<div>See <a href="u"><h2>Tea</h2></a></div>',
+      '<div>See es <a href="u"><h2><span id="tea"></span>Tea es</h2></a></div>',
+    ],
+  ])('if it is written in HTML: %s', (source, expected) => {
+    expect(translate(source, 'markdown', inSpanish)).toBe(expected);
+  });
+
+  test.each([
+    ['hugo', '## Use', '## Use es {#use}'],
+    ['html', '---\nweight: 2\n---\n## Use', '---\nweight: 2\n---\n## <a id="use"></a>Use es'],
+    ['none', '## Use\n\n<h2>Tea</h2>', '## Use es\n\n<h2>Tea es</h2>'],
+  ] as const)('or as "headingAnchors" says: %s', (headingAnchors, source, expected) => {
+    expect(translate(source, 'markdown', inSpanish, { headingAnchors })).toBe(expected);
+  });
+
   test('and nothing is added where the id stays the same', () => {
     expect(translate('## Use it', 'markdown', echo)).toBe('## Use it');
     expect(translate('## Use it', 'markdown', saying('¡USE IT!'))).toBe('## ¡USE IT!');

@@ -2,6 +2,7 @@ import { franc } from 'franc-min';
 import { GatewayError } from '../../../core/errors.js';
 import { canonicalLanguage, languageName, matchLanguage } from '../../../core/languages.js';
 import type { Document, DocumentOptions, DocumentWarning } from '../../document.js';
+import { WithheldText } from '../../html/withheld-text.js';
 import { type Change, EditedDocument, type SourceFile } from './edited-document.js';
 
 /** Shorter texts are too often taken for a neighbouring language. */
@@ -81,4 +82,13 @@ export function draftWarnings(file: SourceFile, offsets: readonly number[], what
   if (offsets.length === 0) return [];
   const message = `Entries that have a translation and ${what} were left as they are (${offsets.length}, from here on). Empty one to have it filled.`;
   return [{ code: 'drafts_kept', message, ...file.placeAt(offsets[0]!) }];
+}
+
+/** For the ICU messages, at `offsets`, that cannot be given the target's plural forms. */
+export function keptPluralWarnings(file: SourceFile, offsets: readonly number[]): DocumentWarning[] {
+  const withheld = new WithheldText();
+  for (const offset of offsets) withheld.add('plural_forms_kept', offset);
+  const warnings: DocumentWarning[] = [];
+  withheld.warn({ warnings, placeAt: (offset) => file.placeAt(offset) });
+  return warnings;
 }

@@ -1,8 +1,10 @@
 import { takeAccessKey } from '../../../core/access-keys.js';
 import { tokenize, writeTokens } from '../../../core/marks.js';
+import { MessageError } from '../../../messages/message.js';
 import type { DocumentOptions } from '../../document.js';
 import type { MarkupReading } from '../../html/element-walker.js';
 import type { Draft } from '../segments/draft-segment.js';
+import { readMessage } from '../values/read-message.js';
 import { walkValue } from '../values/read-value.js';
 import { kindOf, type ValueKind } from '../values/value-kind.js';
 import type { Translatable } from './edited-document.js';
@@ -30,6 +32,19 @@ export function readString(
     walkValue({ ...reading, findPlaceholders, addSegment }, { kind });
   }
   return escaped(readPiece(text, { options, walk, escape: (words) => words }, target), format);
+}
+
+/** Whether `readString` would translate an ICU message branch by branch, since it is not valid or has too many choices. */
+export function keepsSourceForms(text: string, options: DocumentOptions): boolean {
+  if (kindOf(text) !== 'icu') return false;
+  const { from = 'en' } = options;
+  try {
+    readMessage({ text: text.trim() }, { syntax: 'icu', pluralType: 'cardinal', from, to: from }, options);
+    return false;
+  } catch (error) {
+    if (error instanceof MessageError) return true;
+    throw error;
+  }
 }
 
 /** A program's messages use backticks and asterisks as they are, and would show the backslashes of Markdown. */

@@ -22,7 +22,7 @@ export interface MessageReading {
 export function readMessage(source: Message, direction: Direction, options: DocumentOptions): MessageReading {
   // A job has no second try, so a sentence whose number the engine may spell out is also sent with the number hidden.
   const isOrdinal = direction.pluralType === 'ordinal' || source.text?.includes('selectordinal');
-  const wordings: Wording[] = isOrdinal ? ['samples', 'largerSamples', 'hidden'] : ['samples', 'hidden'];
+  const wordings: Wording[] = isOrdinal ? ['samples', 'largerSamples', 'hidden', 'bare'] : ['samples', 'hidden'];
   const { keepTerms, splitLines } = options;
   const itemOptions = { keepTerms, splitLines, updateLang: false };
   const expand = (): Expanded => {

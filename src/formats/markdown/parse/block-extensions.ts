@@ -11,6 +11,7 @@ import {
 } from './leaves.js';
 import { parsingOf } from './parsing.js';
 import { readShortcode } from './shortcodes.js';
+import { NAMES_SOMETHING } from './spans.js';
 
 // The blocks that GitHub, MkDocs, Docusaurus and Hugo add to CommonMark.
 
@@ -20,6 +21,10 @@ const INDENTING = /^(?:(?:!!!|\?\?\?\+?) ?[\w-]+(?: [\w -]{0,200})?|===[!+]{0,2}
 const MARKER_LINES = [
   /^:{3,200}(?: ?[\w.-]{1,200}(?:\[(?<title>.*)\])?)? ?(?<parameters>\{.{0,2000}\})?$/d,
   /^:{3,200} ?[\w-]{1,200} +(?<title>\S.*)$/d,
+  new RegExp(
+    String.raw`^::(?!${NAMES_SOMETHING})[a-z][\w-]{0,40}(?:\[(?<title>.*)\])?(?<parameters>\{.{0,2000}\})?$`,
+    'd',
+  ),
   /^\/{3,200}(?: ?[\w-]{1,200}(?: *\| *(?<title>\S.*))?)?$/d,
   /^\*\[[^\]]{1,200}\] ?: *(?<abbreviation>\S.*)?$/d,
   /^(?:\[TOC\]|\[\[_?toc_?\]\]|-{1,9}8<-{1,9} +["'].*|\{!.*!\})$/di,

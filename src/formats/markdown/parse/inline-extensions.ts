@@ -9,7 +9,7 @@ import { readShortcode } from './shortcodes.js';
 
 export type InlineRule = (state: StateInline, silent: boolean) => boolean;
 
-function take(state: StateInline, silent: boolean, kind: string, end: number, meta?: object): boolean {
+export function take(state: StateInline, silent: boolean, kind: string, end: number, meta?: object): boolean {
   if (end <= state.pos || end > state.posMax) return false;
   if (!silent) state.push(kind, '', 0).meta = meta ? { ...meta } : null;
   state.pos = end;
@@ -38,11 +38,6 @@ export const escapedMath: InlineRule = (state, silent) => {
 };
 
 export const emoji = matching('emoji', /(?<![A-Za-z\d]):(?:[+-]1|100|\d{0,4}[a-z][\w+-]{0,80}):(?![A-Za-z\d])/y);
-/** `:badge[beta]`, whose meaning only the site's own plug-in knows. */
-export const directive = matching(
-  'word',
-  /(?<![\p{L}\d]):[a-z][\w-]{0,40}\[[^[\]\n]{0,200}\](?![[(])(?:\{[^{}\n]{0,500}\})?/uy,
-);
 export const keys = matching('word', /(?<![\w+])\+\+[\w"-]{1,30}(?:\+[\w"-]{1,30}){0,9}\+\+/y);
 export const footnote = outsideLabels(matching('aside', /\[\^[^\s[\]]{1,200}\](?!\()/y));
 /** `{#id}`, `{ .class key="value" }` and `{: .class }`. */

@@ -7,6 +7,7 @@ import { readTag, type Tag } from './jsx.js';
 import { createParser } from './markdown-it.js';
 import { type Parsing, parsingOf } from './parsing.js';
 import type { Shortcode } from './shortcodes.js';
+import { criticArrow, criticMarkup, directive } from './spans.js';
 
 /** Syntax within a leaf. Text is what lies between. `open` and `close` are the delimiters of emphasis and its kin. */
 export interface Inline {
@@ -17,6 +18,8 @@ export interface Inline {
     | 'linkEnd'
     | 'image'
     | 'imageEnd'
+    | 'span'
+    | 'spanEnd'
     | 'tag'
     | 'shortcode'
     | 'template'
@@ -55,15 +58,15 @@ const RULES: Record<string, InlineRule[] | undefined> = {
   '`': [own.backticks],
   '*': [own.emphasis],
   _: [own.emphasis],
-  '~': [added.otherDelimiter],
+  '~': [criticArrow, added.otherDelimiter],
   '=': [added.otherDelimiter],
   '^': [added.otherDelimiter],
   '[': [added.footnote, added.wikiLink, own.link, added.foreignReference],
   '!': [own.image],
   '<': [autolink, html, added.jsxTag],
-  '{': [added.braces],
+  '{': [criticMarkup, added.braces],
   $: [added.dollarMath],
-  ':': [added.emoji, added.directive],
+  ':': [added.emoji, directive],
   '+': [added.keys],
   h: [added.bareAddress],
   w: [added.bareAddress],
@@ -94,7 +97,7 @@ function locate(state: StateInline, first: number, start: number): void {
       tokens[index]!.map = [start + index - first, start + index - first + 1];
     return;
   }
-  token.map = [start, end];
+  token.map ??= [start, end];
   if (token.markup === 'autolink') {
     token.type = 'word';
   } else if (token.type === 'link_open') {

@@ -5,7 +5,7 @@ import { attributeSyntaxAfter } from '../../html/syntaxes.js';
 import { holdsRawText, type Namespace, treatmentOf } from '../../html/vocabulary.js';
 import type { ElementContexts } from '../../kit/element-contexts.js';
 import type { Syntax } from '../../kit/syntax.js';
-import { jobNames, type StartTag, wordSet } from '../../kit/tags.js';
+import { attributeOf, jobNames, type StartTag, wordSet } from '../../kit/tags.js';
 import { CDATA, type Layout, type Treatment } from '../../kit/walker.js';
 import type { Tag } from '../parse/jsx.js';
 import { attributeSyntax, BLOCK_TEXT, SCRIPT_STRING } from '../write/syntaxes.js';
@@ -97,6 +97,10 @@ export class Elements extends ElementWalker {
     return this.open.at(-1);
   }
 
+  get isInLink(): boolean {
+    return Boolean(this.openByName.get('a'));
+  }
+
   /** Closes an element that an earlier block opened, if there is one. */
   closeEarlier(name: string, start: number, end: number): boolean {
     name = name.toLowerCase();
@@ -106,21 +110,26 @@ export class Elements extends ElementWalker {
     return true;
   }
 
-  readHtmlBlock(start: number, end: number): void {
+  /** `onHeading` is given the content of each heading that has no id and holds no other. */
+  readHtmlBlock(start: number, end: number, onHeading: (start: number, end: number) => void): void {
     const html = this.findings.source.slice(start, end);
     const layouts: Layout[] = [];
     let inRawText = false;
     let staysOpen = false;
+    let heading: StartTag | undefined;
     this.use(BLOCK_TEXT);
     scanHtml(html, {
       enter: (tag, namespace) => {
         inRawText = namespace === 'html' && holdsRawText(tag.name);
         // The first tag is what makes these lines HTML, so it may not move.
         layouts.push(this.enterTag(shifted(tag, start), tag.start === 0 ? 'block' : undefined, namespace).layout);
+        if (/^h[1-6]$/.test(tag.name) && this.translating && attributeOf(tag, 'id') === undefined)
+          heading = this.innermost;
       },
       leave: (from, to) => {
         inRawText = false;
         layouts.pop();
+        if (heading && heading === this.innermost) onHeading(heading.end, start + from);
         this.leaveTag(start + from, start + to);
       },
       abandon: (_element, offset) => {

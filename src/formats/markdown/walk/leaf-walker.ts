@@ -84,6 +84,12 @@ export class LeafWalker {
         if (kind === 'imageEnd') this.findings.contexts.contexts.close(start);
         this.endLink(this.opened.at(-1)!, inline, previous!);
         return this.leave(start, end);
+      case 'span':
+        // A critic's comment is no part of the sentence that it stands in.
+        return this.enter(inline, this.source.startsWith('{>>', start) ? 'aside' : 'label');
+      case 'spanEnd':
+        if (this.source[start + 1] === '{') this.readParameters(start + 1, end);
+        return this.leave(start, end);
       case 'close':
         return this.leave(start, end);
       case 'tag':

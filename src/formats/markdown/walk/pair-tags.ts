@@ -13,9 +13,9 @@ export function pairTags(inlines: readonly Inline[], isMdx: boolean): Set<Inline
   for (const inline of inlines) {
     const { kind, tag, shortcode } = inline;
     const name = nameOf(inline);
-    if (kind === 'open' || kind === 'link' || kind === 'image') {
+    if (kind === 'open' || kind === 'link' || kind === 'image' || kind === 'span') {
       opened.push(inline);
-    } else if (kind === 'close' || kind === 'linkEnd' || kind === 'imageEnd') {
+    } else if (kind === 'close' || kind === 'linkEnd' || kind === 'imageEnd' || kind === 'spanEnd') {
       while (nameOf(opened.pop()!) !== undefined);
     } else if (name !== undefined && (tag ?? shortcode)!.closing) {
       const depth = opened

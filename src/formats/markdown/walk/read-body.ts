@@ -3,6 +3,7 @@ import { markupReading, type MarkupReading } from '../../html/element-walker.js'
 import type { WithheldText } from '../../html/withheld-text.js';
 import type { ElementContexts } from '../../kit/element-contexts.js';
 import type { SplicedDocument } from '../../kit/spliced-document.js';
+import type { Envelope } from '../../kit/splices.js';
 import type { Blocks, Leaf } from '../parse/leaves.js';
 import { type Dialect, Parsing } from '../parse/parsing.js';
 import { scanBlocks, withoutQuoteMarks } from '../parse/scan-blocks.js';
@@ -36,7 +37,6 @@ export function readBody(
   const around = markupReading(document, withheld);
   const writer = new SegmentWriter(parsing);
   const labels = new KeptLabels(around.addRewrite);
-  const anchors = new Anchors(parsing, body.anchorStyle);
   const reading: MarkupReading = {
     ...around,
     source: view,
@@ -52,11 +52,19 @@ export function readBody(
   };
   const walker = new LeafWalker({ reading, contexts, fragile: writer.fragile, labels }, parsing);
   const { elements } = walker;
+  const anchors = new Anchors(parsing, body.anchorStyle, () => elements.isInLink);
+
+  function addEnvelope(envelope: Envelope | undefined): void {
+    if (envelope) document.splices.envelopes.push(envelope);
+  }
 
   function readLeaf(leaf: Leaf, index: number): void {
     const { kind, end } = leaf;
     const text = view.slice(leaf.start, end);
-    if (kind === 'html') return elements.readHtmlBlock(leaf.start, end);
+    if (kind === 'html')
+      return elements.readHtmlBlock(leaf.start, end, (...content) =>
+        addEnvelope(anchors.envelopeInHtml(view, ...content)),
+      );
     if (kind === 'parameters') return walker.readParameters(leaf.start, end);
     if (kind === 'abbreviation') return elements.value(leaf.start, end, PARAMETER);
     if (kind === 'definition') {
@@ -68,9 +76,8 @@ export function readBody(
     const start = leaf.start + box;
     const inlines = scanInlines(text.slice(box), start, parsing);
     walker.walk(box ? { ...leaf, start } : leaf, inlines, writer.syntaxOf(leaf));
-    const envelope =
-      kind === 'heading' && anchors.envelopeOf(view, leaf, inlines, index === 0 ? blocks.leaves[1] : undefined);
-    if (envelope) document.splices.envelopes.push(envelope);
+    if (kind === 'heading')
+      addEnvelope(anchors.envelopeOf(view, leaf, inlines, index === 0 ? blocks.leaves[1] : undefined));
   }
 
   blocks.leaves.forEach((leaf, index) => {

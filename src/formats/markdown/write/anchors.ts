@@ -1,16 +1,17 @@
+import type { HeadingAnchors } from '../../document.js';
 import type { Envelope } from '../../kit/splices.js';
 import { firstMatch } from '../../kit/syntax.js';
 import type { Leaf } from '../parse/leaves.js';
 import type { Parsing } from '../parse/parsing.js';
 import { type Inline, scanInlines } from '../parse/scan-inlines.js';
-import { Repeats, type Slugs, slugsOf } from './slugs.js';
+import { Repeats, slugOfHtml, type Slugs, slugsOf } from './slugs.js';
 
 /**
  * How a heading keeps its id. Hugo drops HTML unless it is told otherwise, and GitHub prints `{#id}`, so a page that is
  * plainly Hugo's gets that and any other an empty link. In a `value` of a data file, which may be shown without HTML
  * too, only the ids that the value itself links to are kept.
  */
-export type AnchorStyle = 'html' | 'hugo' | 'value';
+export type AnchorStyle = HeadingAnchors | 'value';
 
 const OWN_ID = /(?:\{[^{}]{0,200}(?:#|\bid=)[^{}]{1,200}\}|<!-- ?#\S{1,200} ?-->)$/;
 const REST_OF_LINE = /[ \t#]*(?=(\r?\n|\r)([ \t]*\S)?)/y;
@@ -23,6 +24,7 @@ export class Anchors {
   constructor(
     private readonly parsing: Parsing,
     private readonly style: AnchorStyle,
+    private readonly isInLink: () => boolean,
   ) {}
 
   /** `view` is the source as it was parsed. `following` is given for a document's first leaf, if it has a second. */
@@ -31,12 +33,10 @@ export class Anchors {
     const { start, end } = heading;
     const last = inlines.at(-1);
     const endsWithSyntax = last?.end === end && (last.kind === 'attributes' || last.kind === 'comment');
-    if (endsWithSyntax && OWN_ID.test(view.slice(last.start, end))) return undefined;
+    if (this.style === 'none' || (endsWithSyntax && OWN_ID.test(view.slice(last.start, end)))) return undefined;
     const ids = this.repeats.number(slugsOf(view, start, end, inlines));
-    const anchors = (written: string): string =>
-      this.lostIds(ids, written)
-        .map((id) => `<a id="${id}"></a>`)
-        .join('');
+    const element = this.element();
+    const anchors = (written: string): string => this.anchorsFor(this.lostIds(ids, written), element);
 
     if (this.style === 'hugo' && !endsWithSyntax && !/^[ \t]+#/.test(source.slice(end, end + 9))) {
       return {
@@ -59,6 +59,19 @@ export class Anchors {
     };
   }
 
+  /** For the content of a heading that is written in HTML. Only GitHub makes an id for one. */
+  envelopeInHtml(view: string, start: number, end: number): Envelope | undefined {
+    const slug = slugOfHtml(view.slice(start, end));
+    if (this.style === 'none' || this.style === 'hugo' || !/[^-]/.test(slug)) return undefined;
+    const id = this.repeats.numberOnGitHub(slug);
+    const element = this.element();
+    return {
+      start,
+      end,
+      finish: (written) => this.anchorsFor(slugOfHtml(written) === id ? [] : [id], element) + written,
+    };
+  }
+
   private lostIds(ids: Slugs, written: string): string[] {
     const now = this.slugsIn(written);
     const makers = ['github', 'hugo', 'mkdocs'] as const;
@@ -66,10 +79,24 @@ export class Anchors {
     const lost = makers
       .filter((maker) => ids[maker] !== now[maker] && ids.github && ids[maker])
       .map((maker) => ids[maker]);
-    const distinct = [...new Set(lost)];
-    if (this.style !== 'value') return distinct;
+    return [...new Set(lost)];
+  }
+
+  /** A link within a link would end the outer one. */
+  private element(): string {
+    return this.isInLink() ? 'span' : 'a';
+  }
+
+  private anchorsFor(ids: readonly string[], element: string): string {
+    return ids
+      .filter((id) => this.style !== 'value' || this.isLinked(id))
+      .map((id) => `<${element} id="${id}"></${element}>`)
+      .join('');
+  }
+
+  private isLinked(id: string): boolean {
     const linked = (this.linked ??= new Set(this.parsing.source.match(/(?<=[( "]#)[^\s)"#]+/g)));
-    return distinct.filter((id) => linked.has(id) || linked.has(encodeURI(id)));
+    return linked.has(id) || linked.has(encodeURI(id));
   }
 
   private slugsIn(written: string): Slugs {

@@ -1,3 +1,4 @@
+import { decodeHTML } from 'entities/decode';
 import GithubSlugger, { slug } from 'github-slugger';
 import { decode } from '../../kit/syntax.js';
 import type { Inline } from '../parse/scan-inlines.js';
@@ -39,11 +40,19 @@ export function slugsOf(source: string, start: number, end: number, inlines: rea
   };
 }
 
+export function slugOfHtml(content: string): string {
+  return slug(decodeHTML(content.replace(/<[^<>]*>/g, '')));
+}
+
 /** Numbers repeats as each generator does: `setup-1`, but `setup_1` in MkDocs. */
 export class Repeats {
   private readonly github = new GithubSlugger();
   private readonly hugo = new GithubSlugger();
   private readonly mkdocs = new Map<string, number>();
+
+  numberOnGitHub(id: string): string {
+    return this.github.slug(id);
+  }
 
   number({ github, hugo, mkdocs }: Slugs): Slugs {
     const count = this.mkdocs.get(mkdocs) ?? (mkdocs ? 0 : 1);
