@@ -13,7 +13,7 @@ const PROSE = ['dc:title', 'dc:subject', 'dc:description'];
 export async function readCoreProperties(
   file: OfficePackage,
   options: DocumentOptions,
-  isShown: (name: string) => boolean = () => false,
+  isShown: (localName: string) => boolean = () => false,
 ): Promise<Part[]> {
   const core = (await file.relationships('')).find(({ type }) => type === 'core-properties');
   if (!core) return [];
@@ -22,7 +22,7 @@ export async function readCoreProperties(
       const { name, localName, contentStart: start, contentEnd: end } = property;
       if (name === 'dc:language') {
         if (start < end) reading.followTarget({ start, end }, ({ target }) => officeLanguage(target));
-      } else if (PROSE.includes(name) || isShown(name)) {
+      } else if (PROSE.includes(name) || isShown(localName)) {
         reading.addText(property, { role: localName });
       }
     }

@@ -1,0 +1,104 @@
+import { isRightToLeft } from '../../core/languages.js';
+import { wordSet } from '../kit/tags.js';
+import { RIGHT_TO_LEFT_LETTERS } from '../ooxml/languages.js';
+import type { Output, Style } from '../ooxml/runs.js';
+import { escapeXml, type XmlElement } from '../ooxml/xml-tree.js';
+import { isOn, type PropertyEdits, switched, writeProperties } from './properties.js';
+import { carryTwins, COMPLEX_LETTER, isComplex, newLanguage, RIGHT_TO_LEFT_LETTER, TWINNED } from './scripts.js';
+
+/** Word keeps these characters as elements. */
+export const CHARACTERS: Record<string, string> = { 'w:noBreakHyphen': '\u2011', 'w:softHyphen': '\xAD' };
+
+const UNSEEN = wordSet('w:lang w:noProof w:rtl w:cs w:b w:bCs w:i w:iCs w:sz w:szCs');
+const SHOWN_ON_SPACE = wordSet('w:u w:strike w:dstrike w:highlight w:shd w:bdr w:vanish w:rStyle w:rPrChange');
+const FONT_HINT = /\s[^\s=]*hint\s*=\s*["']\w*["']/;
+const LEFT_TO_RIGHT_LETTER = `(?![${RIGHT_TO_LEFT_LETTERS}])\\p{L}`;
+/** Word would show the words of "Microsoft Office" in reverse in a run that is marked right to left. */
+const LEFT_TO_RIGHT_STRETCH = new RegExp(
+  `(${LEFT_TO_RIGHT_LETTER}(?:[^${RIGHT_TO_LEFT_LETTERS}\\p{L}()[\\]]{0,20}(?![${RIGHT_TO_LEFT_LETTERS}])[\\p{L}\\p{M}\\d])*)`,
+  'u',
+);
+
+export interface RunSettings {
+  followsTarget: boolean;
+  /** The styles have no place for a default language, so each new run states its own. */
+  statesLanguage: boolean;
+}
+
+/** How a run's properties look, and so which runs merge. */
+type Look = Pick<Style, 'key' | 'showsOnSpace'>;
+
+/** Makes the styles of one file's runs. Most share their properties, which are weighed once. */
+export class RunStyles {
+  private readonly looks = new Map<string, Look>();
+
+  constructor(private readonly settings: RunSettings) {}
+
+  of(run: XmlElement, text: string): Style {
+    const properties = run.child('w:rPr');
+    const wasComplex = COMPLEX_LETTER.test(text) || isOn(properties?.child('w:rtl')) || isOn(properties?.child('w:cs'));
+    const known = `${Number(wasComplex)}${properties?.markup ?? ''}`;
+    let look = this.looks.get(known);
+    if (!look) this.looks.set(known, (look = lookOf(properties, wasComplex)));
+    return new RunStyle(look, run, wasComplex, this.settings);
+  }
+}
+
+function lookOf(properties: XmlElement | undefined, isComplexText: boolean): Look {
+  const seen = properties?.children.filter(({ name }) => !UNSEEN.has(name)) ?? [];
+  const twinned = TWINNED.map((name) => {
+    const property = (isComplexText ? properties?.child(`w:${name}Cs`) : undefined) ?? properties?.child(`w:${name}`);
+    return property && (name === 'sz' ? property.attribute('w:val') : isOn(property));
+  });
+  const others = seen.map(({ name, markup }) =>
+    name === 'w:rFonts' ? markup.replace(FONT_HINT, '').replace(/^<[^=]*$/, '') : markup,
+  );
+  return { key: twinned.join() + others.join(''), showsOnSpace: seen.some(({ name }) => SHOWN_ON_SPACE.has(name)) };
+}
+
+class RunStyle implements Style {
+  readonly key: string;
+  readonly showsOnSpace: boolean | undefined;
+
+  constructor(
+    look: Look,
+    private readonly run: XmlElement,
+    private readonly wasComplex: boolean,
+    private readonly settings: RunSettings,
+  ) {
+    this.key = look.key;
+    this.showsOnSpace = look.showsOnSpace;
+  }
+
+  write(text: string, output: Output, paragraph: string): string {
+    const rightToLeft = isRightToLeft(output.target);
+    if (!rightToLeft || !this.settings.followsTarget || !RIGHT_TO_LEFT_LETTER.test(paragraph)) {
+      return this.writeRun(text, rightToLeft, output);
+    }
+    const stretches = text.split(LEFT_TO_RIGHT_STRETCH);
+    return stretches.map((stretch, index) => stretch && this.writeRun(stretch, index % 2 === 0, output)).join('');
+  }
+
+  private writeRun(text: string, rightToLeft: boolean, output: Output): string {
+    const { prefix, startTag } = this.run;
+    const properties = this.run.child('w:rPr');
+    const edits = this.editsFor(properties, rightToLeft, output.target);
+    const content = text.split(/([\u2011\xAD])/).map((piece, index) => {
+      if (index % 2 === 1) return `<${prefix}${piece === '\xAD' ? 'softHyphen' : 'noBreakHyphen'}/>`;
+      return piece && `<${prefix}t xml:space="preserve">${escapeXml(piece)}</${prefix}t>`;
+    });
+    return `${startTag}${writeProperties('rPr', prefix, properties, edits, output)}${content.join('')}</${prefix}r>`;
+  }
+
+  private editsFor(properties: XmlElement | undefined, rightToLeft: boolean, target: string): PropertyEdits {
+    const complex = isComplex(target);
+    const edits = complex === this.wasComplex ? {} : carryTwins(properties, complex);
+    if (!this.settings.followsTarget) return edits;
+    if (rightToLeft) edits.rtl = '';
+    else Object.assign(edits, switched(properties, 'rtl', false), !complex && switched(properties, 'cs', false));
+    if (this.settings.statesLanguage && !properties?.child('w:lang')) {
+      Object.assign(edits, newLanguage(this.run.prefix, target));
+    }
+    return edits;
+  }
+}
