@@ -1,6 +1,6 @@
 import type { Direction } from './decisions.js';
 import { entriesOf, MessageError, type Message, type PluralType, type Syntax } from './message.js';
-import { descendants, isChoice, isCountOf, type Choice, type Node } from './nodes.js';
+import { descendants, isChoice, isCountOf, isPlaceholder, type Choice, type Node } from './nodes.js';
 import { numbersOf } from './plurals.js';
 import { parseForms, parseText } from './syntaxes.js';
 
@@ -82,18 +82,24 @@ function compare(source: Node[], translation: Node[], { from, to }: Direction): 
   if (dropped.length > 0) throw new MessageError(`one of its forms or branches lacks ${list(dropped)}`);
 }
 
-function keysOf(nodes: readonly Node[], follows: (choice: Choice, key: string) => boolean): Set<string> {
-  const keys = nodes.flatMap((node): string[] => {
-    if (typeof node === 'string') return [];
-    if (!isChoice(node)) return [node.key, ...keysOf(node.holds ?? [], follows)].filter(Boolean);
-    return [...node.branches]
-      .filter(([key]) => follows(node, key))
-      .flatMap(([key, branch]) => [
-        ...(node.type === 'select' ? [`{${node.name}, select, ${key}}`] : []),
-        ...keysOf(branch, follows),
-      ]);
-  });
-  return new Set(keys);
+function keysOf(
+  nodes: readonly Node[],
+  follows: (choice: Choice, key: string) => boolean,
+  keys = new Set<string>(),
+): Set<string> {
+  for (const node of nodes) {
+    if (isPlaceholder(node)) {
+      if (node.key) keys.add(node.key);
+      keysOf(node.holds ?? [], follows, keys);
+    } else if (isChoice(node)) {
+      for (const [key, branch] of node.branches) {
+        if (!follows(node, key)) continue;
+        if (node.type === 'select') keys.add(`{${node.name}, select, ${key}}`);
+        keysOf(branch, follows, keys);
+      }
+    }
+  }
+  return keys;
 }
 
 /** What every reader sees, whichever branches are taken. A branch for one number shows it even in words. */
@@ -114,7 +120,8 @@ function keysInEveryBranch(nodes: readonly Node[], locale: string): Set<string> 
 function servesOneNumber({ type, offset, branches }: Choice, key: string, locale: string): boolean {
   if (type === 'select') return false;
   const numbers = numbersOf(key, locale, type satisfies PluralType);
-  return numbers.filter((number) => number !== 0 && !branches.has(`=${number + offset}`)).length <= 1;
+  const serves = (number: number): boolean => number !== 0 && !branches.has(`=${number + offset}`);
+  return numbers.findIndex(serves) === numbers.findLastIndex(serves);
 }
 
 function list(keys: readonly string[]): string {

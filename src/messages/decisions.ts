@@ -46,16 +46,9 @@ export function decisionsFor(choice: Choice, nodes: readonly Node[], locales: Lo
   const exact = new Set(keys.filter((key) => key.startsWith('=')).map((key) => Number(key.slice(1)) - offset));
   const shows = (number: number): boolean => showsCount(choice, decide(nodes, choice, number, from, budget));
   const byCategory = categoriesOf(to, type).map((key): Decision => {
-    const numbers = numbersOf(key, to, type);
-    const open = numbers.filter((number) => !exact.has(number));
-    const ranked = (open.length > 0 ? open : numbers).toSorted((one, other) => rank(one, key) - rank(other, key));
-    // Russian's `one` also serves 21, for which "a night" would be false.
-    const servesMany = open.filter((number) => number !== 0).length > 1;
-    const groups = groupByCategory(ranked, from, type);
+    const { groups, larger, servesMany, single } = candidatesFor(key, locales, type, exact);
     const samples = (servesMany ? groups.find(([number]) => shows(number!)) : undefined) ?? groups[0] ?? [LARGE];
-    const larger = ranked.filter((number) => number >= LARGE && number !== samples[0]);
-    const [largerSamples = []] = groupByCategory(larger, from, type);
-    return { choice, key, samples, largerSamples, single: open.length <= 1 };
+    return { choice, key, samples, largerSamples: larger.get(samples) ?? [], single };
   });
 
   // Where the two languages group 0 or 1 differently, and one wording has no number, that number gets its own branch.
@@ -72,6 +65,49 @@ export function decisionsFor(choice: Choice, nodes: readonly Node[], locales: Lo
     single: true,
   }));
   return [...byNumber, ...byCategory];
+}
+
+/** The numbers that may stand for one category of the target. */
+interface Candidates {
+  /** By their category in the source, the most ordinary first. */
+  groups: number[][];
+  /** For each group, what to try if the engine loses its first number. */
+  larger: Map<number[], number[] | undefined>;
+  /** Russian's `one` also serves 21, for which "a night" would be false. */
+  servesMany: boolean;
+  single: boolean;
+}
+
+const knownCandidates = new Map<string, Candidates>();
+
+/** Nearly every plural of a file asks the same, and ranking hundreds of numbers would be most of its cost. */
+function candidatesFor(category: string, { from, to }: Locales, type: PluralType, exact: Set<number>): Candidates {
+  const numbers = numbersOf(category, to, type);
+  const taken = exact.size > 0 ? numbers.filter((number) => exact.has(number)) : [];
+  const key = `${from} ${to} ${type} ${category} ${taken.join()}`;
+  let candidates = knownCandidates.get(key);
+  if (candidates) return candidates;
+
+  const open = numbers.filter((number) => !exact.has(number));
+  const ranked = (open.length > 0 ? open : numbers).toSorted(
+    (one, other) => rank(one, category) - rank(other, category),
+  );
+  const groups = groupByCategory(ranked, from, type);
+  const largerThan = ([sample]: number[]): number[] | undefined =>
+    groupByCategory(
+      ranked.filter((number) => number >= LARGE && number !== sample),
+      from,
+      type,
+    )[0];
+  candidates = {
+    groups,
+    larger: new Map(groups.map((group) => [group, largerThan(group)])),
+    servesMany: open.filter((number) => number !== 0).length > 1,
+    single: open.length <= 1,
+  };
+  if (knownCandidates.size >= 1000) knownCandidates.clear();
+  knownCandidates.set(key, candidates);
+  return candidates;
 }
 
 /** The nodes with `choice` and its twins replaced by the branch that a number, or a select's value, takes. */

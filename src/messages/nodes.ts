@@ -42,7 +42,13 @@ export function isPlaceholder(node: Node): node is Placeholder {
 
 /** Every node, those within branches too. */
 export function descendants(nodes: readonly Node[]): Node[] {
-  return nodes.flatMap((node) => (isChoice(node) ? [node, ...[...node.branches.values()].flatMap(descendants)] : node));
+  const all: Node[] = [];
+  const add = (node: Node): void => {
+    all.push(node);
+    if (isChoice(node)) for (const branch of node.branches.values()) branch.forEach(add);
+  };
+  nodes.forEach(add);
+  return all;
 }
 
 /** Whether a node prints the number that a plural counts. */

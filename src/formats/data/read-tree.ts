@@ -21,11 +21,19 @@ const BARE_ANSWER = /^(?:Yes|No|On|Off)$/;
 
 /** The reader of a format whose files are trees of values. */
 export function treeReader(scan: Scan): Reader {
-  return (source, options) =>
-    readSpliced(source, options, {
-      read: (document) => readTree(document, scan(document.source, options)),
-      findContexts: (content) => findContexts(scan(content, options), options),
+  return (source, options) => {
+    // A file with plurals is read again for each target. Its tree outweighs it many times, so it is held weakly.
+    let scanned: WeakRef<Tree> | undefined;
+    const treeOf = (content: string): Tree => scanned?.deref() ?? scan(content, options);
+    return readSpliced(source, options, {
+      read(document) {
+        const tree = treeOf(document.source);
+        readTree(document, tree);
+        if (document.differsByTarget) scanned = new WeakRef(tree);
+      },
+      findContexts: (content) => findContexts(treeOf(content), options),
     });
+  };
 }
 
 /** A stream of YAML documents or of JSON lines has several roots, each with the nodes that follow it. */

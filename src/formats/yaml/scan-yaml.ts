@@ -43,7 +43,7 @@ export function scanYaml(source: string, [base, limit]: Span = [0, source.length
     };
     if (inFlow) flowMaps.add(node);
     value.items.forEach((item, index) => {
-      const [name, entry] = isPair(item) ? [item.key as ParsedNode | null, item.value] : [null, item];
+      const [name, entry] = isPair(item) ? [item.key, item.value] : [null, item];
       const own = name && {
         key: isScalar(name) ? name.source : '?',
         keyStart: base + name.range[0],
