@@ -68,10 +68,16 @@ async function checkTarget({ redis, blobs }: StoredData, { bytes, hasFiles }: Su
   // Asked even with `force`, so that storage that is out of reach stops the restore before anything is erased.
   const hasOwners = (await ownersIn(blobs)).length > 0;
   if (force) return;
-  const occupied = (await hasKeys(redis)) ? 'Redis' : hasOwners && blobs!.location;
-  if (!occupied) return;
-  const what = (await redis.get(FORMAT_KEY)) === RESTORING ? 'part of a backup' : "a gateway's data";
-  throw new BackupError(`${occupied} already holds ${what}. Add --force to erase it, or restore to another place.`);
+  if (await hasKeys(redis)) {
+    const what = (await redis.get(FORMAT_KEY)) === RESTORING ? 'part of a backup' : "a gateway's data";
+    throw new BackupError(`Redis already holds ${what}. Add --force to erase it, or restore to another place.`);
+  }
+  if (hasOwners) {
+    // Whether that gateway still runs cannot be seen from here.
+    throw new BackupError(
+      `${blobs!.location} holds the files of a gateway with another Redis. Give this one its own "storage". Add --force only if that gateway is gone for good, since its files are erased.`,
+    );
+  }
 }
 
 async function hasKeys(redis: Redis): Promise<boolean> {
