@@ -103,9 +103,10 @@ export interface Document<Output = Iterable<string>> {
   /**
    * The source with each segment replaced, in consecutive slices that never divide a surrogate pair. A translation
    * has exactly its segment's marks, each within the same pair as before, and no line break; a `g` pair may have
-   * become a `c` pair. May be called once for each of several targets.
+   * become a `c` pair. May be called once for each of several targets. A binary document tells `warn` of
+   * translations that it could not use.
    */
-  assemble(translations: readonly MarkedText[], target: string): Output;
+  assemble(translations: readonly MarkedText[], target: string, warn?: (warning: DocumentWarning) => void): Output;
 }
 
 /**

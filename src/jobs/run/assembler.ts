@@ -85,7 +85,9 @@ export class Assembler {
         return { next: await this.store.commit(job, change) };
       }
       if (source.file) {
-        const bytes = (own.documents.get(0) as BinaryDocument).assemble(translations.get(0)!, to);
+        const bytes = (own.documents.get(0) as BinaryDocument).assemble(translations.get(0)!, to, (warning) =>
+          found.add(warning.code, () => ({ ...warning, to })),
+        );
         results[to] = await this.results.putBinary(job, to, bytes, record.upload!, output);
       } else {
         results[to] = await this.results.putText(job, to, outputOf(own, translations, to, spec), output);

@@ -1,0 +1,11 @@
+import type { Format } from '../format.js';
+
+export const xlsx: Format<'xlsx'> = {
+  id: 'xlsx',
+  name: 'Excel',
+  extensions: ['.xlsx'],
+  mediaTypes: ['application/vnd.openxmlformats-officedocument.spreadsheetml.sheet'],
+  options: ['keepTerms', 'protectPlaceholders', 'updateLang'],
+  binary: true,
+  load: async () => (await import('./reader.js')).read,
+};
