@@ -7,6 +7,7 @@ export const checkCodeCount = limit(2_000_000, 'blocks of code or branches of me
 export const checkSegmentCount = limit(5_000_000, 'segments');
 export const checkValueCount = limit(2_000_000, 'values');
 export const checkColumnCount = limit(100_000, 'cells in one row');
+export const checkWorkbookSize = limit(1_000_000, 'formulas and different texts');
 export const checkYamlTokenCount = limit(3_000_000, 'tokens of YAML');
 export const checkYamlDepth = limit(200, 'levels of nesting');
 export const checkTreeSize = limit(1_500_000, 'XML elements');

@@ -18,6 +18,10 @@ export class Phrases {
 
   constructor(private readonly terms: Terms) {}
 
+  get size(): number {
+    return this.byKey.size;
+  }
+
   add(runs: readonly Run[], place: () => string): CellPhrase {
     const text = textOf(runs);
     const key = runs.some(({ properties }) => properties) ? `\0${JSON.stringify(runs)}` : text;

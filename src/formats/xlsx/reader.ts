@@ -3,7 +3,7 @@ import type { BinaryReader } from '../format.js';
 import { OfficePackage } from '../ooxml/package.js';
 import { readCoreProperties } from '../ooxml/shared-parts.js';
 import { inArchive, joinParts, type Part } from '../zip/join-parts.js';
-import { leftWarnings, refusalWarnings } from './consistency/warnings.js';
+import { leftWarnings, quotationWarnings, refusalWarnings } from './consistency/warnings.js';
 import { Wording } from './consistency/wording.js';
 import { Edition } from './edition.js';
 import { readParts } from './parts/read-parts.js';
@@ -24,7 +24,7 @@ export const read: BinaryReader = async (source, options): Promise<BinaryDocumen
       ...parts.map(({ name, reading }) => ({ name, source: reading.source, document: reading.finish() })),
       ...(await readCoreProperties(file, options)),
     ],
-    leftWarnings([...book.terms.all(), ...book.sheetTerms.all()]),
+    [...quotationWarnings(book.quotations), ...leftWarnings([...book.terms.all(), ...book.sheetTerms.all()])],
   );
   const document = await inArchive(file.archive, joined);
   return {

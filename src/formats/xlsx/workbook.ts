@@ -1,17 +1,20 @@
 import type { DocumentOptions } from '../document.js';
+import { checkWorkbookSize } from '../kit/limits.js';
 import { type Area, cellName } from './areas.js';
 import { type Content, FlowGraph, TooTangled } from './consistency/flow-graph.js';
 import { Grid } from './consistency/grid.js';
 import { type Check, Protection } from './consistency/protect.js';
 import { type Cause, numberRecogniser, Terms } from './consistency/terms.js';
+import type { Quotation } from './consistency/warnings.js';
 import { MAX_KEY_LENGTH } from './consistency/wording.js';
 import type { Edition } from './edition.js';
 import { References } from './formulas/references.js';
-import { UnreadableFormula } from './formulas/tokenize.js';
+import { attempt } from './formulas/tokenize.js';
 import type { Trace } from './formulas/trace.js';
 import { type Reason, type Source, textValue, type Use } from './formulas/values.js';
-import { Phrases } from './phrases.js';
+import { type CellPhrase, Phrases } from './phrases.js';
 import type { Sheet } from './sheet-names.js';
+import type { Run } from './strings.js';
 
 /** A text, or a formula that can give one, with its stored result. */
 export interface Cell {
@@ -39,11 +42,13 @@ export class Workbook {
   readonly watchers: ((area: Area, by: string) => void)[][];
   /** Run once all parts have been read. */
   readonly laterSteps: ((graph: FlowGraph, protection: Protection) => void)[] = [];
+  readonly quotations: Quotation[] = [];
   /** Some stored results may be out of date once texts have changed. */
   needsRecalculation = false;
   /** The translation that is being written. */
   edition!: Edition;
   private uses: { uses: readonly Use[]; by: string }[] = [];
+  private formulas = 0;
   private allLeft: Cause | undefined;
   private nameReader: string | undefined;
   private quotesBracket = false;
@@ -53,6 +58,7 @@ export class Workbook {
     readonly options: DocumentOptions,
   ) {
     this.sheets = sheetNames.map((name) => ({ name, phrase: this.sheetPhrases.addText(name, `the tab ${name}`) }));
+    for (const { phrase } of this.sheets) phrase.isHeading = true;
     this.references = new References(sheetNames);
     this.headers = sheetNames.map(() => []);
     this.watchers = sheetNames.map(() => []);
@@ -60,6 +66,11 @@ export class Workbook {
 
   place({ sheet, top, left }: Pick<Area, 'sheet' | 'top' | 'left'>): string {
     return `${this.sheets[sheet]!.name}!${cellName(top, left)}`;
+  }
+
+  addCellText(runs: readonly Run[], at: Area): CellPhrase {
+    checkWorkbookSize(this.formulas + this.phrases.size);
+    return this.phrases.add(runs, () => this.place(at));
   }
 
   use(by: string, ...uses: Use[]): void {
@@ -76,12 +87,8 @@ export class Workbook {
 
   /** A formula that cannot be followed may depend on anything, so then every cell is left. */
   compute(by: string, formula: string, trace: () => Trace | undefined): Trace | undefined {
-    let traced: Trace | undefined;
-    try {
-      traced = trace();
-    } catch (error) {
-      if (!(error instanceof UnreadableFormula)) throw error;
-    }
+    checkWorkbookSize(++this.formulas + this.phrases.size);
+    const traced = attempt(trace);
     if (!traced) return void this.leaveAll(by, 'unreadable');
     if (traced.uses.length > 0) this.uses.push({ uses: traced.uses, by });
     if (traced.readsNames) this.nameReader ??= by;
@@ -119,7 +126,7 @@ export class Workbook {
     if (pivotUses[0]) this.use(pivotUses[0].by, { kind: 'equal', sources: this.pivotNames, sought });
     if (this.nameReader === undefined) return;
     // INDIRECT may be given a table's column as text.
-    if (this.quotesBracket || [...this.terms.all()].some(({ text }) => /\w\[/.test(text))) {
+    if (this.quotesBracket || [...this.terms.all()].some(({ text }) => text.includes('['))) {
       this.leave(
         this.nameReader,
         'address',

@@ -49,9 +49,26 @@ function warningsOf(code: string, terms: Iterable<Term>, why: (term: Term) => st
     groups.get(reason)!.push(place);
   }
   return [...groups].map(([reason, places]) => {
-    const named = [...new Set(places.slice(0, MAX_NAMED))].join(', ');
-    const more = places.length > MAX_NAMED ? ` and ${places.length - MAX_NAMED} more places` : '';
-    const message = `The text in ${named}${more} was left as it is, there and wherever else it stands, because ${reason}.`;
+    const message = `The text of ${listOf(places)} was left as it is, there and wherever else it stands, because ${reason}.`;
     return { code, message, section: places[0] };
   });
+}
+
+/** A word in quotes that a cell's formula shows. */
+export interface Quotation {
+  place: string;
+  /** Set if it is shown whole, and so follows any cell that has the same text. */
+  term?: Term;
+}
+
+export function quotationWarnings(quotations: readonly Quotation[]): DocumentWarning[] {
+  const places = quotations.filter(({ term }) => !term?.phrases.length).map(({ place }) => place);
+  if (places.length === 0) return [];
+  const message = `The words in quotes in the formula of ${listOf([...new Set(places)])} were left as they are, because formulas are not sent. To have them translated, put them in a cell that the formula refers to.`;
+  return [{ code: 'text_left', message, section: places[0] }];
+}
+
+function listOf(places: readonly string[]): string {
+  const named = [...new Set(places.slice(0, MAX_NAMED))].join(', ');
+  return places.length > MAX_NAMED ? `${named} and ${places.length - MAX_NAMED} more places` : named;
 }

@@ -155,15 +155,13 @@ export function applyFunction(name: string, values: readonly Value[], uses: Use[
 }
 
 /** One column or row of a lookup's table, if it is known which. */
-function lineOf({ area, sources }: Value, lookup: string, line: number | undefined): readonly Source[] {
+function lineOf({ area, corner, sources }: Value, lookup: string, line: number | undefined): readonly Source[] {
   const [reach] = sources;
   if (!area || !line || !reach || !isArea(reach)) return sources;
   const offset = Math.floor(line) - 1;
-  // Copies of the formula may have moved the table: by no more than its reach exceeds it.
-  if (lookup === 'VLOOKUP') {
-    return [{ ...reach, left: reach.left + offset, right: area.left + offset + reach.right - area.right }];
-  }
-  return [{ ...reach, top: reach.top + offset, bottom: area.top + offset + reach.bottom - area.bottom }];
+  const { top, bottom, left, right } = corner ?? { ...area, bottom: area.top, right: area.left };
+  if (lookup === 'VLOOKUP') return [{ ...reach, left: left + offset, right: right + offset }];
+  return [{ ...reach, top: top + offset, bottom: bottom + offset }];
 }
 
 function reachOfOffset(area: Area, columns: Value | undefined, width: Value | undefined): Area {

@@ -29,6 +29,7 @@ const MAX_NAME_DEPTH = 20;
 export class References {
   private readonly sheets: Map<string, number>;
   private readonly allSheets: number[];
+  private readonly allCells: Area[];
   private readonly tables = new Map<string, Table>();
   private readonly names = new Map<string, DefinedName[]>();
   private depth = 0;
@@ -36,6 +37,7 @@ export class References {
   constructor(sheetNames: readonly string[]) {
     this.sheets = new Map(sheetNames.map((name, index) => [name.toLowerCase(), index]));
     this.allSheets = [...sheetNames.keys()];
+    this.allCells = this.allSheets.map(wholeSheet);
   }
 
   addTable(table: Table): void {
@@ -62,7 +64,7 @@ export class References {
       sheets,
       name: (name, prefix) => this.value(name, prefix === undefined ? sheet : this.sheet(prefix)),
       table: (token) => this.areasOf(token, sheet),
-      everywhere: () => this.allSheets.map(wholeSheet),
+      everywhere: () => this.allCells,
     };
   }
 
@@ -83,11 +85,7 @@ export class References {
     } finally {
       this.depth--;
     }
-    const { sources, number, area } = shared(defined.trace.result);
-    // A lookup's columns can be told apart only in an area that does not move.
-    const [reach] = sources;
-    const isFixed = area && reach && isArea(reach) && reach.left === area.left && reach.top === area.top;
-    defined.value = { sources, number, area: isFixed ? area : undefined };
+    defined.value = shared(defined.trace.result);
     return defined.trace;
   }
 

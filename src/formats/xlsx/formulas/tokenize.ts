@@ -1,5 +1,15 @@
 export class UnreadableFormula extends Error {}
 
+/** Undefined if the formula cannot be read. */
+export function attempt<Result>(read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof UnreadableFormula) return undefined;
+    throw error;
+  }
+}
+
 /** A stretch of a formula that spells a text, a table's column or a sheet, and so may have to change with it. */
 export interface Mention {
   kind: 'literal' | 'column' | 'sheets';
@@ -37,7 +47,7 @@ const PREFIX = new RegExp(
 );
 const PATTERNS: [Token['kind'], RegExp][] = [
   ['literal', /"[^"]*(?:""[^"]*)*"/y],
-  ['error', new RegExp(String.raw`#N/A|#[A-Z][A-Z/0_]*[!?](?:${CELL}(?::${CELL})?)?`, 'y')],
+  ['error', /(?:#REF!)+[\w$]*(?::[$\dA-Z]+\b(?!\())?|#N\/A|#GETTING_DATA|#[A-Z][A-Z/0_]*[!?]/y],
   [
     'area',
     new RegExp(

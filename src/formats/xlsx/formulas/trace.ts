@@ -198,7 +198,7 @@ class Tracer {
     if (kind === 'number') return { sources: [], number: Number(text) };
     if (kind === 'name') return this.named(token);
     if (kind === 'literal') {
-      this.found.quotesBracket ||= /\w\[|^\[$/.test(text);
+      this.found.quotesBracket ||= text.includes('[');
       const literal: Mention = { kind, start, end, text, owner: this.found };
       return { sources: text ? [{ mention: literal }] : [], literal };
     }
@@ -210,7 +210,9 @@ class Tracer {
     if (kind !== 'area') throw new UnreadableFormula();
     const on = this.scope.sheets(sheets?.text);
     const { sources } = this.cells(on.map((sheet) => parseArea(sheet, text, this.scope.spread)));
-    return on.length === 1 ? { sources, area: parseArea(on[0]!, text), reference: text } : { sources };
+    if (on.length !== 1) return { sources };
+    const corner = parseArea(on[0]!, text.split(':')[0]!, this.scope.spread);
+    return { sources, area: parseArea(on[0]!, text), reference: text, corner };
   }
 
   private named({ text, sheets }: Token): Value {

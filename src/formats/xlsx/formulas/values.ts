@@ -22,6 +22,8 @@ export interface Value {
   /** If it is a plain reference: the area that it has in the formula's first cell. */
   area?: Area;
   reference?: string;
+  /** Where that area's first cell can be in copies of the formula. */
+  corner?: Area;
   /** If it joins texts. */
   operands?: readonly Value[];
   /** Uses that do not apply if the value is only compared with 0, which asks whether a cell is blank. */
@@ -81,7 +83,7 @@ export function withoutOwnLiterals({ sources }: Value): Source[] {
 
 export function shared(value: Value): Value {
   for (const source of value.sources) if (isLiteral(source)) source.isShared = true;
-  return { sources: value.sources, number: value.number, area: value.area };
+  return { sources: value.sources, number: value.number, area: value.area, corner: value.corner };
 }
 
 export function joined(values: readonly Value[]): Value {

@@ -1,7 +1,7 @@
 import { type About, PartReading, type Stretch } from '../../ooxml/part-reading.js';
 import { escapeAttribute, type XmlElement } from '../../ooxml/xml-tree.js';
 import type { Edition } from '../edition.js';
-import { type Mention, tokenize, UnreadableFormula } from '../formulas/tokenize.js';
+import { attempt, type Mention, tokenize } from '../formulas/tokenize.js';
 import { type Scope, type Trace, traceFormula } from '../formulas/trace.js';
 import { textValue, type Value } from '../formulas/values.js';
 import { decodeString, encodeString, writeString } from '../strings.js';
@@ -68,16 +68,12 @@ export class BookPart {
   /** A reference to cells that are only shown or led to, as a chart's or a link's are. */
   pointer(slot: Slot | undefined): void {
     if (!slot) return;
-    try {
-      const tokens = tokenize(slot.text);
-      const mentions = tokens.flatMap(({ sheets, columns = [], isExternal }) =>
-        isExternal ? [] : [sheets ?? [], columns].flat(),
-      );
-      this.followMentions(slot, mentions);
-    } catch (error) {
-      // A sheet that it names is then found among the other mentions, and keeps its name.
-      if (!(error instanceof UnreadableFormula)) throw error;
-    }
+    // If it cannot be read, a sheet that it names is found among the other mentions, and keeps its name.
+    const tokens = attempt(() => tokenize(slot.text))?.filter(({ isExternal }) => !isExternal) ?? [];
+    this.followMentions(
+      slot,
+      tokens.flatMap(({ sheets, columns = [] }) => [sheets ?? [], columns].flat()),
+    );
   }
 
   followMentions(slot: Slot, mentions: readonly Mention[]): void {

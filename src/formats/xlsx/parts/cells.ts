@@ -1,7 +1,8 @@
+import { shapeOf } from '../../data/value-shapes.js';
 import type { XmlElement } from '../../ooxml/xml-tree.js';
 import { type Area, columnNumber, overlap, parseArea, spreadOver } from '../areas.js';
 import type { Trace } from '../formulas/trace.js';
-import { MADE } from '../formulas/values.js';
+import { isLiteral, MADE } from '../formulas/values.js';
 import type { CellPhrase } from '../phrases.js';
 import { readRuns, type Run, textOf, writeRuns } from '../strings.js';
 import { type BookPart, contentOf } from './book-part.js';
@@ -86,7 +87,7 @@ export class CellReader {
   private addText(runs: readonly Run[], at: Area, known?: CellPhrase): CellPhrase | undefined {
     const { book } = this.part;
     if (!known && runs.every(({ text }) => text === '')) return undefined;
-    const phrase = known ?? book.phrases.add(runs, () => book.place(at));
+    const phrase = known ?? book.addCellText(runs, at);
     phrase.isHeading ||= at.top === 1 || book.headers[at.sheet]!.some((header) => overlap(header, at));
     book.grid.add(at.sheet, at.top, at.left, phrase);
     return phrase;
@@ -100,6 +101,15 @@ export class CellReader {
       return this.shared.get(index ?? '');
     }
     const extent = reference ? parseArea(at.sheet, reference) : at;
+    if (kind === 'dataTable') {
+      // A what-if table tries the texts on its edges in its input cells.
+      const sources = [{ ...extent, top: extent.top - 1, left: extent.left - 1 }];
+      this.part.book.use(
+        this.part.book.place(at),
+        { kind: 'name', sources },
+        { kind: 'fixed', reason: 'function', sources },
+      );
+    }
     const trace = slot.text ? this.trace(element, at, kind === 'shared' ? extent : at) : undefined;
     const filling: Filling = {
       content: { sources: trace?.result.sources ?? [MADE] },
@@ -126,6 +136,18 @@ export class CellReader {
     const scope = part.book.references.scope(at.sheet, spreadOver([extent], at.top, at.left));
     const trace = part.formula(slot, part.book.place(at), scope);
     if (mayRepeat) this.repeated.set(slot.text, trace);
+    if (trace && slot.text.includes('"')) this.noteQuotations(trace, at);
     return trace;
+  }
+
+  private noteQuotations({ result, joins }: Trace, at: Area): void {
+    const { book } = this.part;
+    const isWords = (text = ''): boolean => !['data', 'token'].includes(shapeOf(text));
+    for (const { mention } of result.sources.filter(isLiteral)) {
+      if (isWords(mention.text)) book.quotations.push({ place: book.place(at), term: book.terms.get(mention.text) });
+    }
+    if (result.sources.includes(MADE) && joins.flat().some(({ literal }) => isWords(literal?.text))) {
+      book.quotations.push({ place: book.place(at) });
+    }
   }
 }

@@ -11,6 +11,7 @@ import { readSharedString, type SharedString } from './cells.js';
 import { readComments, readThreadedComments } from './comments.js';
 import { readBookDrawing } from './drawings.js';
 import { type PivotCache, readPivotCache, readPivotRecords, readPivotTable, readSlicers } from './pivots.js';
+import { readSheetViews } from './rules.js';
 import { readTable } from './tables.js';
 import { readExtendedProperties, readWorkbookPart } from './workbook-part.js';
 import { readWorksheet } from './worksheet.js';
@@ -83,6 +84,7 @@ class PartsReader {
       await this.stream(target, (part) => readWorksheet(part, sheet, strings));
       await this.trees(links, 'comments', (part, comments) => readComments(part, comments, name));
       await this.trees(links, 'threadedComment', (part, comments) => readThreadedComments(part, comments, name));
+      await this.trees(links, 'namedSheetView', readSheetViews);
       for (const drawing of await file.reach(target, DRAWINGS, seen)) await this.tree(drawing.target, readBookDrawing);
     }
     for (const { type, target } of [...links, ...sheets.flatMap(({ links }) => links)]) {

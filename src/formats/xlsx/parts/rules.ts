@@ -100,6 +100,13 @@ function readList(part: BookPart, slot: Slot, sources: readonly Area[], by: stri
   });
 }
 
+/** The filters that people have saved for themselves. */
+export function readSheetViews(part: BookPart, root: XmlElement): void {
+  const values = below(root, 'filters').flatMap(({ children }) => children);
+  const { sources } = anyOf(values.map((value) => part.follow(attributeOf(value, 'val'))));
+  part.book.use('a sheet view', { kind: 'name', sources });
+}
+
 export function readFilter(part: BookPart, filter: XmlElement, sheet: number): void {
   const { book } = part;
   const area = parseArea(sheet, filter.attribute('ref') ?? 'A1');

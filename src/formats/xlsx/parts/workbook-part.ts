@@ -1,5 +1,6 @@
 import { withAttribute, type XmlElement } from '../../ooxml/xml-tree.js';
 import type { DefinedName } from '../formulas/references.js';
+import { attempt } from '../formulas/tokenize.js';
 import { attributeOf, below, type BookPart, contentOf } from './book-part.js';
 
 /** The elements that come before `calcPr` (ECMA-376 part 1, §18.2.27). */
@@ -22,11 +23,11 @@ export function readWorkbookPart(part: BookPart, root: XmlElement): () => void {
   });
   return () => {
     for (const { name, slot, defined } of names) {
-      // A name reads no cell until a formula uses it.
-      const trace = book.compute(`the name ${name}`, slot.text, () => {
-        const traced = book.references.trace(defined);
-        return traced && { ...traced, areas: [] };
-      });
+      // Old workbooks are full of broken names, which matter only if a formula uses one or it names a table's column.
+      const traced = attempt(() => book.references.trace(defined));
+      if (!traced && !/\w\[/.test(slot.text)) continue;
+      // Nor does a name read any cell until it is used.
+      const trace = book.compute(`the name ${name}`, slot.text, () => traced && { ...traced, areas: [] });
       if (trace) part.followMentions(slot, trace.mentions);
     }
   };
