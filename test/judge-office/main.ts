@@ -5,9 +5,10 @@ import { basename, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { epubcheckFindsNothingNew } from './epubcheck.js';
 import { drawPictures, opensInLibreOffice } from './libreoffice.js';
+import { recalculatesToTheSameNumbers } from './recalculation.js';
 import { findSamples, type Judge, translateSamples } from './samples.js';
 
-const JUDGES: Judge[] = [opensInLibreOffice, epubcheckFindsNothingNew];
+const JUDGES: Judge[] = [opensInLibreOffice, recalculatesToTheSameNumbers, epubcheckFindsNothingNew];
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

@@ -56,7 +56,7 @@ export const recalculatesToTheSameNumbers: Judge = async (samples, parent) => {
 
   const stale = await save('stale', zip(entriesOf(STALE)));
   const files = [stale, ...workbooks.flatMap(({ original, results }) => [original, ...results])];
-  // LibreOffice silently stops after some 250 files.
+  // LibreOffice may cut a longer list of files short.
   let computed = (file: string) => file;
   for (let at = 0; at < files.length; at += 200) computed = await convert(files.slice(at, at + 200), 'xlsx', folder);
   if ((await resultsOf(computed(stale))).get('1!B1') !== '4') throw new Error('LibreOffice did not recalculate.');
