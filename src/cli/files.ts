@@ -2,7 +2,7 @@ import { openAsBlob } from 'node:fs';
 import { access, constants, readFile, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 
-const MAX_HELD_BYTES = 1 << 20;
+export const MAX_HELD_BYTES = 1 << 20;
 
 /** A large file is read only as it is sent. A pipe has no size, and cannot be read again for a retry, so it is held. */
 export async function openFile(path: string): Promise<Blob | Uint8Array> {

@@ -10,6 +10,10 @@ export class ProgressBar {
   private readonly timer =
     process.stderr.isTTY && process.env.TERM !== 'dumb' ? setInterval(() => this.draw(), REDRAW_MS).unref() : undefined;
 
+  get isDrawn(): boolean {
+    return this.timer !== undefined;
+  }
+
   update(fraction: number, caption: string): void {
     this.fraction = fraction;
     this.caption = caption;

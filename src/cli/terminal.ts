@@ -1,3 +1,5 @@
+const MAX_LISTED_PATHS = 10;
+
 /** Text from a provider, a document or a file name, with nothing left that a terminal would obey. */
 export function printable(text: string): string {
   return text.replace(/\r\n/g, '\n').replace(/(?![\n\t])[\p{Cc}]/gu, '\uFFFD');
@@ -14,6 +16,12 @@ export function tell(line: string): void {
 }
 
 export const CLEAR_LINE = '\r\u001B[K';
+
+/** The first few paths, and how many more there are. */
+export function listed(paths: string[]): string {
+  const more = paths.length - MAX_LISTED_PATHS;
+  return paths.slice(0, MAX_LISTED_PATHS).join(', ') + (more > 0 ? ` and ${more.toLocaleString('en')} more` : '');
+}
 
 /** `1 file`, `2,000 files`. */
 export function counted(count: number, noun: string): string {

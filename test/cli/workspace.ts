@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
+import { MANIFEST_NAME } from '../../src/cli/translate/folder/manifest.js';
 import { cleanEnvironment, CLI } from '../support/gateway.js';
 
 /** A folder of a user's files, in which the built command is run. */
@@ -35,10 +36,12 @@ export async function createWorkspace(files: Record<string, string | Buffer> = {
     path,
     start,
     run: (...args: Parameters<typeof start>) => start(...args).ended,
-    /** Every file under a folder, with its text. */
+    /** Every file under a folder but the manifest, with its text. */
     read(folder: string) {
       const entries = fs.readdirSync(path(folder), { recursive: true, withFileTypes: true });
-      const paths = entries.filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath, entry.name));
+      const paths = entries
+        .filter((entry) => entry.isFile() && entry.name !== MANIFEST_NAME)
+        .map((entry) => join(entry.parentPath, entry.name));
       return Object.fromEntries(paths.map((file) => [relative(path(folder), file), fs.readFileSync(file, 'utf8')]));
     },
     async close() {

@@ -1,21 +1,23 @@
 import { Command, Option } from 'commander';
+import { ApiError } from '../../client/index.js';
 import { FORMAT_IDS } from '../../formats/registry.js';
 import { wholeNumber } from '../arguments.js';
 import { urlOption, withGateway, type GatewayFlags } from '../connect.js';
 import { UsageError } from '../errors.js';
 import { counted, tell } from '../terminal.js';
+import { AT_ONCE, type Order, type Outcome } from '../translate/batch.js';
 import { estimate } from '../translate/estimate.js';
-import { findDocuments, type Failure, type Found } from '../translate/find-documents.js';
-import { resolveOptions, type OptionFlags } from '../translate/job-options.js';
-import { prepareOutput } from '../translate/output.js';
+import { findDocuments, type Failure } from '../translate/find-documents.js';
+import type { FolderFlags } from '../translate/folder/folder-run.js';
+import { keepInStep } from '../translate/folder/keep-in-step.js';
+import { nothingFound, tellSkipped } from '../translate/found-report.js';
+import { resolveOptions, type OptionFlags, type RunOptions } from '../translate/job-options.js';
+import { standardOutput, type Output } from '../translate/output.js';
 import { translateDocuments } from '../translate/translate-documents.js';
 
-const MAX_LISTED_PATHS = 10;
-
-interface TranslateFlags extends OptionFlags, GatewayFlags {
+interface TranslateFlags extends OptionFlags, GatewayFlags, FolderFlags {
   out?: string;
-  dryRun?: boolean;
-  concurrency: number;
+  concurrency?: number;
 }
 
 export function translateCommand(): Command {
@@ -33,9 +35,28 @@ export function translateCommand(): Command {
     .option('--fields <paths>', 'JSON, YAML and CSV: translate only these, such as title,items.*.name', addPaths)
     .option('--skip-fields <paths>', 'JSON, YAML and CSV: leave these', addPaths)
     .option('--options <file>', 'further job options, in JSON or YAML')
-    .option('--out <dir>', 'write to <dir>/<language>/<relative path> (default for one file: standard output)')
+    .option(
+      '--out <place>',
+      'a folder, or a pattern such as docs/{lang}/{path} (default for one file: standard output)',
+    )
+    .addOption(
+      new Option('--check', 'fail if an output is missing, stale or orphaned, and change nothing').conflicts([
+        'force',
+        'keepEdits',
+      ]),
+    )
+    .option('--prune', 'remove unedited outputs whose source is gone')
+    .option('--copy', 'copy the files that are not translated, such as images')
+    .option('--force', 'overwrite files that a person edited or wrote')
+    .addOption(
+      new Option('--keep-edits', 'take the files that a person edited or wrote as up to date').conflicts('force'),
+    )
     .option('--dry-run', 'show what would be sent and its price, and send nothing')
-    .option('--concurrency <files>', 'files in progress at once', wholeNumber(1, 256), 16)
+    .option(
+      '--concurrency <files>',
+      `files in progress at once (default: ${AT_ONCE.files}, of which ${AT_ONCE.largeFiles} large)`,
+      wholeNumber(1, 256),
+    )
     .addOption(urlOption())
     .action(translate);
 }
@@ -46,42 +67,43 @@ function addPaths(list: string, earlier: string[] = []): string[] {
 
 async function translate(inputs: string[], flags: TranslateFlags): Promise<void> {
   const { out, dryRun, concurrency } = flags;
-  if (out === '') throw new UsageError('--out is empty. Name a folder.');
   const options = await resolveOptions(flags);
-  const found = await findDocuments(inputs, { format: options.format, out });
-  const { documents } = found;
+  const send = (orders: Order[], output: Output): Promise<Outcome> =>
+    withGateway(flags, async (client, signal) => {
+      const batch = { client, orders, options, output, concurrency, signal };
+      const outcome = await (dryRun ? estimate(batch) : translateDocuments(batch, out));
+      // Thrown here, a refused key is put in the command's words.
+      if (outcome.stoppedBy instanceof ApiError && outcome.stoppedBy.code === 'unauthorized') throw outcome.stoppedBy;
+      return outcome;
+    });
+  const { failures, stoppedBy, isOutOfDate } = await (out === undefined
+    ? withoutFolder(inputs, options, flags, send)
+    : keepInStep(inputs, options, { ...flags, out }, send));
+  fail(failures);
+  if (isOutOfDate) process.exitCode = 1;
+  if (stoppedBy) throw stoppedBy;
+}
+
+async function withoutFolder(
+  inputs: string[],
+  { format, to }: RunOptions,
+  { check, prune, copy, force, keepEdits, dryRun }: FolderFlags,
+  send: (orders: Order[], output: Output) => Promise<Outcome>,
+): Promise<Outcome> {
+  if (check || prune || copy || force || keepEdits) {
+    throw new UsageError('--check, --prune, --copy, --force and --keep-edits need --out.');
+  }
+  const found = await findDocuments(inputs, { format });
   tellSkipped(found);
-  if (documents.length === 0) {
-    if (found.failures.length > 0) return fail(found.failures);
-    throw new UsageError(
-      `No documents were found in a format that can be read (${FORMAT_IDS.join(', ')}). For other extensions, name the files and give --format.`,
-    );
+  if (found.documents.length === 0) return nothingFound(found);
+  if (!dryRun && !(found.isSingle && to.length === 1)) {
+    throw new UsageError('Several files or languages need --out DIR. Each goes to DIR/<language>/<relative path>.');
   }
-
-  const output = dryRun ? undefined : await prepareOutput(found, options.to, out);
-  await withGateway(flags, async (client, signal) => {
-    const batch = { client, documents, options, concurrency, signal };
-    const { failures, stoppedBy } = await (output ? translateDocuments(batch, output, out) : estimate(batch));
-    fail([...found.failures, ...failures]);
-    if (stoppedBy) throw stoppedBy;
-  });
-}
-
-function tellSkipped({ notDocuments, forMachines, hidden, outsideLinks }: Found): void {
-  if (notDocuments.length > 0) {
-    const why = notDocuments.length === 1 ? 'is not a document' : 'are not documents';
-    tell(`Skipped ${counted(notDocuments.length, 'file')} that ${why} in a known format: ${listed(notDocuments)}.`);
-  }
-  if (forMachines.length > 0) {
-    tell(`Skipped ${counted(forMachines.length, 'file')} that programs read: ${listed(forMachines)}.`);
-  }
-  if (hidden > 0) tell(`Skipped ${counted(hidden, 'hidden or node_modules path')}.`);
-  for (const path of outsideLinks) tell(`${path}: skipped, as it links to outside the input. Name it to translate it.`);
-}
-
-function listed(paths: string[]): string {
-  const more = paths.length - MAX_LISTED_PATHS;
-  return paths.slice(0, MAX_LISTED_PATHS).join(', ') + (more > 0 ? ` and ${more.toLocaleString('en')} more` : '');
+  const outcome = await send(
+    found.documents.map((document) => ({ document, to })),
+    standardOutput,
+  );
+  return { ...outcome, failures: [...found.failures, ...outcome.failures] };
 }
 
 function fail(failures: Failure[]): void {

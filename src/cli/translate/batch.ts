@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { addAbortSignal } from 'node:stream';
@@ -19,6 +20,8 @@ import { ProgressBar } from '../progress-bar.js';
 import { counted, tell } from '../terminal.js';
 import { STANDARD_INPUT, type Document, type Failure } from './find-documents.js';
 import type { RunOptions } from './job-options.js';
+import type { Output } from './output.js';
+import { Pool } from './pool.js';
 
 /** Refusals that are about one document. Any other is about the key or the options, and would meet every file. */
 const DOCUMENT_FAULTS: ApiError['code'][] = [
@@ -36,14 +39,26 @@ const DOCUMENT_FAULTS: ApiError['code'][] = [
   'wrong_job_status',
   'internal_error',
 ];
+/** Refusals of a sound file that is not for this run. A damaged file is a failure, since someone must mend it. */
+const NOT_FOR_THIS_RUN: ApiError['code'][] = ['unsupported_format', 'format_required', 'wrong_target_language'];
 const RUN_FAULTS_OF_A_JOB = ['provider_unauthorized', 'provider_quota_exceeded'];
 const PROBE_MS = 3000;
+/** Small files share a provider's requests when many wait. Large ones fill their own, and take room at the gateway. */
+export const AT_ONCE = { files: 64, largeFiles: 16 };
+const LARGE_BYTES = 64 * 1024;
+
+/** A document, and the languages that it is wanted in. */
+export interface Order {
+  document: Document;
+  to: string[];
+}
 
 export interface Batch {
   client: TranspliceClient;
-  documents: Document[];
+  orders: Order[];
   options: RunOptions;
-  concurrency: number;
+  output: Output;
+  concurrency?: number;
   signal: AbortSignal;
 }
 
@@ -51,50 +66,67 @@ export interface Task {
   document: Document;
   submission: DocumentRequest;
   signal: AbortSignal;
-  onProgress: (job: Job) => void;
+  onProgress?: (job: Job) => void;
 }
 
 export interface Outcome {
   failures: Failure[];
   /** What ended the run early: Ctrl-C, or a fault that every file would meet. */
   stoppedBy?: Error;
+  /** Whether `--check` found something. */
+  isOutOfDate?: boolean;
 }
 
 /** Does the work for each document, a few at a time, and goes on past one that fails. */
 export async function runBatch(batch: Batch, work: (task: Task) => Promise<void>): Promise<Outcome> {
-  const { documents, options, concurrency } = batch;
+  const { orders, options, output, concurrency } = batch;
   const fault = new AbortController();
   const signal = AbortSignal.any([batch.signal, fault.signal]);
   setMaxListeners(0, signal);
-  const progress = new BatchProgress(documents.length);
-  // Files in folders whose content belies their name.
-  const passedOver: Failure[] = [];
+  const progress = new BatchProgress(orders.length);
+  const largeFiles = new Pool(concurrency ?? AT_ONCE.largeFiles);
 
-  async function attempt(document: Document): Promise<Failure[]> {
+  async function attempt(order: Order): Promise<Failure[]> {
     if (signal.aborted) return [];
-    const { path, isNamed } = document;
+    const { document, to } = order;
+    const { path } = document;
     try {
       const bytes = await (path === STANDARD_INPUT ? buffer(addAbortSignal(signal, process.stdin)) : openFile(path));
       const filename = path === STANDARD_INPUT ? options.filename : basename(path);
-      const submission = { ...options, filename, document: bytes };
-      await work({ document, submission, signal, onProgress: (job) => progress.advance(document, job) });
+      const submission = { ...options, to, filename, document: bytes };
+      // Progress costs a call a second for each job, so it is asked for only where it is seen.
+      const onProgress = progress.isDrawn ? (job: Job) => progress.advance(document, job) : undefined;
+      await work({ document, submission, signal, onProgress });
     } catch (error) {
-      if (!isNamed && error instanceof ApiError && error.code === 'unsupported_format') {
-        passedOver.push({ path, reason: error.message });
-        return [];
+      if (!document.isNamed && error instanceof ApiError && NOT_FOR_THIS_RUN.includes(error.code)) {
+        // A bilingual file is for one language, which may be among these.
+        if (to.length > 1 && error.code === 'wrong_target_language') {
+          return (await pMap(to, (language) => attempt({ document, to: [language] }), { concurrency: 1 })).flat();
+        }
+        if ((await output.passOver?.(order)) ?? true) {
+          tell(`${path}: skipped: ${error.message}`);
+          return [];
+        }
       }
       if (!signal.aborted && (await wouldMeetEveryFile(error, batch.client))) fault.abort(error);
       if (!signal.aborted) return [{ path, reason: describe(error) }];
-    } finally {
-      progress.finish(document);
     }
     return [];
   }
 
-  const failures = (await pMap(documents, attempt, { concurrency })).flat();
+  async function attemptInTurn(order: Order): Promise<Failure[]> {
+    const { document } = order;
+    const stats = await stat(document.path).catch(() => undefined);
+    const isLarge = (stats?.size ?? 0) > LARGE_BYTES;
+    if (isLarge) await largeFiles.take(1);
+    const failures = await attempt(order).catch((error) => [{ path: document.path, reason: reasonOf(error) }]);
+    if (isLarge) largeFiles.giveBack(1);
+    progress.finish(document);
+    return failures;
+  }
+
+  const failures = (await pMap(orders, attemptInTurn, { concurrency: concurrency ?? AT_ONCE.files })).flat();
   progress.close();
-  if (passedOver.length === documents.length) return { failures: passedOver };
-  for (const { path, reason } of passedOver) tell(`${path}: skipped: ${reason}`);
   return { failures, stoppedBy: signal.reason as Error | undefined };
 }
 

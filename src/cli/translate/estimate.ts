@@ -12,23 +12,23 @@ export async function estimate(batch: Batch): Promise<Outcome> {
   const outcome = await runBatch(batch, async ({ document, submission, signal }) => {
     const plan = await batch.client.jobs.plan(submission, { signal });
     tellWarnings(document, plan.warnings);
-    plans.set(document, batch.documents.length === 1 ? plan : { ...plan, parts: [], fields: undefined });
+    plans.set(document, batch.orders.length === 1 ? plan : { ...plan, parts: [], fields: undefined });
     printFields(document, plan);
   });
   if (outcome.stoppedBy || plans.size === 0) return outcome;
 
   const [first] = plans.values();
-  if (batch.documents.length === 1) {
+  if (batch.orders.length === 1) {
     const rows = first!.parts.map(({ to, segments, characters }, index) => [index + 1, segments, characters, to]);
     printTable(['Part', 'Segments', 'Characters', 'Language'], rows);
   } else {
-    const rows = batch.documents.flatMap((document) => {
+    const rows = batch.orders.flatMap(({ document }) => {
       const usage = plans.get(document)?.usage;
       return usage ? [[usage.requests, usage.sentCharacters, usage.memoryCharacters, document.path]] : [];
     });
     printTable(['Parts', 'Characters', 'From memory', 'File'], rows);
   }
-  printTotals([...plans.values()], first!);
+  printTotals([...plans.values()], batch.options.maxCharacters);
   return outcome;
 }
 
@@ -39,7 +39,11 @@ function printFields({ path }: Document, { fields = [] }: Plan): void {
   print('');
 }
 
-function printTotals(plans: Plan[], { providers, to, price }: Plan): void {
+function printTotals(plans: Plan[], maxCharacters = Infinity): void {
+  // Files may lack different languages.
+  const providers = Object.fromEntries(plans.flatMap((plan) => Object.entries(plan.providers)));
+  const to = [...new Set(plans.flatMap((plan) => plan.to))];
+  const isPriced = plans.every(({ price }) => price !== null);
   const sum = (figure: (plan: Plan) => number): number => plans.reduce((total, plan) => total + figure(plan), 0);
   const total = (name: keyof Plan['usage']): string => sum(({ usage }) => usage[name]).toLocaleString('en');
   const cost = sum((plan) => plan.price ?? 0).toLocaleString('en', {
@@ -53,10 +57,11 @@ function printTotals(plans: Plan[], { providers, to, price }: Plan): void {
   print(`  Source characters       ${total('sourceCharacters')}`);
   print(`  Characters to send      ${total('sentCharacters')}`);
   print(`  Characters from memory  ${total('memoryCharacters')}`);
-  print(
-    `  Price                   ${price === null ? 'unknown: set pricePerMillionCharacters for each provider' : cost}`,
-  );
+  print(`  Price                   ${!isPriced ? 'unknown: set pricePerMillionCharacters for each provider' : cost}`);
   if (plans.length > 1) print('Text that several files share is counted for each, so the run may send less.');
+  if (plans.length > 1 && sum(({ usage }) => usage.sentCharacters) > maxCharacters) {
+    print(`That is more than the ${counted(maxCharacters, 'character')} that "maxCharacters" allows the run.`);
+  }
 }
 
 /** Figures to the right; the last column is text, and as long as it is. */

@@ -2,16 +2,20 @@ import { readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import type { Format } from '../../client/index.js';
 import { chooseFormat } from '../../formats/identify/choose-format.js';
-import { extensionOf, isForMachines, isProseName } from '../../formats/identify/file-names.js';
+import { extensionOf, isProseName } from '../../formats/identify/file-names.js';
 import { reasonOf, UsageError } from '../errors.js';
 import { isWithin, realLocation } from '../files.js';
+import type { Layout } from './folder/layout.js';
+import { MANIFEST_NAME } from './folder/manifest.js';
 
 export const STANDARD_INPUT = '-';
+/** The hidden names that a site needs. Others, such as `.env`, must not be published. */
+const DEPLOYED = ['.well-known', '.htaccess', '.nojekyll', '.pages', '.nav.yml'];
 
 export interface Document {
   /** As the user would write it. */
   path: string;
-  /** Its place under `OUT/<language>`. */
+  /** From `base` on: the `{path}` of `--out`. */
   relativePath: string;
   realPath: string;
   /** Whether the user named this very file, rather than a folder that holds it. */
@@ -27,10 +31,14 @@ export interface Found {
   documents: Document[];
   /** Whether the input was one file, and not several or a folder. */
   isSingle: boolean;
-  /** The paths in folders that no format reads. */
-  notDocuments: string[];
-  /** The paths in folders of files that programs read, such as `robots.txt`. */
-  forMachines: string[];
+  /** The files in folders that no format reads, or that programs read, such as `robots.txt`. */
+  others: (Document & { isCopyable: boolean })[];
+  /** What was named and is there. */
+  roots: Root[];
+  /** The deepest folder that holds every input. */
+  base: string;
+  /** The folders in the inputs that hold a manifest. */
+  manifestFolders: string[];
   /** Hidden files and folders, and `node_modules`. */
   hidden: number;
   /** Links that lead out of what was named. Their targets were not chosen to be sent anywhere. */
@@ -40,17 +48,23 @@ export interface Found {
 
 interface Root {
   path: string;
+  absolutePath: string;
   realPath: string;
   isFolder: boolean;
 }
 
 /** The documents among the files and folders that were named, in a stable order. */
-export async function findDocuments(inputs: string[], options: { format?: Format; out?: string }): Promise<Found> {
+export async function findDocuments(
+  inputs: string[],
+  options: { format?: Format; out?: Layout; copy?: boolean },
+): Promise<Found> {
   const found: Found = {
     documents: [],
     isSingle: false,
-    notDocuments: [],
-    forMachines: [],
+    others: [],
+    roots: [],
+    base: '',
+    manifestFolders: [],
     hidden: 0,
     outsideLinks: [],
     failures: [],
@@ -67,33 +81,42 @@ export async function findDocuments(inputs: string[], options: { format?: Format
     };
   }
 
-  const roots: Root[] = [];
+  const { roots } = found;
   for (const path of inputs) {
     try {
-      roots.push({ path, isFolder: (await stat(path)).isDirectory(), realPath: await realLocation(path) });
+      const isFolder = (await stat(path)).isDirectory();
+      roots.push({ path, isFolder, absolutePath: resolve(path), realPath: await realLocation(path) });
     } catch (error) {
       fail(path, error);
     }
   }
   found.isSingle = inputs.length === 1 && roots[0]?.isFolder === false;
-  const out = options.out === undefined ? undefined : await realLocation(options.out);
-  const base = commonFolder(roots.map(({ path, isFolder }) => (isFolder ? resolve(path) : dirname(resolve(path)))));
+  // A pattern's folder may hold sources too, so its outputs are told apart later.
+  const out = options.out && !options.out.isPattern ? await realLocation(options.out.folder) : undefined;
+  found.base = commonFolder(
+    roots.map(({ absolutePath, isFolder }) => (isFolder ? absolutePath : dirname(absolutePath))),
+  );
   const seen = new Set<string>();
 
-  function add(file: Omit<Document, 'relativePath'>, isDocument: boolean): void {
-    const relativePath = relative(base, file.path);
+  function add(file: Omit<Document, 'relativePath'>, isDocument: boolean, isCopyable = true): void {
+    const relativePath = relative(found.base, file.path);
     if (seen.has(relativePath)) return;
     seen.add(relativePath);
     if (isDocument) found.documents.push({ ...file, relativePath });
-    else (isForMachines(basename(file.path)) ? found.forMachines : found.notDocuments).push(file.path);
+    else found.others.push({ ...file, relativePath, isCopyable });
   }
 
   /** `trail` holds the real paths of the folders on the way here, the last being this one. */
-  async function walk(folder: string, trail: string[]): Promise<void> {
+  async function walk(folder: string, trail: string[], isHidden = false): Promise<void> {
     const entries = await readdir(folder, { withFileTypes: true }).catch((error) => (fail(folder, error), []));
     for (const entry of entries.sort((one, other) => (one.name < other.name ? -1 : 1))) {
       const path = join(folder, entry.name);
-      if (entry.name.startsWith('.') || entry.name === 'node_modules') {
+      if (entry.name === MANIFEST_NAME) {
+        if (entry.isFile()) found.manifestFolders.push(folder);
+        continue;
+      }
+      const isDeployed = options.copy === true && DEPLOYED.includes(entry.name);
+      if ((entry.name.startsWith('.') && !isDeployed) || entry.name === 'node_modules') {
         found.hidden++;
         continue;
       }
@@ -101,15 +124,20 @@ export async function findDocuments(inputs: string[], options: { format?: Format
       const realPath = isLink ? await realLocation(path) : join(trail.at(-1)!, entry.name);
       // A dangling link counts as a file, and fails as one if its name is a document's.
       const kind = isLink ? await stat(path).catch(() => undefined) : entry;
-      const isDocument = (kind === undefined || kind.isFile()) && isDocumentName(entry.name);
+      const isFile = kind === undefined || kind.isFile();
+      const isDocument = isFile && !isHidden && !isDeployed && isDocumentName(entry.name);
       const isEarlierOutput = out !== undefined && isWithin(realPath, out) && !isWithin(trail[0]!, out);
       if (isEarlierOutput || trail.includes(realPath)) continue;
-      if (isLink && (isDocument || kind?.isDirectory()) && !roots.some((root) => isWithin(realPath, root.realPath))) {
+      if (
+        isLink &&
+        (isDocument || options.copy || kind?.isDirectory()) &&
+        !roots.some((root) => isWithin(realPath, root.realPath))
+      ) {
         found.outsideLinks.push(path);
       } else if (kind?.isDirectory()) {
-        await walk(path, [...trail, realPath]);
+        await walk(path, [...trail, realPath], isHidden || isDeployed);
       } else {
-        add({ path, realPath, isNamed: false }, isDocument);
+        add({ path, realPath, isNamed: false }, isDocument, isFile);
       }
     }
   }
