@@ -12,7 +12,7 @@ const forTest = endedBy(afterEach);
 
 async function setUp(settings = {}) {
   const engine = await forTest(startEngine());
-  const config = { providers: { main: engine.provider() }, ...settings };
+  const config = { providers: { main: engine.provider({ shareRequests: false }) }, ...settings };
   const workspace = await forTest(
     createWorkspace({ 'a.txt': 'First', 'b.txt': 'Second', 'config.json': JSON.stringify(config) }),
   );

@@ -144,7 +144,7 @@ describe('resume', () => {
     const to = ['es', 'de', 'fr', 'it', 'nl', 'pl', 'pt', 'ru', 'uk', 'sv', 'tr', 'cs'];
     const { id } = await gateway.submit({ text, format: 'html', to });
     const key = `transplice:tenant:default:job:v2:${id}`;
-    while (!(await gateway.redis.client.exists(`${key}:output`)));
+    while (!(await gateway.redis.client.hkeys(`${key}:blobs`)).some((chunk) => chunk.startsWith('result-')));
     await gateway.call('POST', `/v1/jobs/${id}/cancel`);
     await gateway.call('POST', `/v1/jobs/${id}/retry`);
     const result = await gateway.call('GET', `/v1/jobs/${id}/result?to=es&wait=100`);
