@@ -9,6 +9,7 @@ import { CHARACTERS, type RunStyles } from './run-style.js';
 
 /** What proofing and page layout have left behind, and Word works out again. */
 const LEFTOVERS = wordSet('w:proofErr w:lastRenderedPageBreak');
+const PROPERTIES = wordSet('w:pPr w:rPr w:smartTagPr w:customXmlPr w:fldData');
 const HOLD_RUNS = wordSet('w:hyperlink w:ins w:moveTo w:smartTag w:customXml w:fldSimple w:dir w:bdo');
 export const DELETED = wordSet('w:del w:moveFrom');
 const STANDINGS: Record<string, Standing> = {
@@ -26,7 +27,7 @@ const STANDINGS: Record<string, Standing> = {
 const PRONUNCIATION = /^[\u3040-\u30FF\u3100-\u312F\u02C7-\u02D9\s]*$/;
 
 export function contentOf({ children }: XmlElement): XmlElement[] {
-  return children.filter(({ name }) => !(name.startsWith('w:') && name.endsWith('Pr')));
+  return children.filter(({ name }) => !PROPERTIES.has(name));
 }
 
 /** Reads the content of one paragraph. */
@@ -41,7 +42,6 @@ export class InlineReader {
 
   read(holder: XmlElement): void {
     const fields = new Fields(this.inlines);
-    this.taken.add(holder);
     for (const element of contentOf(holder)) {
       if (element.name === 'w:r') this.readRun(element, fields);
       else if (!LEFTOVERS.has(element.name)) this.readBetweenRuns(element);
@@ -70,16 +70,15 @@ export class InlineReader {
     const closing = copyOf({ start: content.at(-1)!.end, end: element.end });
     const pair = element.name === 'w:hyperlink' ? 'label' : element.name === 'w:fldSimple' ? 'reference' : 'inline';
     this.inlines.push({ kind: 'open', pair, write: run ? (output) => headOf(run)(output) + opening(output) : opening });
-    this.read(holder);
+    this.takeIn(holder);
     this.inlines.push({ kind: 'close', write: run ? (output) => closing(output) + tailOf(run) : closing });
   }
 
   private readRun(run: XmlElement, fields: Fields): void {
-    const content = contentOf(run);
     const font = run.child('w:rPr')?.child('w:rFonts')?.attribute('w:ascii');
-    for (const element of content) {
+    for (const element of run.children) {
       const { name } = element;
-      if (LEFTOVERS.has(name)) continue;
+      if (name === 'w:rPr' || LEFTOVERS.has(name)) continue;
       const write: Write = (output) => headOf(run)(output) + output.copy(element.start, element.end) + tailOf(run);
       const base = name === 'w:ruby' && element.child('w:rubyBase');
       if (font && name === 'w:t' && SYMBOL_FONT.test(font)) {
@@ -105,7 +104,12 @@ export class InlineReader {
     const guide = ruby.child('w:rt');
     if (guide?.descendants('w:t').some(({ text }) => !PRONUNCIATION.test(text))) return this.readPair(ruby, base, run);
     if (guide) this.taken.add(guide);
-    this.read(base);
+    this.takeIn(base);
+  }
+
+  private takeIn(holder: XmlElement): void {
+    this.taken.add(holder);
+    this.read(holder);
   }
 }
 

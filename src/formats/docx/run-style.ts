@@ -25,35 +25,43 @@ export interface RunSettings {
   statesLanguage: boolean;
 }
 
-/** How a run's properties look, and so which runs merge. */
-type Look = Pick<Style, 'key' | 'showsOnSpace'>;
+/** What the runs with the same properties have in common. */
+interface Look extends Pick<Style, 'key' | 'showsOnSpace'> {
+  wasComplex: boolean;
+  /** The properties as they are written, by direction and target. */
+  written: Map<string, string>;
+}
 
 /** Makes the styles of one file's runs. Most share their properties, which are weighed once. */
 export class RunStyles {
   private readonly looks = new Map<string, Look>();
+  private readonly complexLooks = new Map<string, Look>();
 
   constructor(private readonly settings: RunSettings) {}
 
   of(run: XmlElement, text: string): Style {
     const properties = run.child('w:rPr');
-    const wasComplex = COMPLEX_LETTER.test(text) || isOn(properties?.child('w:rtl')) || isOn(properties?.child('w:cs'));
-    const known = `${Number(wasComplex)}${properties?.markup ?? ''}`;
-    let look = this.looks.get(known);
-    if (!look) this.looks.set(known, (look = lookOf(properties, wasComplex)));
-    return new RunStyle(look, run, wasComplex, this.settings);
+    const hasComplexText = COMPLEX_LETTER.test(text);
+    const looks = hasComplexText ? this.complexLooks : this.looks;
+    const known = properties?.markup ?? run.prefix;
+    let look = looks.get(known);
+    if (!look) looks.set(known, (look = lookOf(properties, hasComplexText)));
+    return new RunStyle(look, run, this.settings);
   }
 }
 
-function lookOf(properties: XmlElement | undefined, isComplexText: boolean): Look {
+function lookOf(properties: XmlElement | undefined, hasComplexText: boolean): Look {
+  const wasComplex = hasComplexText || isOn(properties?.child('w:rtl')) || isOn(properties?.child('w:cs'));
   const seen = properties?.children.filter(({ name }) => !UNSEEN.has(name)) ?? [];
   const twinned = TWINNED.map((name) => {
-    const property = (isComplexText ? properties?.child(`w:${name}Cs`) : undefined) ?? properties?.child(`w:${name}`);
+    const property = (wasComplex ? properties?.child(`w:${name}Cs`) : undefined) ?? properties?.child(`w:${name}`);
     return property && (name === 'sz' ? property.attribute('w:val') : isOn(property));
   });
   const others = seen.map(({ name, markup }) =>
     name === 'w:rFonts' ? markup.replace(FONT_HINT, '').replace(/^<[^=]*$/, '') : markup,
   );
-  return { key: twinned.join() + others.join(''), showsOnSpace: seen.some(({ name }) => SHOWN_ON_SPACE.has(name)) };
+  const showsOnSpace = seen.some(({ name }) => SHOWN_ON_SPACE.has(name));
+  return { key: twinned.join() + others.join(''), showsOnSpace, wasComplex, written: new Map() };
 }
 
 class RunStyle implements Style {
@@ -61,9 +69,8 @@ class RunStyle implements Style {
   readonly showsOnSpace: boolean | undefined;
 
   constructor(
-    look: Look,
+    private readonly look: Look,
     private readonly run: XmlElement,
-    private readonly wasComplex: boolean,
     private readonly settings: RunSettings,
   ) {
     this.key = look.key;
@@ -81,18 +88,27 @@ class RunStyle implements Style {
 
   private writeRun(text: string, rightToLeft: boolean, output: Output): string {
     const { prefix, startTag } = this.run;
-    const properties = this.run.child('w:rPr');
-    const edits = this.editsFor(properties, rightToLeft, output.target);
     const content = text.split(/([\u2011\xAD])/).map((piece, index) => {
       if (index % 2 === 1) return `<${prefix}${piece === '\xAD' ? 'softHyphen' : 'noBreakHyphen'}/>`;
       return piece && `<${prefix}t xml:space="preserve">${escapeXml(piece)}</${prefix}t>`;
     });
-    return `${startTag}${writeProperties('rPr', prefix, properties, edits, output)}${content.join('')}</${prefix}r>`;
+    return `${startTag}${this.properties(rightToLeft, output)}${content.join('')}</${prefix}r>`;
+  }
+
+  private properties(rightToLeft: boolean, output: Output): string {
+    const key = rightToLeft ? `rtl ${output.target}` : output.target;
+    let written = this.look.written.get(key);
+    if (written === undefined) {
+      const properties = this.run.child('w:rPr');
+      const edits = this.editsFor(properties, rightToLeft, output.target);
+      this.look.written.set(key, (written = writeProperties('rPr', this.run.prefix, properties, edits, output)));
+    }
+    return written;
   }
 
   private editsFor(properties: XmlElement | undefined, rightToLeft: boolean, target: string): PropertyEdits {
     const complex = isComplex(target);
-    const edits = complex === this.wasComplex ? {} : carryTwins(properties, complex);
+    const edits = complex === this.look.wasComplex ? {} : carryTwins(properties, complex);
     if (!this.settings.followsTarget) return edits;
     if (rightToLeft) edits.rtl = '';
     else Object.assign(edits, switched(properties, 'rtl', false), !complex && switched(properties, 'cs', false));

@@ -17,13 +17,15 @@ const ROLES = new Map([
   ['w:tc', 'cell'],
 ]);
 /** Text that is kept in an attribute. */
-const ATTRIBUTES = new Map<string, [attribute: string, role: string]>([
-  ['w:hyperlink', ['w:tooltip', 'tooltip']],
-  ['w:listItem', ['w:displayText', 'option']],
-  ['w:listEntry', ['w:val', 'option']],
-  ['w:tblCaption', ['w:val', 'alt']],
-  ['w:tblDescription', ['w:val', 'alt']],
-  ['v:textpath', ['string', 'label']],
+const ATTRIBUTES = new Map([
+  ['w:hyperlink', { attribute: 'w:tooltip', role: 'tooltip' }],
+  ['w:listItem', { attribute: 'w:displayText', role: 'option' }],
+  ['w:listEntry', { attribute: 'w:val', role: 'option' }],
+  ['v:textpath', { attribute: 'string', role: 'label' }],
+  ...['w:tblCaption', 'w:tblDescription'].map((name) => [name, { attribute: 'w:val', role: 'alt' }] as const),
+  ...['shape', 'group', 'image', 'rect', 'roundrect', 'oval', 'line'].map(
+    (name) => [`v:${name}`, { attribute: 'alt', role: 'alt' }] as const,
+  ),
 ]);
 
 export interface StoryContext {
@@ -52,19 +54,34 @@ export function readStory(reading: PartReading, root: XmlElement, { sheet, runSt
 
   readDrawing(reading, root, {}, (element, about) => {
     const { name } = element;
+    switch (name) {
+      case 'w:t':
+        return false;
+      case 'w:rPr': {
+        const language = element.child('w:lang');
+        if (language) followLanguage(reading, language);
+        return false;
+      }
+      case 'w:r':
+        followInKeptRun(reading, element);
+        return undefined;
+      case 'w:p':
+        followInParagraph(reading, element);
+        readRuns(element, about);
+        return undefined;
+      case 'w:tbl':
+      case 'w:sectPr':
+        followInColumns(reading, element);
+        break;
+      case 'w:sdt':
+        bindings.add(element);
+    }
     // A tracked change of formatting holds the properties as they were.
     if (DELETED.has(name) || name.endsWith('PrChange') || isLeftField(element)) return false;
-    if (name === 'w:p') followInParagraph(reading, element);
-    else if (name === 'w:r') followInKeptRun(reading, element);
-    else if (name === 'w:lang') followLanguage(reading, element);
-    else if (name === 'w:tbl' || name === 'w:sectPr') followInColumns(reading, element);
-    else if (name === 'w:sdt') bindings.add(element);
-    else if (name.startsWith('v:')) reading.addAttribute(element, 'alt', { role: 'alt' });
-
-    const [attribute, attributeRole] = ATTRIBUTES.get(name) ?? [];
-    if (attribute) reading.addAttribute(element, attribute, { role: attributeRole });
+    const text = ATTRIBUTES.get(name);
+    if (text) reading.addAttribute(element, text.attribute, { role: text.role });
     // Runs that no sentence has taken in, such as those of a bound control, are read by themselves.
-    if (name === 'w:p' || (!taken.has(element) && element.child('w:r'))) readRuns(element, about);
+    if (element.child('w:r') && !taken.has(element)) readRuns(element, about);
     const role = ROLES.get(name);
     return role ? { role } : undefined;
   });

@@ -48,7 +48,8 @@ const WORD_END = /[\p{Ll}\p{Lu}]+$/u;
 /** Joins runs that look the same, so that the engine gets whole words and no needless marks. */
 export function mergeRuns(inlines: readonly Inline[]): Inline[] {
   const merged = joinNeighbours(inlines);
-  if (merged.length < 3) return merged;
+  if (!merged.some((inline) => inline.kind === 'anchor' || (inline.kind === 'text' && inline.text === ' ')))
+    return merged;
   return joinNeighbours(freeWords(merged).map(restyleSpace));
 }
 

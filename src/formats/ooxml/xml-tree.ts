@@ -1,9 +1,7 @@
 import { decodeXML } from 'entities/decode';
-import { GatewayError } from '../../core/errors.js';
 import { checkTreeDepth, checkTreeSize } from '../kit/limits.js';
 import { escaping } from '../kit/syntax.js';
-import type { StartTag } from '../kit/tags.js';
-import { scanXml } from '../xml/scan-xml.js';
+import { XmlParser } from '../xml/scan-xml.js';
 import { USUAL_PREFIXES } from './namespaces.js';
 
 const NO_CHILDREN: readonly XmlElement[] = [];
@@ -70,7 +68,8 @@ export class XmlElement {
   }
 
   child(name: string): XmlElement | undefined {
-    return this.children.find((child) => child.name === name);
+    for (const child of this.children) if (child.name === name) return child;
+    return undefined;
   }
 
   descendants(name: string, found: XmlElement[] = []): XmlElement[] {
@@ -117,34 +116,33 @@ export function parseXml(source: string, { take, held = { elements: 0 } }: TreeO
   const top: Scope = { prefixes: new Map(), names: new Map() };
   const open: { element: XmlElement; scope: Scope; firstChild: number; heldBefore: number }[] = [];
   const finished: XmlElement[] = [];
-  scanXml(source, {
-    enter(tag) {
-      const scope = scopeWithin(tag, open.at(-1)?.scope ?? top);
-      const element = new XmlElement(source, usualName(tag.name, scope), tag.start, tag.end);
-      checkTreeDepth(open.push({ element, scope, firstChild: finished.length, heldBefore: held.elements }));
-      checkTreeSize(++held.elements);
-    },
-    leave(start, end) {
-      const { element, firstChild, heldBefore } = open.pop()!;
-      element.contentEnd = start;
-      element.end = end;
-      if (finished.length > firstChild) element.children = finished.splice(firstChild);
-      if (open.length > 0 && take?.(element)) held.elements = heldBefore;
-      else finished.push(element);
-    },
-    text() {},
-    cdata() {},
-    markup(start) {
-      if (source.startsWith('<!DOCTYPE', start)) throw new GatewayError('malformed_document', 'Office allows no DTD.');
-    },
+  const parser = new XmlParser(source);
+  // A tag has only one "<", and the parser has just passed its end.
+  const tagStart = (): number => source.lastIndexOf('<', parser.position - 1);
+  parser.on('opentag', ({ name, attributes }) => {
+    const scope = scopeWithin(attributes, open.at(-1)?.scope ?? top);
+    const element = new XmlElement(source, usualName(name, scope), tagStart(), parser.position);
+    checkTreeDepth(open.push({ element, scope, firstChild: finished.length, heldBefore: held.elements }));
+    checkTreeSize(++held.elements);
   });
+  parser.on('closetag', ({ isSelfClosing }) => {
+    const { element, firstChild, heldBefore } = open.pop()!;
+    if (!isSelfClosing) element.contentEnd = tagStart();
+    element.end = parser.position;
+    if (finished.length > firstChild) element.children = finished.splice(firstChild);
+    if (open.length > 0 && take?.(element)) held.elements = heldBefore;
+    else finished.push(element);
+  });
+  parser.on('doctype', () => parser.fail('Office allows no DTD'));
+  parser.write(source).close();
   return finished[0]!;
 }
 
-function scopeWithin({ attributes }: StartTag, outer: Scope): Scope {
+function scopeWithin(attributes: Record<string, string>, outer: Scope): Scope {
   let prefixes: Map<string, string | undefined> | undefined;
-  for (const { name, value } of attributes) {
-    if (name.startsWith('xmlns')) (prefixes ??= new Map()).set(name.slice('xmlns:'.length), USUAL_PREFIXES.get(value));
+  for (const name in attributes) {
+    if (!name.startsWith('xmlns')) continue;
+    (prefixes ??= new Map()).set(name.slice('xmlns:'.length), USUAL_PREFIXES.get(attributes[name]!));
   }
   return prefixes ? { prefixes, names: new Map(), outer } : outer;
 }
@@ -157,7 +155,9 @@ function usualName(written: string, scope: Scope): string {
     let declaring: Scope | undefined = scope;
     while (declaring && !declaring.prefixes.has(prefix)) declaring = declaring.outer;
     const usual = declaring?.prefixes.get(prefix);
-    scope.names.set(written, (name = usual ? `${usual}:${written.slice(colon + 1)}` : written));
+    // V8 holds each property name once, and then compares it with a literal by its address, several times faster.
+    name = Object.keys({ [usual ? `${usual}:${written.slice(colon + 1)}` : written]: true })[0]!;
+    scope.names.set(written, name);
   }
   return name;
 }

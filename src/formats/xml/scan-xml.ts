@@ -27,7 +27,8 @@ const ANY_ENTITY = new Proxy<Record<string, string>>(
 );
 const ATTRIBUTE = /\s+([^\s=]+)\s*=\s*(["'])/y;
 
-class Parser extends SaxesParser<{ position: false; xmlns: false }> {
+/** It refuses a document that is not well formed, and names the place. */
+export class XmlParser extends SaxesParser<{ position: false; xmlns: false }> {
   constructor(private readonly source: string) {
     super({ position: false, xmlns: false });
     this.ENTITIES = ANY_ENTITY;
@@ -41,7 +42,7 @@ class Parser extends SaxesParser<{ position: false; xmlns: false }> {
 
 /** Takes the ends of markup from saxes, which checks that the document is well formed; text is the gaps between. */
 export function scanXml(source: string, listener: XmlListener): void {
-  const parser = new Parser(source);
+  const parser = new XmlParser(source);
   let position = /^<\?xml\s/.test(source) ? source.indexOf('?>') + 2 : 0;
   let depth = 0;
   /** Reports the text before the markup that ends at `end`, and gives the markup's start. */

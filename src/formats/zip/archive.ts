@@ -116,7 +116,7 @@ export class Archive {
     if (compressionMethod !== METHODS.stored && compressedSize > 0) {
       try {
         // An entry that understates its size is stopped at that size.
-        content = inflateRawSync(content, { maxOutputLength: uncompressedSize + 1 });
+        content = inflateRawSync(content, { maxOutputLength: uncompressedSize + 1, chunkSize: uncompressedSize + 64 });
       } catch (cause) {
         throw unreadable(cause);
       }

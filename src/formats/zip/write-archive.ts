@@ -1,4 +1,4 @@
-import { crc32, deflateRawSync } from 'node:zlib';
+import { constants, crc32, deflateRawSync } from 'node:zlib';
 import type { ByteRange } from '../../core/byte-source.js';
 import { CENTRAL_HEADER_BYTES, type Directory, LOCAL_HEADER_BYTES, type ZipEntry } from './directory.js';
 
@@ -20,7 +20,8 @@ export interface PackedEntry {
 
 /** It keeps the entry's name, time and attributes. Its sizes are known, so it needs no data descriptor. */
 export function packEntry({ name, header, record: oldRecord }: ZipEntry, content: Buffer): PackedEntry {
-  const data = deflateRawSync(content);
+  // The fastest level, which Office uses too.
+  const data = deflateRawSync(content, { level: constants.Z_BEST_SPEED });
   const fileName = Buffer.from(name);
   const local = Buffer.alloc(LOCAL_HEADER_BYTES);
   local.writeUInt32LE(SIGNATURES.local, 0);
