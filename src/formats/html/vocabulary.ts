@@ -16,6 +16,7 @@ const PRESERVES_SPACE = wordSet('pre listing textarea');
 
 const ASIDES = wordSet('audio canvas iframe map object rt rtc select svg textarea video');
 const LABELS = wordSet('a button label');
+const BOOK_MARKER = /\b(?:pagebreak|noteref)\b/;
 const SVG_INLINE = wordSet('tspan textpath flowspan a');
 
 const READABLE_ATTRIBUTES = wordSet(`alt title placeholder aria-label aria-description aria-placeholder
@@ -55,6 +56,8 @@ function layoutOf(name: string, tag: StartTag, namespace: Namespace): Layout {
   if (BLOCKS.has(name)) return 'block';
   if (name === 'br') return 'lineBreak';
   if (name === 'sup') return 'footnote';
+  // In a book, a page's number and a note's mark stand within a sentence without being words of it.
+  if (BOOK_MARKER.test(attributeOf(tag, 'epub:type') ?? attributeOf(tag, 'role') ?? '')) return 'aside';
   return LABELS.has(name) || name.includes('-') ? 'label' : 'inline';
 }
 

@@ -1,0 +1,11 @@
+import type { Format } from '../format.js';
+
+export const pptx: Format<'pptx'> = {
+  id: 'pptx',
+  name: 'PowerPoint',
+  extensions: ['.pptx'],
+  mediaTypes: ['application/vnd.openxmlformats-officedocument.presentationml.presentation'],
+  options: ['keepTerms', 'protectPlaceholders', 'updateLang'],
+  binary: true,
+  load: async () => (await import('./reader.js')).read,
+};
