@@ -20,6 +20,8 @@ const KEPT = [
   // Names in code: `user_id`, `MAX_SIZE`. An underscore beside a single letter may mark an access key.
   String.raw`\b(?:[a-z][a-z\d]{1,40}(?:_[a-z\d]{1,40}){0,9}_[a-z\d]{2,40}|[A-Z][A-Z\d]{1,40}(?:_[A-Z\d]{1,40}){1,9})\b`,
   String.raw`-(?<= -)(?:[A-HJ-Za-z]|[b-df-hj-np-tv-xz]{2,4})(?![\p{L}\d'’-])`,
+  // A line of a program's help, where a dash might else open a speech: `-a, --all` and `[-a]`.
+  String.raw`-(?<![^\s[]-)[A-Za-z](?=,? --[a-z]|\])`,
 ];
 
 const PLACEHOLDER = new RegExp(

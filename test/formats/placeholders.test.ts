@@ -56,6 +56,7 @@ test.each([
   ['%s has %.2f of {}', '<o1/> has <o2/> of <o3/>'],
   ['Only %dkm', 'Only <o1/>km'],
   ['Copy %1 to %2', 'Copy <x1/> to <x2/>'],
+  ['-a, --all shows everything, as [-l] does', '<x1/>, <x2/> shows everything, as [<x3/>] does'],
   ['Run rm -rf with "--force" for :name', 'Run rm <x1/> with "<x2/>" for <x3/>'],
   ['{{#if new}}Welcome{{/if}}', 'Welcome'],
   ['Hi {first}{last}', 'Hi <x1/>'],

@@ -131,3 +131,7 @@ test.each([
 ])('%s are refused, rather than read in part or slowly', (_, source) => {
   expect(() => readDocument(source, 'markdown', {})).toThrow(expect.objectContaining({ code: 'document_too_complex' }));
 });
+
+test("the old and new words of a critic's replacement are sent apart", () => {
+  expect(segmentsOf('It is {~~red~>blue~~} now.', 'markdown')).toEqual(['It is <x1/> now.', 'red', 'blue']);
+});

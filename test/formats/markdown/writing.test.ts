@@ -51,6 +51,15 @@ test('emphasis renders beside the punctuation of Japanese and Chinese, and when 
   expect(written.join()).not.toContain('<');
 });
 
+test.each([
+  ['See ![a *big* cat](u) now', 'SEE ![A *BIG* CAT](u) NOW'],
+  ['See ![a cat at https://a.example today](u) now', 'SEE ![A CAT AT https://a.example TODAY](u) NOW'],
+  ['*See ![a **big** cat](u)* now', '*SEE ![A **BIG** CAT](u)* NOW'],
+  ['It {~~was *so* red~>is~~} here{>>a *good* note<<}', 'IT {~~WAS *SO* RED~>IS~~} HERE{>>A *GOOD* NOTE<<}'],
+])('a text within a sentence is written once, whatever markup it holds: %s', (source, expected) => {
+  expect(translate(source, 'markdown')).toBe(expected);
+});
+
 test('a link whose text is its label keeps the label', () => {
   const definitions = '\n\n[the guide]: /a\n[`code`]: /b';
 

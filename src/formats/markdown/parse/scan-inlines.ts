@@ -20,6 +20,7 @@ export interface Inline {
     | 'imageEnd'
     | 'span'
     | 'spanEnd'
+    | 'divider'
     | 'tag'
     | 'shortcode'
     | 'template'

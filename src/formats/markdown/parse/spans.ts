@@ -29,7 +29,9 @@ export const criticMarkup: InlineRule = (state, silent) => {
 
 /** Between the old and the new text of `{~~old~>new~~}`. */
 export const criticArrow: InlineRule = (state, silent) =>
-  state.level > 0 && state.src.startsWith('~>', state.pos) && take(state, silent, 'word', state.pos + 2);
+  state.src.startsWith('~>', state.pos) &&
+  state.src.startsWith('~~}', state.posMax) &&
+  take(state, silent, 'divider', state.pos + 2);
 
 function takeSpan(state: StateInline, silent: boolean, text: [start: number, end: number], end: number): boolean {
   const { pos, posMax } = state;

@@ -25,6 +25,8 @@ export interface Findings {
 }
 
 const TAKE_ATTRIBUTES = new Set<Inline['kind']>(['close', 'linkEnd', 'imageEnd', 'code', 'emoji']);
+/** A critic's comment is no part of its sentence, and an engine would mix the old and new words of a replacement. */
+const SPANS_APART: Partial<Record<string, Layout>> = { '{>>': 'aside', '{~~': 'word' };
 const ENDS_LINE = /[ \t]*(?:$|\n(?![ \t]*\p{Ll}))/uy;
 
 /** Hands the segmenter the text and inline syntax of each leaf. */
@@ -85,8 +87,9 @@ export class LeafWalker {
         this.endLink(this.opened.at(-1)!, inline, previous!);
         return this.leave(start, end);
       case 'span':
-        // A critic's comment is no part of the sentence that it stands in.
-        return this.enter(inline, this.source.startsWith('{>>', start) ? 'aside' : 'label');
+        return this.enter(inline, SPANS_APART[this.source.slice(start, end)] ?? 'label');
+      case 'divider':
+        return elements.opaque(start, end, this.opened.at(-1)?.kind === 'span' ? 'block' : 'word');
       case 'spanEnd':
         if (this.source[start + 1] === '{') this.readParameters(start + 1, end);
         return this.leave(start, end);

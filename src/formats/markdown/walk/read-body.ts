@@ -47,6 +47,7 @@ export function readBody(
       // In a title or an attribute, nothing guards the start of a line.
       if (!draft.syntax.join && draft.syntax !== BLOCK_TEXT) draft.wraps = [];
       labels.noteSegment(draft.start, draft.end);
+      writer.fragile.noteSegment(draft.start, draft.end);
       around.addSegment(draft);
     },
   };

@@ -22,6 +22,8 @@ export class FragileMarkup {
   private readonly kinds: Fragile[] = [];
   private readonly starts: number[] = [];
   private readonly ends: number[] = [];
+  /** The start of the innermost segment that each is in, or -1. */
+  private readonly owners: number[] = [];
   /** The starts and ends of emphasis that is within no other. */
   private readonly outerStarts: number[] = [];
   private readonly outerEnds: number[] = [];
@@ -33,6 +35,15 @@ export class FragileMarkup {
     this.kinds.push(kind);
     this.starts.push(start);
     this.ends.push(end);
+    this.owners.push(-1);
+  }
+
+  /** A segment within a mark, such as an image's description, is noted before the one around it. */
+  noteSegment(start: number, end: number): void {
+    const { starts, owners } = this;
+    for (let at = countBelow(start, starts.length, (index) => starts[index]!); starts[at]! < end; at++) {
+      if (owners[at]! < 0) owners[at] = start;
+    }
   }
 
   /** The outermost emphasis that a stretch is within, or else the stretch itself. */
@@ -42,9 +53,12 @@ export class FragileMarkup {
     return outerEnds[index]! > end ? [outerStarts[index]!, outerEnds[index]!] : [start, end];
   }
 
-  /** One mark may stand for several things, such as `**[`, so it is taken apart. */
-  atomsOf(parts: readonly Part[], copy: (start: number, end: number) => string): Atom[] {
-    const { kinds, starts, ends } = this;
+  /**
+   * One mark may stand for several things, such as `**[`, so it is taken apart. A segment within it can only be copied
+   * whole, unless `copy` gives the untranslated source.
+   */
+  atomsOf(parts: readonly Part[], copy: (start: number, end: number) => string, isSource = false): Atom[] {
+    const { kinds, starts, ends, owners } = this;
     const atoms: Atom[] = [];
     const addMarkup = (kind: Atom['kind'], start: number, end: number): void => {
       if (start < end) atoms.push({ kind, text: copy(start, end), start });
@@ -56,6 +70,7 @@ export class FragileMarkup {
       }
       let [position] = part;
       for (let at = countBelow(position, starts.length, (index) => starts[index]!); ends[at]! <= part[1]; at++) {
+        if (!isSource && owners[at]! > part[0]) continue;
         addMarkup('markup', position, starts[at]!);
         addMarkup(kinds[at]!, starts[at]!, ends[at]!);
         position = ends[at]!;

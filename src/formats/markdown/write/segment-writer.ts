@@ -148,7 +148,7 @@ export class SegmentWriter {
     if (isPlain && from === start) return;
     if (start - from + to - end > LONGEST_CONTEXT) return writeEmphasisAsHtml(atoms);
     const asInSource = (...part: [number, number]): Atom[] =>
-      fragile.atomsOf([part], (...range) => source.slice(...range));
+      fragile.atomsOf([part], (...range) => source.slice(...range), true);
     const isSound = (): boolean =>
       readsAsMeant([...asInSource(from, start), ...atoms, ...asInSource(end, to)], parsing);
     if (isSound()) return;
