@@ -51,6 +51,11 @@ function Panes({ job, source, format }: ResultProps & { format: FormatFacts }): 
         {isPage && <Choice label="Show as" value={wantsPage} options={VIEWS} onChange={setWantsPage} />}
         {result.value && <Download bytes={result.value.bytes} name={`${stem}.${result.value.to}${ending}`} />}
       </div>
+      {format.binary && (
+        <Loaded from={result}>
+          {() => <p class="muted">{format.name} files have no preview here. Download the translation to read it.</p>}
+        </Loaded>
+      )}
       {decoding && (
         <div class={source && 'columns'}>
           {source && (

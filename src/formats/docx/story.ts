@@ -1,3 +1,4 @@
+import { checkParagraphLength } from '../kit/limits.js';
 import { readDrawing } from '../ooxml/drawing.js';
 import type { About, PartReading } from '../ooxml/part-reading.js';
 import type { XmlElement } from '../ooxml/xml-tree.js';
@@ -41,6 +42,7 @@ export function readStory(reading: PartReading, root: XmlElement, { sheet, runSt
   function readRuns(holder: XmlElement, about: About): void {
     const content = contentOf(holder);
     if (content.length === 0) return;
+    checkParagraphLength(holder.end - holder.start);
     const reader = new InlineReader(runStyles, taken);
     reader.read(holder);
     const style = valueOf(holder.child('w:pPr'), 'w:pStyle');

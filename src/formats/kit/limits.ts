@@ -12,6 +12,9 @@ export const checkYamlTokenCount = limit(3_000_000, 'tokens of YAML');
 export const checkYamlDepth = limit(200, 'levels of nesting');
 export const checkTreeSize = limit(1_500_000, 'XML elements');
 export const checkTreeDepth = limit(250, 'levels of nesting');
+export const checkAttributeCount = limit(10_000, 'attributes in one tag');
+export const checkParagraphLength = limit(5_000_000, 'characters of XML in one paragraph');
+export const checkPieceCount = limit(600_000, 'paragraphs, runs, segments and settings of language or direction');
 
 export const MAX_LISTED_FIELDS = 10_000;
 

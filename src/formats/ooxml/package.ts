@@ -28,7 +28,7 @@ export interface Relationship {
 export class OfficePackage {
   /** The document, presentation or workbook. */
   main = '';
-  private readonly held = { elements: 0 };
+  private readonly held = { elements: 0, pieces: 0 };
   /** By a part's name with its leading slash, or by an extension, in lower case. */
   private readonly types = new Map<string, string>();
 
@@ -96,7 +96,7 @@ export class OfficePackage {
   ): Promise<Part> {
     const root = await this.parse(name);
     return inEntry(name, () => {
-      const reading = new PartReading(root.source, options);
+      const reading = new PartReading(root.source, options, this.held);
       read(reading, root);
       return { name, source: root.source, document: reading.finish() };
     });

@@ -1,6 +1,7 @@
 import { isRightToLeft } from '../../core/languages.js';
 import { hasLetters, type MarkedText } from '../../core/marks.js';
 import type { Document, DocumentOptions, SegmentContext } from '../document.js';
+import { checkPieceCount } from '../kit/limits.js';
 import { countBelow } from '../kit/places.js';
 import { Segmenter } from '../kit/segments/segmenter.js';
 import { SplicedDocument } from '../kit/spliced-document.js';
@@ -47,6 +48,8 @@ export class PartReading {
   constructor(
     readonly source: string,
     readonly options: DocumentOptions,
+    /** Counts what the parts of one file hold, for a format that has no limit of its own. */
+    private readonly held?: { pieces: number },
   ) {}
 
   /** Final only once the part has been read. */
@@ -60,6 +63,7 @@ export class PartReading {
   /** The stretch holds `inlines` and nothing else. It keeps its bytes unless a word of it changes. */
   addParagraph({ start, end }: Stretch, inlines: readonly Inline[], about: About = {}): void {
     if (!inlines.some((inline) => inline.kind === 'text' && hasLetters(inline.text))) return;
+    this.hold(1 + inlines.length);
     const flow = new Flow(inlines);
     const index = this.paragraphs.push({ flow, about }) - 1;
     if (this.sample.length < SAMPLE_LENGTH) this.sample += flow.text.slice(0, SAMPLE_LENGTH).replace(/\P{L}+/gu, '');
@@ -88,6 +92,7 @@ export class PartReading {
 
   /** A change outside the words. The stretch is not empty. */
   rewrite({ start, end }: Stretch, write: (output: Output) => string | undefined): void {
+    this.hold(1);
     this.changes.push({ start, end, write });
   }
 
@@ -117,6 +122,7 @@ export class PartReading {
     const firsts = paragraphs.map(({ flow }) => {
       const first = document.segments.length;
       flow.segment(segmenter, offset);
+      this.hold(document.segments.length - first);
       offset += flow.text.length + SEPARATOR.length;
       return first;
     });
@@ -140,6 +146,10 @@ export class PartReading {
         return [new PartWriting(source, changes, texts, target).copy(0, source.length)];
       },
     };
+  }
+
+  private hold(pieces: number): void {
+    if (this.held) checkPieceCount((this.held.pieces += pieces));
   }
 }
 

@@ -1,5 +1,5 @@
 import { decodeXML } from 'entities/decode';
-import { checkTreeDepth, checkTreeSize } from '../kit/limits.js';
+import { checkAttributeCount, checkParagraphLength, checkTreeDepth, checkTreeSize } from '../kit/limits.js';
 import { escaping } from '../kit/syntax.js';
 import { XmlParser } from '../xml/scan-xml.js';
 import { USUAL_PREFIXES } from './namespaces.js';
@@ -47,6 +47,7 @@ export class XmlElement {
 
   get text(): string {
     const content = this.source.slice(this.contentStart, this.contentEnd);
+    checkParagraphLength(content.length);
     if (!/[&<\r]/.test(content)) return content;
     return content
       .replace(/\r\n?/g, '\n')
@@ -119,7 +120,10 @@ export function parseXml(source: string, { take, held = { elements: 0 } }: TreeO
   const parser = new XmlParser(source);
   // A tag has only one "<", and the parser has just passed its end.
   const tagStart = (): number => source.lastIndexOf('<', parser.position - 1);
+  let attributeCount = 0;
+  parser.on('attribute', () => checkAttributeCount(++attributeCount));
   parser.on('opentag', ({ name, attributes }) => {
+    attributeCount = 0;
     const scope = scopeWithin(attributes, open.at(-1)?.scope ?? top);
     const element = new XmlElement(source, usualName(name, scope), tagStart(), parser.position);
     checkTreeDepth(open.push({ element, scope, firstChild: finished.length, heldBefore: held.elements }));

@@ -99,6 +99,11 @@ describe.each<[string, [RegExp, () => Buffer][]]>([
       [/0.png unpacks to more than 1,024 MB/, () => plus({ claims: { size: 1025 * MB } })],
       [/file unpacks to more than 2,048 MB/, () => plus(gigabyte, gigabyte, gigabyte)],
       [/more than 50,000 entries/, many],
+      [/XML in one paragraph/, () => wordFile(say('a'.repeat(5 * MB)))],
+      [
+        /attributes in one tag/,
+        () => wordFile(`<w:p ${Array.from({ length: 10_001 }, (_, at) => `a${at}=""`).join(' ')}/>`),
+      ],
       [/250 levels/, () => wordFile('<w:sdt>'.repeat(300) + '</w:sdt>'.repeat(300))],
     ],
   ],

@@ -60,6 +60,7 @@ export const textRequestSchema = optionsSchema.extend({
 const documentOptionsSchema = optionsSchema.extend({
   filename: z.string().optional().describe("In place of the file's own name, whose extension gives the format."),
   output_format: z.string().optional().describe("Only the file's own."),
+  enable_watermark: flagSchema.optional().describe('Only off.'),
 });
 export const documentRequestSchema = documentOptionsSchema.extend({ file: z.file() });
 
@@ -118,6 +119,8 @@ export function convertDeeplDocument({ file, fields: others }: FileForm, query: 
   const fields = validate(documentOptionsSchema, fieldsOf(query, entriesOf(others)));
   const filename = fields.filename ?? file.filename ?? '';
   refuseDataFile(filename);
+  if (!isOff(fields.enable_watermark ?? false))
+    throw new GatewayError('invalid_request', 'The gateway adds no watermark. Remove "enable_watermark".');
   if (fields.output_format !== undefined) checkOutputFormat(fields.output_format, filename);
 
   const options = { ...jobOptionsOf(fields, routing), filename };
@@ -140,8 +143,10 @@ function refuseDataFile(filename: string): void {
 }
 
 function checkOutputFormat(extension: string, filename: string): void {
-  const own = chooseFormat(baseNameOf(filename))?.id ?? 'text';
-  if (formatByExtension(`.${extension.toLowerCase()}`)?.id !== own)
+  const own = chooseFormat(baseNameOf(filename));
+  const wanted = `.${extension.toLowerCase()}`;
+  // A template or a file with macros does not become a plain document.
+  if (own?.binary ? wanted !== extensionOf(filename) : formatByExtension(wanted)?.id !== (own?.id ?? 'text'))
     throw new GatewayError('invalid_request', 'A document keeps its format. Remove "output_format".');
 }
 
