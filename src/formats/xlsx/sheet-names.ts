@@ -4,12 +4,15 @@ import type { DocumentWarning } from '../document.js';
 import { countBelow } from '../kit/places.js';
 import type { Stretch } from '../ooxml/part-reading.js';
 import { fold } from './consistency/terms.js';
+import { needsQuotes } from './formulas/tokenize.js';
 import type { CellPhrase } from './phrases.js';
 
 export interface Sheet {
   name: string;
   /** Its name as a text to translate, which no cell shares. */
   phrase: CellPhrase;
+  /** A formula names it as an end of a run, as in `Jan:Dec!A1`. LibreOffice cannot read a run in quotes. */
+  endsRun?: boolean;
 }
 
 const MAX_NAME_LENGTH = 31;
@@ -45,10 +48,11 @@ export function renameSheets(
     const name = translationOf(sheet);
     if (name === sheet.name) continue;
     const isTaken = fold(name) !== fold(sheet.name) && taken.has(fold(name));
-    if (isTaken || name.length > MAX_NAME_LENGTH || INVALID_NAME.test(name)) {
+    const breaksRun = sheet.endsRun && needsQuotes(name) && !needsQuotes(sheet.name);
+    if (isTaken || breaksRun || name.length > MAX_NAME_LENGTH || INVALID_NAME.test(name)) {
       const why = isTaken
         ? "is another sheet's name"
-        : "is over 31 characters long, or has one that a sheet's name may not";
+        : "is over 31 characters long, or has one that this sheet's name may not";
       const message = `The name of the sheet ${sheet.name} was left as it is, because its translation ${why}.`;
       warn({ code: 'translation_unused', message, section: sheet.name });
     } else {

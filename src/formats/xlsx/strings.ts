@@ -53,6 +53,6 @@ export function writeRuns(runs: readonly Run[], prefix: string): string {
 export function inlineOf({ text, properties }: Run, write: (run: Run) => string): Inline {
   const showsOnSpace = /[<:](?:u|strike)\b/.test(properties);
   // A character set is no part of the look.
-  const key = properties.replace(/<(?:\w+:)?(?:charset|family)\b[^>]*>/g, '');
+  const key = properties.replace(/<(?:\w+:)?(?:charset|family|scheme)\b[^>]*>/g, '');
   return { kind: 'text', text, style: { key, showsOnSpace, write: (words) => write({ text: words, properties }) } };
 }

@@ -36,6 +36,8 @@ export class Workbook {
   readonly grid = new Grid<Cell>();
   /** The header rows of each sheet's tables. */
   readonly headers: Area[][];
+  /** The look of each cell style's font. */
+  fonts: readonly string[] = [];
   readonly columnNames: string[] = [];
   readonly pivotNames: Source[] = [];
   /** Are told of each area that a formula reads by its position. */

@@ -193,3 +193,10 @@ test('follows a chain of formulas that is longer than the stack, and a circle', 
 
   expect((await translateBook(book, merging)).texts).toEqual(['Apple', 'same']);
 });
+
+test('writes a run of sheets without quotes, and leaves an end that would need them', async () => {
+  const book = { sheets: { Spring: { rows: [] }, Autumn: { rows: [] }, Year: { rows: [['=SUM(Spring:Autumn!A1)']] } } };
+  const { cells } = await translateBook(book, dictionary({ Spring: 'Primavera', Autumn: 'El otoño' }));
+
+  expect(cells.get('3!A1')!.formula).toBe('SUM(Primavera:Autumn!A1)');
+});

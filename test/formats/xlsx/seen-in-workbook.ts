@@ -33,11 +33,15 @@ function find(element: Element, name: string): Element[] {
 }
 
 /** The runs of a string, each with its formatting. */
-function runsOf({ children }: Element) {
+function runsOf({ children }: Element, font?: Element) {
   const runs = children.filter(({ name }) => name === 'r' || name === 't');
   return runs.map((run) => ({
     text: run.name === 't' ? run.text : find(run, 't')[0].text,
-    look: JSON.stringify(find(run, 'rPr')[0]?.children ?? []),
+    look: ((find(run, 'rPr')[0] ?? font)?.children ?? [])
+      .filter(({ name }) => !['family', 'charset', 'scheme'].includes(name))
+      .map(({ name, attributes }) => name.replace('rFont', 'name') + JSON.stringify(attributes))
+      .sort()
+      .join(),
   }));
 }
 
@@ -48,6 +52,7 @@ export function seenInWorkbook(file: Buffer) {
   const values = (element: string, ...names: string[]) =>
     all(element).flatMap(({ attributes }) => names.flatMap((name) => attributes[name] ?? []));
   const strings = all('si');
+  const [fonts, styles] = ['fonts', 'cellXfs'].map((name) => all(name)[0]?.children ?? []);
 
   const cells = new Map<string, { type: string; text: string; formula?: string; runs: ReturnType<typeof runsOf> }>();
   for (const [name, part] of parts) {
@@ -55,7 +60,8 @@ export function seenInWorkbook(file: Buffer) {
     for (const cell of sheet ? find(part, 'c') : []) {
       const [type, value] = [cell.attributes.t ?? 'n', find(cell, 'v')[0]?.text ?? ''];
       const string = type === 's' ? strings[Number(value)] : find(cell, 'is')[0];
-      const runs = string ? runsOf(string) : [];
+      const style = styles[Number(cell.attributes.s ?? 0)];
+      const runs = string ? runsOf(string, fonts[Number(style?.attributes.fontId)]) : [];
       const text = string ? runs.map((run) => run.text).join('') : value;
       cells.set(`${sheet}!${cell.attributes.r}`, { type, text, runs, formula: find(cell, 'f')[0]?.text });
     }

@@ -131,3 +131,15 @@ test('turns every sheet to read as the target does, unless the job keeps languag
   expect((await translateBook(arabic.file, shout, 'en')).values('sheetView', 'rightToLeft')).toEqual(['0', '0', '0']);
   expect((await translateBook(BOOK, shout, 'ar', { updateLang: false })).all('sheetView')).toEqual([]);
 });
+
+test("marks only the runs that differ from their cell's font, and frees a stated reading order", async () => {
+  const font = '<sz val="9"/><rFont val="Arial"/>';
+  const xml = `<styleSheet ${NAMESPACES}><fonts><font><name val="Arial"/><sz val="9"/></font><font><i/></font></fonts><cellXfs><xf fontId="0"><alignment readingOrder="1"/></xf><xf fontId="1"/></cellXfs></styleSheet>`;
+  const runs = run('A ') + run('bold', `<b/>${font}`) + run(' word', font);
+  const rows = [[{ runs }, { xml: ` s="1" t="inlineStr"><is>${runs}</is>` }]];
+  const book = { sheets: { Sheet1: { rows } }, parts: [{ name: 'styles.xml', type: 'styles', xml }] };
+  const { segments, values } = await translateBook(book, shout, 'he');
+
+  expect(segments).toEqual(['A <g1>bold</g1> word', expect.stringContaining('<g2>')]);
+  expect(values('alignment', 'readingOrder')).toEqual(['0']);
+});

@@ -82,7 +82,7 @@ export const REPORT: BookSpec = {
         ['North', '=SUMIF(Sales[Region],A2,Sales[Income])'],
         ['Not the north', '=SUMIFS(Sales[units SOLD],Sales[Region],"<>north")'],
         ['Both columns', "=SUM(Sales[[Units sold]:[Unit price]])+'Sales by region'!B2+Best"],
-        ['Which column', '=MATCH("Unit price",Sales[#Headers],0)'],
+        ['Which column', '=MATCH("Unit price",Sales[[#Headers],[Region]:[Income]],0)'],
       ],
     },
   },
@@ -111,8 +111,8 @@ export const TRICKY_WORKBOOKS: TrickyWorkbook[] = [
   fruit('a join that is only shown', ['="Best: "&A2'], []),
   fruit('a sorted lookup of numbers', ['=VLOOKUP(25,B1:C4,1)', '=MATCH(B3,B1:B4)'], []),
   fruit('a search for a whole cell', ['=SUMPRODUCT(ISNUMBER(SEARCH("plum",A2:A4))*B2:B4)'], []),
-  fruit('a run of sheets', ["=SUM('First half:Second half'!A1)"], [], {
-    sheets: { 'First half': { rows: [[4]] }, 'Second half': { rows: [[50]] } },
+  fruit('a run of sheets', ['=SUM(Spring:Autumn!A1)'], [], {
+    sheets: { Spring: { rows: [[4]] }, Autumn: { rows: [[50]] } },
   }),
   fruit('a sorted lookup', ['=VLOOKUP("Orange",A2:B4,2)'], KEYS),
   fruit('an ordered comparison', ['=IF(A2<A3,1,2)'], ['Apple', 'Green pear']),

@@ -122,9 +122,16 @@ function readSpecifiers(formula: string, token: Token): void {
   Object.assign(token, { kind: 'table', end: at, columns, rows });
 }
 
+export function needsQuotes(sheetName: string): boolean {
+  return (
+    !/^[\p{L}_][\p{L}\d_]*$/u.test(sheetName) || /^(?:[A-Z]{1,3}\d+|R\d*(?:C\d*)?|C\d*|TRUE|FALSE)$/i.test(sheetName)
+  );
+}
+
 /** How a mention is spelled once its text is `text`. */
 export function spell({ kind, operator = '', isBare }: Mention, text: string): string {
   if (kind === 'literal') return `"${operator}${text.replaceAll('"', '""')}"`;
+  if (kind === 'sheets' && text.includes(':') && !text.split(':').some(needsQuotes)) return text;
   if (kind === 'sheets') return `'${text.replaceAll("'", "''")}'`;
   const escaped = text.replace(/[[\]#']|^@/g, "'$&");
   return isBare ? `[${escaped}]` : escaped;

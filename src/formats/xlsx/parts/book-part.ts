@@ -78,6 +78,12 @@ export class BookPart {
 
   followMentions(slot: Slot, mentions: readonly Mention[]): void {
     if (mentions.length === 0) return;
+    const { sheets, references } = this.book;
+    for (const { kind, text } of mentions) {
+      if (kind !== 'sheets' || !text.includes(':')) continue;
+      for (const sheet of text.split(':').flatMap((name) => references.sheet(name) ?? []))
+        sheets[sheet]!.endsRun = true;
+    }
     if (slot.text.includes('!')) this.followed.push({ start: slot.start, end: slot.end });
     this.change(slot, (edition, formula) => edition.formula(formula, mentions));
   }

@@ -7,11 +7,14 @@ import type { CellPhrase } from '../phrases.js';
 import { readRuns, type Run, textOf, writeRuns } from '../strings.js';
 import { type BookPart, contentOf } from './book-part.js';
 import { type Filling, followResult } from './stored-results.js';
+import { withCellFont } from './styles.js';
 
 /** A string that cells refer to by its index. It has a phrase once a cell has shown it. */
 export interface SharedString {
   runs: readonly Run[];
   phrase?: CellPhrase;
+  /** The font of the cells that show it, or '' if they differ. */
+  font?: string;
 }
 
 /** Writes a phrase's translation over the runs of an `si` or an `is`. A phonetic reading is of the old text, and goes. */
@@ -72,16 +75,27 @@ export class CellReader {
       else if (type === 's' || type === 'inlineStr') part.book.needsRecalculation = true;
     } else if (type === 's' && value) {
       const string = this.strings[Number(value.text)];
-      if (string) string.phrase = this.addText(string.runs, at, string.phrase);
+      if (string) this.addSharedString(string, cell, at);
     } else if (type === 'str' && value) {
       const slot = contentOf(value);
       const phrase = this.addText([{ text: slot.text, properties: '' }], at);
       if (phrase) part.change(slot, (edition) => textOf(edition.runsOf(phrase) ?? phrase.runs));
     } else if (type === 'inlineStr') {
       const inline = cell.child('x:is');
-      const phrase = inline && this.addText(readRuns(inline), at);
+      const phrase = inline && this.addText(withCellFont(readRuns(inline), this.fontOf(cell)), at);
       if (phrase) followRuns(part, inline, () => phrase);
     }
+  }
+
+  private fontOf(cell: XmlElement): string {
+    return this.part.book.fonts[Number(cell.attribute('s') ?? 0)] ?? '';
+  }
+
+  private addSharedString(string: SharedString, cell: XmlElement, at: Area): void {
+    const font = string.runs.length > 1 && string.font !== '' ? this.fontOf(cell) : '';
+    if (string.phrase && font === string.font) return void this.addText(string.runs, at, string.phrase);
+    string.font = string.phrase ? '' : font;
+    string.phrase = this.addText(withCellFont(string.runs, string.font), at);
   }
 
   private addText(runs: readonly Run[], at: Area, known?: CellPhrase): CellPhrase | undefined {

@@ -12,6 +12,7 @@ import { readComments, readThreadedComments } from './comments.js';
 import { readBookDrawing } from './drawings.js';
 import { type PivotCache, readPivotCache, readPivotRecords, readPivotTable, readSlicers } from './pivots.js';
 import { readSheetViews } from './rules.js';
+import { readStyles } from './styles.js';
 import { readTable } from './tables.js';
 import { readExtendedProperties, readWorkbookPart } from './workbook-part.js';
 import { readWorksheet } from './worksheet.js';
@@ -72,6 +73,7 @@ class PartsReader {
     await this.readPivots(sheets);
     for (const step of formulaSteps) step();
 
+    await this.trees(links, 'styles', (part, styles) => (book.fonts = readStyles(part, styles)));
     const strings: SharedString[] = [];
     await this.streams(links, 'sharedStrings', (part) => {
       const take = (element: XmlElement): boolean =>
