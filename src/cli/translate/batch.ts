@@ -20,6 +20,7 @@ import { ProgressBar } from '../progress-bar.js';
 import { counted, tell } from '../terminal.js';
 import { STANDARD_INPUT, type Document, type Failure } from './find-documents.js';
 import type { RunOptions } from './job-options.js';
+import { Sites } from './sites.js';
 import type { Output } from './output.js';
 import { Pool } from './pool.js';
 
@@ -80,6 +81,7 @@ export interface Outcome {
 /** Does the work for each document, a few at a time, and goes on past one that fails. */
 export async function runBatch(batch: Batch, work: (task: Task) => Promise<void>): Promise<Outcome> {
   const { orders, options, output, concurrency } = batch;
+  const sites = new Sites();
   const fault = new AbortController();
   const signal = AbortSignal.any([batch.signal, fault.signal]);
   setMaxListeners(0, signal);
@@ -93,7 +95,8 @@ export async function runBatch(batch: Batch, work: (task: Task) => Promise<void>
     try {
       const bytes = await (path === STANDARD_INPUT ? buffer(addAbortSignal(signal, process.stdin)) : openFile(path));
       const filename = path === STANDARD_INPUT ? options.filename : basename(path);
-      const submission = { ...options, to, filename, document: bytes };
+      const headingAnchors = await sites.anchorsFor(document, options);
+      const submission = { ...options, to, filename, headingAnchors, document: bytes };
       // Progress costs a call a second for each job, so it is asked for only where it is seen.
       const onProgress = progress.isDrawn ? (job: Job) => progress.advance(document, job) : undefined;
       await work({ document, submission, signal, onProgress });

@@ -1,4 +1,5 @@
 import { basename, dirname, extname, join, normalize, sep } from 'node:path';
+import { withTranslatedExtension } from '../../../core/translated-name.js';
 import { UsageError } from '../../errors.js';
 
 const PLACEHOLDER = /\{(?:lang|path)\}/g;
@@ -32,7 +33,8 @@ export class Layout {
 
   /** The result's path from `folder` on. */
   outputOf(language: string, relativePath: string): string {
-    return normalize(this.pattern.replace(PLACEHOLDER, (name) => (name === '{lang}' ? language : relativePath)));
+    const path = withTranslatedExtension(relativePath);
+    return normalize(this.pattern.replace(PLACEHOLDER, (name) => (name === '{lang}' ? language : path)));
   }
 
   /** Whether some source's result would go to this path, given from `folder` on. */

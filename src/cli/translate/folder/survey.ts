@@ -2,6 +2,7 @@ import { stat } from 'node:fs/promises';
 import { reasonOf, UsageError } from '../../errors.js';
 import type { Document, Failure, Found } from '../find-documents.js';
 import type { RunOptions } from '../job-options.js';
+import { Sites } from '../sites.js';
 import { digestOfFile, digestOfText } from './digest.js';
 import { digestOfOptions } from './options-digest.js';
 import type { OutputFolder, State, Wanted } from './output-folder.js';
@@ -63,15 +64,17 @@ export async function survey(
   const result: Survey = { targets: [], skipped: new Set(), failures: [] };
   const languages = options.to.map((to) => ({ to, optionsDigest: digestOfOptions(options, to) }));
   const documents = new Set(found.documents);
+  const sites = new Sites();
   for (const document of filesOf(found, copy)) {
     try {
       // A pipe can be read only once, so it is never known to be unchanged.
       const isPipe = document.isNamed && !(await stat(document.path)).isFile();
       const sourceDigest = isPipe ? crypto.randomUUID() : await digestOfFile(document.path);
       const source = folder.manifest.nameOf(document.path);
+      const anchors = (await sites.anchorsFor(document, options)) ?? '';
       for (const { to, optionsDigest } of languages) {
         const output = folder.layout.outputOf(to, document.relativePath);
-        let wanted: Wanted = { output, source, to, inputs: digestOfText(sourceDigest + optionsDigest) };
+        let wanted: Wanted = { output, source, to, inputs: digestOfText(sourceDigest + optionsDigest + anchors) };
         const isSkipped = !document.isNamed && !force && folder.isSkipped(wanted);
         if (isSkipped) result.skipped.add(document);
         if (isSkipped && !copy) continue;
