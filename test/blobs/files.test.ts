@@ -147,7 +147,7 @@ describe('with "storage.dir"', () => {
 test('what a killed process was receiving, and files that Redis does not know, are erased by the next', async () => {
   const { path: dataDir } = await forTest(temporaryFolder());
   const dir = join(dataDir, 'files');
-  const start = () => forTest(startGateway({ config: configFor(engine, { timings: { orphanMs: 3000 } }), dataDir }));
+  const start = (timings = {}) => forTest(startGateway({ config: configFor(engine, { timings }), dataDir }));
   const first = await start();
   const unfinished = await beginUpload(first, dir);
   const { id, results } = (await upload(first, page('Kept'))).json;
@@ -155,7 +155,7 @@ test('what a killed process was receiving, and files that Redis does not know, a
   unfinished.destroy();
   mkdirSync(join(dir, `${randomUUID()}_default`));
 
-  const second = await start();
+  const second = await start({ orphanMs: 3000 });
 
   await eventually(() => expect(jobFoldersIn(dir)).toEqual([`${id}_default`]));
   expect((await second.call('GET', results.es)).text === page('KEPT')).toBe(true);
