@@ -1,6 +1,8 @@
+import { basename } from 'node:path';
 import { Command, Option } from 'commander';
 import { ApiError } from '../../client/index.js';
-import { FORMAT_IDS } from '../../formats/registry.js';
+import { chooseFormat } from '../../formats/identify/choose-format.js';
+import { FORMAT_IDS, formatById } from '../../formats/registry.js';
 import { wholeNumber } from '../arguments.js';
 import { urlOption, withGateway, type GatewayFlags } from '../connect.js';
 import { UsageError } from '../errors.js';
@@ -98,6 +100,10 @@ async function withoutFolder(
   if (found.documents.length === 0) return nothingFound(found);
   if (!dryRun && !(found.isSingle && to.length === 1)) {
     throw new UsageError('Several files or languages need --out DIR. Each goes to DIR/<language>/<relative path>.');
+  }
+  const { path } = found.documents[0]!;
+  if (!dryRun && process.stdout.isTTY && (format ? formatById(format) : chooseFormat(basename(path)))?.binary) {
+    throw new UsageError('The translation is a binary file, which a terminal cannot show. Add --out DIR, or > FILE.');
   }
   const outcome = await send(
     found.documents.map((document) => ({ document, to })),

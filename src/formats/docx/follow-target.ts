@@ -11,6 +11,11 @@ export function followLanguage(reading: PartReading, language: XmlElement): void
   });
 }
 
+export function followInRunProperties(reading: PartReading, properties: XmlElement | undefined): void {
+  const language = properties?.child('w:lang');
+  if (language) followLanguage(reading, language);
+}
+
 /** Changes the properties of `owner`, which come first in it, and creates them if need be. */
 export function followInProperties(
   reading: PartReading,

@@ -3,7 +3,7 @@ import { readDrawing } from '../ooxml/drawing.js';
 import type { About, PartReading } from '../ooxml/part-reading.js';
 import type { XmlElement } from '../ooxml/xml-tree.js';
 import type { Bindings } from './bindings.js';
-import { followInColumns, followInKeptRun, followInParagraph, followLanguage } from './follow-target.js';
+import { followInColumns, followInKeptRun, followInParagraph, followInRunProperties } from './follow-target.js';
 import { contentOf, DELETED, InlineReader, isLeftField } from './inlines.js';
 import { valueOf } from './properties.js';
 import type { RunStyles } from './run-style.js';
@@ -58,12 +58,15 @@ export function readStory(reading: PartReading, root: XmlElement, { sheet, runSt
     const { name } = element;
     switch (name) {
       case 'w:t':
+      case 'w:proofErr':
         return false;
-      case 'w:rPr': {
-        const language = element.child('w:lang');
-        if (language) followLanguage(reading, language);
+      case 'w:pPr':
+        for (const section of element.children) if (section.name === 'w:sectPr') followInColumns(reading, section);
+        followInRunProperties(reading, element.child('w:rPr'));
         return false;
-      }
+      case 'w:rPr':
+        followInRunProperties(reading, element);
+        return false;
       case 'w:r':
         followInKeptRun(reading, element);
         return undefined;

@@ -14,7 +14,7 @@ const PARAGRAPH_DEFAULTS = /^a:(?:lvl\d|def)[pP]Pr$/;
 /** The state of proofing and editing, which splits runs that look the same. */
 const UNSEEN = /\s(?:lang|altLang|dirty|err|noProof|smtClean|smtId|bmk)\s*=\s*(?:"[^"]*"|'[^']*')/g;
 const SHOWS_ON_SPACE = /\s(?:u="(?!none)|strike="(?!no))|[<:](?:highlight|hlinkClick)\b/;
-const ROLES: Record<string, string> = { 'c:title': 'title', 'cx:title': 'title', 'a:tc': 'cell' };
+const ROLES = new Map(Object.entries({ 'c:title': 'title', 'cx:title': 'title', 'a:tc': 'cell' }));
 const MIRRORED: Record<string, string> = { l: 'r', r: 'l' };
 
 /** Their letters are pictures. */
@@ -28,7 +28,8 @@ export function readDrawing(reading: PartReading, element: XmlElement, about: Ab
   const visited = visit?.(element, about);
   if (visited === false) return;
   const { name } = element;
-  about = visited ?? (Object.hasOwn(ROLES, name) ? { ...about, role: ROLES[name] } : about);
+  const role = ROLES.get(name);
+  about = visited ?? (role ? { ...about, role } : about);
   if (name === 'a:p') {
     readParagraph(reading, element, about);
   } else if (LABEL_LISTS.has(name) || (name === 'c:tx' && element.child('c:v'))) {

@@ -66,7 +66,8 @@ export class PartReading {
     this.hold(1 + inlines.length);
     const flow = new Flow(inlines);
     const index = this.paragraphs.push({ flow, about }) - 1;
-    if (this.sample.length < SAMPLE_LENGTH) this.sample += flow.text.slice(0, SAMPLE_LENGTH).replace(/\P{L}+/gu, '');
+    if (!this.options.from && this.sample.length < SAMPLE_LENGTH)
+      this.sample += flow.text.slice(0, SAMPLE_LENGTH).replace(/\P{L}+/gu, '');
     this.changes.push({
       start,
       end,

@@ -121,10 +121,16 @@ export function parseXml(source: string, { take, held = { elements: 0 } }: TreeO
   // A tag has only one "<", and the parser has just passed its end.
   const tagStart = (): number => source.lastIndexOf('<', parser.position - 1);
   let attributeCount = 0;
-  parser.on('attribute', () => checkAttributeCount(++attributeCount));
-  parser.on('opentag', ({ name, attributes }) => {
+  let prefixes: Map<string, string | undefined> | undefined;
+  parser.on('attribute', ({ name, value }) => {
+    checkAttributeCount(++attributeCount);
+    if (name.startsWith('xmlns')) (prefixes ??= new Map()).set(name.slice('xmlns:'.length), USUAL_PREFIXES.get(value));
+  });
+  parser.on('opentag', ({ name }) => {
+    const outer = open.at(-1)?.scope ?? top;
+    const scope = prefixes ? { prefixes, names: new Map<string, string>(), outer } : outer;
     attributeCount = 0;
-    const scope = scopeWithin(attributes, open.at(-1)?.scope ?? top);
+    prefixes = undefined;
     const element = new XmlElement(source, usualName(name, scope), tagStart(), parser.position);
     checkTreeDepth(open.push({ element, scope, firstChild: finished.length, heldBefore: held.elements }));
     checkTreeSize(++held.elements);
@@ -140,15 +146,6 @@ export function parseXml(source: string, { take, held = { elements: 0 } }: TreeO
   parser.on('doctype', () => parser.fail('Office allows no DTD'));
   parser.write(source).close();
   return finished[0]!;
-}
-
-function scopeWithin(attributes: Record<string, string>, outer: Scope): Scope {
-  let prefixes: Map<string, string | undefined> | undefined;
-  for (const name in attributes) {
-    if (!name.startsWith('xmlns')) continue;
-    (prefixes ??= new Map()).set(name.slice('xmlns:'.length), USUAL_PREFIXES.get(attributes[name]!));
-  }
-  return prefixes ? { prefixes, names: new Map(), outer } : outer;
 }
 
 function usualName(written: string, scope: Scope): string {
