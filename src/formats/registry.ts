@@ -1,8 +1,11 @@
 import { csv } from './csv/format.js';
+import { epub } from './epub/format.js';
 import type { Format } from './format.js';
 import { html } from './html/format.js';
 import { json } from './json/format.js';
+import { odt } from './odt/format.js';
 import { po } from './po/format.js';
+import { pptx } from './pptx/format.js';
 import { srt, vtt } from './subtitles/format.js';
 import { markdown, mdx } from './markdown/format.js';
 import { text } from './text/format.js';
@@ -10,7 +13,7 @@ import { xliff } from './xliff/format.js';
 import { xml } from './xml/format.js';
 import { yaml } from './yaml/format.js';
 
-const REGISTERED = [text, html, xml, markdown, mdx, json, yaml, csv, xliff, po, srt, vtt];
+const REGISTERED = [text, html, xml, markdown, mdx, json, yaml, csv, xliff, po, srt, vtt, pptx, odt, epub];
 
 export type FormatId = (typeof REGISTERED)[number]['id'];
 

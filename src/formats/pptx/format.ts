@@ -3,7 +3,7 @@ import type { Format } from '../format.js';
 export const pptx: Format<'pptx'> = {
   id: 'pptx',
   name: 'PowerPoint',
-  extensions: ['.pptx'],
+  extensions: ['.pptx', '.pptm', '.ppsx', '.potx'],
   mediaTypes: ['application/vnd.openxmlformats-officedocument.presentationml.presentation'],
   options: ['keepTerms', 'protectPlaceholders', 'updateLang'],
   binary: true,
