@@ -10,7 +10,7 @@ export async function writeAtomically(
 ): Promise<void> {
   const { chmod, mkdir, rename, rm, stat, writeFile } = process.getBuiltinModule('node:fs/promises');
   const folder = process.getBuiltinModule('node:path').dirname(path);
-  const draft = `${folder}/.transplice-${crypto.randomUUID()}`;
+  const draft = `${folder}/.transplice-${process.pid}-${crypto.randomUUID()}`;
   await mkdir(folder, { recursive: true });
   const mode = ownMode ?? (await stat(path).catch(() => undefined))?.mode;
   try {

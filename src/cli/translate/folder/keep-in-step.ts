@@ -5,9 +5,10 @@ import { findDocuments } from '../find-documents.js';
 import { nothingFound, tellSkipped } from '../found-report.js';
 import type { RunOptions } from '../job-options.js';
 import type { Output } from '../output.js';
+import { removeDeadDrafts } from './drafts.js';
 import { FolderRun, type FolderFlags } from './folder-run.js';
 import { Layout } from './layout.js';
-import { Manifest } from './manifest.js';
+import { Manifest, MANIFEST_NAME } from './manifest.js';
 import { OutputFolder } from './output-folder.js';
 import { printCheck, tellStanding } from './report.js';
 import { withoutOutputs } from './sources.js';
@@ -36,6 +37,8 @@ export async function keepInStep(
   const orphans = await folder.findOrphans(sources.base, options.to, outputs);
   if (outputs.size === 0 && orphans.length === 0) return nothingFound(sources);
 
+  if (!flags.check && !flags.dryRun)
+    await removeDeadDrafts([MANIFEST_NAME, ...outputs].map((name) => manifest.pathOf(name)));
   const run = new FolderRun(folder, flags);
   // First, since an orphan may stand where a new output's folder belongs.
   if (!flags.check) await run.prune(orphans);
