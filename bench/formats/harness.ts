@@ -22,6 +22,12 @@ export interface FormatBench {
   };
 }
 
+/** A benchmark that takes its own figures, as that of a binary format does. */
+export interface OwnBench {
+  format: FormatId;
+  measure(writer: Writer): Promise<Row[]>;
+}
+
 const ROUNDS = 5;
 const TARGET = 'es';
 
@@ -32,7 +38,7 @@ export function repeatTo(bytes: number, block: (index: number) => string): strin
   return blocks.join('');
 }
 
-async function medianTime(work: () => unknown): Promise<number> {
+export async function medianTime(work: () => unknown): Promise<number> {
   const times = [];
   for (let round = 0; round < ROUNDS; round++) times.push(await timeOf(work));
   return median(times);
@@ -82,8 +88,10 @@ export async function formats(writer: Writer): Promise<Row[]> {
   const files = readdirSync(new URL('.', import.meta.url)).filter((name) => name.endsWith('.bench.ts'));
   const rows: Row[] = [];
   for (const file of files.sort()) {
-    const benches: FormatBench[] = (await import(`./${file}`)).default;
-    for (const bench of benches) if (!only || only.includes(bench.format)) rows.push(...(await measure(bench, writer)));
+    const benches: (FormatBench | OwnBench)[] = (await import(`./${file}`)).default;
+    for (const bench of benches.filter(({ format }) => only?.includes(format) ?? true)) {
+      rows.push(...(await ('measure' in bench ? bench.measure(writer) : measure(bench, writer))));
+    }
   }
   return rows;
 }

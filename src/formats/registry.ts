@@ -1,5 +1,6 @@
 import { csv } from './csv/format.js';
 import { epub } from './epub/format.js';
+import { docx } from './docx/format.js';
 import type { Format } from './format.js';
 import { html } from './html/format.js';
 import { json } from './json/format.js';
@@ -13,7 +14,7 @@ import { xliff } from './xliff/format.js';
 import { xml } from './xml/format.js';
 import { yaml } from './yaml/format.js';
 
-const REGISTERED = [text, html, xml, markdown, mdx, json, yaml, csv, xliff, po, srt, vtt, pptx, odt, epub];
+const REGISTERED = [text, html, xml, markdown, mdx, json, yaml, csv, xliff, po, srt, vtt, docx, pptx, odt, epub];
 
 export type FormatId = (typeof REGISTERED)[number]['id'];
 

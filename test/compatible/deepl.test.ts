@@ -133,7 +133,7 @@ describe('documents', () => {
   });
 
   test('a format that cannot be read is refused, with what it is and what to do', async () => {
-    await expect(upload('PK', 'report.docx')).rejects.toThrow(/Bad request.*a Word document.*Save or export/);
+    await expect(upload('%PDF-1.7', 'report.pdf')).rejects.toThrow(/Bad request.*a PDF.*Save or export/);
     await expect(upload('# Hi', 'a.md')).rejects.toThrow(/Bad request.*Markdown.*v1\/jobs/);
     await expect(upload('%PDF-1.7\n', 'a.txt')).rejects.toThrow(/Bad request.*a PDF/);
   });

@@ -26,6 +26,7 @@ describe("a file's name", () => {
     ['text', 'a.txt notes.txt.erb mail.text.erb requirements-for-visitors.txt'],
     ['markdown', 'a.md README.markdown'],
     ['mdx', 'A.MDX'],
+    ['docx', 'a.docx a.docm A.DOTX'],
     [undefined, 'README LICENSE-2.0 blob'],
   ])('gives %s for %s', (id, names) => {
     for (const name of names.split(' ')) expect([name, chooseFormat(name, 'text/plain')?.id]).toEqual([name, id]);
@@ -37,7 +38,7 @@ describe("a file's name", () => {
     [/programs read/, 'package.json package-lock.json tsconfig.app.json .eslintrc.json pnpm-lock.yaml compose.yaml'],
     [/programs read/, 'docker-compose.prod.yml .gitlab-ci.yml openapi.yaml mkdocs.yml config.yml.j2'],
     [/RTF|subtitle|source code/, 'a.rtf a.ass a.py app.js.erb'],
-    [/Word document.*Save or export/, 'a.docx'],
+    [/old or password-protected.*Save it as \.docx/, 'a.doc'],
     [/a \.xyz file/, 'a.xyz'],
     [
       /programs read/,

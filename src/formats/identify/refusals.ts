@@ -1,4 +1,5 @@
 import { GatewayError } from '../../core/errors.js';
+import type { Format } from '../format.js';
 import { FORMAT_IDS } from '../registry.js';
 
 /** A kind of file, as a refusal describes it. */
@@ -9,7 +10,8 @@ export interface Kind {
   cure?: string;
 }
 
-const SAVE_AS = 'Save or export it as HTML or plain text, and translate that.';
+const SAVE_AS = 'Save or export it as a Word, PowerPoint or Excel file, or as HTML, and translate that.';
+const SAVE_ANEW = 'Save it as .docx, .xlsx or .pptx, without a password, and translate that.';
 const NO_TEXT = 'Take its text out with another tool, and translate that.';
 const UNPACK = 'Unpack it, and translate the files in it.';
 
@@ -32,10 +34,9 @@ const KINDS: [extensions: string, what: string, cure?: string][] = [
   ['js mjs cjs jsx tsx vue svelte astro py rb go rs java kt swift c h cpp cs sh bash bat ps1 sql', 'source code'],
   ['css scss sass less', 'a style sheet'],
   ['pdf', 'a PDF', SAVE_AS],
-  ['docx docm dotx', 'a Word document', SAVE_AS],
   ['pptx pptm ppsx', 'a PowerPoint presentation', SAVE_AS],
   ['xlsx xlsm', 'an Excel workbook', SAVE_AS],
-  ['doc xls ppt msword cfb', 'an old or password-protected Office file, such as a .doc', SAVE_AS],
+  ['doc xls ppt msword cfb', 'an old or password-protected Office file, such as a .doc', SAVE_ANEW],
   ['odt ods odp', 'an OpenDocument file', SAVE_AS],
   ['epub mobi', 'an e-book', SAVE_AS],
   ['zip', 'a zip archive', UNPACK],
@@ -68,6 +69,12 @@ export function unsupportedFormat({ what, cure }: Kind, subject = 'This'): Gatew
   return new GatewayError('unsupported_format', `${subject} is ${what}, which cannot be translated. ${advice}`, {
     field: cure ? 'text' : 'format',
   });
+}
+
+/** For a binary file that a format reads, but whose name or stated format says that it is text. */
+export function misnamed({ id, name }: Format, extension: string): GatewayError {
+  const message = `This is a file in the ${name} format, and cannot be read as text. Give it a name that ends in ${extension}, or set "format" to "${id}".`;
+  return new GatewayError('unsupported_format', message, { field: 'format' });
 }
 
 export function fileForMachines(): GatewayError {

@@ -1,5 +1,6 @@
 import { getBOMEncoding, isomorphicDecode, labelToName, TextDecoder } from '@exodus/bytes/encoding-lite.js';
-import { BINARY, kindByExtension, kindByMediaType, unsupportedFormat, type Kind } from './refusals.js';
+import { formatByExtension } from '../registry.js';
+import { BINARY, kindByExtension, kindByMediaType, misnamed, unsupportedFormat, type Kind } from './refusals.js';
 
 const OPENING_BYTES = 4096;
 /** An Office file is told from other zips by its entries. */
@@ -34,6 +35,8 @@ async function binaryKindOf(bytes: Uint8Array, charset = ''): Promise<Kind | und
   const signature = await fileTypeFromBuffer(bytes.subarray(0, SIGNATURE_BYTES)).catch(() => undefined);
   if (signature) {
     const { ext, mime } = signature;
+    const format = formatByExtension(`.${ext}`);
+    if (format?.binary) throw misnamed(format, `.${ext}`);
     const kind = kindByExtension(`.${ext}`) ?? kindByMediaType(mime);
     return kind?.cure ? kind : { ...BINARY, what: `${BINARY.what} (${mime})` };
   }
