@@ -35,7 +35,8 @@ export interface TextFormat<Id extends string = string> extends Descriptor<Id> {
   decoding: Decoding;
   /** The language that a file says its sources are in, for a job that names none. */
   statedLanguage?(source: string): string | undefined;
-  load(): Promise<Reader>;
+  /** Given the sources, it may leave out what they do not need. The reader is then for those alone. */
+  load(sources?: readonly string[]): Promise<Reader>;
 }
 
 /** Its files are never decoded or held whole, and its jobs are measured by their text. */

@@ -20,6 +20,12 @@ describe('one file', () => {
     });
   });
 
+  test('that is a page has the prose of its front matter translated', async () => {
+    const { translate } = await inFolder({ 'a.html': '\uFEFF---\ntitle: Good day\nlayout: page\n---\n<p>Hello</p>' });
+
+    expect((await translate('a.html --to es')).stdout).toContain('title: GOOD DAY\nlayout: page\n---\n<p>HELLO</p>');
+  });
+
   test('may be standard input', async () => {
     const command = (await inFolder({})).start('- --to es --format html');
     command.child.stdin.end('<p>Hello</p>');

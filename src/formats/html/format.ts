@@ -21,5 +21,5 @@ export const html: Format<'html'> = {
   ],
   preview: 'page',
   decoding: 'html',
-  load: async () => (await import('./reader.js')).read,
+  load: async (sources) => (await import('./reader.js')).load(sources),
 };

@@ -27,7 +27,7 @@ export async function readItems(
     const document = await (await descriptor.load())(file!, options);
     return { documents: new Map([[0, document]]), firsts: [0], copies: Uint32Array.of(1) };
   }
-  const reader = await descriptor.load();
+  const reader = await descriptor.load(items);
   const documents = new Map<number, Document>();
   const read = (item: string): Document => reader(item, options);
   const firstByText = new Map<string, number>();
