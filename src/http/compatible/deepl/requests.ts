@@ -135,7 +135,8 @@ export function convertDeeplDocument({ file, fields: others }: FileForm, query: 
 /** DeepL takes none, and its call has no way to name fields or to warn of those that were left. */
 function refuseDataFile(filename: string): void {
   const format = formatByExtension(extensionOf(filename));
-  if (!format?.options.includes('fields')) return;
+  // A page has fields only in its front matter, and DeepL takes pages.
+  if (!format?.options.includes('fields') || format.id === 'html') return;
   throw new GatewayError(
     'unsupported_format',
     `This call does not take ${format.name}. Send the file to POST /v1/jobs.`,
