@@ -24,6 +24,8 @@ interface Descriptor<Id extends string> {
   templateExtensions?: readonly string[];
   /** The first is the result's. */
   mediaTypes: readonly [string, ...string[]];
+  /** It holds records for programs, so a template that writes it cannot be read as it. */
+  isData?: true;
   /** The job options that its reader heeds. */
   options: readonly (keyof DocumentOptions)[];
 }

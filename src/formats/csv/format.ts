@@ -6,6 +6,7 @@ export const csv: Format<'csv'> = {
   extensions: ['.csv', '.tsv'],
   mediaTypes: ['text/csv', 'application/csv', 'text/tab-separated-values'],
   options: ['fields', 'skipFields', 'keepTerms', 'protectPlaceholders', 'splitLines'],
+  isData: true,
   preview: 'table',
   decoding: 'text',
   load: async () => (await import('./reader.js')).read,

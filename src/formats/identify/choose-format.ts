@@ -19,8 +19,7 @@ export function chooseFormat(name = '', mediaType = ''): Format<FormatId> | unde
   const extension = tellingExtension(name);
   const named = formatByExtension(extension);
   // A template of JSON or YAML is not yet either.
-  if (named && ['json', 'yaml', 'csv'].includes(named.id) && withoutTemplateExtension(name))
-    throw unsupportedFormat(CODE);
+  if (named?.isData && withoutTemplateExtension(name)) throw unsupportedFormat(CODE);
   if (named) return named;
   const kind = kindByExtension(extension);
   if (kind) throw unsupportedFormat(kind);

@@ -6,6 +6,7 @@ export const json: Format<'json'> = {
   extensions: ['.json', '.jsonc', '.jsonl', '.ndjson', '.arb'],
   mediaTypes: ['application/json', 'text/json', 'application/jsonl', 'application/x-ndjson'],
   options: ['fields', 'skipFields', 'keepTerms', 'protectPlaceholders', 'updateLang', 'splitLines'],
+  isData: true,
   preview: 'source',
   decoding: 'text',
   load: async () => (await import('./reader.js')).read,

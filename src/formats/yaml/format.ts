@@ -6,6 +6,7 @@ export const yaml: Format<'yaml'> = {
   extensions: ['.yaml', '.yml'],
   mediaTypes: ['application/yaml', 'application/x-yaml', 'text/yaml', 'text/x-yaml'],
   options: ['fields', 'skipFields', 'keepTerms', 'protectPlaceholders', 'updateLang', 'splitLines'],
+  isData: true,
   preview: 'source',
   decoding: 'text',
   load: async () => (await import('./reader.js')).read,
