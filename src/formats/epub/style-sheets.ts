@@ -1,10 +1,12 @@
 import { isRightToLeft, scriptOf } from '../../core/languages.js';
 import type { Rewrite } from '../kit/splices.js';
 
-const DECLARATION = /(?<![\w-])(?:direction|(?:-\w{1,9}-)?writing-mode)\s{0,9}:\s{0,9}(ltr|rtl|vertical-rl|tb-rl)\b/dgi;
+const DECLARATION =
+  /(?<![\w-])(?:direction|text-align|(?:-\w{1,9}-)?writing-mode)\s{0,9}:\s{0,9}(ltr|rtl|left|right|vertical-rl|tb-rl)\b/dgi;
 const STYLE_ELEMENT = /<style\b[^<]*(?:<!\[CDATA\[[^<]*|<!--[^<]*)?/g;
 /** A rule for code, or one that exists to set a passage against the book's direction. */
 const FIXED_DIRECTION = /\b(?:pre|code|kbd|samp|math|bdo|ltr|rtl)\b[^{}]*\{[^{}]*$/i;
+const OPPOSITES: Record<string, string> = { ltr: 'rtl', rtl: 'ltr', left: 'right', right: 'left' };
 const LONGEST_RULE = 500;
 
 export function mayRunVertically(language: string): boolean {
@@ -12,7 +14,7 @@ export function mayRunVertically(language: string): boolean {
 }
 
 /**
- * A style sheet outranks `dir`, so where it states the source's direction it must state the target's. Lines that run
+ * A style sheet outranks `dir`, so its directions and alignments must turn with the target. Lines that run
  * down the page become horizontal for a language that is not written so. `offset` is where `css` stands in its entry.
  */
 export function styleRewrites(css: string, from: string | undefined, offset = 0): Rewrite[] {
@@ -24,8 +26,11 @@ export function styleRewrites(css: string, from: string | undefined, offset = 0)
     if (value.includes('-')) {
       return [{ ...range, write: (target) => (mayRunVertically(target) ? undefined : 'horizontal-tb') }];
     }
-    if (value !== own || FIXED_DIRECTION.test(css.slice(Math.max(0, start - LONGEST_RULE), start))) return [];
-    return [{ ...range, write: (target) => (isRightToLeft(target) ? 'rtl' : 'ltr') }];
+    const isAgainstSource = value === OPPOSITES[own];
+    if (isAgainstSource || FIXED_DIRECTION.test(css.slice(Math.max(0, start - LONGEST_RULE), start))) return [];
+    return [
+      { ...range, write: (target) => (isRightToLeft(target) === (own === 'rtl') ? undefined : OPPOSITES[value]) },
+    ];
   });
 }
 

@@ -67,6 +67,8 @@ class SpanMerger implements OdfListener {
     if (name === 'text:span') return this.enterSpan(tag, element, parent);
     // It only records where a page ended when the file was saved.
     if (name === 'text:soft-page-break' && this.isEmpty(tag) && parent.formatting !== UNKNOWN) return this.remove(tag);
+    // A span that ran across one end of a tracked insertion would keep it from moving with its words.
+    if (name.startsWith('text:change-')) parent.resumable.length = 0;
     if (isMarker(name)) return;
 
     parent.resumable.length = 0;

@@ -55,12 +55,23 @@ test('the numbers of chapters and pages are not sent, and do not break a sentenc
 
 describe('language and direction', () => {
   test('follow a right-to-left target', async () => {
-    const result = await translateFile(book({ css: 'body { direction: ltr } pre { direction: ltr }' }), shout, 'ar');
+    const result = await translateFile(
+      book({ css: 'body { direction: ltr; text-align: left } pre { direction: ltr }' }),
+      shout,
+      'ar',
+    );
 
     expect(entryOf(result, PACKAGE)).toMatch(/<dc:language>ar<.*<spine toc="ncx" page-progression-direction="rtl">/s);
     expect(entryOf(result, CHAPTER)).toContain('xml:lang="ar" dir="rtl">');
     expect(entryOf(result, 'book/toc.ncx')).toContain('xml:lang="ar"');
-    expect(entryOf(result, 'book/style.css')).toBe('body { direction: rtl } pre { direction: ltr }');
+    expect(entryOf(result, 'book/style.css')).toBe('body { direction: rtl; text-align: right } pre { direction: ltr }');
+  });
+
+  test('are kept for foreign text in a picture with the attribute that SVG has', async () => {
+    const chapter =
+      '<p>An old mill by the river</p><svg xmlns="http://www.w3.org/2000/svg"><text xml:lang="fr">Moulin</text></svg>';
+
+    expect(entryOf(await translateFile(book({ chapter }), shout, 'he'), CHAPTER)).toContain('"fr" direction="ltr">');
   });
 
   test.each([

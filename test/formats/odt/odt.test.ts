@@ -75,6 +75,11 @@ test.each([
     ['<g1>a </g1><g2>word</g2><g3> here</g3>'],
   ],
   ['a style that a person chose', `A ${span('Emphasis', 'word')} here`, ['A <g1>word</g1> here']],
+  [
+    'an insertion in bold text',
+    `A ${span('bold', 'big')}${inserted(span('boldLater', ' red'))} car`,
+    ['A <g1>big</g1><g2> red</g2> car'],
+  ],
   ['the end of a page', 'One sen<text:soft-page-break/>tence', ['One sentence']],
   ["Word's single spaces", `${span('typed', 'One<text:s/>')}sentence`, ['One sentence']],
   ['two spaces within a sentence', 'One <text:s/>sentence', ['One <x1/>sentence']],

@@ -8,6 +8,8 @@ const LITERAL = /^[\w -]*$/;
 const STYLE_DIRECTION = /(?<![\w-])direction\s{0,9}:\s{0,9}(ltr|rtl)\b/di;
 /** What is typed into these runs left to right in every language. */
 const LEFT_TO_RIGHT_INPUT = /^(?:email|number|tel|url)$/i;
+/** SVG has no `dir`. */
+const SVG_TEXT_HOLDER = /^(?:svg|g|text|tspan|textpath)$/;
 
 /** An element that sets the direction of what it holds, in the source or in the result. */
 export interface DirectionScope {
@@ -50,7 +52,7 @@ export class TargetFollower {
   followDirection(tag: StartTag, placement: Placement, around: DirectionScope | undefined): DirectionScope | undefined {
     const { htmlName, isRoot, translated, standsApart } = placement;
     const stated = this.statedDirections(tag);
-    const lacksDir = stated.length === 0 && attributeOf(tag, 'dir') === undefined;
+    const lacksDir = stated.length === 0 && (attributeOf(tag, 'dir') ?? attributeOf(tag, 'direction')) === undefined;
     const opensPage = isPageRoot(htmlName) && !around;
     const interrupts = around !== undefined && around.translated !== translated && standsApart;
     if (lacksDir && !(htmlName && (opensPage || interrupts))) return undefined;
@@ -79,7 +81,7 @@ export class TargetFollower {
     } else {
       scope.follows = () => translated;
       const own = languageOf(tag);
-      this.addAttribute(tag, 'dir', (target) => {
+      this.addAttribute(tag, SVG_TEXT_HOLDER.test(htmlName!) ? 'direction' : 'dir', (target) => {
         const [before, after] = [this.language.rightToLeft, isRightToLeft(target)];
         if (before === after || !scope.holdsText) return undefined;
         if (translated) return directionOf(after);
