@@ -3,6 +3,7 @@ import * as fs from 'node:fs';
 import { dirname } from 'node:path';
 import { Readable } from 'node:stream';
 import { Digest, digestOfText } from '../../src/cli/translate/folder/digest.js';
+import type { FolderFlags } from '../../src/cli/translate/folder/folder-run.js';
 import { keepInStep } from '../../src/cli/translate/folder/keep-in-step.js';
 import { Layout } from '../../src/cli/translate/folder/layout.js';
 import { MANIFEST_NAME } from '../../src/cli/translate/folder/manifest.js';
@@ -15,6 +16,8 @@ const writes = [process.stdout.write, process.stderr.write];
 // What the command says is tested through the command.
 beforeEach(() => void (process.stdout.write = process.stderr.write = () => true));
 afterEach(() => void ([process.stdout.write, process.stderr.write] = writes));
+
+type Run = FolderFlags & { inputs?: string[]; out?: string; to?: string[]; options?: object; during?: () => unknown };
 
 /** A folder whose translator upper-cases, with no gateway. */
 async function folderOf(files: Record<string, string>) {
@@ -31,7 +34,7 @@ async function folderOf(files: Record<string, string>) {
     options = {},
     during = () => {},
     ...flags
-  }: any = {}) {
+  }: Run = {}) {
     const sent: string[] = [];
     const outcome = await keepInStep(
       inputs.map(path),
