@@ -11,10 +11,11 @@ import { srt, vtt } from './subtitles/format.js';
 import { markdown, mdx } from './markdown/format.js';
 import { text } from './text/format.js';
 import { xliff } from './xliff/format.js';
+import { xlsx } from './xlsx/format.js';
 import { xml } from './xml/format.js';
 import { yaml } from './yaml/format.js';
 
-const REGISTERED = [text, html, xml, markdown, mdx, json, yaml, csv, xliff, po, srt, vtt, docx, pptx, odt, epub];
+const REGISTERED = [text, html, xml, markdown, mdx, json, yaml, csv, xliff, po, srt, vtt, docx, pptx, xlsx, odt, epub];
 
 export type FormatId = (typeof REGISTERED)[number]['id'];
 

@@ -35,7 +35,7 @@ const KINDS: [extensions: string, what: string, cure?: string][] = [
   ['css scss sass less', 'a style sheet'],
   ['pdf', 'a PDF', SAVE_AS],
   ['pptx pptm ppsx', 'a PowerPoint presentation', SAVE_AS],
-  ['xlsx xlsm', 'an Excel workbook', SAVE_AS],
+  ['xlsm xlsb', 'an Excel workbook with macros, or a binary one', SAVE_ANEW],
   ['doc xls ppt msword cfb', 'an old or password-protected Office file, such as a .doc', SAVE_ANEW],
   ['odt ods odp', 'an OpenDocument file', SAVE_AS],
   ['epub mobi', 'an e-book', SAVE_AS],

@@ -3,7 +3,7 @@ import type { Format } from '../format.js';
 export const xlsx: Format<'xlsx'> = {
   id: 'xlsx',
   name: 'Excel',
-  extensions: ['.xlsx'],
+  extensions: ['.xlsx', '.xltx'],
   mediaTypes: ['application/vnd.openxmlformats-officedocument.spreadsheetml.sheet'],
   options: ['keepTerms', 'protectPlaceholders', 'updateLang'],
   binary: true,
