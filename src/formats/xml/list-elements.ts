@@ -10,7 +10,7 @@ export interface ListedElement {
   parent: ListedElement | undefined;
   /** Where its end tag starts. */
   contentEnd: number;
-  attribute(name: string): string | undefined;
+  attribute: (name: string) => string | undefined;
 }
 
 /** Every element of a small document, such as a manifest, in the order of their start tags. */
