@@ -3,7 +3,8 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { TranspliceClient } from '../../src/client/index.js';
-import { open, STYLES, translateFile } from '../../test/formats/docx/setup.js';
+import { sourceOfBytes } from '../../src/core/byte-source.js';
+import { STYLES } from '../../test/formats/docx/setup.js';
 import { shout, startEngine } from '../../test/support/engine.js';
 import { startGateway } from '../../test/support/gateway.js';
 import { paragraph, run, seenInWord, wordFile, xml } from '../../test/support/word.js';
@@ -40,10 +41,18 @@ function documentOf(writer: Writer, pages: number): Buffer {
   return wordFile(Array.from({ length: pages }, () => page(writer)).join(''), { styles: xml('w:styles', STYLES) });
 }
 
-/** From bytes to bytes, with every segment changed. */
+/** From bytes to bytes, with every segment changed. It runs the build, since tsx makes each closure cost more. */
 async function ourTime(file: Buffer): Promise<number> {
-  const translations = new Map((await open(file)).segments.map((text) => [text, shout(text, { markup: true })]));
-  return medianTime(() => translateFile(file, (text) => translations.get(text)!, 'es', { from: 'en' }));
+  const { read } = await import(new URL('../../dist/src/formats/docx/reader.js', import.meta.url).href);
+  const open = () => read(sourceOfBytes(file), { from: 'en' });
+  const translations = (await open()).segments.map((text: string) => shout(text, { markup: true }));
+  const translate = async () => {
+    const pieces = [];
+    for await (const piece of (await open()).assemble(translations, 'es')) pieces.push(piece);
+  };
+  // The first rounds are spent compiling, which is start-up too.
+  await medianTime(translate);
+  return medianTime(translate);
 }
 
 function apertiumTime(file: Buffer): Promise<number> {

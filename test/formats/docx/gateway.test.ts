@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { Translator } from 'deepl-node';
 import { TranspliceClient } from '../../../src/client/index.js';
@@ -6,6 +7,7 @@ import { createWorkspace } from '../../cli/workspace.js';
 import { endedBy } from '../../support/lifetime.js';
 import { sharedGateway } from '../../support/shared-gateway.js';
 import { paragraph, run, say, seenInWord, WORD_TYPE, wordFile } from '../../support/word.js';
+import { unzip } from '../../support/zip.js';
 
 const shared = sharedGateway({ engine: {} });
 const keep = endedBy(afterEach);
@@ -15,6 +17,8 @@ const RESULT = ['A BOLD START', 'THE END'];
 const textsOf = (result: Buffer) => seenInWord(result).get('word/document.xml')!.texts;
 const post = (body: Buffer | FormData, query = '', headers = {}) =>
   shared.gateway.call('POST', `/v1/jobs?from=en&to=es&wait=100${query}`, { body, headers });
+const deeplClient = () =>
+  new Translator('key', { serverUrl: shared.gateway.url, proxy: false as never, minTimeout: 100_000 });
 const formOf = (name: string) => {
   const form = new FormData();
   form.set('file', new File([file], name));
@@ -66,7 +70,7 @@ test("the command translates a folder's Word files, and passes over Word's lock 
 
 test("DeepL's client translates one, but cannot have it converted or watermarked", async () => {
   const { path } = await keep(createWorkspace({ 'report.docx': file }));
-  const client = new Translator('key', { serverUrl: shared.gateway.url, proxy: false as never, minTimeout: 100_000 });
+  const client = deeplClient();
   const upload = (options: object) => client.uploadDocument(file, 'en', 'de', { filename: 'a.docx', ...options });
 
   await client.translateDocument(path('report.docx'), path('de.docx'), 'en', 'de', { enableWatermark: false });
@@ -76,4 +80,17 @@ test("DeepL's client translates one, but cannot have it converted or watermarked
   for (const format of ['pdf', 'dotx']) {
     await expect(upload({ extraRequestParameters: { output_format: format } })).rejects.toThrow(/keeps its format/);
   }
+});
+
+(process.env.FORMATS_DIR ? test : test.skip).each([
+  ['pptx/notes-chart-smartart.pptx', 'ppt/diagrams/data1.xml', 'LINED LIST'],
+  ['xlsx/rich-text.xlsx', 'xl/sharedStrings.xml', /<t[^>]*>[A-Z ]{6}/],
+])("DeepL's client translates %s too", async (sample, entry, words) => {
+  const { path } = await keep(createWorkspace());
+  const [input, output] = [join(process.env.FORMATS_DIR!, sample), path(sample.replace('/', '-'))];
+
+  await deeplClient().translateDocument(input, output, 'en', 'de');
+
+  expect(String(unzip(readFileSync(input)).get(entry))).not.toMatch(words);
+  expect(String(unzip(readFileSync(output)).get(entry))).toMatch(words);
 });
