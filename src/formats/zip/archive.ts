@@ -3,9 +3,8 @@ import type { ByteRange, ByteSource } from '../../core/byte-source.js';
 import { XML_ENCODING } from '../../core/encodings.js';
 import { GatewayError } from '../../core/errors.js';
 import { decodeDocument } from '../decode-document.js';
-import { refuseBinary } from '../identify/refuse-binary.js';
 import { type Directory, LOCAL_HEADER_BYTES, readDirectory, type ZipEntry } from './directory.js';
-import { damaged, inEntry, LIMITS, shortName, tooLarge } from './refusals.js';
+import { damaged, inEntry, LIMITS, refuseOtherDocument, shortName, tooLarge } from './refusals.js';
 import { WindowedSource } from './windowed-source.js';
 import { METHODS, packEntry, type PackedEntry, writeArchive } from './write-archive.js';
 
@@ -37,9 +36,9 @@ export class Archive {
   /** `expected` completes "This is not …", as "a Word document" does. */
   static async open(bytes: ByteSource, expected: string): Promise<Archive> {
     const source = new WindowedSource(bytes);
-    const opening = await source.read(0, 64 * 1024);
-    if (opening.toString('latin1', 0, 2) !== 'PK') {
-      await refuseBinary(opening);
+    const opening = (await source.read(0, 1024)).toString('latin1');
+    if (!opening.startsWith('PK')) {
+      refuseOtherDocument(opening);
       throw notOfFormat(expected, bytes.size === 0 ? 'it is empty' : 'it is no zip archive');
     }
     return new Archive(source, bytes.size, await readDirectory(source, bytes.size));

@@ -42,6 +42,20 @@ export function passwordProtected(): GatewayError {
   return new GatewayError('unsupported_format', message, { field: 'text' });
 }
 
+/** These are what a file under an Office name most often is instead. `opening` has a character for each byte. */
+export function refuseOtherDocument(opening: string): void {
+  const refuse = (message: string): never => {
+    throw new GatewayError('unsupported_format', message, { field: 'text' });
+  };
+  if (opening.startsWith('\xD0\xCF\x11\xE0')) {
+    refuse(
+      'This is an old or password-protected Office file, such as a .doc, which cannot be translated. Save it as .docx, .xlsx or .pptx, without a password, and translate that.',
+    );
+  }
+  if (opening.includes('%PDF-'))
+    refuse('This is a PDF, which cannot be translated. Send the file that it was made from.');
+}
+
 /** A name in an archive may be 65,535 bytes long. */
 export function shortName(name: string): string {
   return name.length > 200 ? `${name.slice(0, 200).toWellFormed()}…` : name;
