@@ -18,7 +18,7 @@ import { reasonOf } from '../errors.js';
 import { openFile } from '../files.js';
 import { ProgressBar } from '../progress-bar.js';
 import { counted, tell } from '../terminal.js';
-import { STANDARD_INPUT, type Document, type Failure } from './find-documents.js';
+import { STANDARD_INPUT, type Document, type Failure, type Order } from './find-documents.js';
 import type { RunOptions } from './job-options.js';
 import { Sites } from './sites.js';
 import type { Output } from './output.js';
@@ -47,12 +47,6 @@ const PROBE_MS = 3000;
 /** Small files share a provider's requests when many wait. Large ones fill their own, and take room at the gateway. */
 export const AT_ONCE = { files: 64, largeFiles: 16 };
 const LARGE_BYTES = 64 * 1024;
-
-/** A document, and the languages that it is wanted in. */
-export interface Order {
-  document: Document;
-  to: string[];
-}
 
 export interface Batch {
   client: TranspliceClient;

@@ -22,6 +22,12 @@ export interface Document {
   isNamed: boolean;
 }
 
+/** A document, and the languages that it is wanted in. */
+export interface Order {
+  document: Document;
+  to: string[];
+}
+
 export interface Failure {
   path: string;
   reason: string;

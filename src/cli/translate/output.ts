@@ -1,7 +1,6 @@
 import { buffer } from 'node:stream/consumers';
 import { CLEAR_LINE, printable } from '../terminal.js';
-import type { Order } from './batch.js';
-import type { Document } from './find-documents.js';
+import type { Document, Order } from './find-documents.js';
 
 /** Where a run's translations go. */
 export interface Output {

@@ -1,7 +1,7 @@
 import { UsageError } from '../../errors.js';
 import { counted, listed, tell } from '../../terminal.js';
-import type { Order, Outcome } from '../batch.js';
-import { findDocuments } from '../find-documents.js';
+import type { Outcome } from '../batch.js';
+import { findDocuments, type Order } from '../find-documents.js';
 import { nothingFound, tellSkipped } from '../found-report.js';
 import type { RunOptions } from '../job-options.js';
 import type { Output } from '../output.js';
