@@ -1,4 +1,5 @@
 import { type FormatSyntax, guessFormat, PERCENT_SIGNS } from '../kit/edits/format-strings.js';
+import { firstMatch } from '../kit/syntax.js';
 
 // The functions that an entry's flags name, as `msgfmt -c` checks them.
 // https://www.gnu.org/software/gettext/manual/html_node/Translators-for-other-Languages.html
@@ -38,7 +39,13 @@ export function formatOf(flags: readonly string[], text: string): FormatSyntax |
 
 /** The directives that take their values in order. */
 export function orderedIn(text: string, { directives }: FormatSyntax): string[] {
-  return directives ? [...text.matchAll(directives)].flatMap(({ groups }) => groups!.ordered ?? []) : [];
+  if (!directives) return [];
+  const ordered: string[] = [];
+  // Not `matchAll`, which copies the pattern at each call.
+  for (let match = firstMatch(directives, text); match; match = directives.exec(text)) {
+    if (match.groups!.ordered !== undefined) ordered.push(match.groups!.ordered);
+  }
+  return ordered;
 }
 
 /** Whether an entry's arguments can be given numbers, so that a translation may have them in any order. */

@@ -1,6 +1,15 @@
+import type { MarkedText } from '../../core/marks.js';
 import { type PoEntry, writeField } from '../../messages/files/po-syntax.js';
 import type { DocumentOptions, SegmentContext } from '../document.js';
-import { type Change, type Edit, type SourceFile, together } from '../kit/edits/edited-document.js';
+import {
+  type Change,
+  type Edit,
+  segmentsOf,
+  type SourceFile,
+  type Translatable,
+  writeEach,
+} from '../kit/edits/edited-document.js';
+import type { FormatSyntax } from '../kit/edits/format-strings.js';
 import { readPluralForm } from '../kit/edits/read-plural.js';
 import { readString } from '../kit/edits/read-string.js';
 import { canNumber, formatOf, numberArguments, orderedIn, withoutNeedlessNumbers } from './directives.js';
@@ -17,41 +26,74 @@ export interface Target {
 }
 
 /** Fills the texts of an entry for which `kept` has none. Only a plural or an ICU message needs `target`. */
-export function fillEntry(
-  file: SourceFile,
-  entry: PoEntry,
-  kept: readonly string[],
-  options: DocumentOptions,
-  target?: Target,
-): Change {
-  const { msgid, plural, layout } = entry;
-  const sources = plural === undefined ? [msgid] : [msgid, plural];
-  const format = formatOf(layout.flags, sources.at(-1)!);
-  const isNumbered = canNumber(layout.flags, sources);
-  const [one, other] = isNumbered ? sources.map(numberArguments) : sources;
-  const read = (text: string): ReturnType<typeof readString> => readString(text, options, format, target?.tag);
-  const count = plural === undefined ? 1 : target!.forms.length;
-  const missing = [...Array(count).keys()].filter((index) => !kept[index]);
-  const parts = missing.map((index) =>
-    plural === undefined
-      ? read(one!)
-      : readPluralForm(target!.forms[index]!, {
-          forms: { one, other },
-          from: options.from ?? 'en',
-          to: target!.tag,
-          read,
-        }),
-  );
+export class EntryFilling implements Change {
+  readonly segments: readonly MarkedText[];
+  private readonly parts: Translatable<string>[];
+  private readonly format: FormatSyntax | undefined;
+  private readonly isNumbered: boolean;
+  private readonly count: number;
 
-  const { segments, write } = together(parts, (written) => {
+  constructor(
+    private readonly file: SourceFile,
+    private readonly entry: PoEntry,
+    private readonly kept: readonly string[],
+    options: DocumentOptions,
+    target?: Target,
+  ) {
+    const { plural, layout } = entry;
+    const sources = sourcesOf(entry);
+    this.format = formatOf(layout.flags, sources.at(-1)!);
+    this.isNumbered = canNumber(layout.flags, sources);
+    this.count = plural === undefined ? 1 : target!.forms.length;
+    const [one, other] = this.isNumbered ? sources.map(numberArguments) : sources;
+    const read = (text: string): Translatable<string> => readString(text, options, this.format, target?.tag);
+    this.parts = this.missing().map((index) =>
+      plural === undefined
+        ? read(one!)
+        : readPluralForm(target!.forms[index]!, {
+            forms: { one, other },
+            from: options.from ?? 'en',
+            to: target!.tag,
+            read,
+          }),
+    );
+    this.segments = segmentsOf(this.parts);
+  }
+
+  get offset(): number {
+    return this.entry.layout.msgid;
+  }
+
+  get context(): SegmentContext {
+    const { context, layout } = this.entry;
+    const note = layout.notes.filter((each) => each && !MACHINE_COMMENT.endsWith(each)).join(' ');
+    return { ...(context && { key: context }), ...(note && { note }) };
+  }
+
+  write(translations: readonly MarkedText[], target: string): Edit[] {
+    const { file, entry, format, isNumbered } = this;
+    const written = writeEach(this.parts, translations, target);
+    const missing = this.missing();
     const texts = new Map(written.map((text, at) => [missing[at]!, isNumbered ? withoutNeedlessNumbers(text) : text]));
     // An argument inside a tag moves with the tag. Where it cannot have a number, the program would get it wrong.
-    const orderOf = (text: string): string => orderedIn(text, format!).join();
-    const isUnsafe =
-      format && !isNumbered && written.some((text) => !sources.some((source) => orderOf(source) === orderOf(text)));
-    return [...markEntry(file, entry, isUnsafe), ...writeTexts(file, entry, texts, count)];
-  });
-  return { offset: layout.msgid, context: contextOf(entry), segments, write };
+    const isUnsafe = format && !isNumbered && !keepOrder(written, sourcesOf(entry), format);
+    return [...markEntry(file, entry, isUnsafe), ...writeTexts(file, entry, texts, this.count)];
+  }
+
+  private missing(): number[] {
+    const missing: number[] = [];
+    for (let index = 0; index < this.count; index++) if (!this.kept[index]) missing.push(index);
+    return missing;
+  }
+}
+
+function sourcesOf({ msgid, plural }: PoEntry): string[] {
+  return plural === undefined ? [msgid] : [msgid, plural];
+}
+
+function keepOrder(texts: readonly string[], sources: readonly string[], format: FormatSyntax): boolean {
+  const orders = sources.map((source) => orderedIn(source, format).join());
+  return texts.every((text) => orders.includes(orderedIn(text, format).join()));
 }
 
 function markEntry({ text, lineEnd }: SourceFile, { fuzzy, layout }: PoEntry, makeFuzzy = false): Edit[] {
@@ -80,9 +122,4 @@ export function writeTexts(
   });
   if (spans.length > count) edits.push({ start: spans[count - 1]![1], end: last, text: '' });
   return edits;
-}
-
-function contextOf({ context, layout }: PoEntry): SegmentContext {
-  const note = layout.notes.filter((each) => each && !MACHINE_COMMENT.endsWith(each)).join(' ');
-  return { ...(context && { key: context }), ...(note && { note }) };
 }

@@ -16,11 +16,12 @@ import {
 } from '../kit/edits/bilingual.js';
 import { type Change, SourceFile } from '../kit/edits/edited-document.js';
 import { keepsSourceForms, stringOptions } from '../kit/edits/read-string.js';
-import { fillEntry } from './fill-entry.js';
+import { EntryFilling } from './fill-entry.js';
 import { clearFuzzyHeader, gettextName, setHeaderFields } from './header.js';
 
 /** What gettext assumes of a file that has no rule. */
 const DEFAULT_RULE = 'nplurals=2; plural=(n != 1);';
+const NO_TEXTS: readonly string[] = [];
 
 export const read: Reader = (source, options) => {
   const file = new SourceFile(source);
@@ -76,13 +77,13 @@ class PoCatalog {
     const forms = numbersOfForms(rule)!;
 
     const fillings = this.entries.flatMap((entry): Filling[] => {
-      const kept = isTemplate ? [] : entry.texts;
+      const kept = isTemplate ? NO_TEXTS : entry.texts;
       const count = entry.plural === undefined ? 1 : forms.length;
       const isComplete = kept.length >= count && !kept.slice(0, count).includes('');
       if (isComplete || kept.slice(count).some(Boolean)) return [];
       if (entry.plural !== undefined || hasIcuChoice(entry.msgid))
-        return [(to) => fillEntry(file, entry, kept, options, { tag: to, forms })];
-      if (!this.shared.has(entry)) this.shared.set(entry, fillEntry(file, entry, kept, options));
+        return [(to) => new EntryFilling(file, entry, kept, options, { tag: to, forms })];
+      if (!this.shared.has(entry)) this.shared.set(entry, new EntryFilling(file, entry, kept, options));
       return [this.shared.get(entry)!];
     });
     // A blank item is no document, and no error in any other format.

@@ -41,11 +41,16 @@ export function* parsePo(content: string): Generator<PoEntry> {
   let entry: (Omit<PoEntry, 'msgid'> & { msgid?: string }) | undefined;
   let append: ((text: string) => void) | undefined;
   const finished = (): PoEntry => {
-    const { line, context = '', msgid, texts } = entry as PoEntry;
+    const { line, context, msgid, texts, layout } = entry as PoEntry;
     if (texts.length === 0) throw fileError(line, 'the entry has no msgstr');
-    const key = `${context}\x04${msgid}`;
+    const key = context || msgid.includes('\x04') ? `${context ?? ''}\x04${msgid}` : msgid;
     if (seen.has(key)) throw fileError(line, `${quoted(msgid)} is already on line ${seen.get(key)}`);
     seen.set(key, line);
+    // An array that was pushed to has room for sixteen more items, and its copy has none.
+    entry!.texts = texts.slice();
+    layout.texts = layout.texts.slice();
+    if (layout.flags.length > 0) layout.flags = layout.flags.slice();
+    if (layout.notes.length > 0) layout.notes = layout.notes.slice();
     return entry as PoEntry;
   };
 
@@ -138,6 +143,7 @@ function fieldOf(
 }
 
 function unescape(body: string, line: number, column: number): string {
+  if (!/[\\"]/.test(body)) return body;
   return body.replace(/(?:\\(?:[0-7]{1,3}|x[\da-fA-F]{1,2}))+|\\.?|"/gs, (escape, index: number) => {
     if (escape === '"' || escape === '\\')
       throw fileError(line, 'a quote within a text is written \\", and a text ends with "', column + index);
@@ -167,7 +173,7 @@ export function writePoEntry({ id, context, msgid, plural, texts }: Omit<PoEntry
 
 /** A text has a line for each of its own, and is wrapped after a space where that would be wider than `width`. */
 export function writeField(keyword: string, text: string, lineEnd = '\n', width = Infinity): string {
-  const lines = text.split(/(?<=\n)/).map(quote);
+  const lines = text.includes('\n') ? text.split(/(?<=\n)/).map(quote) : [quote(text)];
   if (lines.length === 1 && keyword.length + 1 + lines[0]!.length <= width) return `${keyword} ${lines[0]}`;
   return [`${keyword} ""`, ...lines.flatMap((line) => wrap(line, width))].join(lineEnd);
 }

@@ -8,7 +8,7 @@ const SLICE_LENGTH = 1 << 16;
 /** Segments, and what their translations make. */
 export interface Translatable<Result> {
   readonly segments: readonly MarkedText[];
-  readonly write: (translations: readonly MarkedText[], target: string) => Result;
+  write(translations: readonly MarkedText[], target: string): Result;
 }
 
 /** New text for a stretch of the source, which may be empty. */
@@ -31,13 +31,23 @@ export function together<Part, Result>(
   combine: (written: Part[], target: string) => Result,
 ): Translatable<Result> {
   return {
-    segments: parts.length === 1 ? parts[0]!.segments : parts.flatMap(({ segments }) => segments),
-    write(translations, target) {
-      let at = 0;
-      const written = parts.map((part) => part.write(translations.slice(at, (at += part.segments.length)), target));
-      return combine(written, target);
-    },
+    segments: segmentsOf(parts),
+    write: (translations, target) => combine(writeEach(parts, translations, target), target),
   };
+}
+
+export function segmentsOf(parts: readonly Translatable<unknown>[]): readonly MarkedText[] {
+  return parts.length === 1 ? parts[0]!.segments : parts.flatMap(({ segments }) => segments);
+}
+
+/** `translations` are those of `segmentsOf(parts)`. */
+export function writeEach<Part>(
+  parts: readonly Translatable<Part>[],
+  translations: readonly MarkedText[],
+  target: string,
+): Part[] {
+  let at = 0;
+  return parts.map((part) => part.write(translations.slice(at, (at += part.segments.length)), target));
 }
 
 /** `source` with the edits made, in slices. */

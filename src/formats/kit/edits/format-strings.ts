@@ -2,7 +2,7 @@ import type { MarkedText } from '../../../core/marks.js';
 import { parsePlain, usesPrintf } from '../../../messages/plain.js';
 import type { FindPlaceholders } from '../placeholders.js';
 import { ORDERED_WORD, type Placeholder, WORD } from '../standing.js';
-import { KEPT_WORD } from '../syntax.js';
+import { firstMatch, KEPT_WORD } from '../syntax.js';
 import type { Translatable } from './edited-document.js';
 
 /** The rules of a function that fills values into a string, such as printf. */
@@ -34,7 +34,8 @@ export function escaped<Result>(words: Translatable<Result>, format: FormatSynta
 export function withDirectives(find: FindPlaceholders, directives: RegExp): FindPlaceholders {
   return (source, decoded, syntax) => {
     const own = new Map<number, Placeholder>();
-    for (const { index, 0: directive, groups } of decoded.text.matchAll(directives)) {
+    for (let match = firstMatch(directives, decoded.text); match; match = directives.exec(decoded.text)) {
+      const { index, 0: directive, groups } = match;
       const standing = groups?.ordered === undefined ? WORD : ORDERED_WORD;
       own.set(index, { start: index, end: index + directive.length, standing });
     }

@@ -18,15 +18,29 @@ export interface PieceReader {
  * text's memory: it is read again to be written, unless it is one bare sentence, as most are.
  */
 export function readPiece(text: string, reader: PieceReader, target?: string): Translatable<string> {
-  const segments = [...readWhole(text, reader, target).segments];
-  const isBare = segments.length === 1 && segments[0] === text && !hasMarks(text) && !text.includes('&');
-  return {
-    segments,
-    write(translations: readonly MarkedText[], to) {
-      if (isBare) return translations[0] === text ? text : reader.escape(unescapeText(translations[0]!));
-      return [...readWhole(text, reader, target).assemble(translations, to)].join('');
-    },
-  };
+  return new Piece(text, reader, target);
+}
+
+/** A class, because a file has one for each string, and closures would take several times the memory. */
+class Piece implements Translatable<string> {
+  readonly segments: readonly MarkedText[];
+  private readonly isBare: boolean;
+
+  constructor(
+    private readonly text: string,
+    private readonly reader: PieceReader,
+    private readonly target: string | undefined,
+  ) {
+    const { segments } = readWhole(text, reader, target);
+    this.isBare = segments.length === 1 && segments[0] === text && !hasMarks(text) && !text.includes('&');
+    this.segments = this.isBare ? [text] : segments.slice();
+  }
+
+  write(translations: readonly MarkedText[], to: string): string {
+    const { text, reader } = this;
+    if (this.isBare) return translations[0] === text ? text : reader.escape(unescapeText(translations[0]!));
+    return [...readWhole(text, reader, this.target).assemble(translations, to)].join('');
+  }
 }
 
 function readWhole(text: string, reader: PieceReader, target: string | undefined): Document {

@@ -9,7 +9,7 @@ import { walkValue } from '../values/read-value.js';
 import { kindOf, type ValueKind } from '../values/value-kind.js';
 import type { Translatable } from './edited-document.js';
 import { escaped, type FormatSyntax, withDirectives } from './format-strings.js';
-import { readPiece } from './read-piece.js';
+import { type PieceReader, readPiece } from './read-piece.js';
 
 /** The options under which a program's strings are read. Their placeholders are always protected. */
 export function stringOptions({ from, keepTerms, splitLines }: DocumentOptions): DocumentOptions {
@@ -23,15 +23,28 @@ export function readString(
   format: FormatSyntax | undefined,
   target?: string,
 ): Translatable<string> {
-  const kind = kindOfString(text);
-  function walk(reading: MarkupReading): void {
+  return escaped(readPiece(text, new StringReader(options, kindOfString(text), format), target), format);
+}
+
+class StringReader implements PieceReader {
+  constructor(
+    readonly options: DocumentOptions,
+    private readonly kind: ValueKind,
+    private readonly format: FormatSyntax | undefined,
+  ) {}
+
+  walk(reading: MarkupReading): void {
+    const { kind, format } = this;
     const findPlaceholders = format?.directives
       ? withDirectives(reading.findPlaceholders, format.directives)
       : reading.findPlaceholders;
     const addSegment = (draft: Draft): void => reading.addSegment(kind === 'text' ? withoutAccessKey(draft) : draft);
     walkValue({ ...reading, findPlaceholders, addSegment }, { kind });
   }
-  return escaped(readPiece(text, { options, walk, escape: (words) => words }, target), format);
+
+  escape(words: string): string {
+    return words;
+  }
 }
 
 /** Whether `readString` would translate an ICU message branch by branch, since it is not valid or has too many choices. */
