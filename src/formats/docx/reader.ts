@@ -6,8 +6,9 @@ import { OfficePackage } from '../ooxml/package.js';
 import { PartReading } from '../ooxml/part-reading.js';
 import { DRAWING_PARTS, readCoreProperties } from '../ooxml/shared-parts.js';
 import type { XmlElement } from '../ooxml/xml-tree.js';
-import { inArchive, joinParts, type Part } from '../zip/join-parts.js';
+import { inArchive, type JoinedDocument, joinParts, type Part } from '../zip/join-parts.js';
 import { Bindings } from './bindings.js';
+import { renumberRepeats } from './revision-ids.js';
 import { RunStyles } from './run-style.js';
 import { COMPLEX_LETTER } from './scripts.js';
 import { readStory } from './story.js';
@@ -40,7 +41,11 @@ export const read: BinaryReader = async (source, options) => {
   const stores = await bindings.readStores(file, options);
   const core = await readCoreProperties(file, options, bindings.coreProperties());
   const withText = [...parts, ...stores, ...core].filter(({ document }) => document.segments.length > 0);
-  const text = joinParts(withText, [...warnings, ...bindings.warnings]);
+  const joined = joinParts(withText, [...warnings, ...bindings.warnings]);
+  const text: JoinedDocument = {
+    ...joined,
+    assemble: (translations, target) => renumberRepeats(joined.assemble(translations, target), parts),
+  };
   if (!styles) return inArchive(file.archive, text);
 
   const reading = new PartReading(styles.source, options);

@@ -4,6 +4,7 @@ import type { About, PartReading } from '../ooxml/part-reading.js';
 import type { XmlElement } from '../ooxml/xml-tree.js';
 import type { Bindings } from './bindings.js';
 import { followInColumns, followInKeptRun, followInParagraph, followInRunProperties } from './follow-target.js';
+import { readFormField } from './form-fields.js';
 import { contentOf, DELETED, InlineReader, isLeftField } from './inlines.js';
 import { valueOf } from './properties.js';
 import type { RunStyles } from './run-style.js';
@@ -21,7 +22,6 @@ const ROLES = new Map([
 const ATTRIBUTES = new Map([
   ['w:hyperlink', { attribute: 'w:tooltip', role: 'tooltip' }],
   ['w:listItem', { attribute: 'w:displayText', role: 'option' }],
-  ['w:listEntry', { attribute: 'w:val', role: 'option' }],
   ['v:textpath', { attribute: 'string', role: 'label' }],
   ...['w:tblCaption', 'w:tblDescription'].map((name) => [name, { attribute: 'w:val', role: 'alt' }] as const),
   ...['shape', 'group', 'image', 'rect', 'roundrect', 'oval', 'line'].map(
@@ -66,6 +66,9 @@ export function readStory(reading: PartReading, root: XmlElement, { sheet, runSt
         return false;
       case 'w:rPr':
         followInRunProperties(reading, element);
+        return false;
+      case 'w:ffData':
+        readFormField(reading, element);
         return false;
       case 'w:r':
         followInKeptRun(reading, element);

@@ -20,6 +20,8 @@ import type { Publication } from './publication.js';
 import { mayRunVertically } from './style-sheets.js';
 
 const PROGRESSION = 'page-progression-direction';
+/** EPUB 2 has no place for these, so books keep them as calibre does. */
+const CALIBRE_TITLES = ['calibre:title_sort', 'calibre:series'];
 const ROLES = new Map([
   ['title', 'title'],
   ['description', 'description'],
@@ -52,7 +54,7 @@ export function readPackage({ source, elements, language }: Publication, options
   return readListed(source, elements, options, roleOf, (document, readValue) => {
     for (const { name, tag, attribute } of elements) {
       if (name === 'reference') readValue(tag, 'title');
-      if (name === 'meta' && attribute('name') === 'calibre:title_sort') readValue(tag, 'content');
+      if (name === 'meta' && CALIBRE_TITLES.includes(attribute('name') ?? '')) readValue(tag, 'content');
     }
     if (options.updateLang === false) return;
     document.splices.rewrites.push(...languageRewrites(source, elements), ...spineRewrites(source, elements, from));

@@ -1,11 +1,12 @@
 import { applyEdits, type Edit } from '../kit/edits/edited-document.js';
-import { attributeOf, type StartTag } from '../kit/tags.js';
+import { attributeOf, type StartTag, wordSet } from '../kit/tags.js';
 import { type OdfListener, scanOdf } from './scan-odf.js';
 import { type Formatting, NAMED_STYLE, type Styles } from './styles.js';
-import { isMarker, isUnread, PARAGRAPHS } from './vocabulary.js';
+import { ASIDES, isMarker, isUnread, PAIRS, PARAGRAPHS } from './vocabulary.js';
 
 const UNKNOWN: Formatting = new Map();
 const MOST_RESUMABLE = 8;
+const GAPS = wordSet('text:s text:tab text:line-break');
 
 /** A span that has ended, and that a later one may continue. */
 interface Ended {
@@ -24,6 +25,8 @@ interface Element {
   /** Within a shape or a comment, where text also takes formatting from the drawing. */
   drawn: boolean;
   unread: boolean;
+  /** What follows it comes after a word, as it does after a field. */
+  endsWord?: boolean;
   span?: Omit<Ended, 'endTag'> | 'dropped';
 }
 
@@ -69,9 +72,15 @@ class SpanMerger implements OdfListener {
     if (name === 'text:soft-page-break' && this.isEmpty(tag) && parent.formatting !== UNKNOWN) return this.remove(tag);
     // A span that ran across one end of a tracked insertion would keep it from moving with its words.
     if (name.startsWith('text:change-')) parent.resumable.length = 0;
-    if (isMarker(name)) return;
+    if (isMarker(name) || isMarker(parent.name)) return;
 
     parent.resumable.length = 0;
+    if (PAIRS.has(name)) return;
+    if (!GAPS.has(name) && !PARAGRAPHS.has(name)) {
+      const isWord = standsAsWord(tag);
+      if (isWord && this.loneSpace) this.edits.push(this.loneSpace);
+      element.endsWord = isWord || this.afterWord;
+    }
     const isLone = name === 'text:s' && this.afterWord && (attributeOf(tag, 'text:c') ?? '1') === '1';
     this.loneSpace = isLone && this.isEmpty(tag) ? { start: tag.start, end: tag.end, text: ' ' } : undefined;
     this.afterWord = false;
@@ -81,12 +90,12 @@ class SpanMerger implements OdfListener {
   }
 
   leave(start: number, end: number): void {
-    const { name, span } = this.open.pop()!;
+    const { name, span, endsWord } = this.open.pop()!;
     const endTag = { start, end, text: '' };
     if (span === 'dropped') this.edits.push(endTag);
     else if (span) this.open.at(-1)!.resumable.push({ ...span, endTag });
     if (PARAGRAPHS.has(name)) [this.afterWord, this.loneSpace] = [false, undefined];
-    if (name === 'text:note') this.afterWord = true;
+    if (endsWord) [this.afterWord, this.loneSpace] = [true, undefined];
   }
 
   text(start: number, end: number): void {
@@ -131,6 +140,12 @@ class SpanMerger implements OdfListener {
   private isEmpty(tag: StartTag): boolean {
     return this.source[tag.end - 2] === '/';
   }
+}
+
+/** A field, a note's number, or a picture that is set in the line. */
+function standsAsWord(tag: StartTag): boolean {
+  if (/^(?:draw|dr3d):/.test(tag.name)) return attributeOf(tag, 'text:anchor-type') === 'as-char';
+  return tag.name === 'text:note' || !ASIDES.has(tag.name);
 }
 
 /** Such a value builds on what is around it, so it neither repeats nor overrides that. */

@@ -33,7 +33,7 @@ export const POINTS = wordSet(`text:change text:bookmark text:reference-mark tex
   text:user-index-mark office:annotation-end field:fieldmark-start field:fieldmark-separator field:fieldmark-end`);
 
 /** They stand within a sentence without being part of it. So does every drawing. */
-export const ASIDES = wordSet('text:note office:annotation text:ruby-text');
+export const ASIDES = wordSet('text:note office:annotation text:ruby-text loext:list-item');
 
 const UNREAD = wordSet('text:tracked-changes text:note-citation text:number office:scripts office:binary-data');
 
@@ -44,6 +44,7 @@ const REFERENCES = wordSet('text:bookmark-ref text:reference-ref text:sequence-r
 export const PROSE_ATTRIBUTES = new Map<string, readonly string[]>([
   ['text:a', ['office:title']],
   ['draw:a', ['office:title']],
+  ['loext:list-item', ['loext:display-text']],
   ['table:table-cell', ['office:string-value']],
   ['text:toc-mark', ['text:string-value']],
   ['text:user-index-mark', ['text:string-value']],

@@ -34,6 +34,8 @@ export function readDrawing(reading: PartReading, element: XmlElement, about: Ab
     readParagraph(reading, element, about);
   } else if (LABEL_LISTS.has(name) || (name === 'c:tx' && element.child('c:v'))) {
     return readLabels(reading, element, { ...about, role: about.role ?? 'label' });
+  } else if (name === 'c:trendline' && element.child('c:name')) {
+    reading.addText(element.child('c:name')!, { ...about, role: 'label' });
   } else if (name === 'wp:docPr' || name.endsWith(':cNvPr')) {
     for (const attribute of ['title', 'descr']) reading.addAttribute(element, attribute, { ...about, role: 'alt' });
   } else if (name === 'a:hlinkClick') {

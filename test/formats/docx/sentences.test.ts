@@ -153,3 +153,43 @@ test('a macro-enabled file keeps its macros', async () => {
   expect(bodyOf(result)).toContain('HELLO');
   expect(String(unzip(result).get('word/vbaProject.bin'))).toBe('Sub hello');
 });
+
+test('a tracked change of formatting that is written as several runs has an id for each', async () => {
+  const changed = '<w:b/><w:rPrChange w:id="7" w:author="A"><w:rPr/></w:rPrChange>';
+  const file = wordFile(paragraph('<w:bookmarkStart w:id="1000000000"/>', run('Use Windows now', changed)));
+
+  const body = bodyOf(await translateFile(file, () => 'استخدم Windows الآن', 'ar'));
+
+  expect(body.match(/(?<=rPrChange w:id=")\d+/g)).toEqual(['7', '1000000001', '1000000002']);
+});
+
+describe('a form field', () => {
+  const form = (settings: string) =>
+    paragraph(
+      `<w:r><w:fldChar w:fldCharType="begin"><w:ffData>${settings}</w:ffData></w:fldChar></w:r>`,
+      character('end'),
+    );
+
+  test.each([
+    ['<w:textInput><w:default w:val="Your name"/></w:textInput>', ['Your name']],
+    ['<w:textInput><w:type w:val="date"/><w:default w:val="1 May"/></w:textInput>', []],
+    ['<w:checkBox><w:default w:val="true"/></w:checkBox>', []],
+    ['<w:ddList><w:listEntry w:val="Tea"/></w:ddList>', ['Tea']],
+    ['<w:helpText w:type="autoText" w:val="Entry"/><w:statusText w:type="text" w:val="Type here"/>', ['Type here']],
+  ])('with %s sends %j', async (settings, segments) => {
+    expect(await segmentsOf(form(settings))).toEqual(segments);
+  });
+
+  test('keeps a text whose translation is longer than Word allows', async () => {
+    const file = wordFile(form('<w:helpText w:val="Help"/><w:statusText w:val="Status"/>'));
+    const long = 'a'.repeat(200);
+
+    expect(bodyOf(await translateFile(file, () => long))).toContain(`"${long}"/><w:statusText w:val="Status"/>`);
+  });
+});
+
+test("a trend line's name, which a chart's legend shows, is translated", async () => {
+  const chart = xml('c:chartSpace', '<c:trendline><c:name>Forecast</c:name></c:trendline>');
+
+  expect(entryOf(await translateFile(wordFile(say('Hello'), { chart })), 'chart')).toContain('>FORECAST<');
+});

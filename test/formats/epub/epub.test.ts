@@ -122,3 +122,9 @@ test.each([
 ])('a book is refused with %s', async (message, code, file) => {
   await expect(open(file)).rejects.toMatchObject({ code, message: expect.stringMatching(message) });
 });
+
+test('the series of an EPUB 2 book is translated, and its place in it is not', async () => {
+  const metadata = '<meta name="calibre:series" content="Old homes"/><meta name="calibre:series_index" content="2b"/>';
+
+  expect(entryOf(await translateFile(book({ version: '2.0', metadata })), PACKAGE)).toMatch(/"OLD HOMES".*"2b"/);
+});

@@ -82,6 +82,19 @@ test.each([
   ],
   ['the end of a page', 'One sen<text:soft-page-break/>tence', ['One sentence']],
   ["Word's single spaces", `${span('typed', 'One<text:s/>')}sentence`, ['One sentence']],
+  ['a space after an empty field', 'On page <text:page-number/><text:s/>of it', ['On page <x1/> of it']],
+  ['a space before a field', 'On page<text:s/><text:page-number>4</text:page-number> of it', ['On page <x1/> of it']],
+  ['a space before a link', 'Go to<text:s/><text:a>our site</text:a> now', ['Go to <g1>our site</g1> now']],
+  [
+    'a space after a picture in the line',
+    'Press <draw:frame text:anchor-type="as-char"><draw:image/></draw:frame><text:s/>to save',
+    ['Press <x1/> to save'],
+  ],
+  [
+    'a space after a comment',
+    `One<office:annotation>${p('Why')}</office:annotation><text:s/>sentence`,
+    ['One<x1/> sentence', 'Why'],
+  ],
   ['two spaces within a sentence', 'One <text:s/>sentence', ['One <x1/>sentence']],
   ['two spaces after a sentence', 'One. <text:s/>Two.', ['One.', 'Two.']],
   ['gaps and tabs', '<text:s/>One<text:s text:c="4"/>two<text:tab/>three', ['One', 'two', 'three']],
@@ -96,6 +109,13 @@ test.each([
   expect((await open(file)).segments).toEqual(segments);
   const looksIn = (odt: Buffer) => seenInOdt(odt).get('content.xml')!.formatted;
   expect(looksIn(await translateFile(file))).toEqual(looksIn(file).map(([text, look]) => [text.toUpperCase(), look]));
+});
+
+test('the choices of a drop-down list are translated, and their values are not', async () => {
+  const item = (text: string) => `<loext:list-item loext:display-text="${text}" loext:value="tea"/>`;
+  const control = `<loext:content-control xmlns:loext="urn:lo">${item('Tea')}Tea</loext:content-control>`;
+
+  expect(entryOf(await translateFile(odtFile(p(`Take ${control}`))), 'content.xml')).toContain(`${item('TEA')}TEA`);
 });
 
 test('a tracked insertion moves with its words', async () => {
