@@ -5,10 +5,11 @@ import { type PropertiesName, type PropertyEdits, switched, writeProperties } fr
 import { languageAttributes, RIGHT_TO_LEFT_LETTER } from './scripts.js';
 
 export function followLanguage(reading: PartReading, language: XmlElement): void {
-  reading.followInAttributes(language, (target) => {
-    const { prefix } = language;
-    return Object.fromEntries(Object.entries(languageAttributes(target)).map(([name, tag]) => [prefix + name, tag]));
-  });
+  reading.followInAttributes(language, prefixedLanguageAttributes);
+}
+
+function prefixedLanguageAttributes(target: string, { prefix }: XmlElement): Record<string, string> {
+  return Object.fromEntries(Object.entries(languageAttributes(target)).map(([name, tag]) => [prefix + name, tag]));
 }
 
 export function followInRunProperties(reading: PartReading, properties: XmlElement | undefined): void {
@@ -34,9 +35,11 @@ export function followInProperties(
 
 /** Word's `left` and `right` mean a paragraph's start and end, so its alignment and indents turn with it. */
 export function followInParagraph(reading: PartReading, paragraph: XmlElement): void {
-  followInProperties(reading, paragraph, 'pPr', (properties, target) =>
-    switched(properties, 'bidi', isRightToLeft(target)),
-  );
+  followInProperties(reading, paragraph, 'pPr', paragraphDirection);
+}
+
+function paragraphDirection(properties: XmlElement | undefined, target: string): PropertyEdits {
+  return switched(properties, 'bidi', isRightToLeft(target));
 }
 
 /** The order of the columns of a table or a section. A right-to-left source has already put them as its readers want. */

@@ -9,6 +9,7 @@ import { carryTwins, COMPLEX_LETTER, isComplex, newLanguage, RIGHT_TO_LEFT_LETTE
 /** Word keeps these characters as elements. */
 export const CHARACTERS: Record<string, string> = { 'w:noBreakHyphen': '\u2011', 'w:softHyphen': '\xAD' };
 
+const HYPHEN = /([\u2011\xAD])/;
 const UNSEEN = wordSet('w:lang w:noProof w:rtl w:cs w:b w:bCs w:i w:iCs w:sz w:szCs');
 const SHOWN_ON_SPACE = wordSet('w:u w:strike w:dstrike w:highlight w:shd w:bdr w:vanish w:rStyle w:rPrChange');
 const FONT_HINT = /\s[^\s=]*hint\s*=\s*["']\w*["']/;
@@ -64,6 +65,15 @@ function lookOf(properties: XmlElement | undefined, hasComplexText: boolean): Lo
   return { key: twinned.join() + others.join(''), showsOnSpace, wasComplex, written: new Map() };
 }
 
+function writeContent(text: string, prefix: string): string {
+  if (!HYPHEN.test(text)) return text && `<${prefix}t xml:space="preserve">${escapeXml(text)}</${prefix}t>`;
+  const pieces = text.split(HYPHEN).map((piece, index) => {
+    if (index % 2 === 0) return writeContent(piece, prefix);
+    return `<${prefix}${piece === '\xAD' ? 'softHyphen' : 'noBreakHyphen'}/>`;
+  });
+  return pieces.join('');
+}
+
 class RunStyle implements Style {
   readonly key: string;
   readonly showsOnSpace: boolean | undefined;
@@ -88,11 +98,7 @@ class RunStyle implements Style {
 
   private writeRun(text: string, rightToLeft: boolean, output: Output): string {
     const { prefix, startTag } = this.run;
-    const content = text.split(/([\u2011\xAD])/).map((piece, index) => {
-      if (index % 2 === 1) return `<${prefix}${piece === '\xAD' ? 'softHyphen' : 'noBreakHyphen'}/>`;
-      return piece && `<${prefix}t xml:space="preserve">${escapeXml(piece)}</${prefix}t>`;
-    });
-    return `${startTag}${this.properties(rightToLeft, output)}${content.join('')}</${prefix}r>`;
+    return `${startTag}${this.properties(rightToLeft, output)}${writeContent(text, prefix)}</${prefix}r>`;
   }
 
   private properties(rightToLeft: boolean, output: Output): string {

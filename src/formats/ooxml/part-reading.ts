@@ -38,6 +38,31 @@ interface Change extends Stretch {
   write(writing: Writing): string | undefined;
 }
 
+type AttributeValues = (target: string, element: XmlElement) => Record<string, string | undefined>;
+
+/** Most runs state a language, so this is a class: closures would take several times the memory. */
+class AttributeChange implements Change {
+  readonly start: number;
+  readonly end: number;
+
+  constructor(
+    private readonly element: XmlElement,
+    private readonly values: AttributeValues,
+  ) {
+    this.start = element.start;
+    this.end = element.contentStart;
+  }
+
+  write({ target }: Output): string {
+    const { element } = this;
+    let tag = element.startTag;
+    for (const [name, value] of Object.entries(this.values(target, element))) {
+      if (value !== undefined && value !== element.attribute(name)) tag = withAttribute(tag, name, value);
+    }
+    return tag;
+  }
+}
+
 /** Gathers the text of one XML part, and whatever else in it changes with the target. */
 export class PartReading {
   private readonly paragraphs: { flow: Flow; about: About }[] = [];
@@ -103,14 +128,10 @@ export class PartReading {
   }
 
   /** `followTarget` for attributes. One whose value is undefined is left as it is. */
-  followInAttributes(element: XmlElement, values: (target: string) => Record<string, string | undefined>): void {
-    this.followTarget({ start: element.start, end: element.contentStart }, ({ target }) => {
-      let tag = element.startTag;
-      for (const [name, value] of Object.entries(values(target))) {
-        if (value !== undefined && value !== element.attribute(name)) tag = withAttribute(tag, name, value);
-      }
-      return tag;
-    });
+  followInAttributes(element: XmlElement, values: AttributeValues): void {
+    if (this.options.updateLang === false) return;
+    this.hold(1);
+    this.changes.push(new AttributeChange(element, values));
   }
 
   finish(): Document {

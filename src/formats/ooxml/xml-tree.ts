@@ -1,10 +1,11 @@
 import { decodeXML } from 'entities/decode';
-import { checkAttributeCount, checkParagraphLength, checkTreeDepth, checkTreeSize } from '../kit/limits.js';
+import { checkParagraphLength, checkTreeDepth, checkTreeSize } from '../kit/limits.js';
 import { escaping } from '../kit/syntax.js';
-import { XmlParser } from '../xml/scan-xml.js';
 import { USUAL_PREFIXES } from './namespaces.js';
+import { scanTags } from './scan-tags.js';
 
 const NO_CHILDREN: readonly XmlElement[] = [];
+const PREFIX = /[^\s/>:]+:/y;
 const ATTRIBUTE = /\s([^\s=]+)\s*=\s*(?:"([^"]*)"|'([^']*)')/g;
 const NOT_PLAIN = /<!\[CDATA\[([^]*?)\]\]>|<!--[^]*?-->|<[^>]*>|&[^;]+;/g;
 
@@ -34,7 +35,8 @@ export class XmlElement {
 
   /** As the file spells it, with the colon, for writing new elements. Empty in a default namespace. */
   get prefix(): string {
-    return /^<([^\s/>:]+:)?/.exec(this.startTag)![1] ?? '';
+    PREFIX.lastIndex = this.start + 1;
+    return PREFIX.test(this.source) ? this.source.slice(this.start + 1, PREFIX.lastIndex) : '';
   }
 
   get startTag(): string {
@@ -106,45 +108,34 @@ export interface TreeOptions {
   held?: { elements: number };
 }
 
-/** Prefixes as the file spells them, to the usual ones; and whole names likewise, so that each is held once. */
+/** The namespaces that an element declares, by prefix, and the usual names of those within it, so that each is held once. */
 interface Scope {
-  prefixes: ReadonlyMap<string, string | undefined>;
+  namespaces: ReadonlyMap<string, string>;
   names: Map<string, string>;
   outer?: Scope;
 }
 
 export function parseXml(source: string, { take, held = { elements: 0 } }: TreeOptions = {}): XmlElement {
-  const top: Scope = { prefixes: new Map(), names: new Map() };
+  const top: Scope = { namespaces: new Map(), names: new Map() };
   const open: { element: XmlElement; scope: Scope; firstChild: number; heldBefore: number }[] = [];
   const finished: XmlElement[] = [];
-  const parser = new XmlParser(source);
-  // A tag has only one "<", and the parser has just passed its end.
-  const tagStart = (): number => source.lastIndexOf('<', parser.position - 1);
-  let attributeCount = 0;
-  let prefixes: Map<string, string | undefined> | undefined;
-  parser.on('attribute', ({ name, value }) => {
-    checkAttributeCount(++attributeCount);
-    if (name.startsWith('xmlns')) (prefixes ??= new Map()).set(name.slice('xmlns:'.length), USUAL_PREFIXES.get(value));
+  scanTags(source, {
+    enter(name, start, end, namespaces) {
+      const outer = open.at(-1)?.scope ?? top;
+      const scope = namespaces ? { namespaces, names: new Map<string, string>(), outer } : outer;
+      const element = new XmlElement(source, usualName(name, scope), start, end);
+      checkTreeDepth(open.push({ element, scope, firstChild: finished.length, heldBefore: held.elements }));
+      checkTreeSize(++held.elements);
+    },
+    leave(start, end) {
+      const { element, firstChild, heldBefore } = open.pop()!;
+      element.contentEnd = start;
+      element.end = end;
+      if (finished.length > firstChild) element.children = finished.splice(firstChild);
+      if (open.length > 0 && take?.(element)) held.elements = heldBefore;
+      else finished.push(element);
+    },
   });
-  parser.on('opentag', ({ name }) => {
-    const outer = open.at(-1)?.scope ?? top;
-    const scope = prefixes ? { prefixes, names: new Map<string, string>(), outer } : outer;
-    attributeCount = 0;
-    prefixes = undefined;
-    const element = new XmlElement(source, usualName(name, scope), tagStart(), parser.position);
-    checkTreeDepth(open.push({ element, scope, firstChild: finished.length, heldBefore: held.elements }));
-    checkTreeSize(++held.elements);
-  });
-  parser.on('closetag', ({ isSelfClosing }) => {
-    const { element, firstChild, heldBefore } = open.pop()!;
-    if (!isSelfClosing) element.contentEnd = tagStart();
-    element.end = parser.position;
-    if (finished.length > firstChild) element.children = finished.splice(firstChild);
-    if (open.length > 0 && take?.(element)) held.elements = heldBefore;
-    else finished.push(element);
-  });
-  parser.on('doctype', () => parser.fail('Office allows no DTD'));
-  parser.write(source).close();
   return finished[0]!;
 }
 
@@ -154,8 +145,8 @@ function usualName(written: string, scope: Scope): string {
     const colon = written.indexOf(':');
     const prefix = written.slice(0, Math.max(colon, 0));
     let declaring: Scope | undefined = scope;
-    while (declaring && !declaring.prefixes.has(prefix)) declaring = declaring.outer;
-    const usual = declaring?.prefixes.get(prefix);
+    while (declaring && !declaring.namespaces.has(prefix)) declaring = declaring.outer;
+    const usual = declaring && USUAL_PREFIXES.get(declaring.namespaces.get(prefix)!);
     // V8 holds each property name once, and then compares it with a literal by its address, several times faster.
     name = Object.keys({ [usual ? `${usual}:${written.slice(colon + 1)}` : written]: true })[0]!;
     scope.names.set(written, name);
