@@ -89,7 +89,7 @@ function readProxy(env: NodeJS.ProcessEnv, name: string): string {
 
 /** `status` is that of a reply that had begun. */
 function networkError(host: string, error: unknown, status: number | undefined): ProviderError {
-  const { code = '' } = error as { code?: string };
+  const { code = '', syscall } = error as NodeJS.ErrnoException;
   if (code === 'UND_ERR_RES_EXCEEDED_MAX_SIZE') {
     return new ProviderError('provider_bad_reply', `The reply is larger than ${MAX_REPLY_BYTES / 2 ** 20} MB.`);
   }
@@ -100,7 +100,10 @@ function networkError(host: string, error: unknown, status: number | undefined):
   const cure = /SELF_SIGNED|UNABLE_TO_(GET|VERIFY)/.test(code)
     ? ' To trust a private CA, set NODE_EXTRA_CA_CERTS.'
     : '';
-  return new ProviderError('provider_unavailable', `No answer from ${host}: ${messageOf(error) || code}.${cure}`);
+  // A connection that is lost while the reply is awaited may have delivered the whole request.
+  const mayBeBilled = code === 'UND_ERR_SOCKET' || syscall === 'read';
+  const message = `No answer from ${host}: ${messageOf(error) || code}.${cure}`;
+  return new ProviderError('provider_unavailable', message, { mayBeBilled });
 }
 
 function refusalError(call: JsonCall<unknown>, refusal: Refusal): ProviderError {

@@ -27,7 +27,8 @@ describe('failover', () => {
     expect(job.translations!.es).toBe(text.replace(/>[^<]+/g, (prose) => prose.toUpperCase()));
     expect(second.oversized).toEqual([]);
     const usageOf = (engine: typeof first) => ({
-      sentCharacters: engine.paidTexts().join('').length,
+      // A request whose connection was reset may be billed too.
+      sentCharacters: engine.requests.flatMap(({ texts }) => texts).join('').length,
       requests: engine.requests.length,
     });
     expect(job.usageByProvider).toEqual({ first: usageOf(first), second: usageOf(second) });

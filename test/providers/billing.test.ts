@@ -12,6 +12,7 @@ test.each([
   ['an answer without its last text', completion({ items: [{ id: 1, text: 'Uno' }] }), true],
   ['an answer that is not JSON', completion('Sorry'), true],
   ['a reply that breaks off after its status', cutShort(200), true],
+  ['a connection that is closed before any status', 'reset' as const, true],
   ['a refusal that breaks off', cutShort(503), false],
   ['a prompt that is too long', { status: 400, body: { error: { code: 'context_length_exceeded' } } }, false],
   ['a rate limit', { status: 429 }, false],

@@ -123,3 +123,30 @@ describe('whatever may be billed', () => {
     expect(engine.requests).toHaveLength(2);
   });
 });
+
+describe('a text that several jobs need, and that fails more slowly than they retry', () => {
+  const shared = sharedGateway({ engine: { latencyMs: 250 } }, { jobs: { retryDelayMs: 40 } });
+
+  test('ends each job after its four attempts, although they take it over from one another', async () => {
+    const { gateway, engine } = shared;
+    const sent = () => engine.requests.filter(({ texts }) => texts.includes('Tea')).length;
+    // It relents at last, so that jobs which never run out of attempts fail this test instead of hanging it.
+    engine.replyAlways(({ texts }) => (texts.includes('Tea') && sent() <= 12 ? 500 : undefined));
+    const first = await gateway.submit({ text: 'Tea' });
+    await engine.waitForRequests(1);
+    const second = await gateway.submit({ text: 'Tea' });
+    const failed = { status: 'failed', error: { attempts: 4 } };
+    expect([await gateway.finished(first.id), await gateway.finished(second.id)]).toMatchObject([failed, failed]);
+    expect(sent()).toBe(8);
+  });
+});
+
+describe('a connection that is reset after the request was written', () => {
+  const shared = sharedGateway({ engine: {} });
+
+  test('counts as billed, since the provider may have done the work', async () => {
+    shared.engine.replyInOrder('reset');
+    const { usage } = await shared.gateway.translate({ text: 'Tea' });
+    expect(usage).toMatchObject({ requests: 2, sentCharacters: 6 });
+  });
+});

@@ -115,3 +115,17 @@ test("characters that were not sent go back to the minute's budget", async () =>
   await end(first, 'well', metered, 0);
   expect(await take(metered)).toMatchObject([{ text: 'seven b' }]);
 });
+
+test('a full Redis still takes the count of a request that failed, so its failure is dealt with', async () => {
+  const job = await submit('shop', 'one');
+  await jobs.store.charge(job, 3, 3);
+  await redis.client.config('SET', 'maxmemory', 1);
+  try {
+    await jobs.store.count(job, 0, { requests: 1 });
+    await jobs.store.charge(job, -3, 3);
+  } finally {
+    await redis.client.config('SET', 'maxmemory', 0);
+  }
+  expect((await jobs.store.find(job))!.toJob().usage.requests).toBe(1);
+  expect(await jobs.store.charge(job, 3, 3)).toBe(true);
+});

@@ -196,8 +196,11 @@ export class PartRun {
   /** Stores the change with all that the division found, and with `followUps` as further parts. */
   private commit(division: Division, change: Partial<Change>, followUps: Part[]): Promise<void> {
     const { spec } = this.leased;
+    const { failures, company } = this.leased.ticket;
     const divided = division.parts.map((each) => {
-      return { part: each.part, ticket: ticketFor(each, spec), held: each.held, after: each.awaits };
+      // Were these forgotten during a wait, two jobs would take a failing text over from one another without end.
+      const history = each.awaits === undefined ? {} : { failures, company };
+      return { part: each.part, ticket: { ...ticketFor(each, spec), ...history }, held: each.held, after: each.awaits };
     });
     return this.job.commit({
       ...change,
