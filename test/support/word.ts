@@ -80,7 +80,7 @@ function seenIn(source: string): Seen {
     if (name === 'w:r' || name === 'a:r') format = '';
     if (name === 'w:p' || name === 'a:p') paragraphs.push(seen.texts.push('') - 1);
     if (OBJECTS.test(name) || (name === 'w:tab' && path.at(-1) === 'w:r')) seen.objects.push(name);
-    const values = Object.entries(attributes).filter(([key]) => key !== 'w:hint');
+    const values = Object.entries(attributes).filter(([key]) => key !== 'w:hint' && key !== 'w:id');
     const isProperty = path.at(-1) === 'w:rPr' && !UNSEEN_PROPERTIES.test(name);
     if (isProperty && (name !== 'w:rFonts' || values.length > 0)) format += `${name}(${values.join(' ')})`;
     for (const [key, value] of values) if (value && ALT_TEXT.test(`${name} ${key}`)) seen.texts.push(value);

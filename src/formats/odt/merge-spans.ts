@@ -95,7 +95,7 @@ class SpanMerger implements OdfListener {
     if (span === 'dropped') this.edits.push(endTag);
     else if (span) this.open.at(-1)!.resumable.push({ ...span, endTag });
     if (PARAGRAPHS.has(name)) [this.afterWord, this.loneSpace] = [false, undefined];
-    if (endsWord) [this.afterWord, this.loneSpace] = [true, undefined];
+    if (endsWord !== undefined) [this.afterWord, this.loneSpace] = [endsWord, undefined];
   }
 
   text(start: number, end: number): void {
@@ -145,6 +145,8 @@ class SpanMerger implements OdfListener {
 /** A field, a note's number, or a picture that is set in the line. */
 function standsAsWord(tag: StartTag): boolean {
   if (/^(?:draw|dr3d):/.test(tag.name)) return attributeOf(tag, 'text:anchor-type') === 'as-char';
+  // LibreOffice drops a plain space after this kind of form field if there is one before it.
+  if (tag.name === 'field:fieldmark') return false;
   return tag.name === 'text:note' || !ASIDES.has(tag.name);
 }
 

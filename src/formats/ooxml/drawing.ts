@@ -58,24 +58,33 @@ function turned(
   reading: PartReading,
   properties: XmlElement | undefined,
   target: string,
+  inheritsAlignment = true,
 ): Record<string, string | undefined> {
   const stated = properties?.attribute('rtl');
   const before = stated === undefined ? reading.isRightToLeft : stated === '1' || stated === 'true';
   const after = isRightToLeft(target);
   if (before === after) return after && stated === undefined ? { rtl: '1' } : {};
-  return { rtl: after ? '1' : '0', algn: MIRRORED[properties?.attribute('algn') ?? ''] };
+  const alignment = properties?.attribute('algn') ?? (after && !inheritsAlignment ? 'l' : '');
+  return { rtl: after ? '1' : '0', algn: MIRRORED[alignment] };
 }
 
-function readParagraph(reading: PartReading, paragraph: XmlElement, about: About): void {
+export function readParagraph(
+  reading: PartReading,
+  paragraph: XmlElement,
+  about: About,
+  inheritsAlignment?: () => boolean,
+): void {
   const content = paragraph.children.filter(({ name }) => name !== 'a:pPr' && name !== 'a:endParaRPr');
   if (content.length === 0) return;
   reading.addParagraph({ start: content[0]!.start, end: content.at(-1)!.end }, content.map(inlineOf), about);
 
   const properties = paragraph.child('a:pPr');
-  if (properties) return reading.followInAttributes(properties, (target) => turned(reading, properties, target));
+  const valuesFor = (target: string): Record<string, string | undefined> =>
+    turned(reading, properties, target, inheritsAlignment?.());
+  if (properties) return reading.followInAttributes(properties, valuesFor);
   reading.followTarget({ start: paragraph.start, end: paragraph.contentStart }, ({ target }) => {
-    const { rtl } = turned(reading, undefined, target);
-    return rtl && `${paragraph.startTag}<${paragraph.prefix}pPr rtl="${rtl}"/>`;
+    const { rtl, algn } = valuesFor(target);
+    return rtl && `${paragraph.startTag}<${paragraph.prefix}pPr${algn ? ` algn="${algn}"` : ''} rtl="${rtl}"/>`;
   });
 }
 

@@ -5,6 +5,7 @@ import type { About, PartReading } from '../ooxml/part-reading.js';
 import { DRAWING_PARTS, readCoreProperties } from '../ooxml/shared-parts.js';
 import { inArchive, joinParts, type Part } from '../zip/join-parts.js';
 import { damaged } from '../zip/refusals.js';
+import { Alignments } from './alignments.js';
 import { presentationVisitor, slideVisitor, templateVisitor } from './visitors.js';
 
 const OF_A_SLIDE = new Set(['notesSlide', 'comments', ...DRAWING_PARTS]);
@@ -16,13 +17,16 @@ const ROLES = new Map([
 
 export const read: BinaryReader = async (bytes, options) => {
   const file = await OfficePackage.open(bytes, 'pptx');
+  const alignments = new Alignments();
   const readPart = (name: string, about: About, visitorFor: (reading: PartReading) => Visitor): Promise<Part> =>
-    file.readPart(name, options, (reading, root) => readDrawing(reading, root, about, visitorFor(reading)));
+    file.readPart(name, options, (reading, root) =>
+      readDrawing(reading, root, about, alignments.around(reading, visitorFor(reading))),
+    );
 
   let slideIds: (string | undefined)[] = [];
   const presentation = await file.readPart(file.main, options, (reading, root) => {
     slideIds = root.child('p:sldIdLst')?.children.map((slide) => slide.attribute('r:id')) ?? [];
-    readDrawing(reading, root, {}, presentationVisitor(reading));
+    readDrawing(reading, root, {}, alignments.around(reading, presentationVisitor(reading)));
   });
   const targets = new Map((await file.relationships(file.main)).map(({ id, target }) => [id, target]));
 

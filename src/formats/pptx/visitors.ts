@@ -11,10 +11,10 @@ const ROLES = new Map([
   ['ftr', 'footer'],
 ]);
 /** In a layout or a master, only these placeholders hold text for slides. The others hold a prompt for the author. */
-const SHOWN_ON_SLIDES = ['hdr', 'ftr', 'dt', 'sldNum'];
+export const SHOWN_ON_SLIDES = ['hdr', 'ftr', 'dt', 'sldNum'];
 const PROMPT = 'prompt';
 
-function placeholderTypeOf(element: XmlElement): string | undefined {
+export function placeholderTypeOf(element: XmlElement): string | undefined {
   const placeholder = element.name === 'p:sp' ? element.child('p:nvSpPr')?.child('p:nvPr')?.child('p:ph') : undefined;
   return placeholder && (placeholder.attribute('type') ?? 'obj');
 }

@@ -118,6 +118,12 @@ test('the choices of a drop-down list are translated, and their values are not',
   expect(entryOf(await translateFile(odtFile(p(`Take ${control}`))), 'content.xml')).toContain(`${item('TEA')}TEA`);
 });
 
+test('the space after a form field keeps the spelling that LibreOffice needs', async () => {
+  const field = '<field:fieldmark xmlns:field="urn:field"><field:param/></field:fieldmark><text:s/>';
+
+  expect(entryOf(await translateFile(odtFile(p(`Pick ${field}now`))), 'content.xml')).toContain(`PICK ${field}NOW`);
+});
+
 test('a tracked insertion moves with its words', async () => {
   const result = await translateFile(odtFile(p(`A ${inserted('red')} car`)), () => 'Un coche <g1>rojo</g1>');
 

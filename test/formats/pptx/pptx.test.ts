@@ -3,7 +3,7 @@ import { wordFile } from '../../support/word.js';
 import { zip } from '../../support/zip.js';
 import { archivesFor, entryOf, testSamples } from '../archives.js';
 import { shout } from '../engines.js';
-import { ENTRIES, seenInSlides } from './presentations.js';
+import { ENTRIES, part, say, seenInSlides, shape } from './presentations.js';
 
 const { open, translateFile } = archivesFor(read);
 const generated = zip(ENTRIES);
@@ -36,9 +36,30 @@ test('segments follow the order of the slides, say what they are, and hold no fi
 test('language and direction follow the target, also in the alignment that slides inherit', async () => {
   const result = await translateFile(generated, shout, 'he');
 
-  expect(entryOf(result, 'ppt/slide1.xml')).toContain('<a:pPr rtl="1"/><a:r><a:rPr lang="he-IL"/><a:t>THE END');
+  expect(entryOf(result, 'ppt/slide1.xml')).toContain(
+    '<a:pPr algn="r" rtl="1"/><a:r><a:rPr lang="he-IL"/><a:t>THE END',
+  );
   expect(entryOf(result, 'ppt/slideLayout.xml')).toContain('<a:lvl1pPr algn="r" rtl="1"/>');
 });
+
+test.each([
+  ['nothing aligns', '', shape(say('Text')), ' algn="r"'],
+  ['the defaults align', '<a:lvl1pPr algn="ctr"/>', shape(say('Text')), ''],
+  ['is aligned at another level only', '<a:lvl2pPr algn="ctr"/>', shape(say('Text')), ' algn="r"'],
+  ['its shape aligns', '', shape(`<a:lstStyle><a:lvl1pPr algn="ctr"/></a:lstStyle>${say('Text')}`), ''],
+  ['the master aligns', '', shape(say('Text'), 'ctrTitle'), ''],
+])(
+  'a right-to-left paragraph states its side only if it inherits none: one that %s',
+  async (_, defaults, slide, stated) => {
+    const presentation = ENTRIES['ppt/presentation.xml'].replace(
+      '</p:sldIdLst>',
+      `$&<p:defaultTextStyle>${defaults}</p:defaultTextStyle>`,
+    );
+    const file = zip({ ...ENTRIES, 'ppt/presentation.xml': presentation, 'ppt/slide1.xml': part('sld', slide) });
+
+    expect(entryOf(await translateFile(file, shout, 'he'), 'ppt/slide1.xml')).toContain(`<a:pPr${stated} rtl="1"/>`);
+  },
+);
 
 test.each([
   [/not a PowerPoint presentation: it is a Word document/, wordFile('')],
