@@ -10,7 +10,7 @@ const encryption = (algorithm: string) => ({
   'META-INF/encryption.xml': `<encryption xmlns:e="http://www.w3.org/2001/04/xmlenc#"><e:EncryptedData><e:EncryptionMethod Algorithm="${algorithm}"/></e:EncryptedData></encryption>`,
 });
 
-testSamples({ format: 'epub', read, generated: book(), seenIn: seenInBook, followsTarget: /\.xhtml$/ });
+testSamples({ format: 'epub', read, generated: book(), seenIn: seenInBook, followsTarget: /\.(?:xhtml|css)$/ });
 
 test('segments come in reading order with their roles, and a title is the same segment wherever it stands', async () => {
   const document = await open(book());
