@@ -1,5 +1,5 @@
 --[[
-  What every script needs to work on a job. Each script is harmless when run twice.
+  What every script needs to work on a job. Each is harmless when run twice, but for those that only count.
 
   A job's keys, under transplice:tenant:<tenant>:job:v2:<id>
     (itself)   the record: spec, status, counters
