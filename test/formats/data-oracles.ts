@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { parse as parseCsv } from 'csv-parse/sync';
 import { parse as parseJsonc } from 'jsonc-parser';
 import type { DocumentOptions } from '../../src/formats/document.js';
@@ -13,11 +13,20 @@ import json, sys, yaml
 yaml.SafeLoader.add_multi_constructor('', lambda loader, tag, node: {'tag': tag})
 print(json.dumps([list(yaml.safe_load_all(text)) for text in json.load(sys.stdin)], default=lambda date: {'date': str(date)}))`;
 
+let python: string | undefined;
+
+/** A package manager installs PyYAML for the system's Python, which one from pyenv or conda may hide. */
+function pythonWithYaml() {
+  return (python ??= spawnSync('python3', ['-c', 'import yaml']).status === 0 ? 'python3' : '/usr/bin/python3');
+}
+
 /** Each text as another program reads it. PyYAML reads YAML 1.1, as Rails does, and is started once for them all. */
 export function readIndependently(format: DataFormat, texts: string[], delimiter = ','): unknown[] {
   const bare = texts.map((text) => text.replace(/^\uFEFF/, ''));
   if (format === 'yaml')
-    return JSON.parse(execFileSync('python3', ['-c', PYTHON], { input: JSON.stringify(bare), encoding: 'utf8' }));
+    return JSON.parse(
+      execFileSync(pythonWithYaml(), ['-c', PYTHON], { input: JSON.stringify(bare), encoding: 'utf8' }),
+    );
   if (format === 'csv')
     return bare.map((text) => parseCsv(text, { delimiter, relax_column_count: true, relax_quotes: true }));
   return bare.map((text) => (/^\s*\/\//m.test(text) ? parseJsonc(text) : JSON.parse(text)));
