@@ -27,7 +27,7 @@ const ESCAPES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;'
 const UNESCAPES: Record<string, string> = { '&amp;': '&', '&lt;': '<', '&gt;': '>' };
 
 export function escapeText(text: string): MarkedText {
-  return text.replace(/[&<>]/g, (character) => ESCAPES[character]!);
+  return /[&<>]/.test(text) ? text.replace(/[&<>]/g, (character) => ESCAPES[character]!) : text;
 }
 
 export function unescapeText(text: MarkedText): string {
