@@ -48,12 +48,12 @@ export class AndroidPlurals {
     const plural = { forms, from: options.from ?? 'en', to: target, read };
     const parts = quantities.map((quantity) => readPluralForm(numbersOf(quantity, target), plural));
     const start = this.tag.end;
-    const { segments, write } = together(parts, (texts) => {
+    const whole = together(parts, (texts) => {
       const edits = this.edits(new Map(quantities.map((quantity, at) => [quantity, texts[at]!])), general);
       const within = edits.map((edit) => ({ ...edit, start: edit.start - start, end: edit.end - start }));
       return [...applyEdits(source.slice(start, end), within)].join('');
     });
-    return { start, end, segments, write: (_, translations) => write(translations, target) };
+    return { start, end, segments: whole.segments, write: (_, translations) => whole.write(translations, target) };
   }
 
   /** A new quantity goes before the next one that the source has. Those that the target never uses go. */
