@@ -122,7 +122,8 @@ export async function findDocuments(
         continue;
       }
       const isDeployed = options.copy === true && DEPLOYED.includes(entry.name);
-      if ((entry.name.startsWith('.') && !isDeployed) || entry.name === 'node_modules') {
+      // Office keeps a hidden lock file, such as `~$report.docx`, beside each open document.
+      if ((/^(?:\.|~\$)/.test(entry.name) && !isDeployed) || entry.name === 'node_modules') {
         found.hidden++;
         continue;
       }
