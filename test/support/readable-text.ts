@@ -134,7 +134,8 @@ function visit(node: Node, context: Context, outline: Outline): void {
   const isButton = name === 'input' && buttonTypes.test(attributes.get('type') ?? '');
 
   const shown = node.attributes.flatMap(([attribute, value]) => {
-    if (['lang', 'xml:lang', 'dir'].includes(attribute) || (name === 'option' && attribute === 'value')) return [];
+    if (['lang', 'xml:lang', 'dir', 'direction'].includes(attribute) || (name === 'option' && attribute === 'value'))
+      return [];
     if (attribute === 'style') return [`style=${value.replace(/direction: ?(ltr|rtl)/, '')}`];
     if (name === 'meta') return [`${attribute}=${attribute === 'charset' ? '' : value.replace(/charset=.*/, '')}`];
     const isRead =
