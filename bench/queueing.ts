@@ -4,7 +4,7 @@ import { request } from 'undici';
 import type { BareTask } from './bare-queue.js';
 import type { Writer } from './documents.js';
 import { median, percentile, row, timeOf, type Row } from './figures.js';
-import { withRig, type Rig } from './rig.js';
+import { callDirectly, withRig, type Rig } from './rig.js';
 
 const CONCURRENCY = 16;
 const ROUNDS = 3;
@@ -45,7 +45,10 @@ export async function providerBound(writer: Writer): Promise<Row[]> {
           const text = partsOf(writer, parts, 1000);
           times.push(await timeOf(() => run({ text })));
         }
-        return { ms: median(times), mostInFlight: engine.mostInFlight };
+        const { mostInFlight } = engine;
+        const directMs =
+          workers > 0 ? 0 : await timeOf(() => callDirectly(engine, partsOf(writer, parts, 1000), CONCURRENCY));
+        return { ms: median(times), mostInFlight, directMs };
       },
     );
   const [whole, one, four] = [await measure(0), await measure(1), await measure(4)];
@@ -57,6 +60,7 @@ export async function providerBound(writer: Writer): Promise<Row[]> {
       (parts / CONCURRENCY) * latencyMs,
       { atMost: 1.05 },
     ),
+    row('That job, against calling the provider directly at that concurrency', 'ms', whole.ms, whole.directMs),
     row('That job on 4 workers, against one', 'ms', four.ms, one.ms, { atMost: 1.1 }),
     row(
       "Most requests in flight on 4 workers, against the provider's concurrency",

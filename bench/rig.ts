@@ -1,3 +1,4 @@
+import pMap from 'p-map';
 import { request } from 'undici';
 import { DEFAULT_TIMINGS } from '../src/core/timings.js';
 import { formatById, type FormatId } from '../src/formats/registry.js';
@@ -66,4 +67,13 @@ export async function withRig<Result>(
 
 export async function redisMemory({ client }: TestRedis, field: 'used_memory' | 'used_memory_peak'): Promise<number> {
   return Number(new RegExp(`^${field}:(\\d+)`, 'm').exec(await client.info('memory'))![1]);
+}
+
+/** Sends each text to the provider in a request of its own, with no gateway between. */
+export async function callDirectly({ url }: Engine, texts: string[], concurrency: number): Promise<void> {
+  const send = async (Text: string) => {
+    const options = { method: 'POST', body: JSON.stringify([{ Text }]) };
+    await (await request(`${url}/translate?from=en&to=es`, options)).body.json();
+  };
+  await pMap(texts, send, { concurrency });
 }

@@ -1,8 +1,7 @@
 import pMap from 'p-map';
-import { request } from 'undici';
 import type { Writer } from './documents.js';
 import { median, row, sum, timeOf, type Row } from './figures.js';
-import { withRig, type Rig } from './rig.js';
+import { callDirectly, withRig, type Rig } from './rig.js';
 
 const CLIENTS = 64;
 
@@ -47,14 +46,10 @@ export function sharing(writer: Writer): Promise<Row[]> {
   return withRig({ latencyMs: 200, concurrency }, async ({ run, engine }) => {
     const sentences = () => Array.from({ length: jobs }, () => writer.sentence());
     const viaGateway = () => pMap(sentences(), (text) => run({ text }), { concurrency: 500 });
-    const direct = async (Text: string) => {
-      const options = { method: 'POST', body: JSON.stringify([{ Text }]) };
-      await (await request(`${engine.url}/translate?from=en&to=es`, options)).body.json();
-    };
     // The first round only warms the gateway up.
     const times = [];
     for (let round = 0; round < 4; round++) times.push(await timeOf(viaGateway));
-    const baseline = await timeOf(() => pMap(sentences(), direct, { concurrency }));
+    const baseline = await timeOf(() => callDirectly(engine, sentences(), concurrency));
     const figure = 'Calling a 200 ms provider 2,000 times at concurrency 8, against 2,000 one-sentence jobs';
     return [row(figure, 'ms', baseline, median(times.slice(1)), { atLeast: 8 })];
   });

@@ -38,6 +38,7 @@ import { JobEvents } from './jobs/events/job-events.js';
 import { firstProviderOf } from './jobs/intake/choose-providers.js';
 import { openJobs, type OpenJobs, type ProcessServices } from './jobs/open-jobs.js';
 import type { JobConfig } from './jobs/open-tasks.js';
+import { Spacing } from './jobs/scheduling/spacing.js';
 import { checkFormat, migrate } from './migrations/migrate.js';
 import { checkRedis } from './redis/check-redis.js';
 import { RedisConnections, whenReady, type RedisAddress } from './redis/connections.js';
@@ -122,6 +123,7 @@ async function build(given: Config, lifetime: Lifetime, logger: Logger): Promise
     providers,
     blobs,
     threads,
+    spacing: new Spacing(),
     events,
     metrics: new JobMetrics(registry),
     logger,

@@ -27,6 +27,7 @@ import { Failover } from './scheduling/failover.js';
 import { Lines } from './scheduling/lines.js';
 import { JobQueues } from './scheduling/queues.js';
 import { Scheduler } from './scheduling/scheduler.js';
+import type { Spacing } from './scheduling/spacing.js';
 import type { JobFiles } from './state/job-files.js';
 import { measureJobs } from './state/measure-jobs.js';
 
@@ -37,6 +38,7 @@ export interface ProcessServices {
   blobs?: Blobs;
   threads: Threads;
   events: JobEvents;
+  spacing: Spacing;
   metrics: JobMetrics;
   logger: Logger;
   stopping: AbortSignal;
@@ -75,7 +77,7 @@ export function openJobs(redis: Redis, config: JobConfig, services: ProcessServi
   const lines = new Lines(redis);
   const queues = new JobQueues(redis, config.jobs.retryDelayMs);
   const failover = new Failover(providers, store, lines);
-  const scheduler = new Scheduler(providers, lines, queues, failover, logger);
+  const scheduler = new Scheduler(providers, lines, queues, failover, services.spacing, logger);
   const dispatcher = new Dispatcher(store, scheduler, queues, runner, outbox, metrics, logger);
   const reconciler = new Reconciler(redis, store, dispatcher, queues, outbox);
   const removedProviders = new RemovedProviders(providers, lines, failover, dispatcher);
@@ -128,7 +130,7 @@ export function openJobs(redis: Redis, config: JobConfig, services: ProcessServi
       const requests = providers.all.map((provider) =>
         workers.runRequests(
           provider,
-          new RequestRunner(provider, lines, scheduler, memory, startPart, metrics, logger),
+          new RequestRunner(provider, lines, scheduler, memory, startPart, metrics, logger, stopping),
         ),
       );
       await Promise.all([...requests, workers.runAssemblies(dispatcher, queues)]);

@@ -50,7 +50,8 @@ describe('a text that several jobs need at the same moment', () => {
   test('is sent by the job that waited, if the first one fails', async () => {
     const { gateway, engine } = shared;
     let fail!: (status: number) => void;
-    engine.replyInOrder(() => new Promise((resolve) => (fail = resolve)));
+    const failure = new Promise<number>((resolve) => (fail = resolve));
+    engine.replyInOrder(() => failure);
     const first = await gateway.submit({ text: 'Tea' }, shop);
     await engine.waitForRequests(1);
     const second = await gateway.submit({ text: 'Tea' }, shop);

@@ -1,4 +1,5 @@
 import type { Engine } from '../support/engine.js';
+import { eventually } from '../support/lifetime.js';
 import { sentences, sharedGateway } from '../support/shared-gateway.js';
 
 const apiKeys = ['shop', 'blog'].map((tenant) => ({ tenant, key: `${tenant}-key-0123456789abcdef` }));
@@ -112,4 +113,44 @@ test("a one-liner behind another tenant's many jobs, or behind its own tenant's 
   expect(single.requests.findIndex(({ texts }) => texts[0] === 'A one-liner')).toBeLessThan(2 + 2 * 2 + 1);
   await gateway.call('POST', `/v1/jobs/${large.id}/cancel`, blog);
   await Promise.all(backlog.map(({ id }) => gateway.finished(id, shop)));
+});
+
+describe('a large job that has its provider to itself', () => {
+  const text = sentences(200, 'of the lone job');
+  /** Holds the answers from the eleventh request on, by when each slot has its next part ready. */
+  async function underWay() {
+    const release = shared.single.hold(10);
+    const job = await shared.gateway.submit({ text, provider: 'single' }, shop);
+    await shared.single.waitForRequests(12);
+    return { job, release };
+  }
+
+  test('sends nothing more once it is cancelled, and each text once when it is resumed', async () => {
+    const { gateway, single } = shared;
+    const { job, release } = await underWay();
+    await gateway.call('POST', `/v1/jobs/${job.id}/cancel`, shop);
+    release();
+    await eventually(async () =>
+      expect(await gateway.redis.client.keys('transplice:line:single:request*')).toEqual([]),
+    );
+    expect(single.requests).toHaveLength(12);
+    expect((await gateway.call('POST', `/v1/jobs/${job.id}/retry?wait=100`, shop)).json.status).toBe('completed');
+    expect([single.paidTexts().sort(), single.mostInFlight]).toEqual([text.toSorted(), 2]);
+  });
+
+  test('gives a newcomer one of the next turns', async () => {
+    const { gateway, single } = shared;
+    const { job, release } = await underWay();
+    const small = await gateway.submit({ text: 'A one-liner', provider: 'single' }, blog);
+    release();
+    await Promise.all([gateway.finished(small.id, blog), gateway.finished(job.id, shop)]);
+    expect(single.requests.findIndex(({ texts }) => texts[0] === 'A one-liner')).toBeLessThan(12 + 4);
+  });
+
+  test('gives a part that fails far into it all three retries', async () => {
+    let failures = 0;
+    shared.single.replyAlways(({ texts }) => (texts[0] === text[50] && ++failures <= 3 ? 500 : undefined));
+    const job = await shared.gateway.translate({ text, provider: 'single' }, shop);
+    expect(job).toMatchObject({ status: 'completed', usage: { requests: 203 } });
+  });
 });

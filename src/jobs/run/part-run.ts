@@ -60,6 +60,14 @@ export class PartRun {
     return this.attempt > 1 || this.part.isolation !== undefined;
   }
 
+  /** Whether this is a first attempt, at a small share of its job. */
+  get isOneOfMany(): boolean {
+    const { spec, ticket } = this.leased;
+    return (
+      !this.isSuspect && spec.sourceCharacters * spec.to.length > this.provider.concurrency * ticket.characters * 2
+    );
+  }
+
   /** Divides the part by the provider, limits, languages and memory of this moment. */
   async prepare(prefersFallback: boolean): Promise<void> {
     this.ticketChange = await this.router.reroute(prefersFallback);

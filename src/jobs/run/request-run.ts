@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { ProviderError, type TextResult, type TranslationRequest } from '../../../providers/provider.js';
 import { testRequest } from '../../engines/check-provider.js';
@@ -23,8 +24,13 @@ export type StartPart = (leased: LeasedPart, provider: ConfiguredProvider, claim
 
 /** A step that was running when this many processes died is taken for the cause. */
 export const MAX_DEATHS = 5;
+/** An entry holds its parts and their claims until it ends. */
+const MAX_PARTS_IN_A_ROW = 32;
 
-/** Runs one provider's queue entries. Each is one attempt at one request, which may carry parts of several jobs. */
+/**
+ * Runs one provider's queue entries. Each is one attempt at one request, which may carry parts of several jobs. While
+ * a job has the provider to itself, its entries go on to its next parts, which spares their slots the trip through the queue.
+ */
 export class RequestRunner {
   constructor(
     private readonly provider: ConfiguredProvider,
@@ -34,6 +40,7 @@ export class RequestRunner {
     private readonly startPart: StartPart,
     private readonly metrics: JobMetrics,
     private readonly logger: Logger,
+    private readonly stopping: AbortSignal,
   ) {}
 
   /** `deaths` is how many processes have died with this entry in hand. */
@@ -46,8 +53,7 @@ export class RequestRunner {
     }
     scheduler.wake(joined);
 
-    const key = requestKey(provider.name, id);
-    const parts = request.parts.map((leased) => this.startPart(leased, provider, new Claims(key, partName(leased))));
+    const parts = request.parts.map((leased) => this.start(id, leased));
     if (request.purpose === 'test') await this.test(id);
     else if (deaths >= MAX_DEATHS) await forEach(parts, (part) => part.failAsDeadly(deaths));
     else if (deaths > 1 && parts.length > 1) for (const part of parts) part.limitCompany(1);
@@ -55,29 +61,71 @@ export class RequestRunner {
     return this.finish(id, parts);
   }
 
+  private start(id: string, leased: LeasedPart): PartRun {
+    return this.startPart(leased, this.provider, new Claims(requestKey(this.provider.name, id), partName(leased)));
+  }
+
   private async translate(id: string, { purpose, isProviderDown }: BegunRequest, parts: PartRun[]): Promise<void> {
     await forEach(parts, (part) => part.prepare(isProviderDown && purpose === 'work'));
     await forEach(chooseTravellers(parts), (part) => part.charge());
-    const travellers = parts.filter((part) => part.outgoing);
+    let travellers = parts.filter((part) => part.outgoing);
     if (travellers.length === 0) return this.vacate(id, { characters: 0, sign: 'none' });
 
-    const request = combine(travellers);
-    const characters = travellers[0]!.outgoing!.packedPart.maker.cost(request);
-    const answer = await this.send(id, request, travellers);
-    if (answer instanceof ProviderError) {
-      const isSuspect = travellers.every((part) => part.isSuspect) && purpose === 'work';
-      const sign = answer.kind === 'transient' && isSuspect ? 'none' : signOf(answer);
-      const share = { parts: travellers.length, isProbe: purpose === 'probe' };
-      // The slot is kept meanwhile, so that no further part of a job that now fails is sent.
-      await forEach(travellers, (part) => part.handleFailure(answer, share));
-      return this.vacate(id, { characters, sign, retryAfterMs: answer.retryAfterMs });
+    const mayHaveFollowers = purpose === 'work' && parts.length === 1 && parts[0]!.isOneOfMany;
+    let answering = this.send(id, combine(travellers), travellers);
+    for (;;) {
+      // The reply that is on its way is paid for, so no failure with a follower may keep it from being stored.
+      const follower = mayHaveFollowers ? await this.prepareFollower(id, parts).catch(() => undefined) : undefined;
+      const answer = await answering;
+      if (answer instanceof ProviderError) return this.handleFailure(id, purpose, travellers, answer);
+      if (!follower || !(await this.admit(id, follower).catch(() => false)))
+        return this.keepLast(id, travellers, answer);
+      answering = this.send(id, combine([follower]), [follower]);
+      // Lets the request reach its socket first.
+      await nextTurn();
+      await keep(travellers, answer);
+      travellers = [follower];
     }
+  }
 
+  /** Adds the job's next part to `parts`, and gives it if it has something to send. */
+  private async prepareFollower(id: string, parts: PartRun[]): Promise<PartRun | undefined> {
+    if (parts.length >= MAX_PARTS_IN_A_ROW || parts.some((part) => part.ticketChange)) return undefined;
+    const leased = await this.lines.takeFollower(this.provider, id, parts[0]!.leased.job);
+    if (!leased) return undefined;
+    const follower = this.start(id, leased);
+    parts.push(follower);
+    await forEach([follower], (part) => part.prepare(false));
+    return follower.outgoing && follower;
+  }
+
+  /** Since it was prepared, its job may have been cancelled, or another may have joined the line. */
+  private async admit(id: string, follower: PartRun): Promise<boolean> {
+    if (this.stopping.aborted || !(await this.lines.mayFollow(this.provider, id, follower.leased.job))) return false;
+    await follower.charge();
+    return follower.outgoing !== undefined;
+  }
+
+  private async keepLast(id: string, travellers: PartRun[], answer: TextResult[]): Promise<void> {
     // The next request need not wait until this one's reply is stored. If this fails, `finish` frees the slot.
-    const vacated = this.vacate(id, { characters, sign: 'well' }).catch(() => undefined);
-    const results = new Map(travellers.map((part) => [part, answer.splice(0, part.outgoing!.request.texts.length)]));
-    await forEach(travellers, (part) => part.keep(results.get(part)!));
+    const vacated = this.vacate(id, { characters: costOf(travellers), sign: 'well' }).catch(() => undefined);
+    await keep(travellers, answer);
     await vacated;
+  }
+
+  private async handleFailure(
+    id: string,
+    purpose: BegunRequest['purpose'],
+    travellers: PartRun[],
+    error: ProviderError,
+  ): Promise<void> {
+    const isSuspect = travellers.every((part) => part.isSuspect) && purpose === 'work';
+    const sign = error.kind === 'transient' && isSuspect ? 'none' : signOf(error);
+    const spending = { characters: costOf(travellers), sign, retryAfterMs: error.retryAfterMs };
+    const share = { parts: travellers.length, isProbe: purpose === 'probe' };
+    // The slot is kept meanwhile, so that no further part of a job that now fails is sent.
+    await forEach(travellers, (part) => part.handleFailure(error, share));
+    await this.vacate(id, spending);
   }
 
   /** Any answer at all, even a refusal, shows that the provider is there. */
@@ -151,6 +199,15 @@ function chooseTravellers(parts: readonly PartRun[]): PartRun[] {
 
 function combine(parts: readonly PartRun[]): TranslationRequest {
   return { ...parts[0]!.outgoing!.request, texts: parts.flatMap((part) => part.outgoing!.request.texts) };
+}
+
+function costOf(parts: readonly PartRun[]): number {
+  return parts[0]!.outgoing!.packedPart.maker.cost(combine(parts));
+}
+
+function keep(parts: readonly PartRun[], answer: TextResult[]): Promise<void> {
+  const results = new Map(parts.map((part) => [part, answer.splice(0, part.outgoing!.request.texts.length)]));
+  return forEach(parts, (part) => part.keep(results.get(part)!));
 }
 
 function signOf({ kind }: ProviderError): Spending['sign'] {

@@ -79,6 +79,16 @@ export class Lines {
     return { request, joined };
   }
 
+  /** The job's next part, for the request `id` to send after its own, if the job has the provider to itself. */
+  async takeFollower(provider: ConfiguredProvider, id: string, job: JobRef): Promise<LeasedPart | undefined> {
+    const reply = await scripts.TAKE_FOLLOWER.runForBytes(this.redis, withPolicy(provider), id, job.tenant, job.id);
+    return reply ? readLeasedPart(job.tenant, reply) : undefined;
+  }
+
+  async mayFollow(provider: ConfiguredProvider, id: string, job: JobRef): Promise<boolean> {
+    return (await scripts.MAY_FOLLOW.run(this.redis, withPolicy(provider), id, job.tenant, job.id)) === 1;
+  }
+
   async vacate(provider: ConfiguredProvider, id: string, { characters, sign, retryAfterMs }: Spending): Promise<void> {
     const pauseMs = retryAfterMs ? Math.min(retryAfterMs, MAX_PAUSE_MS) : '';
     await scripts.VACATE.run(this.redis, withPolicy(provider), id, characters, sign, pauseMs);

@@ -5,7 +5,7 @@ import type { ProviderRegistry } from '../../engines/registry.js';
 import type { Failover } from './failover.js';
 import type { Lines } from './lines.js';
 import type { JobQueues } from './queues.js';
-import { Spacing } from './spacing.js';
+import type { Spacing } from './spacing.js';
 
 const JOBS_PER_MOVE = 100;
 
@@ -15,7 +15,6 @@ const JOBS_PER_MOVE = 100;
  */
 export class Scheduler {
   private readonly timers = new Map<string, NodeJS.Timeout>();
-  private readonly spacings = new Map<string, Spacing>();
   /** The providers that are being served, each with whether it was woken again meanwhile. */
   private readonly serving = new Map<string, boolean>();
 
@@ -24,6 +23,7 @@ export class Scheduler {
     private readonly lines: Lines,
     private readonly queues: JobQueues,
     private readonly failover: Failover,
+    private readonly spacing: Spacing,
     private readonly logger: Logger,
   ) {}
 
@@ -39,7 +39,7 @@ export class Scheduler {
 
   /** Tells it how long a request to a provider took. */
   observe(provider: ConfiguredProvider, requestMs: number): void {
-    this.spacingOf(provider).observe(requestMs);
+    this.spacing.observe(provider, requestMs);
   }
 
   /** Closes the gaps that a crash leaves: a free slot that nobody was told of, and a request that was never queued. */
@@ -68,7 +68,7 @@ export class Scheduler {
     const { name } = provider;
     const { requests, waitMs, shouldMove } = await this.lines.take(provider);
     for (const request of requests) {
-      this.spacingOf(provider).schedule(() => {
+      this.spacing.schedule(name, () => {
         this.queues.addRequest(name, request).catch((error: unknown) => this.report(error));
       });
     }
@@ -82,11 +82,6 @@ export class Scheduler {
     const jobs = await this.lines.takeMovableJobs(provider, JOBS_PER_MOVE);
     for (const job of jobs) this.wake((await this.failover.moveJob(job, provider)).joined);
     if (jobs.length === JOBS_PER_MOVE) this.wake([provider]);
-  }
-
-  private spacingOf({ name, concurrency }: ConfiguredProvider): Spacing {
-    if (!this.spacings.has(name)) this.spacings.set(name, new Spacing(concurrency));
-    return this.spacings.get(name)!;
   }
 
   private report(error: unknown): void {

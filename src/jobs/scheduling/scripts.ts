@@ -18,6 +18,8 @@ export const BEGIN =
   load<[state: Buffer, joined: Buffer[], purpose?: Buffer, down?: number, tenant?: Buffer, parts?: BegunPartReply[]]>(
     'begin',
   );
+export const TAKE_FOLLOWER = load<BegunPartReply | null>('take-follower');
+export const MAY_FOLLOW = load<number>('may-follow');
 export const VACATE = load<void>('vacate');
 export const FINISH = load<Joined>('finish');
 export const LIST_WAITING = load<[place: string, ticket: string][]>('list-waiting');

@@ -48,10 +48,7 @@ end
 redis.call('HSET', request, 'begun', 1)
 local described = {}
 for _, leased in ipairs(parts) do
-  local job = leased.job
-  if leased.status == 'queued' then setStatus(job, 'running') end
-  local spec, unseparated = unpack(redis.call('HMGET', job.record, 'spec', 'unseparated:' .. provider.provider))
-  local ticket, data = unpack(redis.call('HMGET', job.work, 'ticket:' .. leased.part, 'part:' .. leased.part))
-  table.insert(described, { job.id, leased.part, ticket, data, spec, tonumber(unseparated or 0) })
+  if leased.status == 'queued' then setStatus(leased.job, 'running') end
+  table.insert(described, describePart(provider, leased))
 end
 return { 'admitted', joined, purpose, health.down, tenant, described }

@@ -112,6 +112,22 @@ local function vacateSlot(provider, policy, id, sent)
   end
 end
 
+-- Takes a waiting part out of the line for a request. Gives its name.
+local function lease(waiting, id)
+  redis.call('ZREM', waiting.job.waiting, waiting.place)
+  waiting.ticket.request, waiting.ticket.endings = id, number(waiting.job, 'endings')
+  writeTicket(waiting.job, waiting.part, waiting.ticket)
+  return waiting.job.id .. ':' .. waiting.part
+end
+
+-- All that a worker needs of a part.
+local function describePart(provider, leased)
+  local job = leased.job
+  local spec, unseparated = unpack(redis.call('HMGET', job.record, 'spec', 'unseparated:' .. provider.provider))
+  local ticket, data = unpack(redis.call('HMGET', job.work, 'ticket:' .. leased.part, 'part:' .. leased.part))
+  return { job.id, leased.part, ticket, data, spec, tonumber(unseparated or 0) }
+end
+
 -- Each part that a request still holds, with its job and its ticket.
 local function partsOf(provider, id)
   local tenant, listed = unpack(redis.call('HMGET', provider.request .. id, 'tenant', 'parts'))

@@ -35,13 +35,6 @@ local function firstInLine()
   end
 end
 
-local function lease(waiting, id)
-  redis.call('ZREM', waiting.job.waiting, waiting.place)
-  waiting.ticket.request, waiting.ticket.endings = id, number(waiting.job, 'endings')
-  writeTicket(waiting.job, waiting.part, waiting.ticket)
-  return waiting.job.id .. ':' .. waiting.part
-end
-
 -- Leases the first part and those that can travel with it. Gives their names and their characters.
 local function fill(first, id, mayShare)
   local names, characters, share = { lease(first, id) }, first.ticket.characters, first.ticket.share
