@@ -12,6 +12,7 @@ import { ProviderRegistry } from '../../src/engines/registry.js';
 import { JobEvents } from '../../src/jobs/events/job-events.js';
 import type { Jobs } from '../../src/jobs/jobs.js';
 import { openJobs } from '../../src/jobs/open-jobs.js';
+import { Spacing } from '../../src/jobs/scheduling/spacing.js';
 import { Subscriber } from '../../src/redis/subscriber.js';
 import { repeat } from '../../src/runtime/repeat.js';
 import { JobMetrics } from '../../src/runtime/metrics.js';
@@ -57,7 +58,7 @@ beforeAll(async () => {
   const stop = new AbortController();
   const events = await JobEvents.listen(new Subscriber(connections.waiting()));
   const metrics = new JobMetrics(new Registry());
-  const services = { providers, threads, events, metrics, logger, stopping: stop.signal };
+  const services = { spacing: new Spacing(), providers, threads, events, metrics, logger, stopping: stop.signal };
   const jobSide = openJobs(redis, config, services);
   jobs = jobSide.jobs;
   await keep(openJobs(connections.waiting(), config, services).startWorkers());

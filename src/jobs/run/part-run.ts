@@ -68,6 +68,11 @@ export class PartRun {
     );
   }
 
+  /** Whether pieces share an array element. The reply may then show that the job's next parts should not. */
+  get sharesElements(): boolean {
+    return this.outgoing?.packedPart.packed.some((pieces) => pieces.length > 1) ?? false;
+  }
+
   /** Divides the part by the provider, limits, languages and memory of this moment. */
   async prepare(prefersFallback: boolean): Promise<void> {
     this.ticketChange = await this.router.reroute(prefersFallback);
