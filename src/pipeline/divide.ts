@@ -99,7 +99,8 @@ async function recall(
     } else if (found instanceof Claimed) {
       claimed.push(piece);
     } else {
-      division.outcomes.push({ key: pieceKey(piece, spec), ...found, damaged: piece.damaged ?? found.damaged });
+      const damaged = piece.damaged ?? found.damaged;
+      division.outcomes.push({ key: pieceKey(piece, spec), ...found, damaged, recalled: true });
       division.memoryCharacters += countCharacters(sizer.form.encode(piece.text));
     }
   }

@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import type { LimitOverrides } from '../core/limits.js';
 import type { MarkedText } from '../core/marks.js';
+import type { Doubt } from './checks/findings.js';
 import type { Recipe } from './cutting/recipe.js';
 import type { Piece } from './packing/pack.js';
 import type { TranslationSettings } from './settings.js';
@@ -48,6 +49,9 @@ export interface Outcome {
   /** This piece is a duplicate: the index of an earlier item, in the same language, that has the same text. */
   twin?: number;
   damaged?: boolean;
+  doubts?: Doubt[];
+  /** The translation came from the memory. */
+  recalled?: boolean;
   /**
    * The piece was cut while the job ran, after a refusal or a damaged reply. A later job would not cut it in the same
    * places, so the joined translation is put in the memory as well.

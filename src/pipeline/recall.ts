@@ -1,9 +1,12 @@
 import type { MarkedText } from '../core/marks.js';
+import type { Doubt } from './checks/findings.js';
 
 export interface Remembered {
   translation: MarkedText;
   /** It was only translated after its marks were simplified, so each job that reuses it gets the same warning. */
   damaged?: boolean;
+  /** Why it may be wrong. Never empty. */
+  doubts?: Doubt[];
 }
 
 /** Another request is paying for the answer now. */

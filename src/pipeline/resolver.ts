@@ -5,6 +5,11 @@ import { pieceKey, type Outcome } from './part.js';
 import type { Remembered } from './recall.js';
 import type { TranslationSettings } from './settings.js';
 
+export interface Resolved extends Remembered {
+  /** All of it came from the memory. */
+  recalled?: boolean;
+}
+
 /** Follows one target's outcomes from a segment down to translations, and joins them on the way back. */
 export class Resolver {
   /** Pieces that have no outcome. These are samples that were outvoted, or that an earlier release read differently. */
@@ -18,7 +23,7 @@ export class Resolver {
     private readonly languageOf: (item: number) => string | undefined,
   ) {}
 
-  resolve(piece: Piece): Remembered {
+  resolve(piece: Piece): Resolved {
     const outcome = this.outcomes.get(pieceKey(piece, this.spec));
     if (!outcome || (outcome.from && outcome.from !== this.languageOf(piece.item))) {
       this.missing.push(piece);
@@ -30,10 +35,15 @@ export class Resolver {
       const translations: MarkedText[] = slices.map(({ translation }) => translation);
       outcome.translation = join(outcome.recipe, translations);
       outcome.damaged ??= slices.some(({ damaged }) => damaged);
+      const doubts = new Set(slices.flatMap((slice) => slice.doubts ?? []));
+      if (doubts.size > 0) outcome.doubts = [...doubts];
+      outcome.recalled = slices.every(({ recalled }) => recalled);
       outcome.recipe = undefined;
-      if (outcome.improvised)
-        this.toRemember.push({ ...piece, translation: outcome.translation, damaged: outcome.damaged });
+      if (outcome.improvised) {
+        const { translation, damaged } = outcome;
+        this.toRemember.push({ ...piece, translation, damaged, doubts: outcome.doubts });
+      }
     }
-    return outcome as Remembered;
+    return outcome as Resolved;
   }
 }

@@ -1,9 +1,10 @@
 import { GatewayError } from '../../core/errors.js';
 import { proseOf, type MarkedText } from '../../core/marks.js';
 import type { ProviderRegistry } from '../../engines/registry.js';
-import type { AnyDocument, BinaryDocument, Document, Place } from '../../formats/document.js';
+import type { BinaryDocument, Document, Place } from '../../formats/document.js';
 import { JobMemory } from '../../memory/job-memory.js';
 import type { TranslationMemory } from '../../memory/translation-memory.js';
+import { segmentWarnings } from '../../pipeline/checks/findings.js';
 import { Glossary } from '../../pipeline/glossary.js';
 import type { Piece } from '../../pipeline/packing/pack.js';
 import { isInTarget } from '../../pipeline/part.js';
@@ -24,9 +25,6 @@ import type { JobTexts } from '../state/job-texts.js';
 
 /** Undefined if the job has ended meanwhile; `next` if it turned out to need more parts. */
 export type Assembled = Assembly | { next: Next } | undefined;
-
-const DAMAGE_MESSAGE =
-  "The provider damaged this segment's tags or placeholders, so it was translated again in a safer form. They are all there; check its wording.";
 
 const LEFT_MESSAGE =
   'This was detected as being in the target language already, and was left as it is. If it is not, give "from".';
@@ -67,10 +65,10 @@ export class Assembler {
         const translate = (segment: MarkedText, index: number): MarkedText => {
           const { text, onlyTerms, fill } = glossary.apply(segment);
           if (onlyTerms) return fill(text);
-          const { translation, damaged } = resolver.resolve({ item, text });
-          if (damaged)
-            found.add('marks_damaged', () => damageWarning(document, index, spec.array ? item : undefined, to));
-          return fill(translation);
+          const resolved = resolver.resolve({ item, text });
+          for (const { code, message } of segmentWarnings(resolved))
+            found.add(code, () => ({ message, item: spec.array ? item : undefined, ...document.placeOf(index), to }));
+          return fill(resolved.translation);
         };
         const isLeft = isInTarget(languageOf(item), to, spec);
         translations.set(item, isLeft ? document.segments : document.segments.map(translate));
@@ -155,15 +153,6 @@ function usedFallbacks(record: JobRecord, to: string): string[] {
     const { sentCharacters, memoryCharacters } = record.usageOf(record.spec.providers.indexOf(name));
     return sentCharacters + memoryCharacters > 0;
   });
-}
-
-function damageWarning(
-  document: AnyDocument,
-  segment: number,
-  item: number | undefined,
-  to: string,
-): Omit<JobWarning, 'code'> {
-  return { message: DAMAGE_MESSAGE, item, ...document.placeOf(segment), to };
 }
 
 /** One item as it is, or an array as JSON. */
