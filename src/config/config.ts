@@ -1,11 +1,13 @@
+import { hash } from 'node:crypto';
 import { z } from 'zod';
 import { s3SettingsSchema } from '../blobs/s3-settings.js';
-import { countSetting, keySetting, rateSetting, textSetting } from '../core/settings.js';
+import { countSetting, keySetting, rateSetting, switchSetting, textSetting } from '../core/settings.js';
 import { DEFAULT_TIMINGS, type Timings } from '../core/timings.js';
 import type { ProviderConfig } from '../engines/configured-provider.js';
 import { routesSchema } from '../engines/routes.js';
 import { CATALOG_NAME } from '../messages/catalog-name.js';
 import type { RedisAddress } from '../redis/connections.js';
+import { budgetSettings } from '../usage/settings.js';
 import { webhookSettingsSchema } from '../webhooks/settings.js';
 
 const MEGABYTE = 1024 * 1024;
@@ -22,15 +24,35 @@ function section<Schema extends z.ZodType>(schema: Schema, empty: unknown = {}):
 
 const path = textSetting('a path');
 
-const tenant = textSetting('up to 64 letters, digits, ".", "-" and "_"', /^[\w.-]{1,64}$/).default(DEFAULT_TENANT);
+const NAME = /^[\w.-]{1,64}$/;
+const NAME_RULE = 'up to 64 letters, digits, ".", "-" and "_"';
+const tenant = textSetting(NAME_RULE, NAME).default(DEFAULT_TENANT);
 const catalogName = textSetting("a catalog's name", CATALOG_NAME);
 
-const apiKeySchema = z.strictObject({
-  tenant,
-  key: keySetting,
-  requestsPerMinute: countSetting.optional(),
-  /** Makes the key read-only: it reads these catalogs and nothing else. */
-  readCatalogs: z.array(catalogName).min(1).optional(),
+const apiKeySchema = z
+  .strictObject({
+    tenant,
+    key: keySetting,
+    /** What usage is listed under. Keys may share one, as an old key and its replacement do. */
+    name: textSetting('up to 64 characters on one line', /^\P{C}{1,64}$/u).optional(),
+    /** Lets the key see the usage of every tenant. */
+    operator: switchSetting.optional(),
+    requestsPerMinute: countSetting.optional(),
+    /** Makes the key read-only: it reads these catalogs and nothing else. */
+    readCatalogs: z.array(catalogName).min(1).optional(),
+  })
+  .refine(({ name, key }) => name !== key, { path: ['name'], error: 'must not be the key, since reports show it' })
+  .transform((apiKey) => ({ ...apiKey, name: apiKey.name ?? nameOfKey(apiKey.key) }));
+
+/** The same at every start, and too little of the hash to stand for the key. */
+function nameOfKey(key: string): string {
+  return `key-${hash('sha256', `name:${key}`).slice(0, 8)}`;
+}
+
+const tenantSchema = z.strictObject({ ...budgetSettings });
+
+const tenantsSchema = z.record(z.string().regex(NAME), section(tenantSchema), {
+  error: ({ code }) => (code === 'invalid_key' ? `a tenant's name is ${NAME_RULE}` : undefined),
 });
 
 const origin = textSetting(
@@ -76,6 +98,7 @@ export const configFileSchema = z.strictObject({
   providers: section(z.record(z.string(), z.unknown())),
   routes: section(routesSchema, []),
   apiKeys: section(z.array(apiKeySchema), []),
+  tenants: section(tenantsSchema),
   webhooks: section(webhookSettingsSchema),
   catalogs: section(catalogsSchema),
   jobs: section(
@@ -124,6 +147,7 @@ export const configFileSchema = z.strictObject({
 
 export type ConfigFile = z.output<typeof configFileSchema>;
 export type ApiKey = z.output<typeof apiKeySchema>;
+export type TenantSettings = z.output<typeof tenantSchema>;
 export type Role = 'all' | 'api' | 'worker';
 
 /** Every setting, checked. Plain data, so that it can be handed to a thread. */

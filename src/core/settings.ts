@@ -12,6 +12,8 @@ export function textSetting(accepts: string, pattern = /./): z.ZodType<string> {
 
 export const keySetting = textSetting('a key, without spaces or accented letters', /^[\x21-\x7e]+$/);
 
+export const currencySetting = textSetting('three capital letters, such as USD or EUR', /^[A-Z]{3}$/);
+
 /** A value that came from `${VAR}` is a string. */
 function numberSetting(accepts: string, isValid: (value: number) => boolean): z.ZodType<number> {
   const error = `must be ${accepts}`;

@@ -38,6 +38,15 @@ test('a variable is a value, never YAML, and a key stays as it was typed', () =>
   });
 });
 
+test('a key without a name gets one that is the same at every start and does not show the key', () => {
+  const names = () =>
+    load('apiKeys: [{ key: secret-1, name: app }, { key: secret-2 }]', { TRANSPLICE_API_KEYS: 'secret-3' }).apiKeys.map(
+      ({ name }) => name,
+    );
+  expect(names()).toEqual(['app', expect.stringMatching(/^key-[0-9a-f]{8}$/), expect.stringMatching(/^key-/)]);
+  expect(new Set([...names(), ...names()]).size).toBe(3);
+});
+
 test.each(['utf8', 'utf16le'] as const)('a file saved on Windows as %s reads as a clean one', (encoding) => {
   expect(load(Buffer.from('\uFEFFjobs:\r\n  maxBacklog: 5\r\n', encoding)).jobs.maxBacklog).toBe(5);
 });
@@ -51,6 +60,11 @@ test.each([
   ['\napiKeys: [{ key: "${NOPE}" }]', /line 2: the variable NOPE is not set/],
   ['providers: { main: { type: azure, apiKey: k, limit: 5 } }', /providers.main.limit/],
   ['redis: { url: "localhost:6379" }', /redis:\/\/HOST:PORT/],
+  ['apiKeys: [{ key: k, name: k }]', /"apiKeys\[0\].name".*must not be the key/],
+  ['tenants: { shop: { charactersPerMonth: 1.5 } }', /"tenants.shop.charactersPerMonth".*whole number/],
+  ['tenants: { shop: { pricePerMonth: 100 } }', /"tenants.shop.pricePerMonth"/],
+  ['tenants: { shop: { pricePerMonth: { dollars: 100 } } }', /amounts by currency/],
+  ['tenants: { "a:b": {} }', /a tenant's name is/],
   ['- a', /expected settings/],
   ['apiKeys: [{ key: ${KEY} }]', /line 1: .* in quotes/],
   ['jobs:\n\tmaxBacklog: 5', /line 2: Tabs are not allowed as indentation\.$/],
