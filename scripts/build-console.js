@@ -1,6 +1,7 @@
 // Bundles the console into one script and one style sheet, which the gateway serves as one page.
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
+import { licencesOf } from './licences.js';
 
 const outdir = 'dist/src/console';
 const { metafile } = await build({
@@ -13,13 +14,4 @@ const { metafile } = await build({
   target: 'es2023',
 });
 
-// The licences of the bundled packages ask to travel with their code.
-const packages = Object.keys(metafile.inputs).flatMap(
-  (path) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? [],
-);
-const notices = [...new Set(packages)].flatMap((folder) =>
-  readdirSync(folder)
-    .filter((name) => /^licen[cs]e/i.test(name))
-    .map((name) => `${folder.split('node_modules/').at(-1)}\n\n${readFileSync(`${folder}/${name}`, 'utf8')}`),
-);
-writeFileSync(`${outdir}/LICENSES.txt`, notices.join('\n\n'));
+writeFileSync(`${outdir}/LICENSES.txt`, licencesOf(metafile));

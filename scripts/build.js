@@ -30,6 +30,7 @@ if (!existsSync(STAMP) || readFileSync(STAMP, 'utf8') !== sources) {
   run('scripts/build-console.js');
   run(tsc);
   run('scripts/copy-lua.js');
+  run('scripts/bundle-programs.js');
   run(tsc, '-p', 'src/console');
   // A linked install runs this file in place.
   chmodSync('dist/src/cli/main.js', 0o755);
