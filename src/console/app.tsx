@@ -1,13 +1,13 @@
-import type { VNode } from 'preact';
+import { Fragment, type VNode } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { CatalogPage } from './catalog/catalog-page.js';
-import { CatalogsPage } from './catalog/catalogs-page.js';
-import { JobPage } from './job/job-page.js';
-import { JobsPage } from './job/jobs-page.js';
 import { KeyPage } from './key-page.js';
-import { linkTo, SECTIONS, usePlace, type Place, type Section } from './navigation.js';
+import { linkTo, oneOf, usePlace } from './navigation.js';
+import { PAGES, type Section } from './pages.js';
 import { ClientContext, connect, keepKey, recallKey } from './session.js';
 import { TranslatePage } from './translate/translate-page.js';
+import { mayDiscard } from './unsaved.js';
+
+const SECTIONS = Object.keys(PAGES) as Section[];
 
 export function App(): VNode {
   const [key, setKey] = useState(recallKey);
@@ -18,19 +18,20 @@ export function App(): VNode {
     setLocked(next === undefined);
   };
   const client = useMemo(() => connect(key, changeKey), [key]);
-  const place = usePlace();
+  const { section: named, id } = usePlace();
+  const section = oneOf(named, SECTIONS) ?? 'translate';
   const main = useRef<HTMLElement>(null);
   const opened = useRef(false);
 
   useEffect(() => {
-    document.title = `${locked ? 'API key' : SECTIONS[place.section]} · Transplice`;
+    document.title = `${locked ? 'API key' : PAGES[section].title} · Transplice`;
     // As after a page load, the keyboard and a screen reader start again from the top.
     if (opened.current && !locked) {
       main.current!.focus({ preventScroll: true });
       scrollTo(0, 0);
     }
     opened.current = true;
-  }, [place, locked]);
+  }, [section, id, locked]);
 
   return (
     <ClientContext.Provider value={client}>
@@ -41,9 +42,9 @@ export function App(): VNode {
         </span>
         {!locked && (
           <nav aria-label="Console">
-            {Object.entries(SECTIONS).map(([section, name]) => (
-              <a href={linkTo(section as Section)} aria-current={section === place.section ? 'page' : undefined}>
-                {name}
+            {SECTIONS.map((one) => (
+              <a href={linkTo(one)} aria-current={one === section ? 'page' : undefined}>
+                {PAGES[one].title}
               </a>
             ))}
           </nav>
@@ -51,28 +52,27 @@ export function App(): VNode {
         <span class="row aside">
           <a href="docs">API</a>
           {key !== undefined && (
-            <button type="button" class="quiet" onClick={() => changeKey()}>
+            <button type="button" class="quiet" onClick={() => mayDiscard('tab') && changeKey()}>
               Forget key
             </button>
           )}
         </span>
       </header>
       <main ref={main} tabIndex={-1}>
-        {locked ? <KeyPage onAccept={changeKey} /> : <Pages {...place} />}
+        {locked ? <KeyPage onAccept={changeKey} /> : <Pages section={section} id={id} />}
       </main>
     </ClientContext.Provider>
   );
 }
 
-function Pages({ section, id }: Place): VNode {
+function Pages({ section, id }: { section: Section; id: string | undefined }): VNode {
   return (
     <>
       {/* Hidden, not removed: a draft and its result outlast a look at another page. */}
       <div hidden={section !== 'translate'}>
         <TranslatePage shown={section === 'translate'} />
       </div>
-      {section === 'jobs' && (id ? <JobPage key={id} id={id} /> : <JobsPage />)}
-      {section === 'catalogs' && (id ? <CatalogPage key={id} name={id} /> : <CatalogsPage />)}
+      <Fragment key={`${section} ${id}`}>{PAGES[section].show(id)}</Fragment>
     </>
   );
 }

@@ -1,33 +1,32 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import type { Job, JobStatus } from 'transplice/client';
 import { describeProviders } from '../../core/job-wording.js';
 import { formatName, useFormats } from '../formats.js';
-import { linkTo } from '../navigation.js';
+import { linkTo, oneOf, setParams, usePaging, useParams } from '../navigation.js';
 import { useClient } from '../session.js';
-import { Choice, Pager, Search, useCursor } from '../ui/controls.js';
+import { Choice, Pager, ParamSearch } from '../ui/controls.js';
 import { Empty, Failure, Loaded } from '../ui/feedback.js';
-import { useAction, useResource, useDebounced } from '../ui/requests.js';
+import { useAction, useResource } from '../ui/requests.js';
 import { capitalized, number, time } from '../ui/wording.js';
 import { isUnderWay, JobButton, progressOf, STATUS_TONES, StatusBadge, titleOf } from './job-status.js';
 import { DeliveryBadge } from './webhooks.js';
 
+const STATUSES = Object.keys(STATUS_TONES) as JobStatus[];
 const JOBS_A_PAGE = 25;
 const BUSY_POLL_MS = 2000;
 const IDLE_POLL_MS = 5000;
 
 export function JobsPage(): VNode {
   const client = useClient();
-  const [status, setStatus] = useState<JobStatus>();
-  const [typed, setTyped] = useState('');
-  const label = useDebounced(typed) || undefined;
-  const { cursor, pager } = useCursor({ status, label });
+  const params = useParams<'status' | 'label'>();
+  const [status, label] = [oneOf(params.status, STATUSES), params.label];
+  const { cursor, pager } = usePaging();
   const list = useResource(
     (signal) => client.jobs.list({ status, label, cursor, limit: JOBS_A_PAGE }, { signal }),
     [status, label, cursor],
     ({ jobs }) => (jobs.some(isUnderWay) ? BUSY_POLL_MS : IDLE_POLL_MS),
   );
-  const statuses = (Object.keys(STATUS_TONES) as JobStatus[]).map(
+  const statuses = STATUSES.map(
     (name) => [name, `${capitalized(name)} ${list.value ? number(list.value.counts[name]) : ''}`] as const,
   );
   const formats = useFormats().value;
@@ -37,8 +36,13 @@ export function JobsPage(): VNode {
       <h1>Jobs</h1>
       <div class="card stack">
         <div class="toolbar">
-          <Search label="Label" value={typed} onChange={setTyped} />
-          <Choice label="Status" value={status} options={[[undefined, 'All'], ...statuses]} onChange={setStatus} />
+          <ParamSearch label="Label" name="label" />
+          <Choice
+            label="Status"
+            value={status}
+            options={[[undefined, 'All'], ...statuses]}
+            onChange={(chosen) => setParams({ status: chosen })}
+          />
         </div>
         <Loaded from={list}>
           {({ jobs, nextCursor }) => (

@@ -1,5 +1,7 @@
 import type { ComponentChildren, RefObject, VNode } from 'preact';
-import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { setParams, useParams, type Paging } from '../navigation.js';
+import { useDebounced } from './requests.js';
 
 export type Option<Value> = readonly [value: Value, label: string];
 
@@ -37,11 +39,25 @@ export function Field({ label, error, children }: Labelled & { children: (contro
   );
 }
 
+/** Puts a control back to its value when a change was turned down, which by itself draws nothing again. */
+function useRedraw(): () => void {
+  const [, setDrawn] = useState({});
+  return () => setDrawn({});
+}
+
 export function Select<Value extends string>({ value, options, onChange, ...field }: Choosing<Value>): VNode {
+  const redraw = useRedraw();
   return (
     <Field {...field}>
       {(control) => (
-        <select {...control} value={value} onChange={(event) => onChange(event.currentTarget.value as Value)}>
+        <select
+          {...control}
+          value={value}
+          onChange={({ currentTarget }) => {
+            onChange(currentTarget.value as Value);
+            redraw();
+          }}
+        >
           {options.map(([option, label]) => (
             <option key={option} value={option}>
               {label}
@@ -63,14 +79,38 @@ export function Search({ value, onChange, ...field }: Omit<Choosing<string>, 'op
   );
 }
 
+/** A search box whose text goes into the address, as the param `name`, once the user pauses. */
+export function ParamSearch({ name, label }: { name: string; label: string }): VNode {
+  const param = useParams()[name] ?? '';
+  const [typed, setTyped] = useState(param);
+  const paused = useDebounced(typed);
+  useEffect(() => {
+    // Back leaves a search in one step, however often its author paused.
+    if (paused.trim() !== param && !setParams({ [name]: paused.trim() }, { replace: param !== '' })) setTyped(param);
+  }, [paused]);
+  useEffect(() => {
+    if (param !== paused.trim()) setTyped(param);
+  }, [param]);
+  return <Search label={label} value={typed} onChange={setTyped} />;
+}
+
 /** Radio buttons that look like a row of tabs. */
 export function Choice<Value>({ label, value, options, onChange }: Choosing<Value>): VNode {
   const name = useId();
+  const redraw = useRedraw();
   return (
     <div class="choice" role="radiogroup" aria-label={label}>
       {options.map(([option, text]) => (
         <label>
-          <input type="radio" name={name} checked={option === value} onChange={() => onChange(option)} />
+          <input
+            type="radio"
+            name={name}
+            checked={option === value}
+            onChange={() => {
+              onChange(option);
+              redraw();
+            }}
+          />
           {text}
         </label>
       ))}
@@ -101,14 +141,8 @@ export function Form({
   );
 }
 
-interface PagerProps {
-  summary: string;
-  onPrevious: (() => void) | undefined;
-  onNext: (() => void) | undefined;
-}
-
 /** Its buttons are never `disabled`, which would drop the keyboard's focus on the last page. */
-export function Pager({ summary, onPrevious, onNext }: PagerProps): VNode | null {
+export function Pager({ summary, onPrevious, onNext }: Paging): VNode | null {
   if (!onPrevious && !onNext) return null;
   return (
     <div class="row">
@@ -126,7 +160,7 @@ export function Pager({ summary, onPrevious, onNext }: PagerProps): VNode | null
 }
 
 /** Pages through a list by its cursors, from the start whenever `filter` changes. */
-export function useCursor(filter: object): { cursor?: string; pager: (next: string | null) => PagerProps } {
+export function useCursor(filter: object): { cursor?: string; pager: (next: string | null) => Paging } {
   const key = JSON.stringify(filter);
   const [state, setState] = useState({ key, cursors: [] as string[] });
   if (state.key !== key) setState({ key, cursors: [] });

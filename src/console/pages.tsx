@@ -1,0 +1,21 @@
+import type { VNode } from 'preact';
+import { CatalogPage } from './catalog/catalog-page.js';
+import { CatalogsPage } from './catalog/catalogs-page.js';
+import { JobPage } from './job/job-page.js';
+import { JobsPage } from './job/jobs-page.js';
+
+interface Page {
+  title: string;
+  /** `id` is what follows the page's name in the address, as in `#jobs=ID`. */
+  show: (id: string | undefined) => VNode | null;
+}
+
+/** The console's pages, in the order of its menu. */
+export const PAGES = {
+  // The app keeps this page hidden behind the others, so that its draft and results last.
+  translate: { title: 'Translate', show: (): null => null },
+  jobs: { title: 'Jobs', show: (id): VNode => (id ? <JobPage id={id} /> : <JobsPage />) },
+  catalogs: { title: 'Catalogs', show: (name): VNode => (name ? <CatalogPage name={name} /> : <CatalogsPage />) },
+} satisfies Record<string, Page>;
+
+export type Section = keyof typeof PAGES;
