@@ -47,6 +47,7 @@ const completionReply = z.object({
       }),
     )
     .min(1),
+  usage: z.object({ prompt_tokens: z.number(), completion_tokens: z.number() }).optional().catch(undefined),
 });
 
 export const openai: ProviderType<z.infer<typeof settings>> = {
@@ -87,8 +88,9 @@ export const openai: ProviderType<z.infer<typeof settings>> = {
       // Which defaults a server takes must not decide what the memory finds.
       model: JSON.stringify(fieldsWith({ response_format: JSON_MODE })),
       requestBody,
-      async translate(request, signal) {
-        const { choices } = await complete(request, signal);
+      async translate(request, signal, countTokens) {
+        const { choices, usage } = await complete(request, signal);
+        if (usage) countTokens?.({ input: usage.prompt_tokens, output: usage.completion_tokens });
         const { message, finish_reason: finish } = choices[0]!;
         if (finish === 'length') throw incompleteAnswer('The model stopped at its token limit.', request.texts);
         if (finish === 'content_filter' || message.refusal) {

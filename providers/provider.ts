@@ -35,6 +35,15 @@ export interface Translation {
 /** What became of one text of a request. A text that fails by itself leaves the others' translations good. */
 export type TextResult = Translation | ProviderError;
 
+/** A language model's own measure of a request: the prompt, and the answer with any reasoning. */
+export interface Tokens {
+  input: number;
+  output: number;
+}
+
+/** Call it as soon as a reply is in, before reading it: a reply that proves unusable is paid for too. Calls add up. */
+export type CountTokens = (tokens: Tokens) => void;
+
 /** BCP 47 tags that say which variant the vendor means: `pt-BR` or `pt-PT`, `zh-Hans` or `zh-Hant`. */
 export interface Languages {
   sources: string[];
@@ -80,7 +89,7 @@ export interface Provider {
   /** Exactly the body that `translate` sends, by which `maxRequestLength` is measured. Must be pure and quick. */
   requestBody(request: TranslationRequest): string;
   /** One result for each text, in order, from a single attempt. If the whole request fails, throws a `ProviderError`. */
-  translate(request: TranslationRequest, signal: AbortSignal): Promise<TextResult[]>;
+  translate(request: TranslationRequest, signal: AbortSignal, countTokens?: CountTokens): Promise<TextResult[]>;
 }
 
 export interface ProviderType<Settings = unknown> {
@@ -104,7 +113,11 @@ export interface OwnProvider extends Partial<
   Omit<Provider, 'limits' | 'translate' | 'servedAs' | 'markupOverhead' | 'memoryEdition'>
 > {
   limits: Limits | (LimitOverrides & { unit?: Unit });
-  translate(request: TranslationRequest, signal: AbortSignal): Promise<(Translation | string | OwnFailure)[]>;
+  translate(
+    request: TranslationRequest,
+    signal: AbortSignal,
+    countTokens: CountTokens,
+  ): Promise<(Translation | string | OwnFailure)[]>;
 }
 
 /** The default export of an operator's module. The function is given `url`, `apiKey` and all of `settings`. */

@@ -105,7 +105,15 @@ export const translateAnswerSchema = z.object({
   cells: count.describe("Missing cells, and a machine's stale ones."),
   provider: z.string().optional().describe('This and the rest come with `dryRun`.'),
   usage: z
-    .object({ sourceCharacters: count, sentCharacters: count, memoryCharacters: count, requests: count })
+    .object({
+      sourceCharacters: count,
+      sentCharacters: count,
+      memoryCharacters: count,
+      requests: count,
+      inputTokens: count.optional(),
+      outputTokens: count.optional(),
+      tokenPrice: z.number().optional(),
+    })
     .optional(),
   price: z.number().nullable().optional(),
 });

@@ -38,6 +38,8 @@ export function configureProvider(config: ProviderConfig, provider: Provider, cl
     requestsPerSecond: config.requestsPerSecond,
     charactersPerMinute: config.charactersPerMinute,
     pricePerMillionCharacters: config.pricePerMillionCharacters,
+    pricePerMillionInputTokens: config.pricePerMillionInputTokens,
+    pricePerMillionOutputTokens: config.pricePerMillionOutputTokens,
     fallback: config.fallback,
     requestBody: (request) => provider.requestBody(request),
     async languages() {
@@ -58,9 +60,11 @@ export function configureProvider(config: ProviderConfig, provider: Provider, cl
       const languages = await list?.get();
       return languages ? matchPair(languages, from, to)?.to : (provider.servedAs?.(to) ?? to);
     },
-    translate: (request) =>
+    translate: (request, countTokens) =>
       call(timeoutSeconds, async (signal) => {
-        const translations = await provider.translate(request, signal);
+        const translations = await provider.translate(request, signal, (tokens) => {
+          if (isCount(tokens?.input) && isCount(tokens.output)) countTokens?.(tokens);
+        });
         if (translations.length !== request.texts.length) {
           throw new ProviderError(
             'provider_bad_reply',
@@ -78,6 +82,11 @@ export function configureProvider(config: ProviderConfig, provider: Provider, cl
         throw new ProviderError('provider_refused_text', error.message, { mayBeBilled: error.mayBeBilled });
       }),
   };
+}
+
+/** What a vendor or a module reports goes into Redis's counters, which take whole numbers only. */
+function isCount(value: number): boolean {
+  return Number.isInteger(value) && value >= 0 && value < 2 ** 31;
 }
 
 function canonicalSource(tag: string | undefined): string | undefined {

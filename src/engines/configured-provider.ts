@@ -1,8 +1,14 @@
-import type { Languages, Provider, TextResult, TranslationRequest } from '../../providers/provider.js';
+import type { CountTokens, Languages, Provider, TextResult, TranslationRequest } from '../../providers/provider.js';
 import type { LimitOverrides } from '../core/limits.js';
 
+export interface Prices {
+  pricePerMillionCharacters?: number;
+  pricePerMillionInputTokens?: number;
+  pricePerMillionOutputTokens?: number;
+}
+
 /** One entry under `providers:`, checked. Plain data, so that it can be handed to a thread. */
-export interface ProviderConfig {
+export interface ProviderConfig extends Prices {
   name: string;
   /** A built-in type, or `module` for the operator's own. */
   type: string;
@@ -15,17 +21,16 @@ export interface ProviderConfig {
   requestsPerSecond?: number;
   charactersPerMinute?: number;
   timeoutSeconds?: number;
-  pricePerMillionCharacters?: number;
   fallback: string[];
   /** Added only because it is there, not because the operator set it up. */
   unasked?: boolean;
 }
 
 /** A provider with the operator's overrides applied. */
-export interface ConfiguredProvider extends Pick<
-  Provider,
-  'limits' | 'markup' | 'markupOverhead' | 'detects' | 'options' | 'concurrency' | 'requestBody'
-> {
+export interface ConfiguredProvider
+  extends
+    Prices,
+    Pick<Provider, 'limits' | 'markup' | 'markupOverhead' | 'detects' | 'options' | 'concurrency' | 'requestBody'> {
   name: string;
   type: string;
   /** Differs between any two providers whose answers may differ: type, URL and model, but never a key. */
@@ -35,7 +40,6 @@ export interface ConfiguredProvider extends Pick<
   shareRequests: boolean;
   requestsPerSecond?: number;
   charactersPerMinute?: number;
-  pricePerMillionCharacters?: number;
   fallback: string[];
   /** Cached. Undefined when the provider has no list, or it cannot be had within a few seconds. */
   languages(): Promise<Languages | undefined>;
@@ -51,5 +55,5 @@ export interface ConfiguredProvider extends Pick<
   /** The variant in which text for `to` comes back: `de` for `de-AT`. Undefined if its list lacks the pair. */
   servedAs(from: string | undefined, to: string): Promise<string | undefined>;
   /** Bounded by the time-out. Gives one result for each text or fails with a `ProviderError`, nothing else. */
-  translate(request: TranslationRequest): Promise<TextResult[]>;
+  translate(request: TranslationRequest, countTokens?: CountTokens): Promise<TextResult[]>;
 }

@@ -107,8 +107,8 @@ export const ownModule: ProviderType<z.infer<typeof settings>> = {
       ),
       requestBody: (request) => own.requestBody?.(request) ?? JSON.stringify(request.texts),
       languages: own.languages && (async (signal) => ownLanguages.parse(await own.languages!(signal))),
-      async translate(request, signal) {
-        const translations = ownTranslations.safeParse(await own.translate(request, signal));
+      async translate(request, signal, countTokens = () => undefined) {
+        const translations = ownTranslations.safeParse(await own.translate(request, signal, countTokens));
         if (translations.success) return translations.data;
         throw new ProviderError(
           'provider_bad_reply',

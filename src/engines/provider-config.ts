@@ -37,6 +37,8 @@ const commonSettings = z
     charactersPerMinute: countSetting,
     timeoutSeconds: secondsSetting,
     pricePerMillionCharacters: amountSetting,
+    pricePerMillionInputTokens: amountSetting,
+    pricePerMillionOutputTokens: amountSetting,
     fallback: z.union([z.array(providerName), providerName.transform((name) => [name])], {
       error: 'must be a list of provider names',
     }),

@@ -45,7 +45,7 @@ function printTotals(plans: Plan[], maxCharacters = Infinity): void {
   const to = [...new Set(plans.flatMap((plan) => plan.to))];
   const isPriced = plans.every(({ price }) => price !== null);
   const sum = (figure: (plan: Plan) => number): number => plans.reduce((total, plan) => total + figure(plan), 0);
-  const total = (name: keyof Plan['usage']): string => sum(({ usage }) => usage[name]).toLocaleString('en');
+  const total = (name: keyof Plan['usage']): string => sum(({ usage }) => usage[name] ?? 0).toLocaleString('en');
   const cost = sum((plan) => plan.price ?? 0).toLocaleString('en', {
     minimumFractionDigits: 2,
     maximumFractionDigits: 6,
@@ -57,6 +57,8 @@ function printTotals(plans: Plan[], maxCharacters = Infinity): void {
   print(`  Source characters       ${total('sourceCharacters')}`);
   print(`  Characters to send      ${total('sentCharacters')}`);
   print(`  Characters from memory  ${total('memoryCharacters')}`);
+  if (plans.some(({ usage }) => usage.inputTokens))
+    print(`  Tokens, estimated       ${total('inputTokens')} in, ${total('outputTokens')} out`);
   print(`  Price                   ${!isPriced ? 'unknown: set pricePerMillionCharacters for each provider' : cost}`);
   if (plans.length > 1) print('Text that several files share is counted for each, so the run may send less.');
   if (plans.length > 1 && sum(({ usage }) => usage.sentCharacters) > maxCharacters) {

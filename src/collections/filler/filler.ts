@@ -84,7 +84,8 @@ export class Filler {
       estimate.cells += entries.length;
       for await (const batch of batcher.batches(batcher.order(locale, provider), entries)) {
         const plan = await this.jobs.plan(batcher.submission(batch));
-        for (const figure of Object.keys(usage) as (keyof typeof usage)[]) usage[figure] += plan.usage[figure];
+        for (const [figure, amount] of Object.entries(plan.usage) as [keyof typeof usage, number][])
+          usage[figure] = Math.round(((usage[figure] ?? 0) + amount) * 1e6) / 1e6;
         if (estimate.price !== null) estimate.price = Math.round((estimate.price + plan.price!) * 1e6) / 1e6;
       }
     };

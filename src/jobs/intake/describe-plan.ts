@@ -1,3 +1,4 @@
+import { estimateTokens, isPriced, isPricedByTokens, priceOfTokens } from '../../engines/prices.js';
 import type { FieldUse } from '../../formats/document.js';
 import { MAX_LISTED_FIELDS } from '../../formats/kit/limits.js';
 import { formatById } from '../../formats/registry.js';
@@ -11,10 +12,16 @@ const MAX_LISTED_PARTS = 10_000;
 
 /** A plan as callers see it. */
 export async function describePlan(spec: JobSpec, { warnings, items, divisions }: JobPlan): Promise<Plan> {
-  const usage = { sourceCharacters: spec.sourceCharacters, sentCharacters: 0, memoryCharacters: 0, requests: 0 };
+  const usage: Plan['usage'] = {
+    sourceCharacters: spec.sourceCharacters,
+    sentCharacters: 0,
+    memoryCharacters: 0,
+    requests: 0,
+  };
   const parts: PlannedPart[] = [];
   const providers = [];
   let millionths = 0;
+  let tokenMillionths = 0;
   for await (const { provider, ...division } of divisions) {
     providers.push(provider);
     usage.memoryCharacters += division.memoryCharacters;
@@ -23,6 +30,12 @@ export async function describePlan(spec: JobSpec, { warnings, items, divisions }
       const characters = charactersIn(sent);
       usage.sentCharacters += characters;
       millionths += characters * (provider.pricePerMillionCharacters ?? 0);
+      if (isPricedByTokens(provider)) {
+        const tokens = estimateTokens(provider, sent);
+        usage.inputTokens = (usage.inputTokens ?? 0) + tokens.input;
+        usage.outputTokens = (usage.outputTokens ?? 0) + tokens.output;
+        tokenMillionths += priceOfTokens(provider, tokens);
+      }
       if (++usage.requests > MAX_LISTED_PARTS) continue;
       parts.push({
         to: part.to,
@@ -36,7 +49,7 @@ export async function describePlan(spec: JobSpec, { warnings, items, divisions }
   if (usage.sentCharacters > (spec.maxCharacters ?? Infinity)) {
     warnings.push({ code: 'max_characters_exceeded', message: overBudget(usage.sentCharacters, spec.maxCharacters!) });
   }
-  const isPriced = providers.every(({ pricePerMillionCharacters }) => pricePerMillionCharacters !== undefined);
+  if (tokenMillionths > 0) usage.tokenPrice = Math.round(tokenMillionths) / 1e6;
   const { name, limits } = providers[0]!;
   return {
     from: spec.from ?? null,
@@ -46,7 +59,7 @@ export async function describePlan(spec: JobSpec, { warnings, items, divisions }
     providers: providersByTarget(spec),
     limits: describeLimits(limits),
     usage,
-    price: isPriced ? Math.round(millionths) / 1e6 : null,
+    price: providers.every(isPriced) ? Math.round(millionths + tokenMillionths) / 1e6 : null,
     fields: formatById(spec.format).options.includes('fields') ? fieldsOf(items) : undefined,
     parts,
     warnings,

@@ -40,7 +40,13 @@ const jobErrorSchema = z.object({
   reason: z.string().optional().describe("The provider's own words."),
 });
 
-const providerUsageSchema = z.object({ sentCharacters: count, requests: count });
+const tokenUsage = {
+  inputTokens: count.optional().describe("This and the next are a language model's count. A plan estimates them."),
+  outputTokens: count.optional(),
+  tokenPrice: z.number().optional().describe('What the tokens cost, where the provider has a price for them.'),
+};
+
+const providerUsageSchema = z.object({ sentCharacters: count, requests: count, ...tokenUsage });
 
 const firstProvider = z.string().describe('The provider of the first target.');
 const providers = z.record(z.string(), z.string()).describe('The provider of each target.');
@@ -74,6 +80,7 @@ export const jobSchema = z.object({
     sentCharacters: count.describe('In requests that a provider answered or may bill, marks included.'),
     memoryCharacters: count.describe('Taken from the translation memory instead.'),
     requests: count.describe('Failed ones included.'),
+    ...tokenUsage,
   }),
   usageByProvider: z.record(z.string(), providerUsageSchema),
   translations: z
@@ -147,7 +154,7 @@ export const planSchema = z.object({
   providers,
   limits: limitsSchema,
   usage: jobSchema.shape.usage,
-  price: z.number().nullable().describe('Null unless each provider has `pricePerMillionCharacters`.'),
+  price: z.number().nullable().describe('Null unless each provider has a price, for characters or for tokens.'),
   fields: z.array(fieldUseSchema).optional().describe('JSON, YAML and CSV: the first 10,000 fields, taken or left.'),
   parts: z.array(plannedPartSchema).describe('The first 10,000; `usage.requests` counts them all.'),
   warnings: z.array(warningSchema),

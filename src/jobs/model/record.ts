@@ -23,7 +23,11 @@ export interface Completion {
   results: Record<string, StoredResult>;
 }
 
-export type Usage = Partial<Record<'sentCharacters' | 'requests' | 'memoryCharacters', number>>;
+type CharacterCounter = 'sentCharacters' | 'requests' | 'memoryCharacters';
+/** `tokenNanos` is the price of the tokens, in billionths of the currency. */
+type TokenCounter = 'inputTokens' | 'outputTokens' | 'tokenNanos';
+
+export type Usage = Partial<Record<CharacterCounter | TokenCounter, number>>;
 
 /** The record's counter for some usage of the provider at `index` in the job's list. */
 export function usageCounter(name: string, index: number): string {
@@ -78,7 +82,7 @@ export class JobRecord {
     return this.number(`outcomes:${to}`);
   }
 
-  usageOf(index: number): Required<Usage> {
+  usageOf(index: number): Record<CharacterCounter, number> {
     return {
       sentCharacters: this.number(usageCounter('sentCharacters', index)),
       memoryCharacters: this.number(usageCounter('memoryCharacters', index)),
@@ -92,7 +96,7 @@ export class JobRecord {
     const completion = this.completion;
     const detected = new Set(completion?.detectedLanguages?.filter((language) => language !== null));
     const usages = spec.providers.map((_, index) => this.usageOf(index));
-    const sum = (name: keyof Usage): number => usages.reduce((total, usage) => total + usage[name], 0);
+    const sum = (name: CharacterCounter): number => usages.reduce((total, usage) => total + usage[name], 0);
     return {
       id: this.id,
       status: this.status,
@@ -110,10 +114,11 @@ export class JobRecord {
         sentCharacters: sum('sentCharacters'),
         memoryCharacters: sum('memoryCharacters'),
         requests: sum('requests'),
+        ...this.tokensOf([...spec.providers.keys()]),
       },
       usageByProvider: Object.fromEntries(
         usages.flatMap(({ sentCharacters, requests }, index) =>
-          requests > 0 ? [[spec.providers[index]!, { sentCharacters, requests }]] : [],
+          requests > 0 ? [[spec.providers[index]!, { sentCharacters, requests, ...this.tokensOf([index]) }]] : [],
         ),
       ),
       results: Object.fromEntries(spec.to.map((to) => [to, `/v1/jobs/${this.id}/result?to=${to}`])),
@@ -124,6 +129,17 @@ export class JobRecord {
       finishedAt: this.time('finishedAt'),
       expiresAt: this.time('expiresAt'),
     };
+  }
+
+  /** Leaves out what none of these providers has counted. */
+  private tokensOf(indexes: number[]): Pick<Job['usage'], 'inputTokens' | 'outputTokens' | 'tokenPrice'> {
+    const sum = (name: TokenCounter): number | undefined => {
+      const counters = indexes.map((index) => usageCounter(name, index)).filter((counter) => counter in this.fields);
+      return counters.length > 0 ? counters.reduce((total, counter) => total + this.number(counter), 0) : undefined;
+    };
+    const [inputTokens, nanos] = [sum('inputTokens'), sum('tokenNanos')];
+    if (inputTokens === undefined) return {};
+    return { inputTokens, outputTokens: sum('outputTokens'), ...(nanos !== undefined && { tokenPrice: nanos / 1e9 }) };
   }
 
   private number(name: string): number {

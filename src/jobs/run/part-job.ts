@@ -2,6 +2,7 @@ import pRetry from 'p-retry';
 import { StorageError } from '../../core/errors.js';
 import type { Piece } from '../../pipeline/packing/pack.js';
 import type { JobError } from '../model/job.js';
+import type { Usage } from '../model/record.js';
 import type { LeasedPart } from '../scheduling/lines.js';
 import type { Change, JobStore } from '../state/job-store.js';
 import type { Dispatcher } from './dispatcher.js';
@@ -47,9 +48,13 @@ export class PartJob {
     return false;
   }
 
-  async countFailure(characters: number, mayBeBilled: boolean): Promise<void> {
+  async countFailure(characters: number, mayBeBilled: boolean, tokens?: Usage): Promise<void> {
     const { job, spec } = this.leased;
-    await this.store.count(job, this.providerIndex, { requests: 1, sentCharacters: mayBeBilled ? characters : 0 });
+    await this.store.count(job, this.providerIndex, {
+      requests: 1,
+      sentCharacters: mayBeBilled ? characters : 0,
+      ...tokens,
+    });
     if (!mayBeBilled && spec.maxCharacters !== undefined) await this.store.charge(job, -characters, spec.maxCharacters);
   }
 

@@ -10,6 +10,7 @@ import { charactersIn } from '../../pipeline/packing/request-maker.js';
 import type { Part } from '../../pipeline/part.js';
 import { continueSearch, narrowSearch, partForAttempt } from '../../pipeline/replies/isolation.js';
 import { readReply, smaller } from '../../pipeline/replies/read-reply.js';
+import type { Usage } from '../model/record.js';
 import type { LeasedPart, TicketChange } from '../scheduling/lines.js';
 import { MAX_ATTEMPTS } from '../scheduling/queues.js';
 import { ticketFor, unmeasuredTicket } from '../scheduling/ticket.js';
@@ -40,6 +41,8 @@ export class PartRun {
   /** Applies if the request still holds the part when it finishes. It then goes back in line, unless it `wantsRetry`. */
   ticketChange: TicketChange | undefined;
   wantsRetry = false;
+  /** Its share of the tokens that its request took. */
+  tokens: Usage | undefined;
   /** What this attempt sends of the stored part. */
   private readonly part: Part;
 
@@ -128,7 +131,7 @@ export class PartRun {
       parts.unshift({ part: remainder, ticket: { ...this.leased.ticket, share: undefined } });
     }
     const votes = detections.map(({ sample, language }) => voteOf(sample, language));
-    const usage = { requests: 1, sentCharacters: charactersIn(request) };
+    const usage = { requests: 1, sentCharacters: charactersIn(request), ...this.tokens };
     await Promise.all([
       // The memory is a saving, not a promise: a Redis too full for it must not cost the job its reply.
       Promise.allSettled([this.memory.remember(part.to, known), this.memory.rememberLanguages(detected)]),
@@ -144,7 +147,7 @@ export class PartRun {
     const { packedPart, request } = this.outgoing!;
     const { pieces } = packedPart.part;
     const { kind } = error;
-    await this.job.countFailure(charactersIn(request), error.mayBeBilled);
+    await this.job.countFailure(charactersIn(request), error.mayBeBilled, this.tokens);
 
     if (kind === 'throttled' || (kind === 'transient' && shared.isProbe)) return;
     if (shared.parts > 1 && !ACCOUNT_FAULTS.includes(error.code)) return this.limitCompany(Math.ceil(shared.parts / 2));

@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Logger } from 'pino';
-import { ProviderError, type TextResult, type TranslationRequest } from '../../../providers/provider.js';
+import { ProviderError, type TextResult, type Tokens, type TranslationRequest } from '../../../providers/provider.js';
 import { testRequest } from '../../engines/check-provider.js';
 import type { ConfiguredProvider } from '../../engines/configured-provider.js';
 import { Claims, type TranslationMemory } from '../../memory/translation-memory.js';
@@ -16,6 +16,7 @@ import {
 } from '../scheduling/lines.js';
 import type { Scheduler } from '../scheduling/scheduler.js';
 import type { PartRun } from './part-run.js';
+import { TokenMeter, tokenUsage } from './token-meter.js';
 
 /** What BullMQ should do with the entry. `retry` spends one of its attempts and `later` does not. */
 export type Disposition = 'done' | 'retry' | 'later';
@@ -141,14 +142,17 @@ export class RequestRunner {
   private async send(id: string, request: TranslationRequest, parts: PartRun[]): Promise<TextResult[] | ProviderError> {
     const { name } = this.provider;
     const finished = this.metrics.requestStarted(name);
+    const meter = new TokenMeter(this.provider, request);
     try {
       const sentAt = performance.now();
-      const results = await this.provider.translate(request);
+      const results = await this.provider.translate(request, meter.count);
+      this.shareTokens(meter.read(true), request, parts);
       this.scheduler.observe(this.provider, performance.now() - sentAt);
       finished({ characters: charactersIn(request) });
       return results;
     } catch (error) {
-      const { code } = error as ProviderError;
+      const { code, mayBeBilled } = error as ProviderError;
+      this.shareTokens(meter.read(mayBeBilled), request, parts);
       finished({ code });
       const [first] = parts;
       const whose =
@@ -157,6 +161,13 @@ export class RequestRunner {
       this.logger.warn({ request: id, ...whose, attempt: first?.attempt, provider: name, code }, 'Request failed');
       return error as ProviderError;
     }
+  }
+
+  private shareTokens(tokens: Tokens | undefined, request: TranslationRequest, parts: PartRun[]): void {
+    if (!tokens) return;
+    const characters = charactersIn(request);
+    for (const part of parts)
+      part.tokens = tokenUsage(this.provider, tokens, charactersIn(part.outgoing!.request) / characters);
   }
 
   private async vacate(id: string, spending: Spending): Promise<void> {

@@ -7,12 +7,12 @@ const refusal = (status: number, type: string, message: string) => ({
   body: { error: { message, type, code: type } },
 });
 
-export function completion(content: unknown, finish_reason = 'stop') {
+export function completion(content: unknown, finish_reason = 'stop', usage?: object) {
   const message = {
     role: 'assistant',
     content: typeof content === 'string' || content === null ? content : JSON.stringify(content),
   };
-  return { body: { choices: [{ index: 0, message, finish_reason }] } };
+  return { body: { choices: [{ index: 0, message, finish_reason }], usage } };
 }
 
 /** A model with Ollama's window, at a pessimistic two bytes a token. It answers the items in reverse. */
@@ -33,7 +33,13 @@ export const openai: Protocol = {
       items: results.map((result, index) => ({ id: items[index].id, ...result })).reverse(),
     });
     const room = (WINDOW_TOKENS - promptTokens) * 2;
-    return Buffer.byteLength(answer) > room ? completion(answer.slice(0, room / 4), 'length') : completion(answer);
+    const isCut = Buffer.byteLength(answer) > room;
+    const content = isCut ? answer.slice(0, room / 4) : answer;
+    const usage = {
+      prompt_tokens: Math.ceil(promptTokens),
+      completion_tokens: Math.ceil(Buffer.byteLength(content) / 2),
+    };
+    return completion(content, isCut ? 'length' : 'stop', usage);
   },
   refusals: {
     provider_rate_limited: [refusal(429, 'rate_limit_exceeded', 'Rate limit reached.')],
