@@ -35,7 +35,7 @@ import { jobRoutes } from './http/routes/job-routes.js';
 import { providerRoutes } from './http/routes/provider-routes.js';
 import { webhookRoutes } from './http/routes/webhook-routes.js';
 import { JobEvents } from './jobs/events/job-events.js';
-import { firstProviderOf } from './jobs/intake/choose-providers.js';
+import { firstProviderOf, lacksPair } from './jobs/intake/choose-providers.js';
 import { openJobs, type OpenJobs, type ProcessServices } from './jobs/open-jobs.js';
 import type { JobConfig } from './jobs/open-tasks.js';
 import { Spacing } from './jobs/scheduling/spacing.js';
@@ -146,7 +146,7 @@ async function build(given: Config, lifetime: Lifetime, logger: Logger): Promise
   const catalogs = {
     catalogs: catalogWriter,
     reader: new CatalogReader(store, replicas),
-    overview: new Overview(store, filler, remote),
+    overview: new Overview(store, filler, remote, (job) => lacksPair(job, providers)),
     remote,
   };
   return {

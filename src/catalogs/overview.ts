@@ -13,6 +13,7 @@ export class Overview {
     private readonly store: CollectionStore,
     private readonly filler: Filler,
     private readonly remote: RemoteSettings,
+    private readonly lacksPair: (job: { provider?: string; from: string; to: string }) => Promise<boolean>,
   ) {}
 
   async list(tenant: string): Promise<CatalogSummary[]> {
@@ -33,9 +34,8 @@ export class Overview {
     return { ...summary, failures, remoteSettings };
   }
 
-  async retry(ref: CollectionRef): Promise<void> {
-    await this.store.open(ref);
-    await this.filler.retry(ref);
+  retry(ref: CollectionRef): Promise<void> {
+    return this.filler.retry(ref);
   }
 
   private async summary(ref: CollectionRef): Promise<CatalogSummary> {
@@ -43,8 +43,15 @@ export class Overview {
     const { upToDate, locales } = await this.filler.status(ref);
     const head = await this.store.open<Settings>(ref);
     const { settings, version } = head;
-    const coverage = settings.targetLocales.map(
-      (locale) => [locale, { ...head.coverage(locale), pending: 0, failed: 0, ...locales[locale] }] as const,
+    const refused = await this.filler.unsupported(head);
+    const coverage = await Promise.all(
+      settings.targetLocales.map(async (to) => {
+        const { from, provider } = catalogKind.route(settings);
+        // The provider's list of languages tells at once, but not every provider has one.
+        const isLacking = refused.includes(to) || (await this.lacksPair({ provider, from, to }));
+        const unsupported = isLacking ? unsupportedMessage(settings, to) : undefined;
+        return [to, { ...head.coverage(to), pending: 0, failed: 0, ...locales[to], unsupported }] as const;
+      }),
     );
     return {
       name: ref.name,
@@ -56,4 +63,9 @@ export class Overview {
       coverage: Object.fromEntries(coverage),
     };
   }
+}
+
+function unsupportedMessage({ provider, sourceLocale }: Settings, to: string): string {
+  const who = provider === undefined ? 'The provider' : `The provider "${provider}"`;
+  return `${who} does not translate from "${sourceLocale}" to "${to}". Write or import these translations, or give the catalog another provider.`;
 }

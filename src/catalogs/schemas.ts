@@ -113,6 +113,10 @@ const coverageSchema = z.object({
   machine: count,
   pending: count.describe('Waiting for a provider.'),
   failed: count.describe('Listed under `failures`.'),
+  unsupported: z
+    .string()
+    .optional()
+    .describe('Says so if the provider lacks this locale, which only people then fill.'),
 });
 
 export const catalogSummarySchema = shapeSchema.extend({

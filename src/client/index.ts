@@ -35,7 +35,7 @@ export type {
   PlannedPart,
   ProviderList,
 } from '../jobs/model/job.js';
-export type { Catalog, FileToImport } from './catalogs/catalog.js';
+export type { Catalog, CatalogWaitOptions, FileToImport } from './catalogs/catalog.js';
 export { LocalCopy, type LocalCopyOptions } from './catalogs/local-copy.js';
 export type { SnapshotStorage } from './catalogs/snapshot-file.js';
 export { TranspliceClient, type CompletedJob } from './client.js';

@@ -1,7 +1,9 @@
 import { Command, Option } from 'commander';
 import { FILE_FORMATS } from '../../messages/files/locale-file.js';
+import { wholeNumber } from '../arguments.js';
 import { exportCatalog } from '../catalog/export-catalog.js';
 import { importCatalog } from '../catalog/import-catalog.js';
+import { showStatus } from '../catalog/show-status.js';
 import { syncCatalog } from '../catalog/sync-catalog.js';
 import { urlOption } from '../connect.js';
 
@@ -39,6 +41,18 @@ export function catalogCommand(): Command {
     .requiredOption('--out <dir>', 'write <dir>/<locale>.json or .po')
     .option('--once', 'bring the files up to date, and exit')
     .action(syncCatalog);
+  command
+    .command('status')
+    .description('show how far each locale is translated; exit with 1 if translations have failed')
+    .argument('<name>', "the catalog's name")
+    .option('--locale <locales>', 'only these, such as es or es,pt-BR', list)
+    .option('--wait', 'first try the failed translations again, and wait for all that are on their way')
+    .addOption(
+      new Option('--timeout <seconds>', 'wait no longer than this, then exit with 1').argParser(wholeNumber(1, 86_400)),
+    )
+    .option('--json', 'print the status as the API gives it')
+    .addOption(urlOption())
+    .action(showStatus);
   return command;
 }
 

@@ -13,8 +13,18 @@ import type {
   SettingsInput,
 } from '../../catalogs/schemas.js';
 import { pathStep, Transport, type Call, type CallOptions, type ClientOptions } from '../transport.js';
+import { pause } from '../waiting.js';
 import { Feed } from './feed.js';
 import { LocalCopy, type LocalCopyOptions } from './local-copy.js';
+
+const FIRST_POLL_MS = 100;
+const LONGEST_POLL_MS = 2000;
+
+export interface CatalogWaitOptions extends CallOptions {
+  /** Default: all the targets. */
+  locales?: readonly string[];
+  onProgress?: (status: CatalogStatus) => void;
+}
 
 export interface FileToImport {
   /** Errors name it. */
@@ -45,6 +55,17 @@ export class Catalog {
   /** Its settings, coverage and failures. */
   status({ signal }: CallOptions = {}): Promise<CatalogStatus> {
     return this.transport.json(this.path, { signal });
+  }
+
+  /** Resolves once no translation is on its way. The status says which have failed. */
+  async wait({ locales, onProgress, signal }: CatalogWaitOptions = {}): Promise<CatalogStatus> {
+    for (let pollMs = FIRST_POLL_MS; ; pollMs = Math.min(LONGEST_POLL_MS, pollMs * 1.2)) {
+      const status = await this.status({ signal });
+      onProgress?.(status);
+      const isFilled = (locale: string): boolean => (status.coverage[locale]?.current ?? Infinity) >= status.phrases;
+      if (!status.translating || locales?.every(isFilled)) return status;
+      await pause(pollMs, signal);
+    }
   }
 
   /** Tries the failed translations again now. */

@@ -1,6 +1,6 @@
 import { hashOf, needsFilling, SOURCE, type Entry } from '../cell.js';
 import type { Snapshot } from '../snapshot.js';
-import { steps, type FillState } from './fill-state.js';
+import { steps, type FillState, type Notes } from './fill-state.js';
 
 /** The entries whose translation into a locale a machine should write, in pages. This reads the whole collection. */
 export async function* unfilled(snapshot: Snapshot, locale: string): AsyncGenerator<Entry[]> {
@@ -14,8 +14,12 @@ export async function* unfilled(snapshot: Snapshot, locale: string): AsyncGenera
 }
 
 /** Marks as wanted the cells that new versions left missing or stale. Only a new target needs a scan of the collection. */
-export async function discover(snapshot: Snapshot, fillState: FillState, targets: readonly string[]): Promise<void> {
-  const notes = await fillState.notes();
+export async function discover(
+  snapshot: Snapshot,
+  fillState: FillState,
+  notes: Notes,
+  targets: readonly string[],
+): Promise<void> {
   const since = Number(notes.version ?? 0);
   if (since === snapshot.version) return;
   const earlier = JSON.parse(notes.targets ?? '[]') as string[];

@@ -19,8 +19,9 @@ import {
   type TakesContext,
 } from './batch.js';
 import { discover } from './discover.js';
-import { steps, type BatchRecord, type FillState, type Step } from './fill-state.js';
+import { steps, type BatchRecord, type FillState, type Notes, type Step } from './fill-state.js';
 import type { FillError, FillKind } from './kind.js';
+import { isUnsupported, noteUnsupported } from './unsupported.js';
 
 const MAX_JOBS = 16;
 const CELLS_PER_ROUND = 1000;
@@ -51,7 +52,7 @@ const PERHAPS_ABOUT_TEXT = ['provider_unavailable', 'provider_timeout', 'interna
  * collects those that have ended. Any step may be cut short and done again.
  */
 export class FillPass {
-  private notes: Record<string, string> = {};
+  private notes: Notes = {};
 
   constructor(
     private readonly store: CollectionStore,
@@ -75,12 +76,19 @@ export class FillPass {
 
   private async catchUp(): Promise<void> {
     this.snapshot = await this.store.open(this.snapshot.ref);
-    await discover(this.snapshot, this.fillState, this.kind.targets?.(this.snapshot.settings) ?? []);
+    this.notes = await this.fillState.notes();
+    await discover(this.snapshot, this.fillState, this.notes, this.targets() ?? []);
     this.notes = await this.fillState.notes();
   }
 
+  /** Undefined if the collection is only filled on request. */
+  private targets(): string[] | undefined {
+    const { settings } = this.snapshot;
+    return this.kind.targets?.(settings).filter((to) => !isUnsupported(this.notes, to, this.kind.route(settings)));
+  }
+
   private orderFor(locale: string): Order | undefined {
-    if (this.kind.targets?.(this.snapshot.settings).includes(locale) === false) return undefined;
+    if (this.targets()?.includes(locale) === false) return undefined;
     if (this.notes[`stopped:${locale}`]) return undefined;
     return this.batcherAt(this.snapshot).order(locale, this.notes[`provider:${locale}`] || undefined);
   }
@@ -165,6 +173,12 @@ export class FillPass {
     const { store } = this;
     const { order } = record;
     const { locale } = order;
+    if (!Array.isArray(outcome) && outcome.code === 'unsupported_language_pair' && this.kind.targets) {
+      await this.fillState.apply(noteUnsupported(this.notes, locale, order));
+      this.notes = await this.fillState.notes();
+      // Its cells are dropped when they come due, like those of any locale that is no longer a target.
+      return this.reopen(record);
+    }
     const [batch, snapshot, places] = await this.load(record);
     // Translations go to cells by position. The memory answers for the items that have not changed.
     if (Array.isArray(outcome) && !hasSize(batch, outcome.length, characters)) return this.reopen(record);

@@ -28,6 +28,9 @@ export interface Failure extends FillError {
   alone: boolean;
 }
 
+/** Named values: the version and settings last seen, what each locale was asked for, and counts by locale. */
+export type Notes = Record<string, string>;
+
 export interface FillStatus {
   /** False from a change until the filler has looked at it. */
   upToDate: boolean;
@@ -89,8 +92,7 @@ export class FillState {
     if (!applied && this.token) throw new LeaseLost();
   }
 
-  /** Named values: the version and settings last seen, what each locale was asked for, and counts by locale. */
-  notes(): Promise<Record<string, string>> {
+  notes(): Promise<Notes> {
     return this.redis.hgetall(`${this.key}:fill`);
   }
 

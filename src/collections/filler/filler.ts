@@ -10,6 +10,7 @@ import type { Address, CollectionRef, Entry, Place } from '../cell.js';
 import type { CollectionStore } from '../collection-store.js';
 import { collectionKey, DUE_KEY } from '../keys.js';
 import { Lease, LeaseLost } from '../lease.js';
+import type { Snapshot } from '../snapshot.js';
 import { unlessGone } from './batch-jobs.js';
 import { Batcher, type TakesContext } from './batch.js';
 import { unfilled } from './discover.js';
@@ -17,6 +18,7 @@ import { fillNow, type FillNowOptions } from './fill-now.js';
 import { FillPass } from './fill-pass.js';
 import { FillState, steps, type Failure, type FillStatus } from './fill-state.js';
 import type { FillError, FillKind } from './kind.js';
+import { forgetUnsupported, isUnsupported } from './unsupported.js';
 
 const POLL_INTERVAL_MS = 100;
 const BATCH_PATIENCE_MS = 10_000;
@@ -148,9 +150,24 @@ export class Filler {
     return failures;
   }
 
-  /** Tries the failed cells again now. */
-  retry(ref: CollectionRef): Promise<void> {
-    return new FillState(this.redis, ref).wakeAll();
+  /** The targets that are left unfilled because the provider refused their language pair. */
+  async unsupported({ ref, settings }: Snapshot): Promise<string[]> {
+    const kind = this.kindOf(ref);
+    const notes = await new FillState(this.redis, ref).notes();
+    return kind.targets?.(settings).filter((locale) => isUnsupported(notes, locale, kind.route(settings))) ?? [];
+  }
+
+  /** Tries the failed cells again now, and the targets that the provider refused. */
+  async retry(ref: CollectionRef): Promise<void> {
+    const snapshot = await this.store.open(ref);
+    const fillState = new FillState(this.redis, ref);
+    await fillState.wakeAll();
+    for (const locale of await this.unsupported(snapshot)) {
+      await fillState.apply([forgetUnsupported(locale)]);
+      for await (const entries of unfilled(snapshot, locale)) {
+        await fillState.apply(entries.map((entry) => steps.cell('want', entry, locale)));
+      }
+    }
   }
 
   /** Does the background work until `stopping` aborts. Any number of processes may. */

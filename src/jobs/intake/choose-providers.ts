@@ -44,6 +44,20 @@ export async function firstProviderOf(
   }
 }
 
+/** Whether the providers that such a job could go to all list their languages, and none has this pair. */
+export function lacksPair(
+  { provider, from, to }: { provider?: string; from: string; to: string },
+  registry: ProviderRegistry,
+): Promise<boolean> {
+  return chooseProviders({ provider }, from, [to], registry).then(
+    () => false,
+    (error: unknown) => {
+      if (!(error instanceof GatewayError)) throw error;
+      return error.code === 'unsupported_language_pair';
+    },
+  );
+}
+
 async function indexOfFirstAble(
   providers: ConfiguredProvider[],
   from: string | undefined,
