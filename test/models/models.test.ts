@@ -33,7 +33,7 @@ describe('tokens', () => {
   test.each([undefined, { prompt_tokens: -1, completion_tokens: 0.5 }])(
     'a reply whose count is %j is not free: it costs what the plan estimated',
     async (usage) => {
-      const plan = await gateway.plan({ text: 'Hello' });
+      const { json: plan } = await gateway.call('POST', '/v1/plans', { body: { text: 'Hello', from: 'en', to: 'es' } });
       model.replyInOrder(completion(answer, 'stop', usage));
       const job = await gateway.translate({ text: 'Hello' });
       expect(plan.price).toBeGreaterThan(0);
