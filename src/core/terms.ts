@@ -10,7 +10,8 @@ export interface TermMatch<Value> {
 const MAX_TOKENS = 3_000_000;
 const ROOT = 0;
 
-const UNSPACED = String.raw`\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
+/** For a character class: the scripts in which a term may stand anywhere, since spaces do not set their words apart. */
+export const UNSPACED = String.raw`\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
 // A search for the end, because a repeated Unicode class overflows the engine's stack on a very long word.
 const WORD_END = new RegExp(String.raw`(?=[^\p{L}\p{N}\p{M}]|[${UNSPACED}\p{Variation_Selector}]|$)`, 'gu');
 const SPACES = /\s+/y;
@@ -131,19 +132,23 @@ export class TermMatcher<Value> {
     return state * this.tokenIds.size + token;
   }
 
-  /** A token is a word of a script with spaces, a run of white space, or any other single character. */
   private eachToken(text: string, visit: (token: string, start: number) => void): void {
-    for (let start = 0, end; start < text.length; start = end) {
-      SPACES.lastIndex = WORD_END.lastIndex = start;
-      if (SPACES.test(text)) {
-        end = SPACES.lastIndex;
-        visit(' ', start);
-        continue;
-      }
-      WORD_END.test(text);
-      end = Math.max(WORD_END.lastIndex, start + (text.codePointAt(start)! > 0xffff ? 2 : 1));
-      visit(this.normalize(text.slice(start, end)), start);
+    eachToken(text, (token, start) => visit(token === ' ' ? token : this.normalize(token), start));
+  }
+}
+
+/** A token is a word of a script with spaces, a run of white space (given as one space), or any other single character. */
+export function eachToken(text: string, visit: (token: string, start: number) => void): void {
+  for (let start = 0, end; start < text.length; start = end) {
+    SPACES.lastIndex = WORD_END.lastIndex = start;
+    if (SPACES.test(text)) {
+      end = SPACES.lastIndex;
+      visit(' ', start);
+      continue;
     }
+    WORD_END.test(text);
+    end = Math.max(WORD_END.lastIndex, start + (text.codePointAt(start)! > 0xffff ? 2 : 1));
+    visit(text.slice(start, end), start);
   }
 }
 
