@@ -11,18 +11,21 @@ import { entriesOf, type Message } from '../messages/message.js';
 import { defaultId, keyTextOf } from '../messages/phrase-id.js';
 import { encode, noSuchPhrase, ownLocale, placeOf, type Settings } from './catalog.js';
 import { Editor } from './editor.js';
+import { ifUnchanged } from './if-unchanged.js';
 import { importJson } from './import-json.js';
 import { importPo } from './import-po.js';
 import { Importer, type LocaleFile } from './importer.js';
 import { addMissingKeys } from './missing-keys.js';
 import { readRecords, viewPhrase } from './phrase-record.js';
 import type { Replicas } from './replicas.js';
+import { restoreSource, restoreTranslation } from './restore.js';
 import {
   type ImportQuery,
   type ImportResult,
   type MessageInput,
   type PhraseInput,
   type PhraseView,
+  type RestoreInput,
   type SettingsInput,
 } from './schemas.js';
 
@@ -33,7 +36,10 @@ export interface ImportOptions extends Omit<ImportQuery, 'locale'> {
   fixedSettings: boolean;
 }
 
-/** Everything that changes a catalog. When a call returns, this process's reads show it. */
+/**
+ * Everything that changes a catalog. When a call returns, this process's reads show it.
+ * A call that is given `seen`, a version, is refused if what it replaces has changed since then.
+ */
 export class Catalogs {
   constructor(
     private readonly store: CollectionStore,
@@ -53,7 +59,11 @@ export class Catalogs {
   }
 
   /** Adds or replaces, in one version. A retry changes nothing, and is given the version of the first try. */
-  async putPhrases(ref: CollectionRef, inputs: readonly PhraseInput[]): Promise<{ ids: string[]; version: number }> {
+  async putPhrases(
+    ref: CollectionRef,
+    inputs: readonly PhraseInput[],
+    seen?: number,
+  ): Promise<{ ids: string[]; version: number }> {
     const { changed, version, result } = await this.edit(ref, { note: 'phrases' }, async (editor) => {
       const ids: string[] = [];
       const values = new Map<string, string>();
@@ -68,7 +78,7 @@ export class Catalogs {
         }
         values.set(id, encode(source));
         ids.push(id);
-        editor.setSource(id, source);
+        await ifUnchanged(editor.changeset, { id, locale: SOURCE, version: seen }, () => editor.setSource(id, source));
       }
       return ids;
     });
@@ -83,24 +93,54 @@ export class Catalogs {
     return (await this.edit(ref, { note: 'missing' }, (editor) => addMissingKeys(editor, texts))).version;
   }
 
-  deletePhrase(ref: CollectionRef, id: string): Promise<number> {
-    return this.editPhrase(ref, id, (editor) => editor.removeSource(id));
+  deletePhrase(ref: CollectionRef, id: string, seen?: number): Promise<number> {
+    return this.editPhrase(ref, id, (editor) =>
+      ifUnchanged(editor.changeset, { id, locale: SOURCE, version: seen }, () => editor.removeSource(id)),
+    );
   }
 
   /** A person's text, which no machine replaces. The same text again confirms a stale one. */
-  async putTranslation(ref: CollectionRef, id: string, given: string, input: MessageInput): Promise<PhraseView> {
-    const version = await this.editPhrase(ref, id, async (editor) => {
+  async putTranslation(
+    ref: CollectionRef,
+    id: string,
+    given: string,
+    input: MessageInput,
+    seen?: number,
+  ): Promise<PhraseView> {
+    const version = await this.editPhrase(ref, id, (editor) => {
       const locale = targetOf(editor, given);
-      editor.setTranslation(id, locale, await editor.withPresentForms(id, locale, messageOf(input)));
+      return ifUnchanged(editor.changeset, { id, locale, version: seen }, async () => {
+        editor.setTranslation(id, locale, await editor.withPresentForms(id, locale, messageOf(input)));
+      });
     });
     return this.view(ref, id, parseLanguage(given, 'locale'), version);
   }
 
   /** Leaves the phrase to the machine again. */
-  deleteTranslation(ref: CollectionRef, id: string, locale: string): Promise<number> {
-    return this.editPhrase(ref, id, (editor) =>
-      editor.changeset.removeTranslation({ ...placeOf(id), locale: targetOf(editor, locale) }),
-    );
+  deleteTranslation(ref: CollectionRef, id: string, given: string, seen?: number): Promise<number> {
+    return this.editPhrase(ref, id, (editor) => {
+      const { changeset } = editor;
+      const locale = targetOf(editor, given);
+      return ifUnchanged(changeset, { id, locale, version: seen }, () =>
+        changeset.removeTranslation({ ...placeOf(id), locale }),
+      );
+    });
+  }
+
+  /** Writes the text of an earlier version again, as a new one. Without a locale, that is the source. */
+  async restore(ref: CollectionRef, id: string, wanted: RestoreInput, seen?: number): Promise<PhraseView> {
+    const { version, result: locale } = await this.edit(ref, { note: 'restore' }, async (editor) => {
+      const { changeset, settings } = editor;
+      const locale = ownLocale(settings, wanted.locale ?? settings.sourceLocale);
+      const isSource = locale === settings.sourceLocale;
+      await editor.load([id]);
+      if (!isSource && !editor.source(id)) throw noSuchPhrase(id);
+      await ifUnchanged(changeset, { id, locale: isSource ? SOURCE : locale, version: seen }, () =>
+        isSource ? restoreSource(editor, id, wanted.version) : restoreTranslation(editor, id, locale, wanted.version),
+      );
+      return locale;
+    });
+    return this.view(ref, id, locale, version);
   }
 
   async translateNow(

@@ -1,4 +1,4 @@
-import { SOURCE, type CollectionRef } from '../collections/cell.js';
+import { isStale, SOURCE, type CollectionRef } from '../collections/cell.js';
 import type { CollectionStore } from '../collections/collection-store.js';
 import { StorageError } from '../core/errors.js';
 import { parseLanguage } from '../core/languages.js';
@@ -34,10 +34,12 @@ export class CatalogReader {
     const { settings } = head;
     const locale = parseLanguage(page.locale ?? settings.sourceLocale, 'locale');
     const ofSource = { ...placeOf(id), locale: SOURCE };
-    if ((await head.history(ofSource, { limit: 1 })).length === 0) throw noSuchPhrase(id);
-    const found = await head.history(locale === settings.sourceLocale ? ofSource : { ...ofSource, locale }, page);
+    const [source] = await head.history(ofSource, { limit: 1 });
+    if (!source) throw noSuchPhrase(id);
+    const isSource = locale === settings.sourceLocale;
+    const found = await head.history(isSource ? ofSource : { ...ofSource, locale }, page);
     const revisions = found.map(async ({ version, cell }) => {
-      const [{ createdAt } = head.info] = await head.versions({ before: version + 1, limit: 1 });
+      const createdAt = (await head.versions({ before: version + 1, limit: 1 }))[0]?.createdAt;
       if (!cell) return { version, createdAt, deleted: true };
       const { context, ...message } = decode(cell.value);
       return {
@@ -47,6 +49,7 @@ export class CatalogReader {
         ...viewMessage(id, message, locale, settings),
         context,
         origin: cell.origin,
+        stale: isSource || !source.cell ? undefined : isStale(cell, source.cell),
       };
     });
     return { revisions: await Promise.all(revisions) };

@@ -72,6 +72,10 @@ export class Replica {
     return (this.sortedIds ??= [...this.phrases.keys()].sort());
   }
 
+  record(id: string): PhraseRecord | undefined {
+    return this.phrases.get(id);
+  }
+
   phrase(id: string, locale = this.settings.sourceLocale): ReturnType<typeof viewPhrase> {
     const { chain } = this.reader(locale);
     const record = this.phrases.get(id);

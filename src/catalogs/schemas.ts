@@ -62,15 +62,34 @@ export const phraseViewSchema = translationViewSchema.extend({
 
 export const PHRASE_STATUSES = ['missing', 'stale', 'machine', 'person'] as const;
 
+const listedPhraseSchema = messageViewSchema.extend({
+  id: z.string(),
+  context: z.string().optional(),
+  version: count,
+  translations: z.record(z.string(), translationViewSchema),
+  fallback: messageViewSchema
+    .extend({ locale: z.string() })
+    .optional()
+    .describe('What bundles of `locale` hold instead, if its translation is missing or no longer fits the source.'),
+});
+
+export const lookupInputSchema = z.strictObject({
+  ids: z.array(z.string().max(MAX_ID_LENGTH)).max(1000),
+  locale: localeSchema.optional().describe('Default: all the targets.'),
+});
+
+export const lookupSchema = z.object({
+  phrases: z.array(listedPhraseSchema).describe('Those that exist, in the order asked for.'),
+  version: count,
+});
+
+export const restoreInputSchema = z.strictObject({
+  version: z.int().min(1),
+  locale: localeSchema.optional().describe('Default: the source locale.'),
+});
+
 export const phraseListSchema = z.object({
-  phrases: z.array(
-    messageViewSchema.extend({
-      id: z.string(),
-      context: z.string().optional(),
-      version: count,
-      translations: z.record(z.string(), translationViewSchema),
-    }),
-  ),
+  phrases: z.array(listedPhraseSchema),
   total: count.describe('Of all pages.'),
   nextCursor: z.string().nullable(),
   version: count,
@@ -81,9 +100,10 @@ export const historySchema = z.object({
     .array(
       messageViewSchema.partial().extend({
         version: count,
-        createdAt: z.iso.datetime(),
+        createdAt: z.iso.datetime().optional().describe('Absent if the text is older than the history that is kept.'),
         deleted: z.boolean(),
         origin: origin.optional(),
+        stale: z.boolean().optional().describe('A translation that was written for another source than the present.'),
         context: z.string().optional(),
       }),
     )
@@ -178,6 +198,10 @@ export type PhraseInput = z.infer<typeof phraseInputSchema>;
 export type MessageView = z.infer<typeof messageViewSchema>;
 export type TranslationView = z.infer<typeof translationViewSchema>;
 export type PhraseView = z.infer<typeof phraseViewSchema>;
+export type ListedPhrase = z.infer<typeof listedPhraseSchema>;
+export type LookupInput = z.infer<typeof lookupInputSchema>;
+export type PhraseLookup = z.infer<typeof lookupSchema>;
+export type RestoreInput = z.infer<typeof restoreInputSchema>;
 export type PhraseList = z.infer<typeof phraseListSchema>;
 export type PhraseHistory = z.infer<typeof historySchema>;
 export type Changes = z.infer<typeof changesSchema>;
@@ -189,7 +213,7 @@ export type ExportQuery = z.infer<typeof exportQuerySchema>;
 export type ImportResult = z.infer<typeof importResultSchema>;
 
 export interface PhraseFilter {
-  /** Part of an id, a context or a text, in any case. */
+  /** Part of an id, a context or a text, in any case, with or without accents. */
   q?: string;
   locale?: string;
   status?: (typeof PHRASE_STATUSES)[number];

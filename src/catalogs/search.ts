@@ -1,9 +1,12 @@
 import { paced } from '../core/paced.js';
+import { searchForm } from '../core/search-form.js';
+import { firstMessage } from '../messages/bundle.js';
+import { fallbackChain } from '../messages/fallback.js';
 import { entriesOf } from '../messages/message.js';
-import { ownLocale } from './catalog.js';
+import { ownLocale, type Settings } from './catalog.js';
 import { viewMessage, viewWording, type PhraseRecord, type Wording } from './phrase-record.js';
 import type { Replica } from './replica.js';
-import type { PhraseFilter, PhraseList } from './schemas.js';
+import type { ListedPhrase, LookupInput, PhraseFilter, PhraseList, PhraseLookup } from './schemas.js';
 
 /** A page of phrases in order of id. Without `locale`, a status or a text in any target counts. */
 export async function searchPhrases(
@@ -12,11 +15,11 @@ export async function searchPhrases(
 ): Promise<PhraseList> {
   const { settings, ids, snapshot } = replica;
   const phrases = replica.lend();
-  const { sourceLocale, targetLocales } = settings;
+  const { sourceLocale } = settings;
   const only = locale === undefined ? undefined : ownLocale(settings, locale);
-  const targets = targetLocales.filter((target) => only === undefined || target === only);
-  const sought = q?.toLowerCase().normalize();
-  const holds = (text: string | undefined): boolean => text?.toLowerCase().normalize().includes(sought!) ?? false;
+  const targets = targetsOf(settings, only);
+  const sought = q && searchForm(q);
+  const holds = (text: string | undefined): boolean => text !== undefined && searchForm(text).includes(sought!);
   const says = (wording: Wording | undefined): boolean =>
     holds(wording?.message.text) || entriesOf(wording?.message.forms ?? {}).some(([, form]) => holds(form));
   const hasStatus = (wording: Wording | undefined): boolean =>
@@ -28,19 +31,34 @@ export async function searchPhrases(
   const found: string[] = [];
   for await (const id of paced(ids)) if (matches(phrases.get(id)!)) found.push(id);
   const rest = cursor === undefined ? found : found.filter((id) => id > cursor);
-  const page = rest.slice(0, limit).map((id) => {
-    const record = phrases.get(id)!;
-    const { message, version } = record.wordings[sourceLocale]!;
-    const translated = targets.filter((target) => record.wordings[target]);
-    const translations = Object.fromEntries(
-      translated.map((target) => [target, viewWording(record, target, settings)]),
-    );
-    return { id, ...viewMessage(id, message, sourceLocale, settings), context: record.context, version, translations };
-  });
+  const page = rest.slice(0, limit).map((id) => listed(phrases.get(id)!, settings, only));
   return {
     phrases: page,
     total: found.length,
     nextCursor: rest.length > limit ? page.at(-1)!.id : null,
     version: snapshot.version,
   };
+}
+
+/** These phrases as a list would show them. */
+export function lookUpPhrases(replica: Replica, { ids, locale }: LookupInput): PhraseLookup {
+  const { settings, snapshot } = replica;
+  const only = locale === undefined ? undefined : ownLocale(settings, locale);
+  const records = ids.flatMap((id) => replica.record(id) ?? []);
+  return { phrases: records.map((record) => listed(record, settings, only)), version: snapshot.version };
+}
+
+function listed(record: PhraseRecord, settings: Settings, only: string | undefined): ListedPhrase {
+  const { id, context, wordings, messages } = record;
+  const { message, version } = wordings[settings.sourceLocale]!;
+  const translated = targetsOf(settings, only).filter((target) => wordings[target]);
+  const translations = Object.fromEntries(translated.map((target) => [target, viewWording(record, target, settings)]));
+  const phrase = { id, ...viewMessage(id, message, settings.sourceLocale, settings), context, version, translations };
+  if (only === undefined || messages[only]) return phrase;
+  const [locale, served] = firstMessage(messages, fallbackChain(only, settings))!;
+  return { ...phrase, fallback: { locale, ...viewMessage(id, served, locale, settings) } };
+}
+
+function targetsOf({ targetLocales }: Settings, only: string | undefined): string[] {
+  return targetLocales.filter((target) => only === undefined || target === only);
 }

@@ -3,11 +3,13 @@ export type {
   CatalogSummary,
   Changes,
   ImportResult,
+  ListedPhrase,
   MessageInput,
   PhraseFilter,
   PhraseHistory,
   PhraseInput,
   PhraseList,
+  PhraseLookup,
   PhraseView,
   SettingsInput,
 } from '../catalogs/schemas.js';
@@ -35,7 +37,7 @@ export type {
   PlannedPart,
   ProviderList,
 } from '../jobs/model/job.js';
-export type { Catalog, CatalogWaitOptions, FileToImport } from './catalogs/catalog.js';
+export type { Catalog, CatalogWaitOptions, FileToImport, PhraseWriteOptions } from './catalogs/catalog.js';
 export { LocalCopy, type LocalCopyOptions } from './catalogs/local-copy.js';
 export type { SnapshotStorage } from './catalogs/snapshot-file.js';
 export { TranspliceClient, type CompletedJob } from './client.js';

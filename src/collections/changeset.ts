@@ -58,6 +58,11 @@ export class Changeset<Settings = unknown> {
     this.translationsOf(address).set(address.locale, null);
   }
 
+  /** The entry as this write would leave it. A cell that does not change is the same object as in `before`. */
+  preview(place: Place, before: Entry | undefined): Entry | undefined {
+    return applyEdit(before, this.edits.get(encodePlace(place)) ?? place, (this.base?.version ?? 0) + 1);
+  }
+
   private translationsOf(address: Address): NonNullable<Edit['translations']> {
     if (address.locale === SOURCE) throw new RangeError('A translation needs a locale.');
     const edit = this.edit(address);

@@ -25,6 +25,8 @@ const STATUS_BY_CODE = {
   wrong_job_status: 409,
   catalog_conflict: 409,
   file_missing: 410,
+  version_expired: 410,
+  version_conflict: 412,
   body_too_large: 413,
   unsupported_media_type: 415,
   unsupported_format: 415,

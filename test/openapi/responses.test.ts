@@ -115,6 +115,9 @@ const TOURS: Record<string, (api: Api) => Promise<void>> = {
     });
     await call(200, 'PUT', phrase, { body: { text: 'Your cart', context: 'A heading' } });
     await call(200, 'PUT', `${phrase}/translations/de`, { body: { text: 'Warenkorb' } });
+    await call(412, 'PUT', `${phrase}/translations/de`, { body: { text: 'Korb' }, headers: { 'if-match': '"2"' } });
+    await call(200, 'POST', `${phrase}/restore`, { body: { version: 2 } });
+    await call(200, 'POST', `${catalog}/lookup`, { body: { ids: ['cart'], locale: 'de' } });
     await call(200, 'POST', `${phrase}/translate`, { body: { to: 'es' } });
     await call(200, 'POST', `${catalog}/missing`, { body: { pay: 'Pay' } });
     await call(200, 'POST', `${catalog}/import?locale=de`, { body: { pay: 'Zahlen' } });

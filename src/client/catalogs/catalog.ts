@@ -4,12 +4,15 @@ import type {
   ExportQuery,
   ImportQuery,
   ImportResult,
+  LookupInput,
   MessageInput,
   PhraseFilter,
   PhraseHistory,
   PhraseInput,
   PhraseList,
+  PhraseLookup,
   PhraseView,
+  RestoreInput,
   SettingsInput,
 } from '../../catalogs/schemas.js';
 import { pathStep, Transport, type Call, type CallOptions, type ClientOptions } from '../transport.js';
@@ -24,6 +27,14 @@ export interface CatalogWaitOptions extends CallOptions {
   /** Default: all the targets. */
   locales?: readonly string[];
   onProgress?: (status: CatalogStatus) => void;
+}
+
+export interface PhraseWriteOptions extends CallOptions {
+  /**
+   * The `version` that you read, or 0 for a phrase that must be new. If the text or its source has changed since,
+   * the call fails with `version_conflict`.
+   */
+  ifVersion?: number;
 }
 
 export interface FileToImport {
@@ -89,6 +100,16 @@ export class Catalog {
     return this.write('POST', `${this.path}/phrases`, { phrases }, { signal });
   }
 
+  /** Replaces a phrase's source text, forms and context, or adds the phrase. */
+  setPhrase(
+    id: string,
+    phrase: Omit<PhraseInput, 'id'> | string,
+    options: PhraseWriteOptions = {},
+  ): Promise<{ id: string; version: number }> {
+    const body = typeof phrase === 'string' ? { text: phrase } : phrase;
+    return this.write('PUT', this.phrasePath(id), body, conditional(options));
+  }
+
   getPhrase(
     id: string,
     { signal, ...query }: { locale?: string; version?: number } & CallOptions = {},
@@ -100,6 +121,11 @@ export class Catalog {
     return this.transport.json(`${this.path}/phrases`, { query, signal });
   }
 
+  /** Those of the phrases that exist, as `listPhrases` gives them. */
+  lookUp(ids: string[], { signal, locale }: Pick<LookupInput, 'locale'> & CallOptions = {}): Promise<PhraseLookup> {
+    return this.write('POST', `${this.path}/lookup`, { ids, locale }, { signal });
+  }
+
   history(
     id: string,
     { signal, ...query }: { locale?: string; before?: number; limit?: number } & CallOptions = {},
@@ -107,8 +133,13 @@ export class Catalog {
     return this.transport.json(`${this.phrasePath(id)}/history`, { query, signal });
   }
 
-  deletePhrase(id: string, { signal }: CallOptions = {}): Promise<{ version: number }> {
-    return this.transport.json(this.phrasePath(id), { method: 'DELETE', signal });
+  /** Writes an earlier version's text again. Without `locale` that is the source, which also brings back a deleted phrase. */
+  restore(id: string, { version, locale, ...options }: RestoreInput & PhraseWriteOptions): Promise<PhraseView> {
+    return this.write('POST', `${this.phrasePath(id)}/restore`, { version, locale }, conditional(options));
+  }
+
+  deletePhrase(id: string, options: PhraseWriteOptions = {}): Promise<{ version: number }> {
+    return this.transport.json(this.phrasePath(id), { method: 'DELETE', ...conditional(options) });
   }
 
   /** Translates one phrase now. A person's text is returned as it is. */
@@ -125,15 +156,18 @@ export class Catalog {
     id: string,
     locale: string,
     message: MessageInput | string,
-    { signal }: CallOptions = {},
+    options: PhraseWriteOptions = {},
   ): Promise<PhraseView> {
     const body = typeof message === 'string' ? { text: message } : message;
-    return this.write('PUT', `${this.phrasePath(id)}/translations/${pathStep(locale)}`, body, { signal });
+    return this.write('PUT', `${this.phrasePath(id)}/translations/${pathStep(locale)}`, body, conditional(options));
   }
 
   /** Leaves the phrase to the provider again. */
-  deleteTranslation(id: string, locale: string, { signal }: CallOptions = {}): Promise<{ version: number }> {
-    return this.transport.json(`${this.phrasePath(id)}/translations/${pathStep(locale)}`, { method: 'DELETE', signal });
+  deleteTranslation(id: string, locale: string, options: PhraseWriteOptions = {}): Promise<{ version: number }> {
+    return this.transport.json(`${this.phrasePath(id)}/translations/${pathStep(locale)}`, {
+      method: 'DELETE',
+      ...conditional(options),
+    });
   }
 
   bundle(locale: string, { signal }: CallOptions = {}): Promise<Record<string, string>> {
@@ -169,9 +203,21 @@ export class Catalog {
 
   /** A copy in memory that follows the catalog until it is closed. */
   localCopy(options: LocalCopyOptions = {}): Promise<LocalCopy> {
-    // The copy has its own schedule for trying again.
+    return LocalCopy.open(options, this.feed());
+  }
+
+  /**
+   * Calls `onVersion` with the present version and each later one, and with undefined if the catalog is deleted.
+   * It holds one connection, which it makes again as needed until `signal` aborts.
+   */
+  watch(onVersion: (version: number | undefined) => void, { signal }: Required<CallOptions>): Promise<void> {
+    return this.feed().listen((cursor) => onVersion(cursor === undefined ? undefined : parseInt(cursor)), signal);
+  }
+
+  private feed(): Feed {
+    // A feed has its own schedule for trying again.
     const once = { ...this.options, retries: 0, maxRetryMs: 0, onRetry: undefined };
-    return LocalCopy.open(options, new Feed(new Catalog(once, this.name), once, `${this.path}/events`));
+    return new Feed(new Catalog(once, this.name), once, `${this.path}/events`);
   }
 
   private phrasePath(id: string): string {
@@ -182,8 +228,12 @@ export class Catalog {
     return this.transport.json(path, {
       ...call,
       method,
-      headers: { 'content-type': 'application/json' },
+      headers: { ...call.headers, 'content-type': 'application/json' },
       body: JSON.stringify(body),
     });
   }
+}
+
+function conditional({ ifVersion, signal }: PhraseWriteOptions): Call {
+  return { signal, headers: ifVersion === undefined ? {} : { 'if-match': `"${ifVersion}"` } };
 }

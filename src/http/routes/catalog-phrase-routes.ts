@@ -1,17 +1,24 @@
+import type { Response } from 'express';
 import { z } from 'zod';
 import { catalogRef } from '../../catalogs/catalog.js';
 import type { CatalogParts } from '../../catalogs/parts.js';
 import {
   historySchema,
   localeSchema,
+  lookupInputSchema,
+  lookupSchema,
   messageInputSchema,
   phraseEditSchema,
   phraseInputSchema,
   phraseViewSchema,
+  restoreInputSchema,
+  type PhraseView,
 } from '../../catalogs/schemas.js';
+import { lookUpPhrases } from '../../catalogs/search.js';
 import { GatewayError } from '../../core/errors.js';
 import { validate } from '../../core/validate.js';
 import type { Bodies } from '../bodies.js';
+import { IF_MATCH, versionSeen, versionTag } from '../if-match.js';
 import { route, type Route } from '../route.js';
 
 const PHRASES = '/v1/catalogs/:name/phrases';
@@ -54,10 +61,16 @@ export function catalogPhraseRoutes({ catalogs, reader }: CatalogParts, bodies: 
       path: `${PHRASES}/:id`,
       operationId: 'putPhrase',
       summary: "Replace a phrase's source text, forms and context",
+      headers: IF_MATCH,
       body: phraseEditSchema,
       answers: { 200: { description: 'Its translations are stale if it changed.', schema: written } },
-      async handle({ tenant, params: { name, id }, body }) {
-        return { id, version: (await catalogs.putPhrases(catalogRef(tenant, name!), [{ ...body, id }])).version };
+      async handle({ tenant, params: { name, id }, body, request }) {
+        const { version } = await catalogs.putPhrases(
+          catalogRef(tenant, name!),
+          [{ ...body, id }],
+          versionSeen(request),
+        );
+        return { id, version };
       },
     }),
     route({
@@ -65,9 +78,10 @@ export function catalogPhraseRoutes({ catalogs, reader }: CatalogParts, bodies: 
       path: `${PHRASES}/:id`,
       operationId: 'deletePhrase',
       summary: 'Delete a phrase; earlier versions keep it',
+      headers: IF_MATCH,
       answers: { 200: theVersion },
-      handle: async ({ tenant, params }) => ({
-        version: await catalogs.deletePhrase(catalogRef(tenant, params.name!), params.id!),
+      handle: async ({ tenant, params, request }) => ({
+        version: await catalogs.deletePhrase(catalogRef(tenant, params.name!), params.id!, versionSeen(request)),
       }),
     }),
     route({
@@ -84,23 +98,51 @@ export function catalogPhraseRoutes({ catalogs, reader }: CatalogParts, bodies: 
       handle: ({ tenant, params, query }) => reader.history(catalogRef(tenant, params.name!), params.id!, query),
     }),
     route({
+      method: 'post',
+      path: `${PHRASES}/:id/restore`,
+      operationId: 'restorePhrase',
+      summary: "Write an earlier version's source or translation again, or bring back a deleted phrase",
+      headers: IF_MATCH,
+      body: restoreInputSchema,
+      answers: { 200: thePhrase },
+      handle: async ({ tenant, params: { name, id }, body, request, response }) =>
+        tagged(response, await catalogs.restore(catalogRef(tenant, name!), id!, body, versionSeen(request))),
+    }),
+    route({
+      method: 'post',
+      path: '/v1/catalogs/:name/lookup',
+      operationId: 'lookUpPhrases',
+      summary: 'Get several phrases by id, with their translations',
+      body: lookupInputSchema,
+      answers: { 200: { description: 'They show every write made before the call.', schema: lookupSchema } },
+      async handle({ tenant, params, body }) {
+        const ref = catalogRef(tenant, params.name!);
+        await reader.replicas.refresh(ref);
+        return lookUpPhrases(await reader.replicas.get(ref), body);
+      },
+    }),
+    route({
       method: 'put',
       path: `${PHRASES}/:id/translations/:locale`,
       operationId: 'putTranslation',
       summary: "Write a person's translation, which no machine replaces",
+      headers: IF_MATCH,
       body: messageInputSchema,
       answers: { 200: thePhrase },
-      handle: ({ tenant, params, body }) =>
-        catalogs.putTranslation(catalogRef(tenant, params.name!), params.id!, params.locale!, body),
+      async handle({ tenant, params: { name, id, locale }, body, request, response }) {
+        const ref = catalogRef(tenant, name!);
+        return tagged(response, await catalogs.putTranslation(ref, id!, locale!, body, versionSeen(request)));
+      },
     }),
     route({
       method: 'delete',
       path: `${PHRASES}/:id/translations/:locale`,
       operationId: 'deleteTranslation',
       summary: 'Remove a translation, so that the provider writes a new one',
+      headers: IF_MATCH,
       answers: { 200: theVersion },
-      handle: async ({ tenant, params }) => ({
-        version: await catalogs.deleteTranslation(catalogRef(tenant, params.name!), params.id!, params.locale!),
+      handle: async ({ tenant, params: { name, id, locale }, request }) => ({
+        version: await catalogs.deleteTranslation(catalogRef(tenant, name!), id!, locale!, versionSeen(request)),
       }),
     }),
     route({
@@ -135,6 +177,11 @@ export function catalogPhraseRoutes({ catalogs, reader }: CatalogParts, bodies: 
       },
     }),
   ];
+}
+
+function tagged(response: Response, phrase: PhraseView): PhraseView {
+  response.setHeader('ETag', versionTag(phrase.version));
+  return phrase;
 }
 
 /** By hand, because a schema would drop the key `__proto__`. */

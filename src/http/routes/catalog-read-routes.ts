@@ -10,6 +10,7 @@ import {
 } from '../../catalogs/schemas.js';
 import { searchPhrases } from '../../catalogs/search.js';
 import { VersionEvents } from '../catalog-events.js';
+import { versionTag } from '../if-match.js';
 import { catalogRead, sendJson, type Route } from '../route.js';
 
 const key = z.string().optional().describe('A read-only key, where no header can be sent.');
@@ -28,10 +29,14 @@ export function catalogReadRoutes({ reader }: CatalogParts): Route[] {
       answers: {
         200: { description: 'From the first locale of the fallback chain that has it.', schema: phraseViewSchema },
       },
-      async handle({ tenant, params, query: { locale, version } }) {
+      async handle({ tenant, params, query: { locale, version }, response }) {
         const ref = catalogRef(tenant, params.name!);
-        if (version !== undefined) return reader.phraseAt(ref, params.id!, locale, version);
-        return (await replicas.get(ref)).phrase(params.id!, locale);
+        const phrase =
+          version === undefined
+            ? (await replicas.get(ref)).phrase(params.id!, locale)
+            : await reader.phraseAt(ref, params.id!, locale, version);
+        response.setHeader('ETag', versionTag(phrase.version));
+        return phrase;
       },
     }),
     catalogRead({
@@ -100,7 +105,11 @@ export function catalogReadRoutes({ reader }: CatalogParts): Route[] {
       operationId: 'listPhrases',
       summary: 'List and search the phrases, with their translations',
       query: z.strictObject({
-        q: z.string().max(1000).optional().describe('Part of an id, a context or a text, in any case.'),
+        q: z
+          .string()
+          .max(1000)
+          .optional()
+          .describe('Part of an id, a context or a text, in any case, with or without accents.'),
         locale,
         status: z.enum(PHRASE_STATUSES).optional().describe('In `locale`, or else in any target.'),
         limit: z.int().min(1).max(1000).optional(),
