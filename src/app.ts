@@ -14,6 +14,7 @@ import { onAnnouncement } from './collections/announcements.js';
 import { CollectionStore } from './collections/collection-store.js';
 import type { TakesContext } from './collections/filler/batch.js';
 import { Filler } from './collections/filler/filler.js';
+import { Pruner } from './collections/pruner.js';
 import { tenantsOf, type Config } from './config/config.js';
 import { messageOf, StartupError } from './core/errors.js';
 import { setTimings, timings } from './core/timings.js';
@@ -71,6 +72,7 @@ interface Parts {
   registry: Registry;
   jobSide: OpenJobs;
   filler: Filler;
+  pruner: Pruner;
   catalogs: CatalogParts;
   replicas: Replicas;
   datasets: Datasets;
@@ -158,6 +160,7 @@ async function build(given: Config, lifetime: Lifetime, logger: Logger): Promise
     registry,
     jobSide,
     filler,
+    pruner: new Pruner(redis, store, config.history),
     catalogs,
     replicas,
     datasets,
@@ -216,7 +219,10 @@ async function serve(parts: Parts, lifetime: Lifetime): Promise<string> {
 }
 
 /** Starts what a process does unless its role is `api`: webhook calls, provider requests and the filler. */
-async function work({ config, connections, services, jobSide, filler }: Parts, lifetime: Lifetime): Promise<void> {
+async function work(
+  { config, connections, services, jobSide, filler, pruner }: Parts,
+  lifetime: Lifetime,
+): Promise<void> {
   const { metrics, logger } = services;
   const redis = connections.waiting();
   const onAttempt = (outcome: string): void => metrics.webhookAttempted(outcome);
@@ -227,6 +233,11 @@ async function work({ config, connections, services, jobSide, filler }: Parts, l
   lifetime.onStop(() => jobWorkers.close());
   const filling = filler.run(lifetime.stopping, logger);
   lifetime.onStop(() => filling);
+  if (config.history.days ?? config.history.versions) {
+    const prune = (): Promise<void> =>
+      pruner.pruneAll(tenantsOf(config), [catalogKind.name, datasetKind.name], lifetime.stopping);
+    lifetime.chore('Pruning history', timings.historySweepMs, prune);
+  }
 }
 
 /** The translation memory's limit is capped at a share of Redis. */

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { SOURCE } from '../collections/cell.js';
 import type { CollectionStore } from '../collections/collection-store.js';
-import type { Snapshot } from '../collections/snapshot.js';
+import { unlessExpired, type Snapshot } from '../collections/snapshot.js';
 import { parseLanguage } from '../core/languages.js';
 import type { CatalogShape } from '../messages/bundle.js';
 import { fallbackChain } from '../messages/fallback.js';
@@ -13,8 +13,8 @@ const MAX_DELTA_PHRASES = 20_000;
 
 /**
  * The phrases written or deleted after a cursor or a version's number, at a cost that follows their number.
- * Undefined if the reader must load afresh: the cursor is another store's, the catalog's locales have changed,
- * or so much has that the whole catalog, which is cached, costs less.
+ * Undefined if the reader must load afresh: the cursor is another store's or has expired, the catalog's locales have
+ * changed, or so much has that the whole catalog, which is cached, costs less.
  */
 export async function idsChangedSince(
   store: CollectionStore,
@@ -25,6 +25,15 @@ export async function idsChangedSince(
   if (since === head.cursor) return [];
   const version = /^\d+$/.test(since) ? Number(since) : await head.versionOf(since);
   if (!version || version > head.version) return undefined;
+  return idsChangedAfter(store, head, version, locales).catch(unlessExpired);
+}
+
+async function idsChangedAfter(
+  store: CollectionStore,
+  head: Snapshot<Settings>,
+  version: number,
+  locales?: readonly string[],
+): Promise<string[] | undefined> {
   const then = await store.open<Settings>(head.ref, version);
   if (!isDeepStrictEqual(shapeOf(then.settings), shapeOf(head.settings))) return undefined;
   const ids = new Set<string>();

@@ -4,6 +4,7 @@ import type { CollectionRef } from '../collections/cell.js';
 import type { CollectionStore } from '../collections/collection-store.js';
 import { noSuchCollection } from '../collections/snapshot.js';
 import { GatewayError, StorageError } from '../core/errors.js';
+import { timings } from '../core/timings.js';
 import { catalogKind, type Settings } from './catalog.js';
 import { Replica } from './replica.js';
 
@@ -19,6 +20,8 @@ interface Slot {
   ref: CollectionRef;
   replica?: Replica;
   watchers: Set<Watcher>;
+  /** By `performance.now()`. */
+  readAt: number;
   /** The last look at the store that was asked for. Looks run in turn. */
   last: Promise<unknown>;
   /** A look that has not begun, and so will see every write made before now. */
@@ -28,7 +31,7 @@ interface Slot {
 }
 
 /**
- * The catalogs that this process has been asked for. Announcements keep them current at once; `checkAll` keeps them
+ * The catalogs that this process has lately been asked for. Announcements keep them current at once; `checkAll` keeps them
  * right when one is lost. While Redis is away they stay as they are.
  */
 export class Replicas {
@@ -52,9 +55,10 @@ export class Replicas {
   async get(ref: CollectionRef): Promise<Replica> {
     let slot = this.slots.get(keyOf(ref));
     if (!slot) {
-      slot = { ref, watchers: new Set(), last: Promise.resolve() };
+      slot = { ref, watchers: new Set(), readAt: 0, last: Promise.resolve() };
       this.slots.set(keyOf(ref), slot);
     }
+    slot.readAt = performance.now();
     if (!slot.replica) await this.look(slot);
     else if (slot.announced) await slot.announced;
     if (!slot.replica) throw noSuchCollection(ref);
@@ -70,8 +74,14 @@ export class Replicas {
     });
   }
 
+  /** Also lets go of the catalogs that nobody reads, but only while Redis answers, and they can be loaded again. */
   async checkAll(): Promise<void> {
-    await Promise.all([...this.slots.values()].map((slot) => this.look(slot)));
+    const checks = [...this.slots.values()].map(async (slot) => {
+      await this.look(slot);
+      if (slot.watchers.size > 0) slot.readAt = performance.now();
+      else if (performance.now() - slot.readAt > timings.catalogIdleMs) this.forget(slot);
+    });
+    await Promise.all(checks);
   }
 
   /** Tells `watcher` of the present version, and of later ones until `signal` aborts. */
@@ -91,11 +101,15 @@ export class Replicas {
         await this.update(slot);
       } finally {
         // Otherwise every unknown name that a caller asks for would stay in memory.
-        if (!slot.replica && !slot.next) this.slots.delete(keyOf(slot.ref));
+        if (!slot.replica && !slot.next) this.forget(slot);
       }
     });
     slot.last = slot.next.catch(() => undefined);
     return slot.next;
+  }
+
+  private forget(slot: Slot): void {
+    if (this.slots.get(keyOf(slot.ref)) === slot) this.slots.delete(keyOf(slot.ref));
   }
 
   private async update(slot: Slot): Promise<void> {

@@ -30,7 +30,7 @@ export interface Written<Result> {
   result: Result;
 }
 
-/** Versioned collections of cells. They never expire. */
+/** Versioned collections of cells. They never expire, though a `Pruner` may drop their old versions. */
 export class CollectionStore {
   /** The end of this process's queue for each collection: only its first writer asks Redis for the lease. */
   private readonly queues = new Map<string, Promise<unknown>>();
@@ -40,7 +40,7 @@ export class CollectionStore {
     private readonly memoryBudget?: MemoryBudget,
   ) {}
 
-  /** The collection at a version, by default its newest. An unknown version is `not_found`. */
+  /** The collection at a version, by default its newest. A later one is `not_found`, and one too old `version_expired`. */
   find<Settings>(ref: CollectionRef, version?: number): Promise<Snapshot<Settings> | undefined> {
     return Snapshot.find(this.redis, ref, version);
   }
@@ -88,8 +88,11 @@ export class CollectionStore {
   /** Frees what a writer that died has staged, unless another is at work. */
   async tidy(ref: CollectionRef): Promise<void> {
     const key = collectionKey(ref);
-    const [logged, logEnd] = await Promise.all([this.redis.llen(`${key}:log`), this.redis.hget(key, 'logEnd')]);
-    if (logged <= Number(logEnd)) return;
+    const [lines, [logStart, logEnd]] = await Promise.all([
+      this.redis.llen(`${key}:log`),
+      this.redis.hmget(key, 'logStart', 'logEnd'),
+    ]);
+    if (Number(logStart) + lines <= Number(logEnd)) return;
     await Lease.ifFree(this.redis, `${key}:writing`, async (lease) => {
       await new Writer(this.redis, this.memoryBudget, ref, lease, await this.find(ref)).unstage();
     });

@@ -10,14 +10,14 @@ export const ACQUIRE_LEASE = load<0 | 1, [terms: LeaseTerms, waits: 0 | 1]>('acq
 export const RENEW_LEASE = load<void, [terms: LeaseTerms]>('renew-lease');
 export const RELEASE_LEASE = load<void, [key: string, token: string]>('release-lease');
 
-/** Gives null if the version is no longer there. */
+/** Gives null if the collection has gone, and `expired` if only the history that it asks for has. */
 export type ReadingScript<Reply, Rest extends ScriptArguments> = Script<
-  Reply | null,
+  Reply | 'expired' | null,
   [key: string, version: number, cursor: string, ...Rest]
 >;
 
 export const OPEN = load<
-  [newest: string, counts: string, record: string | null, settings: string | null] | null,
+  [newest: string, counts: string, oldest: string, record: string | null, settings: string | null] | null,
   [key: string, version: [] | [number]]
 >('open');
 export const LOOK_UP: ReadingScript<(string | null)[], [maxBytes: number, afterVersion: string, cells: string[]]> =
@@ -35,6 +35,10 @@ export const RANGE: ReadingScript<
 > = load('range');
 export const READ_LOG: ReadingScript<string[], [first: number, last: number]> = load('read-log');
 export const READ_VERSIONS: ReadingScript<string[], [versions: number[]]> = load('read-versions');
+export const PRUNE: ReadingScript<
+  0 | 1,
+  [logEnd: number, maxRecords: number, afterVersion: string, logStart: number, cells: string[]]
+> = load('prune');
 
 /** Gives null, and does nothing, if the write must start again. */
 export type WritingScript<Reply, Rest extends ScriptArguments> = Script<

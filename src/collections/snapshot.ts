@@ -39,7 +39,21 @@ export function noSuchCollection({ kind, name }: CollectionRef): GatewayError {
   return new GatewayError('not_found', `There is no ${kind} "${name.slice(0, 100)}".`);
 }
 
-/** A collection at one version. What it reads never changes; once the collection is deleted, reads fail as `not_found`. */
+function expired({ kind }: CollectionRef, cure = 'Read the newest instead.'): GatewayError {
+  const message = `That version of the ${kind} is older than the history that this gateway keeps. ${cure}`;
+  return new GatewayError('version_expired', message, { field: 'version' });
+}
+
+/** For `catch`: a version that has expired gives undefined. */
+export function unlessExpired(error: unknown): undefined {
+  if (error instanceof GatewayError && error.code === 'version_expired') return undefined;
+  throw error;
+}
+
+/**
+ * A collection at one version. What it reads never changes. Its reads fail as `not_found` once the collection is
+ * deleted, and as `version_expired` once the version is pruned.
+ */
 export class Snapshot<Settings = unknown> {
   readonly version: number;
   readonly cursor: string;
@@ -50,8 +64,8 @@ export class Snapshot<Settings = unknown> {
     readonly ref: CollectionRef,
     readonly info: VersionRecord,
     readonly settings: Settings,
-    /** The newest version when this one was opened, and that version's counts. */
-    readonly head: Counts & { version: number },
+    /** The newest version when this one was opened, that version's counts, and the oldest version then kept. */
+    readonly head: Counts & { version: number; oldest: number },
   ) {
     ({ version: this.version, cursor: this.cursor } = info);
     this.key = collectionKey(ref);
@@ -64,13 +78,15 @@ export class Snapshot<Settings = unknown> {
   ): Promise<Snapshot<Settings> | undefined> {
     const reply = await OPEN.run(redis, collectionKey(ref), version === undefined ? [] : [version]);
     if (!reply) return undefined;
-    const [head, counts, record, settings] = reply;
+    const [head, counts, oldest, record, settings] = reply;
+    const range = `Its versions run from ${oldest} to ${head}.`;
+    if (version && version < Number(oldest)) throw expired(ref, range);
     if (record === null) {
-      const message = `The ${ref.kind} has no version ${version}. Its versions run from 1 to ${head}.`;
+      const message = `The ${ref.kind} has no version ${version}. ${range}`;
       throw new GatewayError('not_found', message, { field: 'version' });
     }
     const stored = JSON.parse(settings ?? '{}') as { settings: Settings };
-    const newest = { ...(JSON.parse(counts) as Counts), version: Number(head) };
+    const newest = { ...(JSON.parse(counts) as Counts), version: Number(head), oldest: Number(oldest) };
     return new Snapshot(redis, ref, JSON.parse(record) as VersionRecord, stored.settings, newest);
   }
 
@@ -125,6 +141,8 @@ export class Snapshot<Settings = unknown> {
     }
     // A cell's revisions come oldest first, so the last one seen is its value once the next cell begins.
     let last: (Revision & { place: string }) | undefined;
+    // A page that ends with that revision hands it to the next, which thereby sees if it has been pruned meanwhile.
+    let handedOn: string | undefined;
     for (;;) {
       const members = await this.read(
         RANGE,
@@ -135,11 +153,14 @@ export class Snapshot<Settings = unknown> {
         end,
         PAGE,
       );
+      if (handedOn !== undefined && members[0] === handedOn) members.shift();
+      else if (handedOn !== undefined) last = undefined;
       const cells: Cell[] = [];
       for (const member of members) {
         const revision = encoding.decodeRevision(member, locale);
-        from = revision.place + encoding.encodeVersion(revision.version) + encoding.AFTER_FLAGS;
-        if (revision.version > this.version) continue;
+        handedOn = revision.version > this.version ? undefined : member;
+        from = revision.place + encoding.encodeVersion(revision.version) + (handedOn ? '' : encoding.AFTER_FLAGS);
+        if (!handedOn) continue;
         if (last?.cell && last.place !== revision.place) cells.push(last.cell);
         last = revision;
       }
@@ -154,7 +175,7 @@ export class Snapshot<Settings = unknown> {
     for await (const sources of this.scan(SOURCE, range)) yield await this.withTranslations(sources, locales);
   }
 
-  /** A cell's revisions up to this version, newest first. */
+  /** A cell's revisions up to this version, newest first. Pruning leaves those that a kept version reads. */
   async history(address: Address, { before = Infinity, limit = 100 } = {}): Promise<Revision[]> {
     const place = encoding.encodePlace(address);
     const revisions: Revision[] = [];
@@ -179,7 +200,7 @@ export class Snapshot<Settings = unknown> {
     return revisions.slice(0, limit);
   }
 
-  /** Versions up to this one, newest first; 500 at most. */
+  /** The kept versions up to this one, newest first; 500 at most. */
   async versions({ before = Infinity, limit = 100 } = {}): Promise<VersionInfo[]> {
     const newest = Math.min(before - 1, this.version);
     const numbers = Array.from({ length: Math.min(limit, PAGE, newest) }, (_, index) => newest - index);
@@ -188,11 +209,11 @@ export class Snapshot<Settings = unknown> {
     });
   }
 
-  /** The version that a cursor names, or undefined if it is not in this version's past and the reader must load afresh. */
+  /** The version that a cursor names, or undefined if it is not in this version's kept past and the reader must load afresh. */
   async versionOf(cursor: string): Promise<number | undefined> {
     const version = Number(/^([1-9]\d{0,9})\./.exec(cursor)?.[1] ?? Infinity);
     if (version > this.version) return undefined;
-    return (await this.records([version]))[0]!.cursor === cursor ? version : undefined;
+    return (await this.records([version]))[0]?.cursor === cursor ? version : undefined;
   }
 
   /** The log after a version, without values. A cell appears once for each version that touched it. */
@@ -205,7 +226,10 @@ export class Snapshot<Settings = unknown> {
 
   private async logEndOf(version: number): Promise<number> {
     if (version >= this.version) return this.info.logEnd;
-    return version < 1 ? 0 : (await this.records([version]))[0]!.logEnd;
+    if (version < 1) return 0;
+    const [record] = await this.records([version]);
+    if (!record) throw expired(this.ref);
+    return record.logEnd;
   }
 
   private async records(versions: number[]): Promise<VersionRecord[]> {
@@ -230,6 +254,7 @@ export class Snapshot<Settings = unknown> {
   ): Promise<Reply> {
     const reply = await script.run(this.redis, this.key, this.version, this.cursor, ...args);
     if (reply === null) throw noSuchCollection(this.ref);
+    if (reply === 'expired') throw expired(this.ref);
     return reply;
   }
 }

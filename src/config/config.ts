@@ -101,6 +101,7 @@ export const configFileSchema = z.strictObject({
   tenants: section(tenantsSchema),
   webhooks: section(webhookSettingsSchema),
   catalogs: section(catalogsSchema),
+  history: section(z.strictObject({ days: rateSetting.optional(), versions: countSetting.optional() })),
   jobs: section(
     z.strictObject({
       retentionSeconds: rateSetting.default(7 * DAY_SECONDS),

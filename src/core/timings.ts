@@ -28,6 +28,12 @@ export const DEFAULT_TIMINGS = {
   fillPollMs: 200,
   /** A process that has not renewed its lease on a catalog or dataset for this long loses it. */
   collectionLeaseMs: 10_000,
+  /** Between the sweeps that free history past the operator's bounds. */
+  historySweepMs: 60_000,
+  /** Whatever those bounds, a version is kept for this long after it was replaced, for requests that still read it. */
+  historyGraceMs: 600_000,
+  /** A catalog that nobody has read for this long leaves a process's memory. */
+  catalogIdleMs: 900_000,
   /** A large upload that makes no progress for this long is ended. */
   uploadStallMs: 30_000,
   /** A request that is still arriving is cut off unless a megabyte of it comes in each such period. */

@@ -67,8 +67,9 @@ export class Datasets {
   }
 
   async versions(ref: CollectionRef, limit: number, before?: number): Promise<api.DatasetVersions> {
-    const found = await (await this.open(ref)).versions({ limit, before });
-    const oldest = found.at(-1)?.version ?? 1;
+    const newest = await this.open(ref);
+    const found = await newest.versions({ limit, before });
+    const last = found.at(-1)?.version ?? 1;
     return {
       versions: found.map(({ version, createdAt, note, tallies }) => ({
         version,
@@ -76,7 +77,7 @@ export class Datasets {
         note,
         ...describeTallies(tallies),
       })),
-      nextCursor: oldest > 1 ? String(oldest) : null,
+      nextCursor: last > newest.head.oldest ? String(last) : null,
     };
   }
 

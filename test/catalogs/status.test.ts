@@ -1,9 +1,13 @@
 import { createWorkspace } from '../cli/workspace.js';
-import { endedBy } from '../support/lifetime.js';
+import { endedBy, eventually } from '../support/lifetime.js';
 import { sharedGateway } from '../support/shared-gateway.js';
 import { newCatalog } from './setup.js';
 
-const shared = sharedGateway({ main: {}, other: { languages: ['en', 'es', 'sw'] } });
+const shared = sharedGateway(
+  { main: {}, other: { languages: ['en', 'es', 'sw'] } },
+  // All of this file's filling must work while history is pruned as hard as can be.
+  { history: { versions: 1 }, timings: { historySweepMs: 20, historyGraceMs: 1 } },
+);
 const keep = endedBy(afterEach);
 
 async function status(name: string, ...flags: string[]) {
@@ -47,6 +51,15 @@ describe('a locale that the provider lacks', () => {
     const { es } = (await catalog.wait()).coverage;
     expect([es.current, es.unsupported]).toEqual([3, undefined]);
   });
+});
+
+test('with a bound on history, an old version expires and the present text stays', async () => {
+  const catalog = await newCatalog(shared.gateway);
+  const { version } = await catalog.setPhrase('pay', 'Pay');
+  await catalog.setPhrase('pay', 'Pay now');
+  await catalog.wait();
+  await eventually(() => expect(catalog.getPhrase('pay', { version })).rejects.toMatchObject({ status: 410 }));
+  expect(await catalog.bundle('es')).toEqual({ pay: 'PAY NOW' });
 });
 
 describe('catalog status', () => {

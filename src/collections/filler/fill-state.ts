@@ -108,6 +108,13 @@ export class FillState {
     return (await this.redis.hvals(`${this.key}:batches`)).map((batch) => JSON.parse(batch) as BatchRecord);
   }
 
+  /** The filler reads the log after the version that it last saw, and each batch at its own version. */
+  async oldestVersionNeeded(): Promise<number> {
+    // In this order, since a batch that is made meanwhile is of no earlier version than the one last seen.
+    const seen = Number((await this.notes()).version ?? 0);
+    return (await this.batches()).reduce((oldest, { version }) => Math.min(oldest, version), seen);
+  }
+
   async placesOf({ id }: BatchRecord): Promise<Place[]> {
     const places = JSON.parse((await this.redis.hget(`${this.key}:batch-cells`, id)) ?? '[]') as [string, string][];
     return places.map(([unit, field]) => ({ unit, field }));

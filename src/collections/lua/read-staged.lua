@@ -5,6 +5,6 @@
 ]]
 --@include writing.lua
 
-local staged = redis.call('LLEN', log) - tonumber(redis.call('HGET', key, 'logEnd') or 0)
+local staged = logLengthOf(key) - tonumber(redis.call('HGET', key, 'logEnd') or 0)
 if staged <= 0 then return {} end
 return redis.call('LRANGE', log, -math.min(staged, tonumber(ARGV[3])), -1)

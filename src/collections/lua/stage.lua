@@ -11,7 +11,7 @@
 --@include writing.lua
 
 local dueSet, member, channel, checkInMs, logLength, commitJson = unpack(ARGV, 3, 8)
-if redis.call('LLEN', log) ~= tonumber(logLength) then return nil end
+if logLengthOf(key) ~= tonumber(logLength) then return nil end
 local commit = commitJson ~= '' and cjson.decode(commitJson)
 if commit and tonumber(redis.call('HGET', key, 'version') or 0) ~= commit.version - 1 then return nil end
 
@@ -32,7 +32,7 @@ end
 
 redis.call('HSET', key .. ':versions', commit.version, commit.record)
 if commit.settings then redis.call('ZADD', key .. ':settings', commit.version, commit.settings) end
-redis.call('HSET', key, 'version', commit.version, 'logEnd', redis.call('LLEN', log), 'counts', commit.counts)
+redis.call('HSET', key, 'version', commit.version, 'logEnd', logLengthOf(key), 'counts', commit.counts)
 redis.call('SADD', commit.namesKey, commit.name)
 makeDueBy(dueSet, member, now())
 redis.call('PUBLISH', channel, commit.announcement)

@@ -4,6 +4,7 @@
   Arguments: the collection's key, the writer's token.
 ]]
 --@include lease.lua
+--@include log.lua
 
 local key, token = ARGV[1], ARGV[2]
 if not holds(key .. ':writing', token) then return nil end

@@ -5,6 +5,7 @@
   the wait while a write is unfinished.
 ]]
 --@include ../../../redis/lua/due-set.lua
+--@include ../../lua/log.lua
 
 local key, dueSet, member, batchPollMs, writeCheckMs = unpack(ARGV)
 local time = now()
@@ -12,5 +13,5 @@ local version, logEnd = unpack(redis.call('HMGET', key, 'version', 'logEnd'))
 local _, at = firstDue(key .. ':wanted')
 if redis.call('EXISTS', key .. ':batches') == 1 then at = time + batchPollMs end
 if version and version ~= redis.call('HGET', key .. ':fill', 'version') then at = time end
-if redis.call('LLEN', key .. ':log') > tonumber(logEnd or 0) then at = math.min(at or math.huge, time + writeCheckMs) end
+if logLengthOf(key) > tonumber(logEnd or 0) then at = math.min(at or math.huge, time + writeCheckMs) end
 if at then redis.call('ZADD', dueSet, at, member) else redis.call('ZREM', dueSet, member) end
