@@ -3,6 +3,7 @@ import type { Logger } from 'pino';
 import { collectDefaultMetrics, Registry } from 'prom-client';
 import { agreeOnStorage } from './blobs/agree-on-storage.js';
 import { openBlobs, storageInDataFolder } from './blobs/open-blobs.js';
+import { CatalogGlossaries } from './catalogs/catalog-glossaries.js';
 import { catalogKind } from './catalogs/catalog.js';
 import { Catalogs } from './catalogs/catalogs.js';
 import { Overview } from './catalogs/overview.js';
@@ -21,6 +22,8 @@ import { setTimings, timings } from './core/timings.js';
 import { datasetKind, Datasets } from './datasets/datasets.js';
 import { checkProvider } from './engines/check-provider.js';
 import { ProviderRegistry } from './engines/registry.js';
+import { Glossaries } from './glossaries/glossaries.js';
+import { GlossaryStore } from './glossaries/glossary-store.js';
 import { Access } from './http/access.js';
 import { Bodies } from './http/bodies.js';
 import { compatibleRoutes } from './http/compatible/compatible-routes.js';
@@ -31,6 +34,7 @@ import { catalogRoutes } from './http/routes/catalog-routes.js';
 import { consoleRoutes } from './http/routes/console-routes.js';
 import { datasetRoutes } from './http/routes/dataset-routes.js';
 import { formatRoutes } from './http/routes/format-routes.js';
+import { glossaryRoutes } from './http/routes/glossary-routes.js';
 import { healthRoutes } from './http/routes/health-routes.js';
 import { jobRoutes } from './http/routes/job-routes.js';
 import { providerRoutes } from './http/routes/provider-routes.js';
@@ -76,6 +80,7 @@ interface Parts {
   catalogs: CatalogParts;
   replicas: Replicas;
   datasets: Datasets;
+  glossaries: Glossaries;
 }
 
 export async function startGateway(config: Config): Promise<Gateway> {
@@ -139,11 +144,13 @@ async function build(given: Config, lifetime: Lifetime, logger: Logger): Promise
     (await firstProviderOf(request, providers))?.options.includes('context') ?? false;
   const filler = new Filler(redis, store, jobs, [catalogKind, datasetKind], takesContext, config.jobs.retryDelayMs);
   const datasets = new Datasets(store, filler);
+  const glossaryStore = new GlossaryStore(redis, jobSide.memoryBudget);
+  const catalogGlossaries = new CatalogGlossaries(store, filler, glossaryStore);
 
   checkRemoteFiles(config.catalogs.settingsFrom, tenantsOf(config));
   const replicas = new Replicas(store);
   await onAnnouncement(subscriber, (announcement) => replicas.hear(announcement));
-  const catalogWriter = new Catalogs(store, filler, replicas, providers);
+  const catalogWriter = new Catalogs(store, filler, replicas, catalogGlossaries, providers);
   const remote = new RemoteSettings(config.catalogs.settingsFrom, catalogWriter, redis, logger);
   const catalogs = {
     catalogs: catalogWriter,
@@ -164,6 +171,7 @@ async function build(given: Config, lifetime: Lifetime, logger: Logger): Promise
     catalogs,
     replicas,
     datasets,
+    glossaries: new Glossaries(glossaryStore, catalogGlossaries),
   };
 }
 
@@ -207,6 +215,7 @@ async function serve(parts: Parts, lifetime: Lifetime): Promise<string> {
       ...webhookRoutes(webhooks, jobs),
       ...catalogRoutes(catalogs, bodies),
       ...datasetRoutes(datasets, bodies),
+      ...glossaryRoutes(parts.glossaries, bodies),
       ...compatibleRoutes(jobs, bodies, deduplication, providers, threads, redis),
       ...consoleRoutes(),
       ...openApiRoutes(routes),

@@ -10,6 +10,7 @@ import { entriesOf, MessageError, pluralTypeOf, type Message } from '../messages
 
 export interface Settings extends CatalogShape {
   provider?: string;
+  glossaries?: string[];
 }
 
 /** The context is part of the source, so that a new one makes the translations stale. */
@@ -19,7 +20,7 @@ export interface Source extends Message {
 
 export const catalogKind: FillKind<Settings> = {
   name: 'catalog',
-  route: ({ sourceLocale, provider }) => ({ from: sourceLocale, provider }),
+  route: ({ sourceLocale, provider, glossaries }) => ({ from: sourceLocale, provider, glossaries }),
   targets: ({ targetLocales }) => [...targetLocales],
   expand({ unit, value, sourceValue, from, to, settings, refusals }) {
     const direction = { ...directionOf(settings, unit, to), from };

@@ -9,6 +9,7 @@ import { CATALOG_NAME } from '../messages/catalog-name.js';
 import { quoted } from '../messages/files/locale-file.js';
 import { entriesOf, type Message } from '../messages/message.js';
 import { defaultId, keyTextOf } from '../messages/phrase-id.js';
+import type { CatalogGlossaries } from './catalog-glossaries.js';
 import { encode, noSuchPhrase, ownLocale, placeOf, type Settings } from './catalog.js';
 import { Editor } from './editor.js';
 import { ifUnchanged } from './if-unchanged.js';
@@ -45,12 +46,19 @@ export class Catalogs {
     private readonly store: CollectionStore,
     private readonly filler: Filler,
     private readonly replicas: Replicas,
+    private readonly glossaries: CatalogGlossaries,
     private readonly providers: Pick<ProviderRegistry, 'choose'>,
   ) {}
 
   /** Makes the catalog if there is none. */
   async configure(ref: CollectionRef, input: SettingsInput): Promise<void> {
-    await this.edit(ref, { create: true, note: 'settings' }, (editor) => this.applySettings(ref, editor, input));
+    if (input.glossaries) await this.glossaries.check(ref, input.glossaries, input.sourceLocale);
+    const { result } = await this.edit(ref, { create: true, note: 'settings' }, (editor) => {
+      const before = editor.changeset.settings;
+      this.applySettings(ref, editor, input);
+      return { before, after: editor.settings };
+    });
+    await this.glossaries.settingsChanged(ref, result.before, result.after);
   }
 
   async delete(ref: CollectionRef): Promise<void> {
@@ -210,10 +218,12 @@ export class Catalogs {
     const targetLocales = [...targets].filter((locale) => locale !== sourceLocale);
     const provider = input.provider ?? undefined;
     if (provider !== undefined) this.providers.choose(provider);
+    const glossaries = input.glossaries ?? changeset.settings?.glossaries;
     const settings: Settings = {
       sourceLocale,
       targetLocales,
       provider,
+      glossaries: glossaries?.length ? glossaries : undefined,
       syntax: input.syntax ?? changeset.settings?.syntax ?? 'plain',
     };
     for (const field of ['sourceLocale', 'syntax'] as const) {

@@ -57,6 +57,7 @@ export class Overview {
       name: ref.name,
       ...shapeOf(settings),
       provider: settings.provider ?? null,
+      glossaries: settings.glossaries,
       version,
       phrases: head.head.sources,
       translating: !upToDate || coverage.some(([, { pending }]) => pending > 0),

@@ -51,7 +51,8 @@ export class RemoteSettings {
     let error: string | null = null;
     try {
       const text = await pRetry(() => download(file, stopping), { retries: 2, minTimeout: 250, signal: stopping });
-      await this.catalogs.configure(ref, validate(settingsInputSchema, parseYaml(text, { logLevel: 'error' })));
+      const settings = validate(settingsInputSchema, parseYaml(text, { logLevel: 'error' }));
+      await this.catalogs.configure(ref, { glossaries: [], ...settings });
     } catch (cause) {
       if (stopping.aborted || cause instanceof StorageError) throw cause;
       error = reasonOf(cause);

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { glossaryNamesSchema } from '../core/glossary-names.js';
 import { MAX_CONTEXT_LENGTH } from '../jobs/index.js';
 import { FILE_FORMATS } from '../messages/files/locale-file.js';
 import { PLURAL_CATEGORIES, SYNTAXES } from '../messages/message.js';
@@ -17,6 +18,7 @@ export const settingsInputSchema = z.strictObject({
   sourceLocale: localeSchema,
   targetLocales: z.array(localeSchema).max(MAX_LOCALES),
   provider: z.string().max(100).nullish().describe("Default: the gateway's."),
+  glossaries: glossaryNamesSchema.optional().describe('Stored glossaries, by name. Default: as they were.'),
   syntax: z.enum(SYNTAXES).optional().describe('Default: as it was, or plain for a new catalog.'),
 });
 
@@ -142,6 +144,7 @@ const coverageSchema = z.object({
 export const catalogSummarySchema = shapeSchema.extend({
   name: z.string(),
   provider: z.string().nullable(),
+  glossaries: z.array(z.string()).optional(),
   version: count,
   phrases: count,
   translating: z.boolean().describe('Some phrases are still on their way through a provider.'),

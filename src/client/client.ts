@@ -2,6 +2,7 @@ import type { CatalogSummary } from '../catalogs/schemas.js';
 import type { FormatList, Job, ProviderList } from '../jobs/model/job.js';
 import { Catalog } from './catalogs/catalog.js';
 import { Datasets } from './datasets.js';
+import { Glossaries } from './glossaries.js';
 import { Jobs, type TranslateOptions } from './jobs.js';
 import type { Submission } from './submission.js';
 import { Transport, type CallOptions, type ClientOptions } from './transport.js';
@@ -22,12 +23,14 @@ export type CompletedJob<Translation = string | string[]> = Omit<Job, 'translati
 export class TranspliceClient {
   readonly jobs: Jobs;
   readonly datasets: Datasets;
+  readonly glossaries: Glossaries;
   private readonly transport: Transport;
 
   constructor(private readonly options: ClientOptions) {
     this.transport = new Transport(options);
     this.jobs = new Jobs(this.transport);
     this.datasets = new Datasets(this.transport);
+    this.glossaries = new Glossaries(this.transport);
   }
 
   /** Translates a text, a record, an array or a document of any size. Throws `JobFailedError` if the job does not complete. */

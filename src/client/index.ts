@@ -25,6 +25,7 @@ export type {
   ImportReport,
   RowPage,
 } from '../datasets/dataset.js';
+export type { Glossary, GlossaryInput, GlossarySummary } from '../glossaries/schemas.js';
 export type { JobOptions, JobRequest } from '../jobs/model/request.js';
 export type {
   FormatList,
@@ -43,6 +44,7 @@ export type { SnapshotStorage } from './catalogs/snapshot-file.js';
 export { TranspliceClient, type CompletedJob } from './client.js';
 export type { DatasetImportOptions, Datasets, PackageFiles } from './datasets.js';
 export { ApiError, ConnectionError, JobFailedError, TranspliceError, type Problem } from './errors.js';
+export type { Glossaries, GlossaryFileOptions, GlossaryWriteOptions } from './glossaries.js';
 export type { CreateOptions, JobFilter, Jobs, ReadOptions, TranslateOptions, WaitOptions } from './jobs.js';
 export type { DocumentRequest, RecordRequest, Format, Submission } from './submission.js';
 export type { CallOptions, ClientOptions } from './transport.js';

@@ -60,3 +60,9 @@ export function needsFilling({ source, translations }: Entry, locale: string): b
   const cell = translations.get(locale);
   return source.translatable && (!cell || (cell.origin === 'machine' && isStale(cell, source)));
 }
+
+/** Whether a machine wrote this translation, in this version or before. */
+export function isMachineTextUpTo({ source, translations }: Entry, locale: string, version: number): boolean {
+  const cell = translations.get(locale);
+  return source.translatable && cell?.origin === 'machine' && cell.version <= version;
+}

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { glossaryNamesSchema } from '../core/glossary-names.js';
 
 const count = z.int().min(0);
 const texts = z.record(z.string(), z.string());
@@ -96,6 +97,7 @@ export const cellPageSchema = z.object({
 export const translateRequestSchema = z.strictObject({
   to: z.string().max(64).describe('A BCP 47 tag.'),
   provider: z.string().max(100).optional(),
+  glossaries: glossaryNamesSchema.optional(),
   columns: z.array(z.string().max(200)).min(1).max(1000).optional().describe('Default: names and descriptions.'),
   dryRun: z.boolean().optional().describe('Give the cost, and send nothing.'),
 });

@@ -83,13 +83,13 @@ export class Datasets {
 
   async translate(
     ref: CollectionRef,
-    { to, provider, columns, dryRun }: api.DatasetTranslateRequest,
+    { to, provider, glossaries, columns, dryRun }: api.DatasetTranslateRequest,
   ): Promise<api.DatasetTranslateAnswer> {
     const snapshot = await this.open(ref);
     const language = chooseLanguage(snapshot, to);
     if (columns) await checkColumns(snapshot, columns);
     const only = ({ field }: Entry): boolean => (columns ?? DEFAULT_COLUMNS).includes(field);
-    const request = { locale: language, provider, only };
+    const request = { locale: language, provider, glossaries, only };
     if (dryRun) return { language, ...(await this.filler.estimate(ref, request)) };
     return { language, cells: await this.filler.request(ref, request) };
   }

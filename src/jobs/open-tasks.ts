@@ -2,6 +2,8 @@ import type { Redis } from 'ioredis';
 import type { Blobs } from '../blobs/blobs.js';
 import type { StorageSettings } from '../blobs/open-blobs.js';
 import type { ProviderRegistry } from '../engines/registry.js';
+import { GlossaryStore } from '../glossaries/glossary-store.js';
+import { JobGlossaries } from '../glossaries/job-glossaries.js';
 import { TranslationMemory, type MemorySettings } from '../memory/translation-memory.js';
 import { MemoryBudget } from '../redis/memory-budget.js';
 import { Guard } from '../webhooks/guard.js';
@@ -53,6 +55,7 @@ export function openTasks(redis: Redis, providers: ProviderRegistry, config: Job
     memoryBudget,
     providers,
     memory,
+    new JobGlossaries(new GlossaryStore(redis, memoryBudget)),
     new Guard(config.webhooks.allow),
     config.jobs,
   );

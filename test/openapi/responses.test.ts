@@ -138,6 +138,13 @@ const TOURS: Record<string, (api: Api) => Promise<void>> = {
     await call(204, 'DELETE', catalog);
   },
 
+  async Glossaries({ call }) {
+    const glossary = '/v1/glossaries/shop';
+    await call(200, 'PUT', glossary, { body: { from: 'en', terms: { es: { cart: 'cesta' } }, keep: ['Acme'] } });
+    for (const path of ['/v1/glossaries', glossary, `${glossary}?format=csv`]) await call(200, 'GET', path);
+    await call(204, 'DELETE', glossary);
+  },
+
   async Datasets({ call }) {
     const dataset = '/v1/datasets/world';
     const resource = (path: string, primaryKey: string, ...others: string[]) => ({

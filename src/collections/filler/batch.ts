@@ -18,6 +18,11 @@ export interface Order {
   locale: string;
   from: string;
   provider?: string;
+  glossaries?: string[];
+  /** Changes whenever the locale's terms do. See `Filler.refill`. */
+  termsStamp?: string;
+  /** The cells have machine text that is current but for its terms, and is to be replaced. */
+  isRefill?: boolean;
   refusals: number;
   /** Translate from the cells of this locale rather than from the sources. */
   via?: string;
@@ -55,9 +60,15 @@ export class Batcher {
     private readonly takesContext: TakesContext,
   ) {}
 
-  order(locale: string, provider?: string): Order {
+  order(locale: string, provider?: string, glossaries?: string[]): Order {
     const route = this.kind.route(this.snapshot.settings);
-    return { locale, from: route.from, provider: provider ?? route.provider, refusals: 0 };
+    return {
+      locale,
+      from: route.from,
+      provider: provider ?? route.provider,
+      glossaries: glossaries ?? route.glossaries,
+      refusals: 0,
+    };
   }
 
   /** Passes over a cell that cannot be expanded, and adds it to `failed`. */
@@ -109,6 +120,8 @@ export class Batcher {
       from: order.from,
       to: this.languageOf(order),
       provider: order.provider,
+      // Glossaries have terms for the language of the sources.
+      glossaries: order.via === undefined ? order.glossaries : undefined,
       format: cells[0]?.format ?? 'text',
       context: cells[0]?.context,
       label: labelOf(ref),

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { GatewayError } from '../../core/errors.js';
 import { inPages } from '../../core/pages.js';
 import { hasEnded, type Jobs } from '../../jobs/index.js';
-import { needsFilling, type Entry, type Place } from '../cell.js';
+import { isMachineTextUpTo, needsFilling, type Entry, type Place } from '../cell.js';
 import type { CollectionStore } from '../collection-store.js';
 import type { Snapshot } from '../snapshot.js';
 import { outcomeOf, unlessGone, writeTranslations } from './batch-jobs.js';
@@ -90,7 +90,14 @@ export class FillPass {
   private orderFor(locale: string): Order | undefined {
     if (this.targets()?.includes(locale) === false) return undefined;
     if (this.notes[`stopped:${locale}`]) return undefined;
-    return this.batcherAt(this.snapshot).order(locale, this.notes[`provider:${locale}`] || undefined);
+    const note = (name: string): string | undefined => this.notes[`${name}:${locale}`] || undefined;
+    const order = this.batcherAt(this.snapshot).order(locale, note('provider'), note('glossaries')?.split(','));
+    return { ...order, termsStamp: note('terms') };
+  }
+
+  /** Whether a wanted cell was translated before the locale's terms last changed. */
+  private isOutdated(entry: Entry, locale: string): boolean {
+    return isMachineTextUpTo(entry, locale, Number(this.notes[`outdated:${locale}`] ?? 0));
   }
 
   private async batchDueCells(): Promise<boolean> {
@@ -105,12 +112,20 @@ export class FillPass {
       const failures = await this.fillState.failuresOf(places, locale);
       const list: Step[] = [];
       const together: Entry[] = [];
+      const refills: Entry[] = [];
       for (const [index, entry] of entries.entries()) {
-        if (!order || !entry || !needsFilling(entry, locale)) list.push(steps.cell('drop', places[index]!, locale));
-        else if (failures[index]?.alone) list.push(...(await this.open(this.snapshot, order, [entry])));
-        else together.push(entry);
+        const isRefill = entry && !needsFilling(entry, locale);
+        if (!order || !entry || (isRefill && !this.isOutdated(entry, locale)))
+          list.push(steps.cell('drop', places[index]!, locale));
+        else if (failures[index]?.alone)
+          list.push(...(await this.open(this.snapshot, { ...order, isRefill }, [entry])));
+        else (isRefill ? refills : together).push(entry);
       }
-      await this.fillState.apply([...list, ...(order ? await this.open(this.snapshot, order, together) : [])]);
+      if (order) {
+        list.push(...(await this.open(this.snapshot, order, together)));
+        list.push(...(await this.open(this.snapshot, { ...order, isRefill: true }, refills)));
+      }
+      await this.fillState.apply(list);
     }
     return true;
   }
@@ -128,7 +143,7 @@ export class FillPass {
   /** The batch is stored first and its id is the idempotency key, so a crash at any point leads to one job. */
   private async submit(record: BatchRecord): Promise<void> {
     const [batch, snapshot] = await this.load(record);
-    if (this.isSuperseded(record)) return this.reopen(record);
+    if (this.isSuperseded(record) || this.hasOldTerms(record)) return this.reopen(record);
     if (batch.cells.every(({ items }) => items.length === 0)) return this.finishBatch(record, []);
     try {
       const submission = this.batcherAt(snapshot).submission(batch);
@@ -145,7 +160,7 @@ export class FillPass {
     const ref = { tenant: this.snapshot.ref.tenant, id: record.job! };
     const job = await jobs.find(ref).catch(unlessGone);
     if (!job) return this.reopen(record);
-    if (job.status !== 'completed' && this.isSuperseded(record)) {
+    if (this.hasOldTerms(record) || (job.status !== 'completed' && this.isSuperseded(record))) {
       if (!hasEnded(job.status)) await jobs.cancel(ref).catch(() => undefined);
       return this.reopen(record);
     }
@@ -157,6 +172,12 @@ export class FillPass {
   private isSuperseded({ order }: BatchRecord): boolean {
     const present = this.orderFor(order.locale);
     return !present || present.provider !== order.provider;
+  }
+
+  /** A job keeps the terms that it was accepted with. The memory answers for what they did not touch. */
+  private hasOldTerms({ order }: BatchRecord): boolean {
+    const present = this.orderFor(order.locale) ?? order;
+    return present.termsStamp !== order.termsStamp || String(present.glossaries) !== String(order.glossaries);
   }
 
   /** Gives up a batch, and makes its cells due again. */
@@ -184,12 +205,17 @@ export class FillPass {
     if (Array.isArray(outcome) && !hasSize(batch, outcome.length, characters)) return this.reopen(record);
     const sent = entriesOf(batch);
     const { translated, refused } = Array.isArray(outcome) ? rebuild(batch, outcome) : { translated: [], refused: [] };
-    if (translated.length > 0) await writeTranslations(store, snapshot.ref, locale, translated, { onlyIfNeeded: true });
+    if (translated.length > 0)
+      await writeTranslations(store, snapshot.ref, locale, translated, { onlyIfNeeded: !order.isRefill });
 
     // A cell that still needs filling is due again, since its source changed during the job. If its source is unchanged,
     // it has failed or was refused, and the steps in `follow` apply to it instead.
     const present = await (await store.open(snapshot.ref)).entries(places, [locale]);
-    const needed = present.map((entry) => (entry && needsFilling(entry, locale) ? entry : undefined));
+    const written = new Set(translated.map(({ entry }) => keyOf(entry)));
+    const isNeeded = (entry: Entry): boolean =>
+      needsFilling(entry, locale) ||
+      (order.isRefill === true && this.isOutdated(entry, locale) && !written.has(keyOf(entry)));
+    const needed = present.map((entry) => (entry && isNeeded(entry) ? entry : undefined));
     const list = places.map((place, index) => steps.cell(needed[index] ? 'again' : 'drop', place, locale));
     const hashes = new Map(needed.flatMap((entry) => (entry ? [[keyOf(entry), entry.source.sourceHash]] : [])));
     const isUnchanged = (entry: Entry): boolean => hashes.get(keyOf(entry)) === entry.source.sourceHash;

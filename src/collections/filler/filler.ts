@@ -6,7 +6,7 @@ import { timings } from '../../core/timings.js';
 import type { Jobs, Plan } from '../../jobs/index.js';
 import { claimDue } from '../../redis/due-set.js';
 import { repeat } from '../../runtime/repeat.js';
-import type { Address, CollectionRef, Entry, Place } from '../cell.js';
+import { isMachineTextUpTo, type Address, type CollectionRef, type Entry, type Place } from '../cell.js';
 import type { CollectionStore } from '../collection-store.js';
 import { collectionKey, DUE_KEY } from '../keys.js';
 import { Lease, LeaseLost } from '../lease.js';
@@ -28,6 +28,7 @@ const CELLS_PER_PLAN = 1000;
 export interface FillRequest {
   locale: string;
   provider?: string;
+  glossaries?: string[];
   /** Narrows the missing and stale cells. */
   only?: (entry: Entry) => boolean;
 }
@@ -58,7 +59,11 @@ export class Filler {
     const snapshot = await this.store.open(ref);
     await this.checkRoute(new Batcher(this.kindOf(ref), snapshot, this.takesContext), request);
     const fillState = new FillState(this.redis, ref);
-    await fillState.apply([steps.note(`provider:${locale}`, provider ?? ''), steps.note(`stopped:${locale}`, '')]);
+    await fillState.apply([
+      steps.note(`provider:${locale}`, provider ?? ''),
+      steps.note(`glossaries:${locale}`, request.glossaries?.join() ?? ''),
+      steps.note(`stopped:${locale}`, ''),
+    ]);
     let cells = 0;
     for await (const entries of unfilled(snapshot, locale)) {
       const wanted = entries.filter(only).map((entry) => steps.cell('want', entry, locale));
@@ -66,6 +71,19 @@ export class Filler {
       cells += wanted.length;
     }
     return cells;
+  }
+
+  /** Has these cells translated again in the background, because their terms have changed. Their text stays until then. */
+  async refill(ref: CollectionRef, locale: string, only: (entry: Entry) => boolean): Promise<void> {
+    const fillState = new FillState(this.redis, ref);
+    // First, so that no batch with the old terms is written after the snapshot.
+    await fillState.apply([steps.note(`terms:${locale}`, crypto.randomUUID())]);
+    const snapshot = await this.store.open(ref);
+    await fillState.apply([steps.note(`outdated:${locale}`, snapshot.version)]);
+    for await (const entries of snapshot.scanEntries([locale])) {
+      const wanted = entries.filter((entry) => isMachineTextUpTo(entry, locale, snapshot.version) && only(entry));
+      await fillState.apply(wanted.map((entry) => steps.cell('want', entry, locale)));
+    }
   }
 
   /** Gives up what `request` asked for and has not been done yet. */
@@ -84,7 +102,7 @@ export class Filler {
     const estimate: Estimate = { cells: 0, provider: name, usage, price };
     const add = async (entries: Entry[]): Promise<void> => {
       estimate.cells += entries.length;
-      for await (const batch of batcher.batches(batcher.order(locale, provider), entries)) {
+      for await (const batch of batcher.batches(batcher.order(locale, provider, request.glossaries), entries)) {
         const plan = await this.jobs.plan(batcher.submission(batch));
         for (const [figure, amount] of Object.entries(plan.usage) as [keyof typeof usage, number][])
           usage[figure] = Math.round(((usage[figure] ?? 0) + amount) * 1e6) / 1e6;
@@ -216,8 +234,8 @@ export class Filler {
   }
 
   /** An empty plan is refused for an unknown provider or language pair, as each job would be. */
-  private checkRoute(batcher: Batcher, { locale, provider }: FillRequest): Promise<Plan> {
-    return this.jobs.plan(batcher.submission({ order: batcher.order(locale, provider), cells: [] }));
+  private checkRoute(batcher: Batcher, { locale, provider, glossaries }: FillRequest): Promise<Plan> {
+    return this.jobs.plan(batcher.submission({ order: batcher.order(locale, provider, glossaries), cells: [] }));
   }
 
   private kindOf({ kind }: CollectionRef): FillKind<unknown> {

@@ -4,8 +4,8 @@ import type { JobRequest } from '../../jobs/index.js';
 export interface FillKind<Settings = never> {
   /** `CollectionRef.kind`. */
   name: string;
-  /** The language of the sources, and the provider unless a caller names one. */
-  route(settings: Settings): { from: string; provider?: string };
+  /** The language of the sources, and the provider and glossaries unless a caller names them. */
+  route(settings: Settings): { from: string; provider?: string; glossaries?: string[] };
   /** The locales that are kept filled without being asked. Leave it out to fill only on `Filler.request`. */
   targets?(settings: Settings): string[];
   /** The language to ask a provider for, if that is not the locale as it is spelt. */

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import * as catalogs from '../../catalogs/schemas.js';
 import * as datasets from '../../datasets/dataset.js';
+import * as glossaries from '../../glossaries/schemas.js';
 import * as jobs from '../../jobs/index.js';
 import { webhookDeliverySchema } from '../../webhooks/delivery.js';
 import { problemSchema } from '../problems.js';
@@ -12,6 +13,7 @@ export const NAMED_SCHEMAS: [name: string, schema: z.ZodType][] = [
   ...namedAsExported({ ...jobs, problemSchema, webhookDeliverySchema }),
   ...namedAsExported(catalogs, 'Catalog'),
   ...namedAsExported(datasets, 'Dataset'),
+  ...namedAsExported(glossaries, 'Glossary'),
   ...Object.entries({
     JobError: error.unwrap(),
     JobUsage: usage,

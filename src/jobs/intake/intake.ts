@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Redis } from 'ioredis';
 import { GatewayError } from '../../core/errors.js';
 import type { ProviderRegistry } from '../../engines/registry.js';
+import type { JobGlossaries } from '../../glossaries/job-glossaries.js';
 import { JobMemory } from '../../memory/job-memory.js';
 import type { TranslationMemory } from '../../memory/translation-memory.js';
 import { charactersIn } from '../../pipeline/packing/request-maker.js';
@@ -28,6 +29,7 @@ import {
   type SubmissionContent,
 } from './read-submission.js';
 import { specifyJob, type SpecifiedJob } from './specify-job.js';
+import { withStoredTerms } from './stored-terms.js';
 
 export interface Submission {
   tenant: string;
@@ -51,6 +53,7 @@ export class Intake {
     private readonly memoryBudget: MemoryBudget,
     private readonly providers: ProviderRegistry,
     private readonly memory: TranslationMemory,
+    private readonly glossaries: JobGlossaries,
     private readonly webhookGuard: Guard,
     private readonly settings: JobSettings,
   ) {}
@@ -70,7 +73,7 @@ export class Intake {
     }
     await this.memoryBudget.require(tenant, 0);
 
-    const [specified, plan] = await this.prepare(tenant, read);
+    const [specified, plan] = await this.prepare(submission, read);
     const newJob = new NewJob(job, specified.spec, plan);
     let characters = 0;
     for await (const division of plan.divisions) {
@@ -97,7 +100,7 @@ export class Intake {
   }
 
   async plan(submission: Submission): Promise<Plan> {
-    const [{ spec }, plan] = await this.prepare(submission.tenant, await this.read(submission));
+    const [{ spec }, plan] = await this.prepare(submission, await this.read(submission));
     return describePlan(spec, plan);
   }
 
@@ -110,8 +113,10 @@ export class Intake {
     return read;
   }
 
-  private async prepare(tenant: string, { request, file }: ReadSubmission): Promise<[SpecifiedJob, JobPlan]> {
-    const specified = await specifyJob(request, this.providers, this.settings, file?.text ? undefined : file?.bytes);
+  private async prepare(submission: Submission, { request, file }: ReadSubmission): Promise<[SpecifiedJob, JobPlan]> {
+    const { tenant } = submission;
+    let specified = await specifyJob(request, this.providers, this.settings, file?.text ? undefined : file?.bytes);
+    if (request.glossaries?.length) specified = await withStoredTerms(specified, request, this.glossaries, submission);
     const { spec } = specified;
     if (spec.webhookUrl !== undefined) await this.webhookGuard.checkTarget(spec.webhookUrl);
     const plan = await planJob(specified, (name) => {

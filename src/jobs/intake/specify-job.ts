@@ -6,6 +6,7 @@ import { proseOf } from '../../core/marks.js';
 import type { ProviderRegistry } from '../../engines/registry.js';
 import { formatById } from '../../formats/registry.js';
 import { statedLanguageOf } from '../../formats/stated-language.js';
+import { holdsFor } from '../../glossaries/pairs.js';
 import { readItems, type ReadItems } from '../model/read-items.js';
 import { documentOptionsOf, type JobRequest, type SettledRequest } from '../model/request.js';
 import type { JobSettings, JobSource, JobSpec } from '../model/spec.js';
@@ -93,20 +94,13 @@ function checkSize(count: number, unit: string, most: number, targets: string[])
   throw new GatewayError('body_too_large', message, { field: 'to' });
 }
 
-/** One country's terms are wrong for another. */
-function covers(region: string | undefined, wanted: string | undefined): boolean {
-  return region === undefined || region === wanted || (region === '419' && wanted !== 'ES');
-}
-
 function glossariesByTarget(glossary: JobSource['glossary'], targets: string[]): JobSource['glossary'] {
   checkGivenGlossaries(glossary);
   const given = new Map(Object.entries(glossary).map(([tag, terms]) => [parseLanguage(tag, 'glossary'), terms]));
   if (given.size === 0) return {};
-  const regions = new Map([...given.keys()].map((tag) => [tag, new Intl.Locale(tag).region]));
   // One glossary may serve many jobs, so it can name languages that this job lacks. Terms for "es" hold for "es-MX".
   const applying = targets.flatMap((to) => {
-    const wanted = new Intl.Locale(to).maximize().region;
-    const covering = [...given.keys()].filter((each) => covers(regions.get(each), wanted));
+    const covering = [...given.keys()].filter((each) => holdsFor(each, to));
     const tag = matchLanguage(to, covering);
     return tag === undefined ? [] : [[to, given.get(tag)!] as const];
   });

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { glossaryNamesSchema } from '../../core/glossary-names.js';
 import { HEADING_ANCHORS } from '../../formats/document.js';
 import { FORMAT_IDS } from '../../formats/registry.js';
 
@@ -54,6 +55,7 @@ export const jobOptionsSchema = z.strictObject({
     .record(language, z.record(term, term))
     .optional()
     .describe('For each target language, source terms and what they must become.'),
+  glossaries: glossaryNamesSchema.optional(),
   memory: z.boolean().optional().describe('Read and write the translation memory. Default true.'),
   maxCharacters: z.int().min(0).optional().describe('Refuse the job if it would send more characters than this.'),
   deadlineSeconds: z

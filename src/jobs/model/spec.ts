@@ -19,6 +19,8 @@ export interface JobSpec extends TranslationSettings {
   record?: true;
   /** For each target, its provider and then that one's fallbacks. Absent if that is `providers` for them all. */
   routes?: Record<string, string[]>;
+  /** The stored glossaries that its terms were taken from, and the language of those terms. */
+  glossaries?: { names: string[]; from?: string };
   maxCharacters?: number;
   label?: string;
   metadata: Record<string, unknown>;

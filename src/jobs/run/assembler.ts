@@ -9,6 +9,7 @@ import { Glossary } from '../../pipeline/glossary.js';
 import type { Piece } from '../../pipeline/packing/pack.js';
 import { isInTarget } from '../../pipeline/part.js';
 import { Resolver } from '../../pipeline/resolver.js';
+import { TermCheck } from '../../pipeline/terms/term-check.js';
 import { isSmall } from '../../runtime/threads/thread-calls.js';
 import { hasEnded, type JobWarning } from '../model/job.js';
 import { providerWarnings } from '../model/provider-warnings.js';
@@ -59,16 +60,18 @@ export class Assembler {
     for (const to of spec.to) {
       const resolver = new Resolver(await texts.outcomes(job, record, to), spec, languageOf);
       const glossary = new Glossary(source.glossary[to] ?? {});
+      const termCheck = new TermCheck(source.glossary[to], to, spec.glossaries?.from);
       const translations = new Map<number, readonly MarkedText[]>();
       const own = itemsFor(items, to);
       for (const [item, document] of own.documents) {
         const translate = (segment: MarkedText, index: number): MarkedText => {
           const { text, onlyTerms, fill } = glossary.apply(segment);
-          if (onlyTerms) return fill(text);
-          const resolved = resolver.resolve({ item, text });
-          for (const { code, message } of segmentWarnings(resolved))
+          const resolved = onlyTerms ? { translation: text } : resolver.resolve({ item, text });
+          const translation = fill(resolved.translation);
+          const ofTerms = termCheck.warningsFor(segment, translation, languageOf(item));
+          for (const { code, message } of [...segmentWarnings(resolved), ...ofTerms])
             found.add(code, () => ({ message, item: spec.array ? item : undefined, ...document.placeOf(index), to }));
-          return fill(resolved.translation);
+          return translation;
         };
         const isLeft = isInTarget(languageOf(item), to, spec);
         translations.set(item, isLeft ? document.segments : document.segments.map(translate));
