@@ -5,19 +5,22 @@ import { linkTo, oneOf, usePlace } from './navigation.js';
 import { PAGES, type Section } from './pages.js';
 import { ClientContext, connect, keepKey, recallKey } from './session.js';
 import { TranslatePage } from './translate/translate-page.js';
-import { mayDiscard } from './unsaved.js';
+import { hasUnsaved, mayDiscard } from './unsaved.js';
 
 const SECTIONS = Object.keys(PAGES) as Section[];
 
 export function App(): VNode {
   const [key, setKey] = useState(recallKey);
   const [locked, setLocked] = useState(false);
-  const changeKey = (next?: string): void => {
+  // When a key is withdrawn in the middle of someone's typing, their page waits behind the one that asks for a key.
+  const [keepsPages, setKeepsPages] = useState(false);
+  const changeKey = (next?: string, keepsText = false): void => {
     keepKey(next);
     setKey(next);
     setLocked(next === undefined);
+    setKeepsPages(keepsText);
   };
-  const client = useMemo(() => connect(key, changeKey), [key]);
+  const client = useMemo(() => connect(key, () => changeKey(undefined, hasUnsaved('tab'))), [key]);
   const { section: named, id } = usePlace();
   const section = oneOf(named, SECTIONS) ?? 'translate';
   const main = useRef<HTMLElement>(null);
@@ -59,18 +62,19 @@ export function App(): VNode {
         </span>
       </header>
       <main ref={main} tabIndex={-1}>
-        {locked ? <KeyPage onAccept={changeKey} /> : <Pages section={section} id={id} />}
+        {locked && <KeyPage onAccept={changeKey} />}
+        <div hidden={locked}>{(!locked || keepsPages) && <Pages section={section} id={id} shown={!locked} />}</div>
       </main>
     </ClientContext.Provider>
   );
 }
 
-function Pages({ section, id }: { section: Section; id: string | undefined }): VNode {
+function Pages({ section, id, shown }: { section: Section; id: string | undefined; shown: boolean }): VNode {
   return (
     <>
       {/* Hidden, not removed: a draft and its result outlast a look at another page. */}
       <div hidden={section !== 'translate'}>
-        <TranslatePage shown={section === 'translate'} />
+        <TranslatePage shown={shown && section === 'translate'} />
       </div>
       <Fragment key={`${section} ${id}`}>{PAGES[section].show(id)}</Fragment>
     </>

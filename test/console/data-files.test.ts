@@ -12,7 +12,7 @@ test('a pasted table shows its fields in the plan, heeds "Fields", and comes bac
 
   await field(page, 'Only these fields').fill('id, title, status');
   await field(page, 'Skip these fields').fill('id');
-  await shown(page, 'Left by "skipFields":');
+  await shown(page, 'Left by “Skip these fields”:');
   await button(page, 'Translate').click();
 
   const table = page.getByRole('region', { name: 'Translation', exact: true });

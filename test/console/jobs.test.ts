@@ -53,7 +53,7 @@ test('the keyboard cancels a running job from the list, and resumes it', async (
   expect(await shared.gateway.finished(id)).toMatchObject({ status: 'completed' });
 });
 
-test('jobs are paged, and filtered by label and status', async () => {
+test('jobs are paged and filtered, and Back and a reload keep the page', async () => {
   await Promise.all(Array.from({ length: 27 }, () => shared.gateway.translate({ text: 'Many', label: 'batch' })));
   const { page } = await open(`${shared.gateway.url}/#jobs`);
   await field(page, 'Label').fill('batch');
@@ -62,6 +62,12 @@ test('jobs are paged, and filtered by label and status', async () => {
   await button(page, 'Next').click();
   await page.getByRole('listitem').nth(2).waitFor({ state: 'detached' });
   expect(await page.getByRole('listitem').count()).toBe(2);
+  await page.getByRole('listitem').getByRole('link').first().click();
+  await page.goBack();
+  await page.reload();
+  await shown(page, 'Page 2');
+  await button(page, 'Previous').click();
+  await page.getByRole('listitem').nth(24).waitFor();
   await field(page, 'Failed 0').check();
   await shown(page, 'No job matches');
 });

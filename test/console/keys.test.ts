@@ -34,6 +34,21 @@ test('a key that has been withdrawn is asked for again', async () => {
   expect(await page.evaluate(() => sessionStorage.length)).toBe(0);
 });
 
+test('typed text waits while a withdrawn key is replaced', async () => {
+  const { page } = await open(shared.gateway.url);
+  await field(page, 'API key').fill(KEY);
+  await page.keyboard.press('Enter');
+  await page.route('**/v1/plans', (route) => route.continue({ headers: { authorization: 'Bearer gone' } }), {
+    times: 1,
+  });
+  await field(page, 'Text').fill('Half a thought');
+  await field(page, 'API key').fill(KEY);
+  await page.keyboard.press('Enter');
+
+  await shown(page, '1 request to main');
+  expect(await field(page, 'Text').inputValue()).toBe('Half a thought');
+});
+
 test('the console runs only its own script, and cannot be framed', async () => {
   const { headers } = await shared.gateway.call('GET', '/');
   expect(headers.get('content-security-policy')).toMatch(/^default-src 'none'; script-src 'sha256-[^']+';/);

@@ -12,9 +12,9 @@ test('a Word file is chosen, translated and downloaded, and its bytes are never 
   await page.locator('input[type=file]').setInputFiles({ name: 'report.docx', mimeType: WORD_TYPE, buffer });
   await button(page, 'Translate').click();
 
-  await shown(page, 'Word files have no preview here. Download the translation to read it.');
+  await shown(page, 'Word files have no preview here. Review or download the translation to read it.');
   const downloading = page.waitForEvent('download');
-  await page.getByRole('link', { name: 'Download' }).click();
+  await page.getByRole('button', { name: 'Download' }).click();
   const download = await downloading;
 
   expect(download.suggestedFilename()).toBe('report.es.docx');

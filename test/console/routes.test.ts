@@ -44,3 +44,13 @@ test('the list and the page of a job say what it waits for', async () => {
   await shown(page, 'Completed');
   expect(await page.getByText('waiting for').count()).toBe(0);
 });
+
+test('a job that a provider has told to slow down says so', async () => {
+  shared.main.replyInOrder({ status: 429, headers: { 'retry-after': '60' } });
+  const { id } = await shared.gateway.submit({ text: 'Patience' });
+  const { page } = await open(`${shared.gateway.url}/#jobs=${id}`);
+
+  await shown(page, /main has asked for a pause, until \d/);
+  await button(page, 'Cancel').click();
+  await shown(page, 'Cancelled');
+});

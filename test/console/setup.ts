@@ -1,3 +1,4 @@
+import { readFile } from 'node:fs/promises';
 import axe from 'axe-core';
 import type { BrowserContextOptions, Page } from 'playwright-core';
 import { startBrowser, type Browser } from '../support/browser.js';
@@ -17,15 +18,27 @@ export function consoleTabs() {
   };
 }
 
-export const field = (page: Page, label: string) => page.getByLabel(label, { exact: true });
+export const field = (page: Page, label: string) => page.getByLabel(label, { exact: true }).filter({ visible: true });
 export const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
 export const shown = (page: Page, text: string | RegExp) =>
   page.getByText(text).filter({ visible: true }).first().waitFor();
 
 export async function chooseFile(page: Page, name: string, mimeType: string, content: string | Buffer) {
-  const [chooser] = await Promise.all([page.waitForEvent('filechooser'), button(page, 'Choose a file').click()]);
+  const [chooser] = await Promise.all([page.waitForEvent('filechooser'), button(page, 'Choose files').click()]);
   await chooser.setFiles({ name, mimeType, buffer: Buffer.from(content) });
   await shown(page, name);
+}
+
+export async function download(page: Page, name = 'Download') {
+  const [file] = await Promise.all([page.waitForEvent('download'), button(page, name).first().click()]);
+  const bytes = await readFile(await file.path());
+  return { name: file.suggestedFilename(), bytes, text: bytes.toString() };
+}
+
+/** Does something that makes the page ask a question, and answers it. Gives the kind of dialog. */
+export async function answering(page: Page, answer: 'accept' | 'dismiss', act: () => Promise<unknown>) {
+  const asked = page.waitForEvent('dialog').then(async (dialog) => (await dialog[answer](), dialog.type()));
+  return (await Promise.all([asked, act()]))[0];
 }
 
 /** What a screen reader says is wrong with a field, once something is. */

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { mkdtemp, readFile, rm, utimes, writeFile } from 'node:fs/promises';
+import { mkdtemp, rm, utimes, writeFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { endedBy, eventually } from '../support/lifetime.js';
 import { sentences, sharedGateway } from '../support/shared-gateway.js';
-import { button, chooseFile, consoleTabs, expectAccessible, faultOf, field, shown, tabTo } from './setup.js';
+import { button, chooseFile, consoleTabs, download, expectAccessible, faultOf, field, shown, tabTo } from './setup.js';
 
 const shared = sharedGateway({
   main: { limits: { maxArrayLength: 2, maxItemLength: 40, maxTotalLength: 100 }, settings: { concurrency: 1 } },
@@ -22,11 +22,6 @@ const paragraphs = (count: number) =>
   sentences(count)
     .map((sentence) => `<p>${sentence}</p>`)
     .join('');
-
-async function download(page: Page) {
-  const [file] = await Promise.all([page.waitForEvent('download'), page.getByText('Download').click()]);
-  return { name: file.suggestedFilename(), text: await readFile(await file.path(), 'utf8') };
-}
 
 test('the keyboard alone takes a text from its plan to its translation, with nothing loaded from elsewhere', async () => {
   const { page, requests, errors } = await open(shared.gateway.url);
@@ -80,7 +75,7 @@ test('a dropped page shows its plan, its progress, both sides and a download', a
 
   await frame(page, 'Translation').getByText('THIS IS SENTENCE NUMBER 13.', { exact: true }).waitFor();
   await frame(page, 'Source').getByText('This is sentence number 13.', { exact: true }).waitFor();
-  expect(await download(page)).toEqual({
+  expect(await download(page)).toMatchObject({
     name: 'menu.es.html',
     text: html.replace('"en"', '"es"').replace(/This[^<]+/g, (text) => text.toUpperCase()),
   });

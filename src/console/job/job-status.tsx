@@ -5,7 +5,7 @@ import { UNDETERMINED } from '../../core/languages.js';
 import { useClient } from '../session.js';
 import { Badge, type Tone } from '../ui/feedback.js';
 import type { Action } from '../ui/requests.js';
-import { capitalized, countOf, nameOf, namesOf, number } from '../ui/wording.js';
+import { capitalized, countOf, nameOf, namesOf, number, time } from '../ui/wording.js';
 
 export const STATUS_TONES: Record<JobStatus, Tone> = {
   queued: 'plain',
@@ -17,9 +17,23 @@ export const STATUS_TONES: Record<JobStatus, Tone> = {
 
 export const isUnderWay = ({ status }: Job): boolean => status === 'queued' || status === 'running';
 
+export const NO_TEXT = 'There is no text to translate in this, so the result is the same as the source.';
+
+export const hasNoText = (usage: Job['usage']): boolean => usage.sentCharacters + usage.memoryCharacters === 0;
+
 export const sourceLanguageOf = ({ from }: Job): string | null => (from === UNDETERMINED ? null : from);
 
+/** What tells a job from others: its file, or else its languages. */
 export function titleOf(job: Job): string {
+  return job.filename ?? languagesOf(job);
+}
+
+/** What follows a job's title. */
+export function factsOf(job: Job): string[] {
+  return [job.filename && languagesOf(job), time(job.createdAt), job.label].flatMap((fact) => fact || []);
+}
+
+function languagesOf(job: Job): string {
   const [from, to] = [sourceLanguageOf(job), namesOf(job.to)];
   return from ? `${nameOf(from)} to ${to}` : `Into ${to}`;
 }

@@ -1,69 +1,71 @@
 import type { VNode } from 'preact';
-import { useEffect } from 'preact/hooks';
 import type { Job, JobError } from 'transplice/client';
 import { useClient } from '../session.js';
-import type { Source } from '../translate/job-form.js';
-import { useFocusOnMount } from '../ui/controls.js';
+import { inPageWords, worded } from '../translate/option-names.js';
 import { Failure, Loaded, Warnings } from '../ui/feedback.js';
-import { useAction, useResource } from '../ui/requests.js';
+import { useAction, useResource, type Resource } from '../ui/requests.js';
 import { countOf, number } from '../ui/wording.js';
-import { isUnderWay, JobButton, progressOf, StatusBadge, titleOf } from './job-status.js';
-import { Result } from './result.js';
+import { factsOf, hasNoText, isUnderWay, JobButton, NO_TEXT, progressOf, StatusBadge, titleOf } from './job-status.js';
 import { Webhooks } from './webhooks.js';
 
 const PROGRESS_POLL_MS = 1000;
 const WEBHOOK_POLL_MS = 3000;
+// Someone else may retry, correct or delete a job that has ended.
+export const ENDED_POLL_MS = 30_000;
 
-function refreshMs(job: Job): number | undefined {
+function refreshMs(job: Job): number {
   if (isUnderWay(job)) return PROGRESS_POLL_MS;
-  return job.webhooks?.some(({ status }) => status === 'pending') ? WEBHOOK_POLL_MS : undefined;
+  return job.webhooks?.some(({ status }) => status === 'pending') ? WEBHOOK_POLL_MS : ENDED_POLL_MS;
 }
 
-/** Follows a job to its end. The gateway gives no source back, so only the page that sent one can show it. */
-export function JobView({ id, source }: { id: string; source?: Source }): VNode {
+/** Follows a job while it is `shown`, and reads it again when it comes back into view. */
+export function useJob(id: string, shown = true): Resource<Job> {
   const { jobs } = useClient();
-  const followed = useResource((signal) => jobs.get(id, { translations: false, signal }), [id], refreshMs);
+  return useResource(
+    (signal) => jobs.get(id, { translations: false, signal }),
+    [id, shown],
+    shown ? refreshMs : undefined,
+  );
+}
+
+interface JobViewProps {
+  followed: Resource<Job>;
+  /** What is shown of the job once it has completed. */
+  children: (job: Job) => VNode;
+}
+
+export function JobView({ followed, children }: JobViewProps): VNode {
   const action = useAction();
-  const section = useFocusOnMount<HTMLElement>();
-
-  // Below the form, the result would arrive out of sight. Someone who has moved on is left where they are.
-  useEffect(() => {
-    const card = section.current!;
-    const growth = new ResizeObserver(
-      () => card === document.activeElement && card.scrollIntoView({ block: 'nearest' }),
-    );
-    if (source) growth.observe(card);
-    return () => growth.disconnect();
-  }, []);
-
   return (
-    <section class="card stack" aria-label="Job" tabIndex={-1} ref={section}>
-      <Loaded from={followed}>
-        {(job) => (
-          <>
-            <div class="row">
-              <h2>{titleOf(job)}</h2>
-              <p class="row grow" role="status">
-                <StatusBadge job={job} />
-                <span class="muted">
-                  {progressOf(job)}
-                  {!isUnderWay(job) && ` · ${usageOf(job)}`}
-                </span>
-              </p>
-              <JobButton job={job} action={action} onDone={followed.reload} />
+    <Loaded from={followed}>
+      {(job) => (
+        <>
+          <div class="row">
+            <div class="grow">
+              <h2 dir="auto">{titleOf(job)}</h2>
+              <p class="muted">{factsOf(job).join(' · ')}</p>
             </div>
-            {isUnderWay(job) && (
-              <progress aria-label="Parts translated" max={job.progress.total} value={job.progress.done} />
-            )}
-            <Failure error={action.error} />
-            {job.error && <Cause error={job.error} />}
-            <Warnings warnings={job.warnings} />
-            {job.status === 'completed' && <Result job={job} source={source} />}
-            <Webhooks job={job} onResent={followed.reload} />
-          </>
-        )}
-      </Loaded>
-    </section>
+            <p class="row" role="status">
+              <span class="muted">
+                {progressOf(job)}
+                {!isUnderWay(job) && ` · ${usageOf(job)}`}
+              </span>
+              <StatusBadge job={job} />
+            </p>
+            <JobButton job={job} action={action} onDone={followed.reload} />
+          </div>
+          {isUnderWay(job) && (
+            <progress aria-label="Parts translated" max={job.progress.total} value={job.progress.done} />
+          )}
+          <Failure error={action.error} />
+          {job.error && <Cause error={job.error} />}
+          {job.status === 'completed' && hasNoText(job.usage) && <p class="notice warn">{NO_TEXT}</p>}
+          <Warnings warnings={worded(job.warnings)} />
+          {job.status === 'completed' && children(job)}
+          <Webhooks job={job} onResent={followed.reload} />
+        </>
+      )}
+    </Loaded>
   );
 }
 
@@ -77,7 +79,7 @@ function Cause({ error: { code, message, reason, part, attempts } }: { error: Jo
   const facts = [code, part && `part ${number(part)}`, attempts && countOf(attempts, 'attempt')];
   return (
     <div class="notice bad">
-      <p>{message}</p>
+      <p>{inPageWords(message)}</p>
       {reason && !message.includes(reason) && <p>The provider said: {reason}</p>}
       <small>{facts.filter(Boolean).join(' · ')}</small>
     </div>

@@ -1,15 +1,13 @@
 import type { VNode } from 'preact';
-import type { Job, JobStatus } from 'transplice/client';
-import { describeProviders } from '../../core/job-wording.js';
-import { formatName, useFormats } from '../formats.js';
+import type { JobStatus } from 'transplice/client';
 import { linkTo, oneOf, setParams, usePaging, useParams } from '../navigation.js';
 import { useClient } from '../session.js';
 import { Choice, Pager, ParamSearch } from '../ui/controls.js';
-import { Empty, Failure, Loaded } from '../ui/feedback.js';
-import { useAction, useResource } from '../ui/requests.js';
-import { capitalized, number, time } from '../ui/wording.js';
-import { isUnderWay, JobButton, progressOf, STATUS_TONES, StatusBadge, titleOf } from './job-status.js';
-import { DeliveryBadge } from './webhooks.js';
+import { Empty, Loaded } from '../ui/feedback.js';
+import { useResource } from '../ui/requests.js';
+import { capitalized, number } from '../ui/wording.js';
+import { JobRow } from './job-row.js';
+import { isUnderWay, STATUS_TONES } from './job-status.js';
 
 const STATUSES = Object.keys(STATUS_TONES) as JobStatus[];
 const JOBS_A_PAGE = 25;
@@ -29,7 +27,6 @@ export function JobsPage(): VNode {
   const statuses = STATUSES.map(
     (name) => [name, `${capitalized(name)} ${list.value ? number(list.value.counts[name]) : ''}`] as const,
   );
-  const formats = useFormats().value;
 
   return (
     <div class="stack">
@@ -50,7 +47,7 @@ export function JobsPage(): VNode {
               {jobs.length > 0 ? (
                 <ul class="list" aria-label="Jobs">
                   {jobs.map((job) => (
-                    <JobRow key={job.id} job={job} format={formatName(formats, job.format)} onChange={list.reload} />
+                    <JobRow key={job.id} job={job} onChange={list.reload} />
                   ))}
                 </ul>
               ) : status || label ? (
@@ -66,26 +63,5 @@ export function JobsPage(): VNode {
         </Loaded>
       </div>
     </div>
-  );
-}
-
-function JobRow({ job, format, onChange }: { job: Job; format: string; onChange: () => void }): VNode {
-  const action = useAction();
-  const delivery = job.webhooks?.at(-1);
-  const facts = [time(job.createdAt), format, describeProviders(job), progressOf(job), job.label];
-  return (
-    <li class="job">
-      <StatusBadge job={job} />
-      <div class="pane">
-        <p class="row">
-          <a href={linkTo('jobs', job.id)}>{titleOf(job)}</a>
-          {delivery && <DeliveryBadge delivery={delivery} />}
-        </p>
-        <p class="muted">{facts.filter(Boolean).join(' · ')}</p>
-        {job.error && <p class="fault">{job.error.message}</p>}
-        <Failure error={action.error} />
-      </div>
-      <JobButton job={job} action={action} onDone={onChange} />
-    </li>
   );
 }

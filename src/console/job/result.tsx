@@ -1,95 +1,133 @@
 import type { VNode } from 'preact';
-import { useEffect, useMemo, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import type { Job } from 'transplice/client';
-import { withTranslatedExtension } from '../../core/translated-name.js';
 import { useFormats, type FormatFacts } from '../formats.js';
+import { linkTo } from '../navigation.js';
 import { Preview } from '../preview/preview.js';
 import { useClient } from '../session.js';
 import type { Source } from '../translate/job-form.js';
-import { Choice, Select } from '../ui/controls.js';
-import { Loaded } from '../ui/feedback.js';
-import { useResource } from '../ui/requests.js';
+import { Choice, Select, type Option } from '../ui/controls.js';
+import { Failure, Loaded } from '../ui/feedback.js';
+import { saveFile } from '../ui/files.js';
+import { useAction, useResource, type Action } from '../ui/requests.js';
 import { nameOf } from '../ui/wording.js';
 import { sourceLanguageOf } from './job-status.js';
+import { resultName } from './result-name.js';
 
-const VIEWS = [
-  [true, 'Page'],
-  [false, 'Markup'],
-] as const;
+export type View = 'page' | 'markup';
 
-interface ResultProps {
-  job: Job;
-  source: Source | undefined;
+/** The ways in which a document of this format can be shown. */
+export function viewsOf({ preview }: FormatFacts): Option<View>[] {
+  if (preview !== 'page' && preview !== 'markdown') return preview ? [['page', 'Document']] : [];
+  return [
+    ['page', 'Page'],
+    ['markup', 'Markup'],
+  ];
 }
 
-export function Result(props: ResultProps): VNode {
+export function WithFormat({ job, children }: { job: Job; children: (format: FormatFacts) => VNode }): VNode {
+  return <Loaded from={useFormats()}>{(formats) => children(formats.find(({ id }) => id === job.format)!)}</Loaded>;
+}
+
+export function TargetSelect({
+  job,
+  ...choice
+}: {
+  job: Job;
+  value: string;
+  onChange: (to: string) => void;
+}): VNode | null {
+  if (job.to.length === 1) return null;
+  return <Select label="Language" options={job.to.map((tag) => [tag, nameOf(tag)])} {...choice} />;
+}
+
+/** Fetches at the click, so that the file is in the language now chosen and holds the latest corrections. */
+export function DownloadResult({ job, to, action }: { job: Job; to: string; action: Action }): VNode {
+  const { jobs } = useClient();
+  const formats = useFormats().value ?? [];
+  async function download(): Promise<void> {
+    const bytes = await jobs.result(job.id, { to });
+    saveFile(bytes, resultName(job, to, formats, bytes.type));
+  }
   return (
-    <Loaded from={useFormats()}>
-      {(formats) => <Panes {...props} format={formats.find(({ id }) => id === props.job.format)!} />}
-    </Loaded>
+    <button type="button" aria-disabled={action.busy} onClick={({ detail }) => detail < 2 && action.run(download)}>
+      Download
+    </button>
   );
 }
 
-function Panes({ job, source, format }: ResultProps & { format: FormatFacts }): VNode {
-  const { decoding } = format;
-  const { jobs } = useClient();
+/** The gateway gives no source document back, so only the page that sent one can show it. */
+export function SideBySide({ job, source, shown }: { job: Job; source: Source; shown: boolean }): VNode {
   const [to, setTo] = useState(job.to[0]!);
-  const [wantsPage, setWantsPage] = useState(true);
+  const [view, setView] = useState<View>('page');
+  const download = useAction();
+  return (
+    <WithFormat job={job}>
+      {(format) => (
+        <>
+          <div class="toolbar">
+            <TargetSelect job={job} value={to} onChange={setTo} />
+            {viewsOf(format).length > 1 && (
+              <Choice label="Show as" value={view} options={viewsOf(format)} onChange={setView} />
+            )}
+            <span class="row aside">
+              <a class="button" href={linkTo('jobs', job.id, job.to.length > 1 ? { to } : {})}>
+                Review
+              </a>
+              <DownloadResult job={job} to={to} action={download} />
+            </span>
+          </div>
+          <Failure error={download.error} />
+          {format.binary ? (
+            <p class="muted">
+              {format.name} files have no preview here. Review or download the translation to read it.
+            </p>
+          ) : (
+            // Read again on coming back, as a review may have changed it.
+            shown && <Previews job={job} to={to} format={format} view={view} source={source} />
+          )}
+        </>
+      )}
+    </WithFormat>
+  );
+}
+
+interface PreviewsProps {
+  job: Job;
+  to: string;
+  /** Not a binary one. */
+  format: FormatFacts;
+  view: View;
+  source?: Source;
+}
+
+export function Previews({ job, to, format, view, source }: PreviewsProps): VNode {
+  const { jobs } = useClient();
+  const decoding = format.decoding!;
   const result = useResource(async (signal) => ({ to, bytes: await jobs.result(job.id, { to, signal }) }), [to]);
   const isArray = result.value?.bytes.type.includes('json') ?? false;
-  const isPage = (format.preview === 'page' || format.preview === 'markdown') && !isArray;
-  const shownAs = isArray || (isPage && !wantsPage) ? 'source' : format.preview;
-  const [, stem, extension] = /^(.+?)(\.\w+)?$/s.exec(withTranslatedExtension(source?.name ?? 'translation'))!;
-  const ending = extension ?? (isArray ? '.json' : format.extensions[0]);
-
+  const shownAs = isArray || view === 'markup' ? 'source' : format.preview;
   return (
-    <>
-      <div class="toolbar">
-        {job.to.length > 1 && (
-          <Select label="Language" value={to} options={job.to.map((tag) => [tag, nameOf(tag)])} onChange={setTo} />
-        )}
-        {isPage && <Choice label="Show as" value={wantsPage} options={VIEWS} onChange={setWantsPage} />}
-        {result.value && <Download bytes={result.value.bytes} name={`${stem}.${result.value.to}${ending}`} />}
-      </div>
-      {format.binary && (
-        <Loaded from={result}>
-          {() => <p class="muted">{format.name} files have no preview here. Download the translation to read it.</p>}
-        </Loaded>
-      )}
-      {decoding && (
-        <div class={source && 'columns'}>
-          {source && (
-            <div class="pane">
-              <h3>Source</h3>
-              <Preview title="Source" content={{ ...source, decoding }} language={sourceLanguageOf(job)} as={shownAs} />
-            </div>
-          )}
-          <div class="pane">
-            <h3>Translation</h3>
-            <Loaded from={result}>
-              {({ bytes, to: language }) => (
-                <Preview
-                  title="Translation"
-                  content={{ bytes, decoding, charset: 'utf-8' }}
-                  language={language}
-                  as={shownAs}
-                />
-              )}
-            </Loaded>
-          </div>
+    <div class={source && 'columns'}>
+      {source && (
+        <div class="pane">
+          <h3>Source</h3>
+          <Preview title="Source" content={{ ...source, decoding }} language={sourceLanguageOf(job)} as={shownAs} />
         </div>
       )}
-    </>
-  );
-}
-
-function Download({ bytes, name }: { bytes: Blob; name: string }): VNode {
-  // With its own type, a page opened from this link would be shown under the console's origin.
-  const url = useMemo(() => URL.createObjectURL(bytes.slice(0, bytes.size, 'application/octet-stream')), [bytes]);
-  useEffect(() => () => URL.revokeObjectURL(url), [url]);
-  return (
-    <a class="button aside" href={url} download={name}>
-      Download
-    </a>
+      <div class="pane">
+        <h3>Translation</h3>
+        <Loaded from={result}>
+          {({ bytes, to: language }) => (
+            <Preview
+              title="Translation"
+              content={{ bytes, decoding, charset: 'utf-8' }}
+              language={language}
+              as={shownAs}
+            />
+          )}
+        </Loaded>
+      </div>
+    </div>
   );
 }

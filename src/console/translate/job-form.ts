@@ -2,42 +2,52 @@ import type { Format, ProviderList, Submission } from 'transplice/client';
 import { canonicalLanguage, matchLanguage } from '../../core/languages.js';
 import { recognise } from '../../formats/identify/recognise.js';
 import type { Content } from '../preview/read-opening.js';
+import { nameOf } from '../ui/wording.js';
+import { optionsOf, type MoreValues } from './more-values.js';
 
 export type Provider = ProviderList['providers'][number];
+
+export interface ChosenFile {
+  file: File;
+  /** Its first characters. */
+  opening: string;
+  /** For a long paste, which the page made into a file itself. */
+  charset?: string;
+}
 
 /** What the user has typed and chosen. */
 export interface JobForm {
   text: string;
-  file?: File;
-  /** The start of `file`. */
-  opening?: string;
+  /** If there are any, they are translated and `text` is not. */
+  files: ChosenFile[];
   charset?: string;
   format?: Format;
-  /** Paths or columns, with commas between them. */
-  fields?: string;
-  skipFields?: string;
   /** Empty to leave it to the gateway's routes. */
   provider?: string;
   /** Empty to have it detected. */
   from?: string;
   to: string[];
+  more: MoreValues;
 }
 
-/** The form with its gaps filled, and with only what its provider offers. */
+/** The form with its gaps filled, and what its provider offers. */
 export interface Choices {
   /** Empty leaves it to the gateway's routes. */
   provider: string;
   detects: boolean;
-  /** Undefined leaves it to the gateway, which goes by the file's name and refuses what it cannot read. */
-  format?: Format;
   from: string;
   to: string[];
   sources: string[];
   targets: string[];
 }
 
-export interface Source extends Omit<Content, 'decoding'> {
-  name?: string;
+export type Source = Omit<Content, 'decoding'>;
+
+/** The text or one of the files. Each becomes a job. */
+export interface Input {
+  file?: File;
+  source: Source;
+  submission: Submission;
 }
 
 const LETTERS = [...'abcdefghijklmnopqrstuvwxyz'];
@@ -56,11 +66,22 @@ export function choicesOf(form: JobForm, providers: Provider[]): Choices {
   const serving = [...chosen, ...fallbacks];
   const detects = chosen.some(({ features }) => features.detection);
   const sources = [...new Set(serving.flatMap(sourcesOf))];
-  const from = firstOffered([form.from], sources) ?? (detects ? '' : (firstOffered(['en'], sources) ?? sources[0]!));
-  const targets = [...new Set(serving.flatMap((one) => targetsOf(one, from)))];
-  const to = [...new Set(form.to.flatMap((tag) => matchLanguage(tag, targets) ?? []))];
-  if (to.length === 0) to.push(suggestTarget(targets, [from || 'en']) ?? targets[0]!);
-  return { provider, detects, format: form.format ?? guessFormat(form), from, to, sources, targets };
+  // A language that the user chose stays, even if the provider lacks it: `languageFaults` then says so.
+  const from = form.from ?? (detects ? '' : (firstOffered(['en'], sources) ?? sources[0]!));
+  const knownFrom = from && matchLanguage(from, sources);
+  const targets = [...new Set(serving.flatMap((one) => targetsOf(one, knownFrom)))];
+  const to = form.to.length > 0 ? form.to : [suggestTarget(targets, [from || 'en']) ?? targets[0]!];
+  return { provider, detects, from, to, sources, targets };
+}
+
+export function languageFaults({ provider, detects, from, to, sources, targets }: Choices): Record<string, string> {
+  const who = provider ? `The provider ${provider}` : 'This gateway';
+  const cure = 'Choose another language or provider.';
+  if (!from && !detects) return { from: `${who} cannot detect languages. Choose one, or another provider.` };
+  if (from && !matchLanguage(from, sources)) return { from: `${who} does not translate from ${nameOf(from)}. ${cure}` };
+  const lacking = to.find((tag) => tag !== from && !matchLanguage(tag, targets));
+  if (!lacking) return {};
+  return { to: `${who} does not translate ${from && `from ${nameOf(from)} `}into ${nameOf(lacking)}. ${cure}` };
 }
 
 function firstChoice(providers: Provider[]): string {
@@ -71,7 +92,7 @@ function sourcesOf({ languages }: Provider): string[] {
   return languages?.sources ?? (anyLanguage ??= ANY_LANGUAGE.filter((tag) => canonicalLanguage(tag) === tag));
 }
 
-function targetsOf(provider: Provider, from: string): string[] {
+function targetsOf(provider: Provider, from: string | undefined): string[] {
   const { languages } = provider;
   const paired = from ? languages?.pairs?.filter((pair) => pair.from === from).map(({ to }) => to) : undefined;
   return paired ?? languages?.targets ?? sourcesOf(provider);
@@ -91,7 +112,7 @@ function firstOffered(wanted: (string | undefined)[], offered: string[]): string
 }
 
 /** Someone who pastes markup means it as such. A file with an extension or a type speaks for itself. */
-function guessFormat({ text, file, opening = text }: JobForm): Format | undefined {
+function guessFormat(opening: string, file?: File): Format | undefined {
   if (file && (file.type || file.name.includes('.'))) return undefined;
   const extension = recognise(opening);
   if (extension === '.xml' || /^\s*<\?xml\s/.test(opening)) return 'xml';
@@ -99,28 +120,18 @@ function guessFormat({ text, file, opening = text }: JobForm): Format | undefine
   return /^\s*<(!|[a-z][a-z\d]*[\s>])/i.test(opening) ? 'html' : undefined;
 }
 
-export function submissionOf(
-  { text, file, charset, fields, skipFields }: JobForm,
-  choices: Choices,
-): Submission | undefined {
-  const { format, from, to, provider } = choices;
-  const options = {
-    format,
-    from: from || undefined,
-    to,
-    provider: provider || undefined,
-    fields: pathsIn(fields),
-    skipFields: pathsIn(skipFields),
-  };
-  if (file) return { ...options, document: file, charset };
-  return text.trim() === '' ? undefined : { ...options, text };
-}
-
-function pathsIn(list = ''): string[] | undefined {
-  const paths = list.split(',').flatMap((path) => path.trim() || []);
-  return paths.length > 0 ? paths : undefined;
-}
-
-export function sourceOf({ text, file, charset }: JobForm): Source {
-  return file ? { bytes: file, name: file.name, charset } : { bytes: new Blob([text]), charset: 'utf-8' };
+export function inputsOf(form: JobForm, { from, to, provider }: Choices): Input[] {
+  const { text, files, format } = form;
+  const options = { ...optionsOf(form.more), from: from || undefined, to, provider: provider || undefined };
+  if (files.length > 0) {
+    return files.map(({ file, opening, charset = form.charset }) => ({
+      file,
+      source: { bytes: file, charset },
+      // With no format the gateway goes by the file's name, and refuses what it cannot read.
+      submission: { ...options, format: format ?? guessFormat(opening, file), document: file, charset },
+    }));
+  }
+  if (text.trim() === '') return [];
+  const source = { bytes: new Blob([text]), charset: 'utf-8' };
+  return [{ source, submission: { ...options, format: format ?? guessFormat(text), text } }];
 }

@@ -2,8 +2,9 @@ import type { VNode } from 'preact';
 import { useMemo, useRef } from 'preact/hooks';
 import type { Format } from 'transplice/client';
 import { formatName, useFormats } from '../formats.js';
-import { Field, Select, type Option } from '../ui/controls.js';
+import { Select, type Option } from '../ui/controls.js';
 import { nameOf } from '../ui/wording.js';
+import type { Faults } from './faults.js';
 import { suggestTarget, type Choices, type JobForm, type Provider } from './job-form.js';
 
 const CHARSETS: Option<string>[] = [
@@ -32,18 +33,13 @@ const CHARSETS: Option<string>[] = [
   ['big5', 'Traditional Chinese (Big5)'],
 ];
 
-const FIELD_LISTS = [
-  { name: 'fields', label: 'Only these fields', placeholder: 'All prose, or a list such as title, items.*.name' },
-  { name: 'skipFields', label: 'Skip these fields', placeholder: 'None, or a list such as brand, seo' },
-] as const;
-
 interface JobOptionsProps {
   form: JobForm;
   choices: Choices;
   /** The format that the gateway reads the input in, once it has said so. */
   planned?: Format;
   providers: Provider[];
-  errors: Record<string, string | undefined>;
+  errors: Faults;
   onChange: (change: Partial<JobForm>) => void;
 }
 
@@ -51,14 +47,10 @@ export function JobOptions({ form, choices, planned, providers, errors, onChange
   const { provider, from, to } = choices;
   const formats = useFormats().value ?? [];
   const automatic = planned && !form.format ? `Automatic (${formatName(formats, planned)})` : 'Automatic';
-  const sources = useMemo(() => byName(choices.sources), [provider]);
-  const targets = useMemo(() => byName(choices.targets), [provider, from]);
+  const sources = useMemo(() => byName([...choices.sources, from]), [provider, from]);
+  const targets = useMemo(() => byName([...choices.targets, ...to]), [provider, from, to.join()]);
   const named = providers.map(({ name, type }): Option<string> => [name, name === type ? name : `${name} (${type})`]);
   const another = suggestTarget(choices.targets, [from || 'en', ...to]);
-  // While a new plan is made, the box keeps its place and its focus.
-  const lastPlanned = useRef(planned);
-  if (planned) lastPlanned.current = planned;
-  const hasFields = formats.find(({ id }) => id === lastPlanned.current)?.options.includes('fields');
   const addButton = useRef<HTMLButtonElement>(null);
 
   return (
@@ -66,7 +58,7 @@ export function JobOptions({ form, choices, planned, providers, errors, onChange
       <Select
         label="From"
         value={from}
-        options={choices.detects ? [['', 'Detect'], ...sources] : sources}
+        options={choices.detects || !from ? [['', 'Detect'], ...sources] : sources}
         error={errors.from}
         onChange={(tag) => onChange({ from: tag })}
       />
@@ -111,7 +103,8 @@ export function JobOptions({ form, choices, planned, providers, errors, onChange
         value={provider}
         options={providers.some(({ routed }) => routed) ? [['', 'Automatic (by language)'], ...named] : named}
         error={errors.provider}
-        onChange={(name) => onChange({ provider: name })}
+        // Languages that were only suggested have been seen, so they stay too.
+        onChange={(name) => onChange({ provider: name, from, to })}
       />
       <Select<Format | ''>
         label="Format"
@@ -119,7 +112,7 @@ export function JobOptions({ form, choices, planned, providers, errors, onChange
         options={[['', automatic], ...formats.map(({ id, name }) => [id, name] as const)]}
         onChange={(chosen) => onChange({ format: chosen || undefined })}
       />
-      {form.file && (
+      {form.files.some(({ charset }) => !charset) && (
         <Select
           label="Encoding"
           value={form.charset ?? ''}
@@ -128,23 +121,13 @@ export function JobOptions({ form, choices, planned, providers, errors, onChange
           onChange={(charset) => onChange({ charset: charset || undefined })}
         />
       )}
-      {FIELD_LISTS.filter(({ name }) => hasFields || form[name]).map(({ name, label, placeholder }) => (
-        <Field key={name} label={label}>
-          {(control) => (
-            <input
-              {...control}
-              type="text"
-              placeholder={placeholder}
-              value={form[name] ?? ''}
-              onInput={(event) => onChange({ [name]: event.currentTarget.value })}
-            />
-          )}
-        </Field>
-      ))}
     </div>
   );
 }
 
 function byName(languages: string[]): Option<string>[] {
-  return languages.map((tag) => [tag, nameOf(tag)] as const).sort(([, one], [, other]) => one.localeCompare(other));
+  return [...new Set(languages)]
+    .filter(Boolean)
+    .map((tag) => [tag, nameOf(tag)] as const)
+    .sort(([, one], [, other]) => one.localeCompare(other));
 }

@@ -2,10 +2,12 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Plan } from 'transplice/client';
 import { describeFields, describeProviders } from '../../core/job-wording.js';
+import { hasNoText, NO_TEXT } from '../job/job-status.js';
 import { Pager } from '../ui/controls.js';
 import { Bar, Empty, Figures, Warnings } from '../ui/feedback.js';
 import { countOf, number, percent } from '../ui/wording.js';
 import type { Provider } from './job-form.js';
+import { inPageWords, worded } from './option-names.js';
 
 const PARTS_A_PAGE = 5;
 const MAX_FIELDS_SHOWN = 40;
@@ -36,10 +38,12 @@ export function PlanView({ plan, providers, planning, refused }: PlanViewProps):
       {plan ? (
         <div class={planning ? 'stack outdated' : 'stack'}>
           <Savings plan={plan} />
-          <Warnings warnings={plan.warnings} />
+          <Warnings warnings={worded(plan.warnings)} />
           {plan.fields && <Fields fields={plan.fields} />}
           {plan.parts.length > 0 ? (
             <Parts plan={plan} providers={providers} />
+          ) : hasNoText(plan.usage) ? (
+            <p class="notice warn">{NO_TEXT}</p>
           ) : (
             <p class="muted">Nothing needs to be sent.</p>
           )}
@@ -48,7 +52,7 @@ export function PlanView({ plan, providers, planning, refused }: PlanViewProps):
         <Empty title="No plan yet">The form says what is in the way.</Empty>
       ) : (
         <Empty title="See the cost before you pay it">
-          Add text or a file to see how it is cut into parts. Nothing goes to a provider until you choose Translate.
+          Add text or files to see how it is cut into parts. Nothing goes to a provider until you choose Translate.
         </Empty>
       )}
     </section>
@@ -86,7 +90,7 @@ function Fields({ fields }: { fields: NonNullable<Plan['fields']> }): VNode {
     <section class="stack" aria-label="Fields">
       {describeFields(fields, MAX_FIELDS_SHOWN).map(({ outcome, paths }) => (
         <p>
-          <strong>{outcome}:</strong> <code translate={false}>{paths}</code>
+          <strong>{inPageWords(outcome)}:</strong> <code translate={false}>{paths}</code>
         </p>
       ))}
     </section>

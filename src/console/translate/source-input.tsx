@@ -2,24 +2,30 @@ import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { readOpening } from '../preview/read-opening.js';
 import { Field } from '../ui/controls.js';
+import { FileButton } from '../ui/files.js';
 import { size } from '../ui/wording.js';
-import type { JobForm } from './job-form.js';
+import type { ChosenFile, JobForm } from './job-form.js';
 
 // A text area slows down well before this, so a longer paste becomes a file.
 const MAX_PASTED_LENGTH = 200_000;
 const OPENING_BYTES = 1024;
+// Each is uploaded for every plan.
+const MAX_FILES = 50;
+
+/** What was stated of earlier files does not hold for new ones. */
+const UNSTATED = { format: undefined, charset: undefined };
 
 interface SourceInputProps {
   form: JobForm;
   error: string | undefined;
-  /** Whether a file dropped anywhere on the page is taken. */
+  /** Whether files dropped anywhere on the page are taken. */
   takesDrops: boolean;
   onChange: (change: Partial<JobForm>) => void;
 }
 
-export function SourceInput({ form: { text, file }, error, takesDrops, onChange }: SourceInputProps): VNode {
-  const picker = useRef<HTMLInputElement>(null);
-  const pickButton = useRef<HTMLButtonElement>(null);
+export function SourceInput({ form: { text, files }, error, takesDrops, onChange }: SourceInputProps): VNode {
+  const corner = useRef<HTMLDivElement>(null);
+  const focusChooser = (): void => corner.current!.querySelector<HTMLElement>('button:last-of-type')!.focus();
   const [refusal, setRefusal] = useState<string>();
   const [dragging, setDragging] = useState(false);
 
@@ -28,13 +34,21 @@ export function SourceInput({ form: { text, file }, error, takesDrops, onChange 
     onChange(next);
   }
 
-  function take([chosen, ...others]: File[], charset?: string): void {
-    if (others.length > 0) return setRefusal('Choose one file at a time.');
-    if (!chosen) return;
-    readOpening({ bytes: chosen, decoding: 'text' }, OPENING_BYTES).then(
-      (opening) => change({ file: chosen, opening, charset, format: undefined }),
-      () => setRefusal(`"${chosen.name}" cannot be read. Choose a file, not a folder.`),
-    );
+  async function take(chosen: File[], kept: ChosenFile[] = [], charset?: string): Promise<void> {
+    // A file that is chosen again takes the place of its earlier self.
+    const others = kept.filter(({ file }) => !chosen.some(({ name }) => name === file.name));
+    if (others.length + chosen.length > MAX_FILES) {
+      return setRefusal(`Choose at most ${MAX_FILES} files. The command "transplice translate" takes a whole folder.`);
+    }
+    const read = await Promise.all(chosen.map((file) => readFile(file, charset)));
+    const taken = read.filter((one) => typeof one !== 'string');
+    if (taken.length > 0) change({ files: [...others, ...taken], ...(kept.length === 0 && UNSTATED) });
+    setRefusal(read.filter((one) => typeof one === 'string').join('\n') || undefined);
+  }
+
+  function remove(file: File): void {
+    change({ files: files.filter((one) => one.file !== file), ...(files.length === 1 && UNSTATED) });
+    focusChooser();
   }
 
   function paste(event: ClipboardEvent & { currentTarget: HTMLTextAreaElement }): void {
@@ -42,8 +56,12 @@ export function SourceInput({ form: { text, file }, error, takesDrops, onChange 
     if (pasted.length <= MAX_PASTED_LENGTH) return;
     event.preventDefault();
     const { selectionStart, selectionEnd } = event.currentTarget;
-    take([new File([text.slice(0, selectionStart), pasted, text.slice(selectionEnd)], 'Pasted text')], 'utf-8');
-    pickButton.current!.focus();
+    void take(
+      [new File([text.slice(0, selectionStart), pasted, text.slice(selectionEnd)], 'Pasted text')],
+      [],
+      'utf-8',
+    );
+    focusChooser();
   }
 
   useEffect(() => {
@@ -53,7 +71,7 @@ export function SourceInput({ form: { text, file }, error, takesDrops, onChange 
       if (!event.dataTransfer?.types.includes('Files')) return;
       event.preventDefault();
       setDragging(event.type === 'dragover');
-      if (event.type === 'drop') take([...event.dataTransfer.files]);
+      if (event.type === 'drop') void take([...event.dataTransfer.files]);
     };
     for (const type of ['dragover', 'dragleave', 'drop'] as const) addEventListener(type, follow, stop);
     return () => stop.abort();
@@ -61,18 +79,25 @@ export function SourceInput({ form: { text, file }, error, takesDrops, onChange 
 
   return (
     <div class={dragging ? 'source dragging' : 'source'}>
-      <Field label={file ? 'File' : 'Text'} error={refusal ?? error}>
+      <Field label={['Text', 'File'][files.length] ?? 'Files'} error={refusal ?? error}>
         {(control) =>
-          file ? (
+          files.length > 0 ? (
             <output {...control} class="file">
-              <strong>{file.name}</strong> <span class="muted">{size(file.size)}</span>
+              {files.map(({ file }) => (
+                <span class="row">
+                  <strong dir="auto">{file.name}</strong> <span class="muted grow">{size(file.size)}</span>
+                  <button type="button" class="quiet" aria-label={`Remove ${file.name}`} onClick={() => remove(file)}>
+                    Remove
+                  </button>
+                </span>
+              ))}
             </output>
           ) : (
             <textarea
               {...control}
               dir="auto"
               spellcheck={false}
-              placeholder="Type or paste text or markup, or drop a file here"
+              placeholder="Type or paste text or markup, or drop files here"
               value={text}
               onInput={(event) => change({ text: event.currentTarget.value })}
               onPaste={paste}
@@ -80,33 +105,28 @@ export function SourceInput({ form: { text, file }, error, takesDrops, onChange 
           )
         }
       </Field>
-      <div class="row corner">
-        {file && (
-          <button
-            type="button"
-            class="quiet"
-            onClick={() => {
-              change({ file: undefined, opening: undefined, format: undefined });
-              pickButton.current!.focus();
-            }}
-          >
-            Remove file
-          </button>
+      <div class="row corner" ref={corner}>
+        {files.length > 0 && (
+          <FileButton class="quiet" multiple onChoose={(chosen) => void take(chosen, files)}>
+            Add files
+          </FileButton>
         )}
-        <button type="button" class="quiet" ref={pickButton} onClick={() => picker.current!.click()}>
-          Choose a file
-        </button>
+        <FileButton class="quiet" multiple onChoose={(chosen) => void take(chosen)}>
+          Choose files
+        </FileButton>
       </div>
-      <input
-        ref={picker}
-        type="file"
-        hidden
-        onChange={({ currentTarget }) => {
-          take([...currentTarget.files!]);
-          // So that the same file can be chosen again after it was edited.
-          currentTarget.value = '';
-        }}
-      />
     </div>
   );
+}
+
+/** The file, or why it is not taken. */
+async function readFile(file: File, charset: string | undefined): Promise<ChosenFile | string> {
+  try {
+    const opening = await readOpening({ bytes: file, decoding: 'text' }, OPENING_BYTES);
+    return file.size <= OPENING_BYTES && opening.trim() === ''
+      ? `"${file.name}" is empty.`
+      : { file, opening, charset };
+  } catch {
+    return `"${file.name}" cannot be read. Choose files, not a folder.`;
+  }
 }

@@ -1,15 +1,24 @@
 import type { VNode } from 'preact';
-import { useMemo, useState } from 'preact/hooks';
-import { ApiError } from 'transplice/client';
-import { JobView } from '../job/job-view.js';
+import { useMemo, useRef, useState } from 'preact/hooks';
+import type { JobRequest } from 'transplice/client';
 import { useClient } from '../session.js';
 import { Form } from '../ui/controls.js';
 import { Empty, Failure, Loaded } from '../ui/feedback.js';
-import { useAction, useResource, useDebounced } from '../ui/requests.js';
-import { choicesOf, sourceOf, submissionOf, type JobForm, type Provider, type Source } from './job-form.js';
+import { useResource } from '../ui/requests.js';
+import { countOf } from '../ui/wording.js';
+import { useUnsaved } from '../unsaved.js';
+import { placeRefusals } from './faults.js';
+import { choicesOf, inputsOf, languageFaults, type Input, type JobForm, type Provider } from './job-form.js';
 import { JobOptions } from './job-options.js';
+import { MoreOptions } from './more-options.js';
+import { optionsOf } from './more-values.js';
 import { PlanView } from './plan-view.js';
 import { SourceInput } from './source-input.js';
+import { StartedJobs } from './started-jobs.js';
+import { usePlans } from './use-plans.js';
+import { useStart } from './use-start.js';
+
+const NO_INPUTS: Input[] = [];
 
 export function TranslatePage({ shown }: { shown: boolean }): VNode {
   const client = useClient();
@@ -33,90 +42,98 @@ export function TranslatePage({ shown }: { shown: boolean }): VNode {
 }
 
 function Workbench({ providers, shown }: { providers: Provider[]; shown: boolean }): VNode {
-  const client = useClient();
-  const [form, setForm] = useState<JobForm>({ text: '', to: [] });
-  const [started, setStarted] = useState<{ id: string; source: Source }>();
-  const choices = useMemo(() => choicesOf(form, providers), [form]);
-  const submission = useMemo(() => submissionOf(form, choices), [form]);
-  const debounced = useDebounced(submission);
-  const plan = useResource(
-    async (signal) => debounced && client.jobs.plan(debounced, { signal }).catch(blameFile),
-    [debounced],
-  );
-  const planning = submission !== undefined && (plan.loading || debounced !== submission);
-  const start = useAction();
+  const [form, setForm] = useState<JobForm>({ text: '', files: [], to: [], more: {} });
+  const [askedEarly, setAskedEarly] = useState(false);
+  const choices = useMemo(() => choicesOf(form, providers), [form, providers]);
+  const unoffered = useMemo(() => languageFaults(choices), [choices]);
+  const inputs = useMemo(() => inputsOf(form, choices), [choices]);
+  const isOffered = Object.keys(unoffered).length === 0;
+  const plans = usePlans(isOffered ? inputs : NO_INPUTS, shown);
+  const haveEnded = useRef(true);
+  const start = useStart(() => haveEnded.current);
+  useUnsaved(hasUnsentText(form, start.started[0]?.input), 'tab');
 
   function change(next: Partial<JobForm>): void {
     setForm((last) => ({ ...last, ...next }));
+    setAskedEarly(false);
     start.clear();
   }
 
-  /** A browser reports the upload of a file that has been saved again as a network failure. */
-  async function blameFile(error: unknown): Promise<never> {
-    try {
-      await form.file?.slice(0, 1).arrayBuffer();
-    } catch {
-      throw new SourceError('The file has changed or moved since it was chosen. Choose it again.');
-    }
-    throw error;
+  function translate(): void {
+    if (inputs.length === 0) return setAskedEarly(true);
+    if (!isOffered) return;
+    // Only the refused files stay, so that putting them right does not send the others again.
+    start.run(inputs, (refusals) =>
+      setForm((last) => ({
+        ...last,
+        files: last.files.filter(({ file }) => refusals.some((one) => one.file === file)),
+      })),
+    );
   }
 
-  async function translate(): Promise<void> {
-    if (!submission) throw new SourceError('Enter some text or choose a file.');
-    const { id } = await client.jobs.create(submission, { translations: false }).catch(blameFile);
-    setStarted({ id, source: sourceOf(form) });
-  }
-
-  const error = start.error ?? (submission && !planning ? plan.error : undefined);
-  const errors = errorsByField(error, form);
-  const unplaced = Object.keys(errors).length === 0 ? error : undefined;
+  const refusals = start.refusals.length > 0 ? start.refusals : plans.refusals;
+  const { faults, unplaced } = placeRefusals(refusals, form.files.length > 1);
+  const errors = { ...faults, ...unoffered };
 
   return (
     <>
       <div class="columns">
-        <Form class="card stack" onSubmit={() => start.run(translate)}>
-          <SourceInput form={form} error={errors.text} takesDrops={shown} onChange={change} />
+        <Form class="card stack" onSubmit={translate}>
+          <SourceInput
+            form={form}
+            error={askedEarly ? 'Enter some text or choose a file.' : errors.text}
+            takesDrops={shown}
+            onChange={change}
+          />
           <JobOptions
             form={form}
             choices={choices}
-            planned={submission && !planning ? plan.value?.format : undefined}
+            planned={plans.formats.length === 1 ? plans.formats[0] : undefined}
             providers={providers}
             errors={errors}
             onChange={change}
           />
-          <Failure error={unplaced} onRetry={start.error ? undefined : plan.reload} />
+          <MoreOptions
+            values={form.more}
+            planned={plans.formats}
+            errors={errors}
+            onChange={(more) => change({ more })}
+          />
+          <Failure error={unplaced} onRetry={start.refusals.length > 0 ? undefined : plans.reload} />
           <button class="primary" aria-disabled={start.busy}>
-            {start.busy ? 'Sending…' : 'Translate'}
+            {start.busy ? 'Sending…' : inputs.length > 1 ? `Translate ${countOf(inputs.length, 'file')}` : 'Translate'}
           </button>
         </Form>
         <PlanView
-          plan={submission && plan.value}
+          plan={plans.plan}
           providers={providers}
-          planning={planning}
-          refused={Boolean(submission && plan.error)}
+          planning={plans.planning}
+          refused={inputs.length > 0 && (!isOffered || plans.refusals.length > 0)}
         />
       </div>
-      {started && <JobView key={started.id} {...started} />}
+      {start.started.length > 0 && (
+        <StartedJobs
+          key={start.started.at(-1)!.id}
+          started={start.started}
+          shown={shown}
+          onChange={(ended) => {
+            haveEnded.current = ended;
+            // What was translated is now in the memory, and would not be sent again.
+            if (ended) plans.reload();
+          }}
+        />
+      )}
     </>
   );
 }
 
-class SourceError extends Error {}
-
-const OPTION_FIELDS = ['from', 'to', 'provider'];
-
-function errorsByField(error: Error | undefined, { file }: JobForm): Record<string, string> {
-  if (error instanceof SourceError) return { text: error.message };
-  if (!(error instanceof ApiError)) return {};
-  const { code, detail, field = '' } = error.problem;
-  // The gateway's cure for this is a header, and here it is a menu.
-  if (code === 'invalid_encoding' && file) {
-    return { charset: `${detail.replace(/ Name its encoding .*/, '')} Choose the encoding that it was saved in.` };
-  }
-  if (field === 'format')
-    return { text: detail.replace(/set "format" to "text" \(.*?\)/, 'choose Text as its Format') };
-  const name = field.replace(/\[.*/, '');
-  if (OPTION_FIELDS.includes(name)) return { [name]: detail };
-  if (code === 'unsupported_language_pair') return { to: detail };
-  return name === 'text' || /document|body_too_large/.test(code) ? { text: detail } : {};
+/** Whether anything was typed that the last job does not hold. */
+function hasUnsentText(form: JobForm, last: Input | undefined): boolean {
+  const { context, keepTerms } = optionsOf(form.more);
+  const sent = (last?.submission ?? {}) as Partial<JobRequest>;
+  return [
+    [form.text.trim(), sent.text?.toString().trim()],
+    [context, sent.context],
+    [keepTerms?.join(), sent.keepTerms?.join()],
+  ].some(([typed, inJob]) => Boolean(typed) && typed !== inJob);
 }

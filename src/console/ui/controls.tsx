@@ -69,6 +69,33 @@ export function Select<Value extends string>({ value, options, onChange, ...fiel
   );
 }
 
+interface TextFieldProps extends Omit<Choosing<string>, 'options'> {
+  placeholder?: string;
+  multiline?: boolean;
+  type?: 'text' | 'number';
+}
+
+export function TextField({ value, onChange, placeholder, multiline, type = 'text', ...field }: TextFieldProps): VNode {
+  const onInput = ({ currentTarget }: { currentTarget: { value: string } }): void => onChange(currentTarget.value);
+  const box = { value, placeholder, onInput, dir: 'auto' } as const;
+  return (
+    <Field {...field}>
+      {(control) =>
+        multiline ? <textarea {...control} {...box} /> : <input {...control} {...box} type={type as 'text'} />
+      }
+    </Field>
+  );
+}
+
+export function Checkbox({ label, value, onChange }: Omit<Choosing<boolean>, 'options'>): VNode {
+  return (
+    <label class="checkbox">
+      <input type="checkbox" checked={value} onChange={(event) => onChange(event.currentTarget.checked)} />
+      {label}
+    </label>
+  );
+}
+
 export function Search({ value, onChange, ...field }: Omit<Choosing<string>, 'options'>): VNode {
   return (
     <Field {...field}>

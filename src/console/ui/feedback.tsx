@@ -80,8 +80,13 @@ export function Warnings({ warnings }: { warnings: JobWarning[] }): VNode | null
     <details class="notice warn" open={warnings.length <= 3}>
       <summary>{countOf(warnings.length, 'warning')}</summary>
       <ul>
-        {warnings.map(({ message, to, item, line }) => {
-          const place = [to && nameOf(to), item !== undefined && `text[${item}]`, line && `line ${number(line)}`];
+        {warnings.map(({ message, to, item, line, section }) => {
+          const place = [
+            section,
+            to && nameOf(to),
+            item !== undefined && `text[${item}]`,
+            line && `line ${number(line)}`,
+          ];
           const where = place.filter(Boolean).join(', ');
           return <li>{where ? `${message} (${where})` : message}</li>;
         })}

@@ -38,18 +38,17 @@ interface FileButtonProps {
   accept?: string;
   multiple?: boolean;
   busy?: boolean;
+  class?: string;
   onChoose: (files: [File, ...File[]]) => void;
   children: ComponentChildren;
 }
 
 /** Opens the browser's file chooser. */
-export function FileButton({ accept, multiple, busy, onChoose, children }: FileButtonProps): VNode {
+export function FileButton({ accept, multiple, busy, onChoose, ...button }: FileButtonProps): VNode {
   const picker = useRef<HTMLInputElement>(null);
   return (
     <>
-      <button type="button" aria-disabled={busy} onClick={() => busy || picker.current!.click()}>
-        {children}
-      </button>
+      <button {...button} type="button" aria-disabled={busy} onClick={() => busy || picker.current!.click()} />
       <input
         ref={picker}
         type="file"

@@ -1,5 +1,8 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { ApiError, ConnectionError } from 'transplice/client';
+import { useClient } from '../session.js';
+import { hasUnsaved } from '../unsaved.js';
+import { schedulePoll } from './polling.js';
 
 const RECONNECT_MS = 5000;
 const TYPING_PAUSE_MS = 350;
@@ -13,7 +16,7 @@ export interface Resource<Value> {
   reload: () => void;
 }
 
-/** Loads whenever `inputs` change, and again after `refreshMs`. An answer to earlier inputs is dropped. */
+/** Loads whenever `inputs` change, and again after `refreshMs` at the soonest. An answer to earlier inputs is dropped. */
 export function useResource<Value>(
   load: (signal: AbortSignal) => Promise<Value>,
   inputs: unknown[],
@@ -22,38 +25,40 @@ export function useResource<Value>(
   const [round, setRound] = useState(0);
   const [state, setState] = useState<{ value?: Value; error?: Error; inputs?: unknown[] }>({});
 
+  const client = useClient();
+  const isCurrent = (earlier?: unknown[]): boolean => earlier?.every((input, at) => input === inputs[at]) ?? false;
+
   useEffect(() => {
     const stop = new AbortController();
-    let timer: number | undefined;
-    const again = (ms: number | undefined): void => {
-      if (ms !== undefined) timer = window.setTimeout(() => (document.hidden ? again(ms) : void attempt()), ms);
-    };
+    let lastAnswer: string | undefined;
     async function attempt(): Promise<void> {
       try {
         const value = await load(stop.signal);
         if (stop.signal.aborted) return;
         setState({ value, inputs });
-        again(refreshMs?.(value));
+        const soonestMs = refreshMs?.(value);
+        if (soonestMs === undefined) return;
+        const answer = JSON.stringify(value);
+        schedulePoll(() => void attempt(), soonestMs, answer !== lastAnswer, stop.signal);
+        lastAnswer = answer;
       } catch (error) {
         if (stop.signal.aborted) return;
-        const sameInputs = (before?: unknown[]): boolean => before === inputs && mayPass(error);
+        // Without the value, the editors that it is shown with would go too.
+        const keepsValue = mayPass(error) || hasUnsaved('tab');
         setState((last) => ({
-          value: sameInputs(last.inputs) ? last.value : undefined,
+          value: keepsValue && isCurrent(last.inputs) ? last.value : undefined,
           error: error as Error,
           inputs,
         }));
-        if (refreshMs && mayPass(error)) again(RECONNECT_MS);
+        if (refreshMs && mayPass(error)) schedulePoll(() => void attempt(), RECONNECT_MS, false, stop.signal);
       }
     }
     void attempt();
-    return () => {
-      stop.abort();
-      clearTimeout(timer);
-    };
-  }, [...inputs, round]);
+    return () => stop.abort();
+  }, [...inputs, client, round]);
 
-  const loading = !state.inputs?.every((input, index) => input === inputs[index]);
-  return { value: state.value, error: state.error, loading, reload: () => setRound((last) => last + 1) };
+  const reload = (): void => setRound((last) => last + 1);
+  return { value: state.value, error: state.error, loading: !isCurrent(state.inputs), reload };
 }
 
 function mayPass(error: unknown): boolean {

@@ -1,0 +1,18 @@
+import type { Job } from 'transplice/client';
+import { withTranslatedExtension } from '../../core/translated-name.js';
+import type { FormatFacts } from '../formats.js';
+
+/** `menu.es.html` for `menu.html`. A job without a file is named for its label and its id. */
+export function resultName(job: Job, to: string, formats: FormatFacts[], mediaType: string): string {
+  const [stem, extension] = splitName(job);
+  const ofFormat = formats.find(({ id }) => id === job.format)?.extensions[0];
+  // An array of texts comes as JSON, whatever its format.
+  const isArray = mediaType.includes('json') && job.format !== 'json';
+  return `${stem}.${to}${isArray ? '.json' : (extension ?? ofFormat ?? '')}`;
+}
+
+export function splitName({ filename, label, id }: Job): [stem: string, extension?: string] {
+  if (!filename) return [`${label ?? 'translation'}-${id.slice(-6)}`];
+  const [, stem, extension] = /^(.+?)(\.\d?[a-z]\w*)?$/is.exec(withTranslatedExtension(filename))!;
+  return [stem!, extension];
+}

@@ -1,0 +1,89 @@
+import type { VNode } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import type { Format } from 'transplice/client';
+import { useFormats } from '../formats.js';
+import { Checkbox, Select, TextField } from '../ui/controls.js';
+import type { Faults } from './faults.js';
+import { optionsOf, type MoreValues } from './more-values.js';
+import { OPTION_NAMES } from './option-names.js';
+
+const FORMALITIES = [
+  ['', 'The provider’s choice'],
+  ['more', 'Formal'],
+  ['less', 'Informal'],
+] as const;
+
+const MEMORY_USES = [
+  ['', 'Use what is remembered'],
+  ['off', 'Neither use nor remember'],
+] as const;
+
+interface MoreOptionsProps {
+  values: MoreValues;
+  /** The formats that the gateway reads the inputs in. Empty until it has said so. */
+  planned: Format[];
+  errors: Faults;
+  onChange: (values: MoreValues) => void;
+}
+
+export function MoreOptions({ values, planned, errors, onChange }: MoreOptionsProps): VNode {
+  const formats = useFormats().value ?? [];
+  // While a new plan is made, a format's boxes keep their place and their focus.
+  const lastPlanned = useRef(planned);
+  if (planned.length > 0) lastPlanned.current = planned;
+  const applies = (name: keyof MoreValues): boolean =>
+    Boolean(values[name]) ||
+    formats.some(({ id, options }) => lastPlanned.current.includes(id) && options.includes(name));
+
+  const details = useRef<HTMLDetailsElement>(null);
+  useLayoutEffect(() => {
+    if (details.current!.querySelector('[aria-invalid=true]')) details.current!.open = true;
+  }, [JSON.stringify(errors)]);
+
+  const control = <Name extends keyof MoreValues>(name: Name) => ({
+    label: OPTION_NAMES[name],
+    error: errors[name],
+    onChange: (value: NonNullable<MoreValues[Name]>) => onChange({ ...values, [name]: value }),
+  });
+  const text = (
+    name: 'fields' | 'skipFields' | 'skipElements' | 'keepTerms' | 'context' | 'label' | 'maxCharacters',
+  ) => ({
+    ...control(name),
+    value: values[name] ?? '',
+  });
+  const inUse = Object.entries(optionsOf(values)).flatMap(([name, value]) =>
+    value === undefined ? [] : OPTION_NAMES[name as keyof MoreValues],
+  );
+
+  return (
+    <>
+      {(applies('fields') || applies('skipFields')) && (
+        <div class="options">
+          <TextField {...text('fields')} placeholder="title, items.*.name" />
+          <TextField {...text('skipFields')} placeholder="brand, seo" />
+        </div>
+      )}
+      <details class="more" ref={details}>
+        <summary>
+          More options <span class="muted">{inUse.join(', ')}</span>
+        </summary>
+        <div class="stack">
+          <div class="options">
+            <TextField {...text('keepTerms')} multiline placeholder="One on each line" />
+            <TextField {...text('context')} multiline placeholder="What the text is, and who reads it" />
+            <Select {...control('formality')} value={values.formality ?? ''} options={FORMALITIES} />
+            <Select {...control('memory')} value={values.memory ?? ''} options={MEMORY_USES} />
+          </div>
+          <div class="options">
+            <TextField {...text('label')} placeholder="To find the job by" />
+            <TextField {...text('maxCharacters')} type="number" placeholder="No limit" />
+          </div>
+          {applies('skipElements') && <TextField {...text('skipElements')} placeholder="nav, footer" />}
+          {(['translateMetaDescription', 'repairHtml'] as const).filter(applies).map((name) => (
+            <Checkbox key={name} {...control(name)} value={values[name] ?? false} />
+          ))}
+        </div>
+      </details>
+    </>
+  );
+}
