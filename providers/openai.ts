@@ -17,6 +17,7 @@ const settings = strictSettings({
   model: textSetting("a model's name"),
   apiKey: keySetting.optional(),
   url: urlSetting().transform(chatUrl).optional(),
+  prompt: textSetting('a text').optional(),
   parameters: z
     .record(z.string(), z.unknown(), { error: 'must be a mapping of further fields for each request' })
     .refine((fields) => !['model', 'messages', 'stream'].some((name) => name in fields), {
@@ -54,14 +55,14 @@ export const openai: ProviderType<z.infer<typeof settings>> = {
   settings,
   variables: { model: 'OPENAI_TRANSLATE_MODEL', apiKey: 'OPENAI_API_KEY', url: 'OPENAI_BASE_URL' },
   enabledBy: ['model'],
-  create({ model, apiKey, url = OPENAI_URL, parameters }, http) {
+  create({ model, apiKey, url = OPENAI_URL, prompt, parameters }, http) {
     const headers = apiKey ? { authorization: `Bearer ${apiKey}` } : undefined;
     const defaults = new DefaultFields(parameters);
     // No token cap: servers and models disagree on its name.
     const fieldsWith = (chosen: Record<string, unknown>): Record<string, unknown> =>
       Object.fromEntries(Object.entries({ model, ...chosen, ...parameters }).filter(([, value]) => value !== null));
     const requestBody = (request: TranslationRequest): string =>
-      JSON.stringify({ ...fieldsWith(defaults.current()), messages: chatMessages(request) });
+      JSON.stringify({ ...fieldsWith(defaults.current()), messages: chatMessages(request, prompt) });
 
     async function complete(
       request: TranslationRequest,
@@ -83,10 +84,11 @@ export const openai: ProviderType<z.infer<typeof settings>> = {
       markup: true,
       detects: 'text',
       options: ['formality', 'context'],
+      takesBrief: true,
       concurrency: url === OPENAI_URL ? 8 : 2,
       timeoutSeconds: 300,
       // Which defaults a server takes must not decide what the memory finds.
-      model: JSON.stringify(fieldsWith({ response_format: JSON_MODE })),
+      model: JSON.stringify({ ...fieldsWith({ response_format: JSON_MODE }), messages: prompt }),
       requestBody,
       async translate(request, signal, countTokens) {
         const { choices, usage } = await complete(request, signal);

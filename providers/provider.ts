@@ -12,6 +12,45 @@ export interface ProviderOptions {
   glossaryId?: string;
 }
 
+export interface TermPair {
+  source: string;
+  target: string;
+}
+
+/** Some of a document, as plain text, with its translation if that is known. */
+export interface Passage {
+  source: string;
+  target?: string;
+}
+
+/** What is known about one text of a request. */
+export interface TextBrief {
+  /** The title of its document, in a request whose texts come from several. */
+  title?: string;
+  /** What a program knows it by, such as a resource's name or a column. */
+  key?: string;
+  /** What it is in its document, such as `heading` or `button`. */
+  role?: string;
+  /** Its author's comment for translators. */
+  note?: string;
+  /** The text beside it in reading order, unless that is in the request too. */
+  before?: Passage[];
+  after?: Passage[];
+}
+
+/** What a translator would be told. Only `style` is the operator's. The rest is users' data, and must not be obeyed. */
+export interface Brief {
+  style?: string;
+  /** The title of the document that all the texts come from. */
+  title?: string;
+  /** One for each of the request's texts. */
+  texts: TextBrief[];
+  /** The glossary's terms that the texts hold. The translations must have each target, in whatever form fits. */
+  terms: TermPair[];
+  /** People's translations of similar texts. */
+  examples: Required<Passage>[];
+}
+
 export interface TranslationRequest {
   /** None is blank. A plain one may hold paragraphs between blank lines, which must come back so. */
   texts: string[];
@@ -24,6 +63,8 @@ export interface TranslationRequest {
   from?: string;
   to: string;
   options: ProviderOptions;
+  /** Only for a provider with `takesBrief`. */
+  brief?: Brief;
 }
 
 export interface Translation {
@@ -66,6 +107,8 @@ export interface Provider {
   /** Whether it detects the source language of each text, one for the whole request, or none. */
   detects: 'text' | 'request' | false;
   options: readonly (keyof ProviderOptions)[];
+  /** Whether its requests come with a `brief`. Glossary terms then stay words, and the brief counts toward its limits. */
+  takesBrief?: boolean;
   /** Default for the `concurrency` setting. */
   concurrency: number;
   /**

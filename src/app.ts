@@ -140,8 +140,11 @@ async function build(given: Config, lifetime: Lifetime, logger: Logger): Promise
   const { jobs } = jobSide;
 
   const store = new CollectionStore(redis, jobSide.memoryBudget);
-  const takesContext: TakesContext = async (request) =>
-    (await firstProviderOf(request, providers))?.options.includes('context') ?? false;
+  const takesContext: TakesContext = async (request) => {
+    const provider = await firstProviderOf(request, providers);
+    if (provider?.takesBrief) return 'text';
+    return provider?.options.includes('context') ? 'request' : false;
+  };
   const filler = new Filler(redis, store, jobs, [catalogKind, datasetKind], takesContext, config.jobs.retryDelayMs);
   const datasets = new Datasets(store, filler);
   const glossaryStore = new GlossaryStore(redis, jobSide.memoryBudget);

@@ -27,6 +27,8 @@ export const catalogKind: FillKind<Settings> = {
     const expansion = asFailure(() => expandMessage(decode(value), direction, refusals > 0));
     return {
       ...expansion,
+      // An id that was derived from the text is a hash, which says nothing.
+      key: /^[\da-f]{16}$/.test(unit) ? undefined : unit,
       context: decode(sourceValue).context,
       rebuild: (translations) => asFailure(() => encode(expansion.rebuild(translations))),
     };

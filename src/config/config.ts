@@ -7,6 +7,7 @@ import type { ProviderConfig } from '../engines/configured-provider.js';
 import { routesSchema } from '../engines/routes.js';
 import { CATALOG_NAME } from '../messages/catalog-name.js';
 import type { RedisAddress } from '../redis/connections.js';
+import { styleSettings } from '../pipeline/briefs/style.js';
 import { budgetSettings } from '../usage/settings.js';
 import { webhookSettingsSchema } from '../webhooks/settings.js';
 
@@ -49,7 +50,7 @@ function nameOfKey(key: string): string {
   return `key-${hash('sha256', `name:${key}`).slice(0, 8)}`;
 }
 
-const tenantSchema = z.strictObject({ ...budgetSettings });
+const tenantSchema = z.strictObject({ ...budgetSettings, ...styleSettings });
 
 const tenantsSchema = z.record(z.string().regex(NAME), section(tenantSchema), {
   error: ({ code }) => (code === 'invalid_key' ? `a tenant's name is ${NAME_RULE}` : undefined),

@@ -21,7 +21,11 @@ export const datasetKind: FillKind<api.DatasetSettings> = {
   name: KIND,
   route: ({ language }) => ({ from: language ?? '' }),
   // A CSV file is read with LF, and the text must come back from an export as it went in.
-  expand: ({ value }) => ({ items: [value], rebuild: ([text]) => text!.replace(/\r\n?/g, '\n').replaceAll('\0', '') }),
+  expand: ({ field, value }) => ({
+    items: [value],
+    key: field,
+    rebuild: ([text]) => text!.replace(/\r\n?/g, '\n').replaceAll('\0', ''),
+  }),
 };
 
 export function datasetRef(tenant: string, name: string): CollectionRef {

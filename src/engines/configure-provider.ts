@@ -33,8 +33,10 @@ export function configureProvider(config: ProviderConfig, provider: Provider, cl
       provider.memoryEdition && ((text, to) => provider.memoryEdition!({ text, to, markup: config.markup })),
     detects: provider.detects,
     options: provider.options,
+    takesBrief: provider.takesBrief,
     concurrency: config.concurrency ?? provider.concurrency,
-    shareRequests: config.shareRequests ?? provider.shareRequests ?? false,
+    // A brief is one job's own.
+    shareRequests: !provider.takesBrief && (config.shareRequests ?? provider.shareRequests ?? false),
     requestsPerSecond: config.requestsPerSecond,
     charactersPerMinute: config.charactersPerMinute,
     pricePerMillionCharacters: config.pricePerMillionCharacters,

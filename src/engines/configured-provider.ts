@@ -30,7 +30,10 @@ export interface ProviderConfig extends Prices {
 export interface ConfiguredProvider
   extends
     Prices,
-    Pick<Provider, 'limits' | 'markup' | 'markupOverhead' | 'detects' | 'options' | 'concurrency' | 'requestBody'> {
+    Pick<
+      Provider,
+      'limits' | 'markup' | 'markupOverhead' | 'detects' | 'options' | 'takesBrief' | 'concurrency' | 'requestBody'
+    > {
   name: string;
   type: string;
   /** Differs between any two providers whose answers may differ: type, URL and model, but never a key. */

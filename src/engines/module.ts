@@ -9,6 +9,7 @@ import {
   type ProviderHttp,
   type ProviderModule,
   type ProviderType,
+  type TranslationRequest,
 } from '../../providers/provider.js';
 import { messageOf, StartupError } from '../core/errors.js';
 import { canonicalLanguage } from '../core/languages.js';
@@ -59,6 +60,7 @@ const ownProvider = z
           error: 'must be a list',
         })
         .default([]),
+      takesBrief: z.boolean({ error: 'must be true or false' }).optional(),
       shareRequests: z.boolean({ error: 'must be true or false' }).optional(),
       concurrency: countSetting.default(4),
       timeoutSeconds: secondsSetting.optional(),
@@ -100,15 +102,20 @@ export const ownModule: ProviderType<z.infer<typeof settings>> = {
       const { path: place, message } = checked.error.issues[0]!;
       throw new StartupError(`In ${path}, ${place.join('.') || 'the default export'} ${message}.`);
     }
+    // The gateway's own test sentence and measurements come without one.
+    const withBrief = (request: TranslationRequest): TranslationRequest =>
+      checked.data.takesBrief && !request.brief
+        ? { ...request, brief: { texts: request.texts.map(() => ({})), terms: [], examples: [] } }
+        : request;
     return {
       ...checked.data,
       model: JSON.stringify([path, checked.data.model, further], (name, value: unknown) =>
         typeof value === 'string' && isSecretName(name) ? undefined : value,
       ),
-      requestBody: (request) => own.requestBody?.(request) ?? JSON.stringify(request.texts),
+      requestBody: (request) => own.requestBody?.(withBrief(request)) ?? JSON.stringify(request.texts),
       languages: own.languages && (async (signal) => ownLanguages.parse(await own.languages!(signal))),
       async translate(request, signal, countTokens = () => undefined) {
-        const translations = ownTranslations.safeParse(await own.translate(request, signal, countTokens));
+        const translations = ownTranslations.safeParse(await own.translate(withBrief(request), signal, countTokens));
         if (translations.success) return translations.data;
         throw new ProviderError(
           'provider_bad_reply',

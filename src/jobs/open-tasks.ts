@@ -5,6 +5,7 @@ import type { ProviderRegistry } from '../engines/registry.js';
 import { GlossaryStore } from '../glossaries/glossary-store.js';
 import { JobGlossaries } from '../glossaries/job-glossaries.js';
 import { TranslationMemory, type MemorySettings } from '../memory/translation-memory.js';
+import type { StyleSettings } from '../pipeline/briefs/style.js';
 import { MemoryBudget } from '../redis/memory-budget.js';
 import { Guard } from '../webhooks/guard.js';
 import type { WebhookSettings } from '../webhooks/settings.js';
@@ -25,6 +26,7 @@ export interface JobConfig {
   memory: MemorySettings;
   webhooks: WebhookSettings;
   storage: StorageSettings;
+  tenants: Record<string, StyleSettings>;
   maxRedisBytes?: number;
   hasSeveralTenants: boolean;
 }
@@ -58,6 +60,7 @@ export function openTasks(redis: Redis, providers: ProviderRegistry, config: Job
     new JobGlossaries(new GlossaryStore(redis, memoryBudget)),
     new Guard(config.webhooks.allow),
     config.jobs,
+    config.tenants,
   );
   const assembler = new Assembler(store, texts, new JobSources(blobs), results, providers, memory);
   const tasks: HeavyTasks = {

@@ -1,5 +1,7 @@
 import { type MarkedText } from '../core/marks.js';
 import type { ConfiguredProvider } from '../engines/configured-provider.js';
+import { senseOf, type About } from '../pipeline/briefs/about.js';
+import { styleOf } from '../pipeline/briefs/style.js';
 import type { Claimed, Recall, Remembered } from '../pipeline/recall.js';
 import { optionsFor, type TranslationSettings } from '../pipeline/settings.js';
 import { digest } from '../redis/keys.js';
@@ -18,22 +20,30 @@ export class JobMemory implements Recall {
     private readonly claims?: Claims,
   ) {}
 
-  async recall(from: string, to: string, texts: readonly MarkedText[]): Promise<(Remembered | Claimed | undefined)[]> {
-    const answers = await (this.provider.memoryEdition
+  async recall(
+    from: string,
+    to: string,
+    texts: readonly MarkedText[],
+    abouts?: readonly (About | undefined)[],
+  ): Promise<(Remembered | Claimed | undefined)[]> {
+    const answers = await (this.provider.memoryEdition || abouts
       ? this.ask(
           '',
-          texts.map((text) => this.preamble(`${from} ${to}`, text, to) + text),
+          texts.map((text, index) => this.preamble(`${from} ${to}`, text, to, abouts?.[index]) + text),
         )
-      : this.ask(this.preamble(`${from} ${to}`), texts));
+      : this.ask(this.preamble(`${from} ${to}`, '', to), texts));
     return answers.map((answer) =>
       typeof answer === 'string' ? { translation: answer.slice(1), damaged: answer[0] === '!' || undefined } : answer,
     );
   }
 
-  remember(to: string, entries: readonly ({ from: string; text: MarkedText } & Remembered)[]): Promise<void> {
+  remember(
+    to: string,
+    entries: readonly ({ from: string; text: MarkedText; about?: About } & Remembered)[],
+  ): Promise<void> {
     return this.tell(
-      entries.map(({ from, text, translation, damaged }) => ({
-        question: this.preamble(`${from} ${to}`, text, to) + text,
+      entries.map(({ from, text, about, translation, damaged }) => ({
+        question: this.preamble(`${from} ${to}`, text, to, about) + text,
         answer: (damaged ? '!' : '=') + translation,
       })),
     );
@@ -56,13 +66,28 @@ export class JobMemory implements Recall {
     if (this.spec.memory) await this.memory.remember(this.tenant, entries);
   }
 
-  private preamble(subject: string, text: MarkedText = '', to = ''): string {
+  private preamble(subject: string, text: MarkedText = '', to = '', about?: About): string {
     const { provider, scopes } = this;
     const edition = provider.memoryEdition?.(text, to) ?? provider.markup;
-    // A glossary is not part of this: its terms are marks by the time a text is looked up.
-    if (!scopes.has(edition))
-      scopes.set(edition, digest(JSON.stringify([provider.identity, edition, optionsFor(provider, this.spec)])));
-    return `${scopes.get(edition)} ${subject}\n`;
+    if (senseOf(about) !== undefined) return `${this.scopeOf(edition, to, about)} ${subject}\n`;
+    const key = provider.takesBrief ? `${edition} ${to}` : edition;
+    if (!scopes.has(key)) scopes.set(key, this.scopeOf(edition, to));
+    return `${scopes.get(key)} ${subject}\n`;
+  }
+
+  /** Without a style, note or terms this is what it was in 0.1.0. An engine's terms are marks, and no part of it. */
+  private scopeOf(edition: boolean | string, to: string, about?: About): string {
+    const { provider, spec } = this;
+    // A note says what a job's context would, and 0.1.0 sent a catalog's notes as that.
+    const isContext = spec.options.context === undefined && provider.options.includes('context');
+    const options = optionsFor(
+      provider,
+      isContext ? { ...spec, options: { ...spec.options, context: about?.note } } : spec,
+    );
+    const style = provider.takesBrief && to ? styleOf(spec.styles, to) : undefined;
+    const sense = senseOf(isContext && about ? { ...about, note: undefined } : about);
+    const brief = style === undefined && sense === undefined ? [] : [style, sense];
+    return digest(JSON.stringify([provider.identity, edition, options, ...brief]));
   }
 }
 

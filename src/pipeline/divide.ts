@@ -2,6 +2,9 @@ import { ProviderError } from '../../providers/provider.js';
 import { groupBy } from '../core/group-by.js';
 import { countCharacters } from '../core/limits.js';
 import type { ConfiguredProvider } from '../engines/configured-provider.js';
+import { identityOf, senseOf, slicesOf } from './briefs/about.js';
+import { Neighbours } from './briefs/neighbours.js';
+import { unbriefed } from './briefs/unbriefed.js';
 import { cut } from './cutting/cut.js';
 import { Sentences } from './cutting/sentences.js';
 import { planDetection } from './detection/detection.js';
@@ -55,10 +58,14 @@ export async function divide(work: Part, context: DivisionContext): Promise<Divi
       throw new ProviderError('source_language_required', 'It did not say which language it detected. Give "from".');
     }
     const maker = await RequestMaker.for({ ...work, from }, context.provider, context.spec);
-    const distinct = from === context.spec.from ? own : withoutDuplicates(own, context.spec, division);
-    const fitting = cutToFit(distinct, maker, context.spec, division);
+    const sendable = own.some(({ about }) => about) ? unbriefWhereNeeded(own, maker, context.spec, division) : own;
+    const distinct = from === context.spec.from ? sendable : withoutDuplicates(sendable, context.spec, division);
+    const { fitting, slices } = cutToFit(distinct, maker, context.spec, division);
+    let neighbours: Neighbours | undefined;
     const add = (requests: Packed[], wait: Pick<PackedPart, 'held' | 'awaits'> = { held: false }): void => {
-      for (const packed of requests) {
+      for (const request of requests) {
+        if (maker.takesSurroundings) neighbours ??= neighboursIn(sendable, slices, context.spec, division);
+        const packed = neighbours?.addTo(request) ?? request;
         const part = { ...work, from, pieces: packed.flat(), isolation: undefined };
         division.parts.push({ part, packed, maker, ...wait });
       }
@@ -90,7 +97,8 @@ async function recall(
   division: Division,
 ): Promise<{ missing: Piece[]; claimed: Piece[]; awaits?: string }> {
   const texts = pieces.map(({ text }) => text);
-  const answers = await memory.recall(from, to, texts);
+  const abouts = sizer.reserve > 0 ? pieces.map(({ about }) => about) : undefined;
+  const answers = await memory.recall(from, to, texts, abouts);
   const [missing, claimed]: [Piece[], Piece[]] = [[], []];
   for (const [index, piece] of pieces.entries()) {
     const found = answers[index];
@@ -119,7 +127,7 @@ export function groupByLanguage(
 function withoutDuplicates(pieces: Piece[], spec: TranslationSettings, division: Division): Piece[] {
   const firstItems = new Map<string, number>();
   return pieces.filter((piece) => {
-    const key = textKey(piece.text);
+    const key = textKey(identityOf(piece));
     const first = firstItems.get(key) ?? Infinity;
     if (first < piece.item) division.outcomes.push({ key: pieceKey(piece, spec), twin: first });
     else firstItems.set(key, piece.item);
@@ -127,9 +135,41 @@ function withoutDuplicates(pieces: Piece[], spec: TranslationSettings, division:
   });
 }
 
-/** The distinct pieces, each small enough for a request. */
-function cutToFit(pieces: Piece[], { sizer }: RequestMaker, spec: TranslationSettings, division: Division): Piece[] {
-  const fits = (text: string): boolean => sizer.fitsAlone(sizer.sizeOf(text));
+/** This keeps the glossary in force when a model's part goes to an engine, which can only be given marks. */
+function unbriefWhereNeeded(
+  pieces: Piece[],
+  maker: RequestMaker,
+  spec: TranslationSettings,
+  division: Division,
+): Piece[] {
+  return pieces.flatMap((piece) => {
+    if (!piece.about || maker.canBrief(piece)) return [piece];
+    if (senseOf(piece.about) !== undefined) division.outcomes.push({ key: pieceKey(piece, spec), unbriefed: true });
+    const plain = unbriefed(piece);
+    return plain.onlyTerms ? [] : [plain.piece];
+  });
+}
+
+/** Made once the memory has answered, so that a neighbour comes with its translation. */
+function neighboursIn(
+  pieces: Piece[],
+  slices: Map<Piece, Piece[]>,
+  spec: TranslationSettings,
+  { outcomes }: Division,
+): Neighbours {
+  const translations = new Map(outcomes.map(({ key, translation }) => [key, translation]));
+  const sequence = pieces.flatMap((piece) => slices.get(piece) ?? [piece]);
+  return new Neighbours(sequence, (piece) => translations.get(pieceKey(piece, spec)));
+}
+
+/** The distinct pieces, each small enough for a request, and the slices of those that had to be cut. */
+function cutToFit(
+  pieces: Piece[],
+  { sizer }: RequestMaker,
+  spec: TranslationSettings,
+  division: Division,
+): { fitting: Piece[]; slices: Map<Piece, Piece[]> } {
+  const slices = new Map<Piece, Piece[]>();
   const seen = new Set<string>();
   const fitting: Piece[] = [];
   let sentences: Sentences | undefined;
@@ -137,22 +177,22 @@ function cutToFit(pieces: Piece[], { sizer }: RequestMaker, spec: TranslationSet
     const key = pieceKey(piece, spec);
     if (seen.has(key)) continue;
     seen.add(key);
-    if (fits(piece.text)) {
+    if (sizer.fitsSlice(piece.text, piece.about)) {
       fitting.push(piece);
       continue;
     }
     // Sentences are found by the job's `from`, never by a detected language. A later job may detect it at another
     // moment, and would then cut in other places and miss the memory.
     sentences ??= new Sentences(spec.from);
-    const recipe = cut(piece.text, fits, sentences);
+    const recipe = cut(piece.text, (text) => sizer.fitsSlice(text, piece.about), sentences);
     division.outcomes.push({ key, recipe, damaged: piece.damaged });
-    for (const { text } of recipe.slices) {
-      const slice = { item: piece.item, text };
+    slices.set(piece, slicesOf(piece, recipe));
+    for (const slice of slices.get(piece)!) {
       const sliceKey = pieceKey(slice, spec);
       if (seen.has(sliceKey)) continue;
       seen.add(sliceKey);
       fitting.push(slice);
     }
   }
-  return fitting;
+  return { fitting, slices };
 }

@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import type { LimitOverrides } from '../core/limits.js';
 import type { MarkedText } from '../core/marks.js';
+import { identityOf } from './briefs/about.js';
 import type { Doubt } from './checks/findings.js';
 import type { Recipe } from './cutting/recipe.js';
 import type { Piece } from './packing/pack.js';
@@ -21,6 +22,8 @@ export interface Part {
   damaged?: boolean;
   /** Pieces that shared an array element did not come back apart, so each now gets its own. */
   singly?: boolean;
+  /** A request was refused that had titles, neighbours or examples, which may be the cause. They are left out. */
+  bare?: boolean;
   /** Set when a provider called a request too large. They bind no other provider. */
   ceilings?: { provider: string; limits: LimitOverrides };
   /** Set while it is one step in the search for a text that makes requests fail. */
@@ -48,6 +51,8 @@ export interface Outcome {
   recipe?: Recipe;
   /** This piece is a duplicate: the index of an earlier item, in the same language, that has the same text. */
   twin?: number;
+  /** It went to a provider that takes no brief, as the piece that `unbriefed` makes of it. */
+  unbriefed?: boolean;
   damaged?: boolean;
   doubts?: Doubt[];
   /** The translation came from the memory. */
@@ -65,8 +70,9 @@ export function isInTarget(from: string | undefined, to: string, spec: Pick<Tran
 }
 
 /** Pieces with equal keys are translated once. Without `from`, equal text in two items may be in two languages. */
-export function pieceKey({ item, text }: Piece, spec: Pick<TranslationSettings, 'from'>): string {
-  return spec.from === undefined ? `${item}:${textKey(text)}` : textKey(text);
+export function pieceKey(piece: Piece, spec: Pick<TranslationSettings, 'from'>): string {
+  const key = textKey(identityOf(piece));
+  return spec.from === undefined ? `${piece.item}:${key}` : key;
 }
 
 /** V8 hashes a long string by its length alone, and a map keyed by many of them turns quadratic. */

@@ -1,4 +1,5 @@
 import type { MarkedText } from '../core/marks.js';
+import type { About } from './briefs/about.js';
 import type { Doubt } from './checks/findings.js';
 
 export interface Remembered {
@@ -16,7 +17,12 @@ export class Claimed {
 
 /** What is already known, and need not be sent. Each answer is in the place of its question. */
 export interface Recall {
-  recall(from: string, to: string, texts: readonly MarkedText[]): Promise<(Remembered | Claimed | undefined)[]>;
+  recall(
+    from: string,
+    to: string,
+    texts: readonly MarkedText[],
+    abouts?: readonly (About | undefined)[],
+  ): Promise<(Remembered | Claimed | undefined)[]>;
   /** The language that was detected before for each group of texts: a sample, or a whole item. */
   recallLanguages(groups: readonly (readonly MarkedText[])[]): Promise<(string | Claimed | undefined)[]>;
 }

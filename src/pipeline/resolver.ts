@@ -1,4 +1,6 @@
 import type { MarkedText } from '../core/marks.js';
+import { slicesOf } from './briefs/about.js';
+import { unbriefed } from './briefs/unbriefed.js';
 import { join } from './cutting/recipe.js';
 import type { Piece } from './packing/pack.js';
 import { pieceKey, type Outcome } from './part.js';
@@ -29,9 +31,14 @@ export class Resolver {
       this.missing.push(piece);
       return { translation: piece.text };
     }
-    if (outcome.twin !== undefined) return this.resolve({ item: outcome.twin, text: piece.text });
+    if (outcome.twin !== undefined) return this.resolve({ ...piece, item: outcome.twin });
+    if (outcome.unbriefed) {
+      const { piece: plain, onlyTerms, fill } = unbriefed(piece);
+      const resolved = onlyTerms ? { translation: plain.text } : this.resolve(plain);
+      return { ...resolved, translation: fill(resolved.translation) };
+    }
     if (outcome.recipe) {
-      const slices = outcome.recipe.slices.map(({ text }) => this.resolve({ item: piece.item, text }));
+      const slices = slicesOf(piece, outcome.recipe).map((slice) => this.resolve(slice));
       const translations: MarkedText[] = slices.map(({ translation }) => translation);
       outcome.translation = join(outcome.recipe, translations);
       outcome.damaged ??= slices.some(({ damaged }) => damaged);

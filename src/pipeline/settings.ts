@@ -1,5 +1,6 @@
 import type { ProviderOptions } from '../../providers/provider.js';
 import type { ConfiguredProvider } from '../engines/configured-provider.js';
+import type { Styles } from './briefs/style.js';
 
 /** What the pipeline needs to know of a job. */
 export interface TranslationSettings {
@@ -10,6 +11,8 @@ export interface TranslationSettings {
   /** The one whose account has the job's `glossaryId`. Default: the first. */
   glossaryProvider?: string;
   options: ProviderOptions;
+  /** The tenant's when the job was made, if any of its providers takes a brief. */
+  styles?: Styles;
   memory: boolean;
 }
 

@@ -14,7 +14,7 @@ test("a page's segments know their roles", () => {
     Shop: { role: 'title' },
     Sale: { role: 'heading' },
     Plain: {},
-    Hint: { role: 'title' },
+    Hint: { role: 'tooltip' },
     Buy: { role: 'button' },
     Owl: { role: 'alt' },
     End: {},

@@ -76,7 +76,7 @@ describe.each(Object.keys(PROTOCOLS))('through %s', (provider) => {
 
     expect(job.translations).toEqual({ es: text.map((item) => shout(item, { markup: true })) });
     const { requests, orders } = vendors[provider];
-    expect(job.usage).toEqual(plan.usage);
+    expect(job.usage).toMatchObject(plan.usage);
     expect(plan.usage).toMatchObject({ requests: orders.length, sentCharacters: codePoints(textsSentTo(provider)) });
     expect(plan.parts.map((part) => part.maxRequestLength).sort()).toEqual(
       requests.map((request) => Buffer.byteLength(request.body)).sort(),

@@ -31,6 +31,8 @@ export interface Order {
 /** A cell on its way to a provider. */
 export interface Expanded extends Expansion {
   entry: Entry;
+  /** Its key and context, for a provider that takes them with each text. */
+  note?: { key?: string; note?: string };
 }
 
 /** The cells of one job. */
@@ -49,8 +51,12 @@ export interface Failed {
   error: FillError;
 }
 
-/** Whether the provider that such a job goes to makes use of context. */
-export type TakesContext = (job: { provider?: string; from: string; to: string }) => Promise<boolean>;
+/** What the provider that such a job goes to takes a context for: each text, a whole request, or nothing. */
+export type TakesContext = (job: {
+  provider?: string;
+  from: string;
+  to: string;
+}) => Promise<'text' | 'request' | false>;
 
 /** Turns the cells of one collection into jobs' requests. */
 export class Batcher {
@@ -75,7 +81,7 @@ export class Batcher {
   async *expand(order: Order, entries: readonly Entry[], failed: Failed[] = []): AsyncGenerator<Expanded> {
     const { locale: to, from, refusals, via } = order;
     const { settings } = this.snapshot;
-    const withContext = await this.takesContext({ provider: order.provider, from, to: this.languageOf(order) });
+    const contextFor = await this.takesContext({ provider: order.provider, from, to: this.languageOf(order) });
     for await (const entry of paced(entries)) {
       const { unit, field, source } = entry;
       const { value } = via === undefined ? source : entry.translations.get(via)!;
@@ -86,8 +92,10 @@ export class Batcher {
         failed.push({ entry, error: fillErrorOf(error, UNTRANSLATABLE) });
         continue;
       }
-      const context = withContext ? expansion.context?.slice(0, MAX_CONTEXT_LENGTH).toWellFormed() : undefined;
-      yield { ...expansion, context: context || undefined, entry };
+      const context = (contextFor && expansion.context?.slice(0, MAX_CONTEXT_LENGTH).toWellFormed()) || undefined;
+      yield contextFor === 'text'
+        ? { ...expansion, context: undefined, note: { key: expansion.key, note: context }, entry }
+        : { ...expansion, context, entry };
     }
   }
 
@@ -104,7 +112,7 @@ export class Batcher {
       batch.cells.push(cell);
       batch.length += Math.max(
         cell.work ?? 0,
-        cell.items.reduce((sum, item) => sum + item.length, 0),
+        cell.items.reduce((sum, item) => sum + item.length + (cell.note?.note?.length ?? 0), 0),
       );
       if (batch.cells.length < MAX_BATCH_CELLS && batch.length < MAX_BATCH_LENGTH) continue;
       open.delete(key);
@@ -124,6 +132,7 @@ export class Batcher {
       glossaries: order.via === undefined ? order.glossaries : undefined,
       format: cells[0]?.format ?? 'text',
       context: cells[0]?.context,
+      notes: cells[0]?.note && cells.flatMap(({ items, note }) => items.map(() => note!)),
       label: labelOf(ref),
     };
     return { tenant: ref.tenant, content: { kind: 'request', request } };

@@ -33,7 +33,9 @@ export interface Expansion {
   items: string[];
   /** Default `text`. */
   format?: JobRequest['format'];
-  /** Cells share a job only if it is equal, or the provider cannot use it. */
+  /** What a language model is told that the cell is called. */
+  key?: string;
+  /** For a provider that takes one context for a whole request, cells share a job only if it is equal. */
   context?: string;
   /** Counts towards a batch's size, in characters, where more is held than the items show. */
   work?: number;

@@ -10,7 +10,7 @@ const ROLES = new Map([
 /** Finding an attribute's value takes a search of its tag, so a tag with thousands would take quadratic time. */
 const MAX_ATTRIBUTES = 50;
 
-/** Contexts from the elements of HTML or XML. An attribute's text has the attribute's name as its role. */
+/** Contexts from the elements of HTML or XML. An attribute's text has the attribute's name as its role, but `title` is a document's. */
 export class ElementContexts {
   readonly contexts = new Contexts();
   /** For each open element, whether it gives a context. */
@@ -20,7 +20,7 @@ export class ElementContexts {
     for (const { name } of tag.attributes.slice(0, MAX_ATTRIBUTES)) {
       const value = tag.locate(name);
       if (!value) continue;
-      this.contexts.open(value.start, { role: name });
+      this.contexts.open(value.start, { role: name === 'title' ? 'tooltip' : name });
       this.contexts.close(value.end);
     }
     if (context) this.contexts.open(tag.end, context);

@@ -66,7 +66,9 @@ export class EntryFilling implements Change {
 
   get context(): SegmentContext {
     const { context, layout } = this.entry;
-    const note = layout.notes.filter((each) => each && !MACHINE_COMMENT.endsWith(each)).join(' ');
+    const comments = layout.notes.filter((each) => each && !MACHINE_COMMENT.endsWith(each));
+    // `msgctxt` is there to tell equal texts apart, and only a note does that.
+    const note = [...(context ? [context] : []), ...comments].join(' ');
     return { ...(context && { key: context }), ...(note && { note }) };
   }
 

@@ -5,6 +5,7 @@ import type { ProviderRegistry } from '../../engines/registry.js';
 import type { JobGlossaries } from '../../glossaries/job-glossaries.js';
 import { JobMemory } from '../../memory/job-memory.js';
 import type { TranslationMemory } from '../../memory/translation-memory.js';
+import type { StyleSettings } from '../../pipeline/briefs/style.js';
 import { charactersIn } from '../../pipeline/packing/request-maker.js';
 import type { MemoryBudget } from '../../redis/memory-budget.js';
 import { isSmall } from '../../runtime/threads/thread-calls.js';
@@ -56,6 +57,7 @@ export class Intake {
     private readonly glossaries: JobGlossaries,
     private readonly webhookGuard: Guard,
     private readonly settings: JobSettings,
+    private readonly styles: Record<string, StyleSettings>,
   ) {}
 
   async accept(submission: Submission): Promise<Accepted> {
@@ -115,7 +117,8 @@ export class Intake {
 
   private async prepare(submission: Submission, { request, file }: ReadSubmission): Promise<[SpecifiedJob, JobPlan]> {
     const { tenant } = submission;
-    let specified = await specifyJob(request, this.providers, this.settings, file?.text ? undefined : file?.bytes);
+    const binaryFile = file?.text ? undefined : file?.bytes;
+    let specified = await specifyJob(request, this.providers, this.settings, binaryFile, this.styles[tenant]);
     if (request.glossaries?.length) specified = await withStoredTerms(specified, request, this.glossaries, submission);
     const { spec } = specified;
     if (spec.webhookUrl !== undefined) await this.webhookGuard.checkTarget(spec.webhookUrl);

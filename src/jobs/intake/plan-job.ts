@@ -3,11 +3,12 @@ import { hasMarks } from '../../core/marks.js';
 import type { ConfiguredProvider } from '../../engines/configured-provider.js';
 import type { AnyDocument } from '../../formats/document.js';
 import type { JobMemory } from '../../memory/job-memory.js';
+import { PieceList } from '../../pipeline/briefs/piece-list.js';
 import { recallItemLanguages } from '../../pipeline/detection/detection.js';
 import { divide, type Division } from '../../pipeline/divide.js';
-import { Glossary } from '../../pipeline/glossary.js';
 import type { Piece } from '../../pipeline/packing/pack.js';
 import type { JobWarning } from '../model/job.js';
+import { PieceMaker } from '../model/piece-maker.js';
 import { providerWarnings } from '../model/provider-warnings.js';
 import { itemsFor, type ReadItems } from '../model/read-items.js';
 import { providersFor } from '../model/spec.js';
@@ -46,7 +47,7 @@ export async function planJob({ spec, source, items }: SpecifiedJob, open: OpenP
     const detecting = new Set<number>();
     const grow = limitGrowth(spec);
     for (const to of spec.to) {
-      const pieces = piecesOf(itemsFor(items, to), source.glossary[to], grow);
+      const pieces = piecesOf(itemsFor(items, to), new PieceMaker(source, spec, to), grow);
       const markup = spec.format !== 'text' || pieces.some(({ text }) => hasMarks(text));
       const detectedElsewhere = detecting.size > 0 && pieces.every(({ item }) => detecting.has(item));
       if (spec.from === undefined) for (const { item } of pieces) detecting.add(item);
@@ -76,19 +77,15 @@ async function recallLanguages(
   return new Map(withText.flatMap(([item], index) => (recalled[index] === undefined ? [] : [[item, recalled[index]]])));
 }
 
-function piecesOf(
-  { documents, copies }: ReadItems,
-  terms: Record<string, string> | undefined,
-  grow: (termsLength: number) => void,
-): Piece[] {
-  const glossary = new Glossary(terms ?? {});
-  const pieces: Piece[] = [];
-  for (const [item, { segments }] of documents) {
-    for (const segment of segments) {
-      const { text, onlyTerms, termsLength } = glossary.apply(segment);
+function piecesOf({ documents, copies }: ReadItems, maker: PieceMaker, grow: (termsLength: number) => void): Piece[] {
+  const list = new PieceList(maker.isBriefed);
+  for (const [item, document] of documents) {
+    for (const [index, segment] of document.segments.entries()) {
+      const { piece, onlyTerms, termsLength, fill } = maker.make(item, document, index, segment);
       grow(termsLength * copies[item]!);
-      if (!onlyTerms) pieces.push({ item, text });
+      if (onlyTerms) list.addSettled(item, segment, fill(piece.text));
+      else list.add(piece);
     }
   }
-  return pieces;
+  return list.pieces;
 }

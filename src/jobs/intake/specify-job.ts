@@ -7,10 +7,12 @@ import type { ProviderRegistry } from '../../engines/registry.js';
 import { formatById } from '../../formats/registry.js';
 import { statedLanguageOf } from '../../formats/stated-language.js';
 import { holdsFor } from '../../glossaries/pairs.js';
+import type { StyleSettings } from '../../pipeline/briefs/style.js';
 import { readItems, type ReadItems } from '../model/read-items.js';
 import { documentOptionsOf, type JobRequest, type SettledRequest } from '../model/request.js';
 import type { JobSettings, JobSource, JobSpec } from '../model/spec.js';
 import { atLeastHeavy, estimateWork } from '../model/work-estimate.js';
+import { briefSettings, checkNotes } from './brief-settings.js';
 import { chooseProviders } from './choose-providers.js';
 import { checkAppliedGlossaries, checkGivenGlossaries } from './glossary-limits.js';
 
@@ -33,6 +35,7 @@ export async function specifyJob(
   registry: ProviderRegistry,
   settings: JobSettings,
   binaryFile?: ByteSource,
+  style: StyleSettings = {},
 ): Promise<SpecifiedJob> {
   const to = [...new Set([request.to].flat().map((tag) => parseLanguage(tag, 'to')))];
   const items = [request.text].flat();
@@ -40,6 +43,7 @@ export async function specifyJob(
   const from = named === 'auto' ? undefined : parseLanguage(named, 'from');
   const providers = await chooseProviders(request, from, to, registry);
 
+  checkNotes(request, items.length);
   const sourceCharacters = items.reduce((sum, item) => sum + countCharacters(item), 0);
   checkSize(sourceCharacters, 'characters', MAX_JOB_CHARACTERS, to);
   checkSize(items.length, 'items', MAX_JOB_ITEMS, to);
@@ -51,6 +55,8 @@ export async function specifyJob(
     array: Array.isArray(request.text),
     record: request.record,
     ...providers,
+    ...briefSettings(providers, to, registry, style),
+    hasNotes: request.notes && true,
     options: { formality: request.formality, context: request.context, glossaryId: request.glossaryId },
     memory: request.memory ?? true,
     maxCharacters: request.maxCharacters,
@@ -66,6 +72,7 @@ export async function specifyJob(
     items: binaryFile ? [] : items,
     file: binaryFile,
     reading: documentOptionsOf(request),
+    notes: spec.briefed && request.notes,
     glossary: glossariesByTarget(request.glossary ?? {}, to),
   };
   const read = await readItems(source, spec);

@@ -10,12 +10,15 @@ export async function providerWarnings(
   spec: JobSpec,
   targets: string[],
 ): Promise<JobWarning[]> {
-  return [...unusedOptionWarnings(provider, spec), ...(await targetWarnings(provider, spec, targets))];
+  return [...unusedOptionWarnings(provider, spec, targets), ...(await targetWarnings(provider, spec, targets))];
 }
 
-function unusedOptionWarnings(provider: ConfiguredProvider, spec: JobSpec): JobWarning[] {
+function unusedOptionWarnings(provider: ConfiguredProvider, spec: JobSpec, targets: string[]): JobWarning[] {
   const used = optionsFor(provider, spec);
-  return OPTION_NAMES.filter((name) => spec.options[name] !== undefined && !(name in used)).map((name) => ({
+  const unused: string[] = OPTION_NAMES.filter((name) => spec.options[name] !== undefined && !(name in used));
+  const isBriefed = provider.takesBrief && targets.every((to) => spec.briefed?.includes(to));
+  if (spec.hasNotes && !isBriefed) unused.push('notes');
+  return unused.map((name) => ({
     code: 'unsupported_option',
     message: `The provider "${provider.name}" cannot use "${name}", so its translations are made without it.`,
   }));

@@ -3,6 +3,7 @@ import { CompactDocument } from '../../formats/compact-document.js';
 import type { AnyDocument, Document } from '../../formats/document.js';
 import { formatById } from '../../formats/registry.js';
 import { textKey } from '../../pipeline/part.js';
+import { itemNoteOf } from './request.js';
 import type { JobSource, JobSpec } from './spec.js';
 
 /** So many are held as they were read. Later ones trade time for memory. */
@@ -11,14 +12,14 @@ const MAX_HELD_ITEMS = 20_000;
 export interface ReadItems {
   /** By the index of the first item with that text. */
   documents: Map<number, AnyDocument>;
-  /** For every item, that index. Equal items are read, detected and translated once. */
+  /** For every item, that index. Items with equal text and notes are read, detected and translated once. */
   firsts: number[];
   /** By that index, how many items have the text. */
   copies: Uint32Array;
 }
 
 export async function readItems(
-  { items, file, reading }: JobSource,
+  { items, file, reading, notes }: JobSource,
   { format, array, from }: JobSpec,
 ): Promise<ReadItems> {
   const descriptor = formatById(format);
@@ -32,7 +33,8 @@ export async function readItems(
   const read = (item: string): Document => reader(item, options);
   const firstByText = new Map<string, number>();
   const firsts = items.map((item, index) => {
-    const key = items.length === 1 ? '' : textKey(item);
+    const note = notes && JSON.stringify(itemNoteOf(notes[index]).note ?? '');
+    const key = items.length === 1 ? '' : textKey(note ? note + item : item);
     const first = firstByText.get(key);
     if (first !== undefined) return first;
     firstByText.set(key, index);

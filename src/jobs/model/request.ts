@@ -79,7 +79,15 @@ export const jobOptionsSchema = z.strictObject({
   ...documentOptionsSchema.shape,
 });
 
+const note = z.string().max(MAX_CONTEXT_LENGTH);
+const itemNote = z.union([note, z.strictObject({ key: note.optional(), note: note.optional() })]).nullable();
+const notes = z
+  .array(itemNote)
+  .optional()
+  .describe('For a language model: a note, `{key, note}` or null for each item of `text`.');
+
 export const jobRequestSchema = jobOptionsSchema.extend({
+  notes,
   text: z.union([z.string(), z.array(z.string())]),
 });
 
@@ -87,6 +95,7 @@ const record = z.record(z.string(), z.unknown());
 
 /** A job as JSON. A record becomes a `JobRequest` whose text is that record's JSON. */
 export const jobBodySchema = jobOptionsSchema.extend({
+  notes,
   text: z
     .union([z.string(), z.array(z.string()), record, z.array(record)])
     .describe('A text or a document, a record, or an array of either.'),
@@ -96,6 +105,12 @@ export type JobOptions = z.infer<typeof jobOptionsSchema>;
 export type JobRequest = z.infer<typeof jobRequestSchema>;
 /** With `record`, the text came as a JSON value and its translations are given as such. */
 export type SettledRequest = JobRequest & { record?: true };
+
+export type ItemNote = z.infer<typeof itemNote>;
+
+export function itemNoteOf(given: ItemNote | undefined): { key?: string; note?: string } {
+  return typeof given === 'string' ? { note: given } : (given ?? {});
+}
 
 export function documentOptionsOf(options: JobOptions): z.infer<typeof documentOptionsSchema> {
   return documentOptionsSchema.parse(options);

@@ -2,6 +2,7 @@ import type { ByteSource } from '../../core/byte-source.js';
 import type { DocumentOptions } from '../../formats/document.js';
 import type { FormatId } from '../../formats/registry.js';
 import type { TranslationSettings } from '../../pipeline/settings.js';
+import type { ItemNote } from './request.js';
 
 export interface JobRef {
   tenant: string;
@@ -21,6 +22,10 @@ export interface JobSpec extends TranslationSettings {
   routes?: Record<string, string[]>;
   /** The stored glossaries that its terms were taken from, and the language of those terms. */
   glossaries?: { names: string[]; from?: string };
+  /** The targets whose first provider takes a brief. Only their pieces come with what is known about them. */
+  briefed?: string[];
+  /** Whether the request had `notes`, used or not. */
+  hasNotes?: true;
   maxCharacters?: number;
   label?: string;
   metadata: Record<string, unknown>;
@@ -33,7 +38,7 @@ export interface JobSpec extends TranslationSettings {
 }
 
 /** The provider of one target, then its fallbacks. */
-export function providersFor({ routes, providers }: JobSpec, to: string): string[] {
+export function providersFor({ routes, providers }: Pick<JobSpec, 'routes' | 'providers'>, to: string): string[] {
   return routes?.[to] ?? providers;
 }
 
@@ -47,6 +52,8 @@ export interface JobSource {
   /** For a binary format, whose job has no `items`. It is item 0. */
   file?: ByteSource;
   reading: DocumentOptions;
+  /** One for each item. Kept only if some target is briefed. */
+  notes?: ItemNote[];
   /** By target language. */
   glossary: Record<string, Record<string, string>>;
 }

@@ -1,4 +1,4 @@
-import type { JobRequest } from './request.js';
+import { itemNoteOf, type JobRequest } from './request.js';
 
 // Work is counted in characters of plain prose. Each weight is about how many of those take as long.
 const ITEM_WEIGHT = 32;
@@ -21,11 +21,12 @@ export class TooHeavy extends Error {
 }
 
 /** What planning or assembling a job may cost. A few bytes can ask for much, since each target repeats the work. */
-export function estimateWork({ text, to, glossary = {}, keepTerms = [] }: JobRequest): number {
+export function estimateWork({ text, to, glossary = {}, keepTerms = [], notes = [] }: JobRequest): number {
   const items = [text].flat();
   const glossaries = Object.values(glossary).map((terms) => lengthOf(Object.entries(terms).flat()));
   const factor = glossaries.length + keepTerms.length > 0 ? WITH_TERMS_FACTOR : 1;
   let textWork = lengthOf(items) * factor + items.length * ITEM_WEIGHT;
+  for (const { key = '', note = '' } of notes.map(itemNoteOf)) textWork += key.length + note.length;
   // Past the limit the marks decide nothing, and counting them would slow large jobs.
   if (isLight(textWork)) for (const item of items) textWork += (item.match(MARK_START)?.length ?? 0) * MARK_WEIGHT;
   const largestGlossary = glossaries.reduce((most, length) => Math.max(most, length), 0);

@@ -12,6 +12,7 @@ import { Resolver } from '../../pipeline/resolver.js';
 import { TermCheck } from '../../pipeline/terms/term-check.js';
 import { isSmall } from '../../runtime/threads/thread-calls.js';
 import { hasEnded, type JobWarning } from '../model/job.js';
+import { PieceMaker } from '../model/piece-maker.js';
 import { providerWarnings } from '../model/provider-warnings.js';
 import { itemsFor, readItems, type ReadItems } from '../model/read-items.js';
 import type { Completion, JobRecord } from '../model/record.js';
@@ -59,14 +60,14 @@ export class Assembler {
 
     for (const to of spec.to) {
       const resolver = new Resolver(await texts.outcomes(job, record, to), spec, languageOf);
-      const glossary = new Glossary(source.glossary[to] ?? {});
+      const maker = new PieceMaker(source, spec, to);
       const termCheck = new TermCheck(source.glossary[to], to, spec.glossaries?.from);
       const translations = new Map<number, readonly MarkedText[]>();
       const own = itemsFor(items, to);
       for (const [item, document] of own.documents) {
         const translate = (segment: MarkedText, index: number): MarkedText => {
-          const { text, onlyTerms, fill } = glossary.apply(segment);
-          const resolved = onlyTerms ? { translation: text } : resolver.resolve({ item, text });
+          const { piece, onlyTerms, fill } = maker.make(item, document, index, segment);
+          const resolved = onlyTerms ? { translation: piece.text } : resolver.resolve(piece);
           const translation = fill(resolved.translation);
           const ofTerms = termCheck.warningsFor(segment, translation, languageOf(item));
           for (const { code, message } of [...segmentWarnings(resolved), ...ofTerms])
@@ -121,7 +122,7 @@ export class Assembler {
     const items = await readItems({ ...source, items: source.items.slice(piece.item, piece.item + 1) }, record.spec);
     const document = itemsFor(items, to).documents.get(0)!;
     const glossary = new Glossary(source.glossary[to] ?? {});
-    const sent = document.segments.map((segment) => glossary.apply(segment).text);
+    const sent = document.segments.map((segment) => (piece.about ? segment : glossary.apply(segment).text));
     const prose = proseOf(piece.text);
     const whole = sent.indexOf(piece.text);
     const index = whole >= 0 ? whole : sent.findIndex((text) => proseOf(text).includes(prose));

@@ -3,6 +3,7 @@ import { GatewayError } from '../../core/errors.js';
 import type { ConfiguredProvider } from '../../engines/configured-provider.js';
 import type { JobMemory } from '../../memory/job-memory.js';
 import type { Claims } from '../../memory/translation-memory.js';
+import { hasSurroundings } from '../../pipeline/briefs/write-brief.js';
 import { voteOf } from '../../pipeline/detection/detection.js';
 import { divide, type Division, type PackedPart } from '../../pipeline/divide.js';
 import type { Piece } from '../../pipeline/packing/pack.js';
@@ -151,6 +152,9 @@ export class PartRun {
 
     if (kind === 'throttled' || (kind === 'transient' && shared.isProbe)) return;
     if (shared.parts > 1 && !ACCOUNT_FAULTS.includes(error.code)) return this.limitCompany(Math.ceil(shared.parts / 2));
+    if ((kind === 'text' || (kind === 'too_large' && pieces.length === 1)) && hasSurroundings(request.brief)) {
+      return this.replaceWith([{ ...packedPart.part, isolation: this.part.isolation, bare: true }]);
+    }
     if (kind === 'too_large' && (await this.isWorthCutting())) {
       return this.replaceWith([smaller(packedPart), ...continueSearch(this.part)]);
     }

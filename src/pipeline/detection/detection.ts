@@ -1,5 +1,6 @@
 import { groupBy } from '../../core/group-by.js';
 import type { MarkedText } from '../../core/marks.js';
+import { identityOf } from '../briefs/about.js';
 import { countSharing, type Piece } from '../packing/pack.js';
 import type { RequestSizer } from '../packing/request-sizer.js';
 import { Claimed, type Recall } from '../recall.js';
@@ -30,8 +31,8 @@ export async function planDetection(
   for (const own of groupBy(pieces, ({ item }) => item).values()) {
     const chosen = samplesOfItem(own, sizer, bundles);
     samples.push(...chosen);
-    const sampled = new Set(chosen.flat().map(({ text }) => text));
-    for (const piece of own) if (!sampled.has(piece.text)) detection.rest.push(piece);
+    const sampled = new Set(chosen.flat().map(identityOf));
+    for (const piece of own) if (!sampled.has(identityOf(piece))) detection.rest.push(piece);
   }
   const known = await memory.recallLanguages(samples.map((sample) => sample.map(({ text }) => text)));
   for (const [index, sample] of samples.entries()) {

@@ -1,4 +1,5 @@
 import type { MarkedText } from '../../core/marks.js';
+import type { About } from '../briefs/about.js';
 import { add, type RequestSizer, type Size } from './request-sizer.js';
 
 /** A segment, or a slice of one. */
@@ -10,6 +11,7 @@ export interface Piece {
   damaged?: boolean;
   /** It is one of several samples of an item whose language is not known, and its own language has this weight. */
   vote?: number;
+  about?: About;
 }
 
 /** The pieces of one request, grouped by the array element that carries them. */
@@ -24,10 +26,18 @@ interface Element {
  * Packs pieces that each fit a request, in order, under all four limits. With `bundles`, neighbours from the same item
  * share an element, but only as many as the array limit forces to: sharing costs characters.
  */
-export function pack(pieces: Iterable<Piece>, sizer: RequestSizer, bundles: boolean): Packed[] {
-  const packer = new Packer(sizer, bundles);
-  for (const piece of pieces) packer.add({ pieces: [piece], size: sizer.sizeOf(piece.text) });
-  return packer.finish();
+export function pack(pieces: readonly Piece[], sizer: RequestSizer, bundles: boolean): Packed[] {
+  const packWith = (reserve: number): Packed[] => {
+    const packer = new Packer(sizer, bundles, reserve);
+    for (const piece of pieces) packer.add({ pieces: [piece], size: sizer.sizeOfPiece(piece) });
+    return packer.finish();
+  };
+  const hasNeighbours = sizer.reserve > 0 && pieces.some(({ about }) => about && about.at > 0);
+  const requests = packWith(hasNeighbours ? sizer.reserve : 0);
+  if (!hasNeighbours || requests.length < 2 || requests.length > 3) return requests;
+  // What fits one request goes in one. With the reserve, that is at most three.
+  const whole = packWith(0);
+  return whole.length === 1 ? whole : requests;
 }
 
 /** Packs groups of pieces that must each stay one element. */
@@ -43,14 +53,20 @@ export function countSharing(pieces: readonly Piece[], sizer: RequestSizer): num
 }
 
 function fillElement(pieces: readonly Piece[], sizer: RequestSizer): Element {
-  let size = sizer.sizeOf(pieces[0]!.text);
+  let size = sizer.sizeOfPiece(pieces[0]!);
   let count = 1;
   for (; count < pieces.length; count++) {
-    const grown = add(add(size, sizer.sizeOf(pieces[count]!.text)), sizer.bundlingCost(count));
-    if (!sizer.fitsAlone(grown)) break;
+    const grown = add(add(size, sizer.sizeOfPiece(pieces[count]!)), sizer.bundlingCost(count));
+    if (!sizer.fitsAlone(grown) || !canShare(pieces[count - 1]!, pieces[count]!)) break;
     size = grown;
   }
   return { pieces: pieces.slice(0, count), size };
+}
+
+/** A brief says what it knows of each element, not of what is within one. */
+function canShare(one: Piece, next: Piece): boolean {
+  if (one.item !== next.item) return false;
+  return !one.about || [one.about, next.about].every((about) => !about?.key && !about?.role && !about?.note);
 }
 
 class Packer {
@@ -66,6 +82,8 @@ class Packer {
   constructor(
     private readonly sizer: RequestSizer,
     private readonly bundles: boolean,
+    /** What a request of several pieces leaves free. */
+    private readonly reserve = 0,
   ) {
     this.bytes = sizer.envelopeBytes;
   }
@@ -100,7 +118,7 @@ class Packer {
       const next = this.elements[this.next]!;
       const cost = this.sizer.bundlingCost(growing.pieces.length);
       const size = add(add(growing.size, next.size), cost);
-      if (growing.pieces[0]!.item !== next.pieces[0]!.item || size.item > this.sizer.limits.maxItemLength.max) continue;
+      if (!canShare(growing.pieces[0]!, next.pieces[0]!) || size.item > this.sizer.limits.maxItemLength.max) continue;
       if (!this.tryGrow(this.count, total + cost.total, bytes + cost.bytes)) return false;
       growing.size = size;
       growing.pieces.push(next.pieces.pop()!);
@@ -111,7 +129,8 @@ class Packer {
   }
 
   private tryGrow(count: number, total: number, bytes: number): boolean {
-    if (!this.sizer.fitsRequest(total, bytes)) return false;
+    const reserve = this.count > 0 ? this.reserve : 0;
+    if (!this.sizer.fitsRequest(total + reserve, bytes + reserve)) return false;
     this.count = count;
     this.total = total;
     this.bytes = bytes;

@@ -1,22 +1,29 @@
-import { ProviderError, type TranslationRequest } from '../../../providers/provider.js';
+import { ProviderError, type Brief, type TermPair, type TranslationRequest } from '../../../providers/provider.js';
 import { UNDETERMINED } from '../../core/languages.js';
 import { countCharacters, measure, tightenLimits, type LimitOverrides } from '../../core/limits.js';
 import type { ConfiguredProvider } from '../../engines/configured-provider.js';
+import { BriefSizer } from '../briefs/brief-sizer.js';
+import { styleOf } from '../briefs/style.js';
+import { essentialBrief, fillBrief, FULL_BRIEF, lengthOfBrief } from '../briefs/write-brief.js';
 import type { Part } from '../part.js';
 import { optionsFor, type TranslationSettings } from '../settings.js';
 import { bundle, FORMS, type FormName } from './forms.js';
-import type { Packed } from './pack.js';
-import { add, RequestSizer } from './request-sizer.js';
+import type { Packed, Piece } from './pack.js';
+import { add, RequestSizer, type Overhead } from './request-sizer.js';
 
 /** Writes and measures the requests for one part's languages and form, as one provider takes them. */
 export class RequestMaker {
   readonly sizer: RequestSizer;
+  /** The same sizer, if the provider takes a brief and its limits have room for one. */
+  private readonly briefs: BriefSizer | undefined;
 
   private constructor(
     readonly provider: ConfiguredProvider,
     readonly form: FormName,
     private readonly template: Omit<TranslationRequest, 'texts'>,
     ceilings: LimitOverrides,
+    private readonly style: string | undefined,
+    private readonly isBare: boolean,
   ) {
     const limits = tightenLimits(tightenLimits(provider.limits, ceilings), {
       maxTotalLength: provider.charactersPerMinute,
@@ -27,10 +34,16 @@ export class RequestMaker {
     const bare = { ...template, options: { ...template.options, context: undefined } };
     const bytesOf = (each: typeof template): number =>
       Buffer.byteLength(provider.requestBody({ ...each, texts: [''] }));
-    this.sizer = new RequestSizer(limits, FORMS[form], (texts) => provider.requestBody({ ...bare, texts }), {
-      bytes: template.options.context ? bytesOf(template) - bytesOf(bare) : 0,
+    const bodyOf = (texts: string[]): string => provider.requestBody({ ...bare, texts });
+    const overheadOf = (brief?: Brief): Overhead => ({
+      bytes: template.options.context || brief ? bytesOf({ ...template, brief }) - bytesOf(bare) : 0,
       length: template.markup ? (provider.markupOverhead ?? 0) : 0,
     });
+    const briefs = provider.takesBrief
+      ? new BriefSizer(limits, FORMS[form], bodyOf, overheadOf({ ...FULL_BRIEF, style }))
+      : undefined;
+    this.briefs = briefs?.hasRoom ? briefs : undefined;
+    this.sizer = this.briefs ?? new RequestSizer(limits, FORMS[form], bodyOf, overheadOf(this.styleOnly([''])));
   }
 
   static async for(
@@ -54,7 +67,8 @@ export class RequestMaker {
     const markup = part.markup && (await provider.takesMarkup(pair));
     const template = { ...pair, markup, options: optionsFor(provider, spec) };
     const ceilings = part.ceilings?.provider === provider.name ? part.ceilings.limits : {};
-    return new RequestMaker(provider, markup ? 'markup' : 'plain', template, ceilings);
+    const style = provider.takesBrief ? styleOf(spec.styles, part.to) : undefined;
+    return new RequestMaker(provider, markup ? 'markup' : 'plain', template, ceilings, style, part.bare ?? false);
   }
 
   /** Equal for makers whose requests differ only in their texts. */
@@ -62,7 +76,16 @@ export class RequestMaker {
     return JSON.stringify(this.template);
   }
 
-  request(packed: Packed): TranslationRequest {
+  /** Whether a piece can go with what is known about it, and with its terms as words. */
+  canBrief(piece: Piece): boolean {
+    return this.briefs?.canBrief(piece) ?? false;
+  }
+
+  get takesSurroundings(): boolean {
+    return this.briefs !== undefined && !this.isBare;
+  }
+
+  request(packed: Packed, examples: readonly TermPair[] = []): TranslationRequest {
     const form = FORMS[this.form];
     const texts = packed.map((pieces) =>
       bundle(
@@ -70,7 +93,20 @@ export class RequestMaker {
         form,
       ),
     );
-    return { ...this.template, texts };
+    const { briefs } = this;
+    if (!briefs) return { ...this.template, texts, ...(this.style && { brief: this.styleOnly(texts) }) };
+    const request = { ...this.template, texts, brief: essentialBrief(packed, briefs, this.style) };
+    if (this.isBare) return request;
+    const { maxTotalLength, maxRequestLength } = briefs.limits;
+    const { total, bytes } = this.sizeOf(request);
+    const own = packed
+      .flat()
+      .reduce((sum, piece) => sum + briefs.sizeOfPiece(piece).bytes - briefs.sizeOf(piece.text).bytes, 0);
+    fillBrief(request.brief, packed, examples, briefs, {
+      total: maxTotalLength.max - total - lengthOfBrief(request.brief, briefs),
+      bytes: maxRequestLength.max - briefs.envelopeBytes - bytes - own,
+    });
+    return request;
   }
 
   overflows(request: TranslationRequest): boolean {
@@ -103,15 +139,21 @@ export class RequestMaker {
   load(request: TranslationRequest): Required<LimitOverrides> {
     const { maxItemLength, maxTotalLength } = this.sizer.limits;
     const around = this.sizer.overhead.length;
+    const brief = this.briefs && request.brief ? lengthOfBrief(request.brief, this.briefs) : 0;
     return {
       maxItemLength: request.texts.reduce(
         (most, text) => Math.max(most, around + measure(text, maxItemLength.unit)),
         0,
       ),
       maxArrayLength: request.texts.length,
-      maxTotalLength: request.texts.reduce((sum, text) => sum + around + measure(text, maxTotalLength.unit), 0),
+      maxTotalLength: request.texts.reduce((sum, text) => sum + around + measure(text, maxTotalLength.unit), brief),
       maxRequestLength: Buffer.byteLength(this.provider.requestBody(request)),
     };
+  }
+
+  private styleOnly(texts: string[]): Brief | undefined {
+    const { style } = this;
+    return style === undefined ? undefined : { style, texts: texts.map(() => ({})), terms: [], examples: [] };
   }
 }
 

@@ -1,5 +1,6 @@
 import { measure, type Limits } from '../../core/limits.js';
 import type { MarkedText } from '../../core/marks.js';
+import type { About, Meaning } from '../briefs/about.js';
 import type { Form } from './forms.js';
 
 /** How much of the item, total and request limits something takes, each in that limit's unit. */
@@ -22,6 +23,8 @@ export class RequestSizer {
   /** The bytes of a request that has no elements, and those that each element adds around its text. */
   readonly envelopeBytes: number = 0;
   readonly elementBytes: number = 0;
+  /** What packing leaves free for the text around a request's own. */
+  readonly reserve: number = 0;
   private readonly emptyRequestBytes: number = 0;
   private readonly wrapping: Size;
   private readonly separator: Size;
@@ -46,6 +49,15 @@ export class RequestSizer {
 
   sizeOf(text: MarkedText): Size {
     return this.sizeOfEncoded(this.form.encode(text));
+  }
+
+  sizeOfPiece({ text }: Meaning): Size {
+    return this.sizeOf(text);
+  }
+
+  /** Whether a request can hold this much of a piece's text, with what must go along. */
+  fitsSlice(text: MarkedText, _about?: About): boolean {
+    return this.fitsAlone(this.sizeOf(text));
   }
 
   /** Whether a request can hold this as its only element. */

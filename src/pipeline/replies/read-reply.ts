@@ -1,5 +1,6 @@
 import { ProviderError, type TextResult } from '../../../providers/provider.js';
 import type { MarkedText } from '../../core/marks.js';
+import { slicesOf } from '../briefs/about.js';
 import { cutAtMarks, cutAtSentences } from '../cutting/cut.js';
 import { Sentences } from '../cutting/sentences.js';
 import { withoutVote } from '../detection/detection.js';
@@ -82,13 +83,13 @@ export function readReply(
   if (toSendSingly.length > 0) reply.followUps.push({ ...part, pieces: toSendSingly, singly: true });
   if (damaged.length > 0) {
     const sentences = new Sentences(part.from);
-    const pieces = damaged.flatMap((piece) => {
+    const pieces = damaged.flatMap((piece): Piece[] => {
       // First each sentence alone, with its marks as numbers in braces; if that fails too, each run of words.
       const bySentence = part.damaged ? undefined : cutAtSentences(piece.text, sentences);
       if (bySentence?.slices.length === 1 && maker.form === 'markup') return [{ ...piece, damaged: true }];
       const recipe = bySentence && bySentence.slices.length > 1 ? bySentence : cutAtMarks(piece.text);
       reply.outcomes.push({ key: pieceKey(piece, spec), recipe, damaged: true, improvised: true });
-      return recipe.slices.map(({ text }) => ({ item: piece.item, text }));
+      return slicesOf(piece, recipe);
     });
     reply.followUps.push({ ...part, pieces, markup: false, damaged: true });
   }
@@ -98,7 +99,7 @@ export function readReply(
 /** The same work in requests of about half the size. No vendor says which limit a request broke, so all come down. */
 export function smaller({ part, packed, maker }: PackedPart): Part {
   const { maxTotalLength, maxArrayLength } = maker.load(maker.request(packed));
-  const sizes = part.pieces.map(({ text }) => maker.sizer.sizeOf(text).total);
+  const sizes = part.pieces.map((piece) => maker.sizer.sizeOfPiece(piece).total);
   // Pieces are only cut once one alone has been refused.
   const largest = sizes.length === 1 ? 0 : sizes.reduce((most, size) => Math.max(most, size));
   return {

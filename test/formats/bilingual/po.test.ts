@@ -100,11 +100,11 @@ test('an entry is made fuzzy if a tag takes an argument that can have no number 
   expect(fill(source, 'po', 'de')).not.toContain('fuzzy');
 });
 
-test('contexts and comments are the key and the note, and the place is that of the msgid', () => {
+test('a context is the key and opens the note, comments follow, and the place is that of the msgid', () => {
   const document = readFor(fixture('shop.pot'), 'po', 'de');
   expect([document.segments[0], document.contextOf(0), document.placeOf(0)]).toEqual([
     'Order now',
-    { key: 'verb', note: 'A button' },
+    { key: 'verb', note: 'verb A button' },
     { line: 13, column: 1 },
   ]);
 });

@@ -83,7 +83,7 @@ test('segments carry roles, and those of front matter their keys', () => {
 
   expect(document.segments.map((_, index) => document.contextOf(index))).toEqual([
     { key: 'title', role: 'title' },
-    ...['heading', 'alt', 'title', 'title', undefined, 'heading', undefined].map((role) => ({ role })),
+    ...['heading', 'alt', 'tooltip', 'title', undefined, 'heading', undefined].map((role) => ({ role })),
   ]);
   expect(document.placeOf(5)).toEqual({ line: 9, column: 5 });
 });

@@ -141,7 +141,7 @@ export class LeafWalker {
     const title = /["'(]/.test(text) && findLinkTitle(text, 0);
     if (!title) return;
     const { contexts } = this.findings.contexts;
-    contexts.open(start + title[0], { role: 'title' });
+    contexts.open(start + title[0], { role: 'tooltip' });
     contexts.close(start + title[1]);
     this.elements.value(start + title[0], start + title[1], LINK_TITLES[text[title[0] - 1]!]!);
   }

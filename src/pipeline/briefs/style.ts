@@ -1,0 +1,49 @@
+import { z } from 'zod';
+import { canonicalLanguage } from '../../core/languages.js';
+import { textSetting } from '../../core/settings.js';
+
+/** A tenant's instructions by target language, and under `*` those for every target. */
+export type Styles = Record<string, string>;
+
+export interface StyleSettings {
+  style?: string;
+  styleByTarget?: Styles;
+}
+
+const instructions = textSetting('a text of up to 2000 characters', /^[^]{1,2000}$/);
+
+/** A tenant's settings. */
+export const styleSettings = {
+  style: instructions.optional(),
+  styleByTarget: z
+    .record(
+      z.string().refine((tag) => canonicalLanguage(tag) !== undefined),
+      instructions,
+      { error: 'must be a mapping from language tags, such as de or pt-BR, to instructions' },
+    )
+    .optional(),
+};
+
+/** Those of a tenant's instructions that hold for any of `targets`. Undefined if none does. */
+export function stylesFor(
+  { style, styleByTarget = {} }: StyleSettings,
+  targets: readonly string[],
+): Styles | undefined {
+  const entries = Object.entries(styleByTarget)
+    .map(([tag, text]) => [canonicalLanguage(tag)!, text] as const)
+    .filter(([tag]) => targets.some((to) => covers(tag, to)));
+  if (style !== undefined) entries.push(['*', style]);
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+}
+
+/** All that hold for one target, the most general first. */
+export function styleOf(styles: Styles | undefined, to: string): string | undefined {
+  if (!styles) return undefined;
+  const tags = Object.keys(styles).filter((tag) => tag === '*' || covers(tag, to));
+  const texts = tags.sort((one, other) => one.length - other.length).map((tag) => styles[tag]);
+  return texts.join('\n') || undefined;
+}
+
+function covers(tag: string, to: string): boolean {
+  return `${to}-`.startsWith(`${tag}-`);
+}
