@@ -219,7 +219,7 @@ async function serve(parts: Parts, lifetime: Lifetime): Promise<string> {
       ...catalogRoutes(catalogs, bodies),
       ...datasetRoutes(datasets, bodies),
       ...glossaryRoutes(parts.glossaries, bodies),
-      ...compatibleRoutes(jobs, bodies, deduplication, providers, threads, redis),
+      ...compatibleRoutes(jobs, bodies, deduplication, providers, parts.glossaries, threads, redis),
       ...consoleRoutes(),
       ...openApiRoutes(routes),
     );

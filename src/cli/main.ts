@@ -6,6 +6,7 @@ import { messageOf } from '../core/errors.js';
 import { backupCommand, restoreCommand } from './commands/backup.js';
 import { catalogCommand } from './commands/catalog.js';
 import { datasetCommand } from './commands/dataset.js';
+import { glossaryCommand } from './commands/glossary.js';
 import { providersCommand } from './commands/providers.js';
 import { serveCommand } from './commands/serve.js';
 import { translateCommand } from './commands/translate.js';
@@ -24,6 +25,7 @@ const program = new Command('transplice')
   .addCommand(translateCommand())
   .addCommand(catalogCommand())
   .addCommand(datasetCommand())
+  .addCommand(glossaryCommand())
   .addCommand(providersCommand())
   .addCommand(backupCommand())
   .addCommand(restoreCommand());

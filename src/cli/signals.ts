@@ -15,8 +15,12 @@ export class Interrupted extends Error {
   }
 }
 
+let stop: AbortSignal | undefined;
+
 /** Aborts on the first request to stop, so that the command can wind up. A second one exits at once. */
 export function listenForStop(): AbortSignal {
+  // A request that comes between two calls to a gateway must stop the second.
+  if (stop) return stop;
   const controller = new AbortController();
   let firstAt = 0;
   for (const name of STOP_SIGNALS) {
@@ -30,5 +34,5 @@ export function listenForStop(): AbortSignal {
       }
     });
   }
-  return controller.signal;
+  return (stop = controller.signal);
 }

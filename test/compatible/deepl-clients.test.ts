@@ -65,8 +65,10 @@ test('usage is also answered to a POST', async () => {
   expect((await send('POST', '/v2/usage')).json).toMatchObject({ character_limit: 1e12 });
 });
 
-test("Weblate's calls are answered: no glossary pairs, then XML with its placeholders", async () => {
-  expect(await send('GET', '/v2/glossary-language-pairs')).toEqual({ status: 200, json: { supported_languages: [] } });
+test("Weblate's calls are answered: glossary pairs, then XML with its placeholders", async () => {
+  const { supported_languages: pairs } = (await send('GET', '/v2/glossary-language-pairs')).json;
+  expect(pairs).toContainEqual({ source_lang: 'en', target_lang: 'pt' });
+  expect(pairs).toHaveLength(8 * 7);
   const fields = {
     formality: 'default',
     tag_handling: 'xml',

@@ -91,6 +91,17 @@ const TOURS: Record<string, (api: Api) => Promise<void>> = {
     for (const path of ['/v2/languages?type=target', '/v3/languages?resource=translate_text', '/v2/usage'])
       await call(200, 'GET', path);
     await call(200, 'GET', '/v2/glossary-language-pairs');
+    const terms = { source_lang: 'en', target_lang: 'de', entries: 'cart\tKorb', entries_format: 'tsv' };
+    const made = await call(201, 'POST', '/v2/glossaries', { body: { name: 'Shop', ...terms } });
+    const v2 = `/v2/glossaries/${made.json.glossary_id}`;
+    for (const path of ['/v2/glossaries', v2, `${v2}/entries`]) await call(200, 'GET', path);
+    await call(204, 'DELETE', v2);
+    const v3 = `/v3/glossaries/${(await call(201, 'POST', '/v3/glossaries', { body: { name: 'Shop' } })).json.glossary_id}`;
+    const pair = '?source_lang=en&target_lang=de';
+    await call(200, 'PATCH', v3, { body: { dictionaries: [terms] } });
+    await call(200, 'PUT', `${v3}/dictionaries`, { body: terms });
+    for (const path of ['/v3/glossaries', v3, `${v3}/entries${pair}`]) await call(200, 'GET', path);
+    for (const path of [`${v3}/dictionaries${pair}`, v3]) await call(204, 'DELETE', path);
     for (const path of ['/v2/languages', '/v2/usage']) await call(200, 'POST', path, { body: {} });
   },
 

@@ -33,6 +33,7 @@ export function datasetCommand(): Command {
   add('translate <name>', 'machine-translate the missing and stale cells')
     .requiredOption('--to <languages>', 'target languages, such as es or es,pt-BR', list)
     .option('--provider <name>', "a configured provider (default: the gateway's choice for each language)")
+    .option('--glossaries <names>', 'stored glossaries, such as shop or shop,general', list)
     .option('--columns <names>', 'the columns to translate (default: names and descriptions)', list)
     .option('--dry-run', 'show what would be sent and its price, and send nothing')
     .action(translateDataset);

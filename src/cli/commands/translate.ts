@@ -36,6 +36,7 @@ export function translateCommand(): Command {
     .option('--charset <name>', 'the encoding of files that are not UTF-8 and do not declare theirs')
     .option('--fields <paths>', 'JSON, YAML and CSV: translate only these, such as title,items.*.name', addPaths)
     .option('--skip-fields <paths>', 'JSON, YAML and CSV: leave these', addPaths)
+    .option('--glossaries <names>', 'stored glossaries, such as shop or shop,general', addPaths)
     .option('--options <file>', 'further job options, in JSON or YAML')
     .option(
       '--out <place>',

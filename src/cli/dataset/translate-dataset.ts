@@ -10,16 +10,21 @@ const FAILURES_SHOWN = 10;
 interface TranslateFlags extends GatewayFlags {
   to: string[];
   provider?: string;
+  glossaries?: string[];
   columns?: string[];
   dryRun?: boolean;
 }
 
 export function translateDataset(name: string, flags: TranslateFlags): Promise<void> {
-  const { provider, columns, dryRun } = flags;
+  const { provider, glossaries, columns, dryRun } = flags;
   return withGateway(flags, async (client, signal) => {
     for (const to of flags.to) {
       // Once sent, the request stands even if its answer is not awaited, so it is not cut short.
-      const answer = await client.datasets.translate(name, { to, provider, columns, dryRun }, dryRun ? { signal } : {});
+      const answer = await client.datasets.translate(
+        name,
+        { to, provider, glossaries, columns, dryRun },
+        dryRun ? { signal } : {},
+      );
       if (dryRun) printEstimate(answer);
       else await follow(client, name, answer, signal);
     }

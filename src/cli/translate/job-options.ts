@@ -12,6 +12,7 @@ export interface OptionFlags {
   charset?: string;
   fields?: string[];
   skipFields?: string[];
+  glossaries?: string[];
   options?: string;
 }
 
@@ -21,7 +22,7 @@ export type RunOptions = Omit<DocumentRequest, 'document' | 'format' | 'to'> & {
 /** The options file with the flags on top. The gateway judges the options that the command does not use itself. */
 export async function resolveOptions(flags: OptionFlags): Promise<RunOptions> {
   const options = flags.options === undefined ? {} : await readOptionsFile(flags.options);
-  for (const name of ['to', 'from', 'provider', 'format', 'charset', 'fields', 'skipFields'] as const) {
+  for (const name of ['to', 'from', 'provider', 'format', 'charset', 'fields', 'skipFields', 'glossaries'] as const) {
     if (flags[name] !== undefined) options[name] = flags[name];
   }
   const tags = [options.to ?? []].flat().flatMap((list) => `${list as string}`.split(','));
@@ -30,6 +31,7 @@ export async function resolveOptions(flags: OptionFlags): Promise<RunOptions> {
   if (options.format !== undefined && !FORMAT_IDS.includes(options.format as Format)) {
     throw new UsageError(`"format" in ${flags.options} must be one of: ${FORMAT_IDS.join(', ')}.`);
   }
+  if (options.glossaries) options.glossaries = [options.glossaries].flat();
   if (options.charset !== undefined) options.charset = await parseCharset(`${options.charset as string}`);
   return { ...options, to };
 }

@@ -1,10 +1,12 @@
 import type { Redis } from 'ioredis';
 import type { ProviderRegistry } from '../../engines/registry.js';
+import type { Glossaries } from '../../glossaries/glossaries.js';
 import type { Jobs, RequestDeduplication } from '../../jobs/index.js';
 import type { Threads } from '../../runtime/threads/threads.js';
 import type { Bodies } from '../bodies.js';
 import type { Route } from '../route.js';
 import { deeplAccountRoutes } from './deepl/account-routes.js';
+import { deeplGlossaryRoutes } from './deepl/glossary-routes.js';
 import { deeplTranslationRoutes } from './deepl/translation-routes.js';
 import { MonthlyUsage } from './deepl/usage.js';
 import { intentoProviderRoutes } from './intento/provider-routes.js';
@@ -17,14 +19,16 @@ export function compatibleRoutes(
   bodies: Bodies,
   deduplication: RequestDeduplication,
   providers: ProviderRegistry,
+  glossaries: Glossaries,
   threads: Threads,
   redis: Redis,
 ): Route[] {
-  const vendorJobs = new VendorJobs(jobs, deduplication, bodies, threads, providers);
+  const vendorJobs = new VendorJobs(jobs, deduplication, bodies, threads, providers, glossaries);
   const usage = new MonthlyUsage(redis);
   return [
     ...deeplTranslationRoutes(vendorJobs, jobs, bodies, usage),
     ...deeplAccountRoutes(providers, vendorJobs.providers, bodies, usage),
+    ...deeplGlossaryRoutes(glossaries, bodies),
     ...intentoRoutes(vendorJobs, jobs),
     ...intentoProviderRoutes(providers, vendorJobs.providers),
   ];

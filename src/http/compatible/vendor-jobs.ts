@@ -1,6 +1,7 @@
 import type { Request } from 'express';
 import { GatewayError } from '../../core/errors.js';
 import type { ProviderRegistry } from '../../engines/registry.js';
+import type { Glossaries } from '../../glossaries/glossaries.js';
 import { hasEnded, type JobRecord, type JobRef, type Jobs, type RequestDeduplication } from '../../jobs/index.js';
 import { isSmall } from '../../runtime/threads/thread-calls.js';
 import type { Threads } from '../../runtime/threads/threads.js';
@@ -32,6 +33,7 @@ export class VendorJobs {
     private readonly bodies: Bodies,
     private readonly threads: Threads,
     private readonly registry: ProviderRegistry,
+    private readonly glossaries: Pick<Glossaries, 'list'>,
   ) {
     this.providers = registry.all.map(({ name, type, options, fallback }) => ({
       name,
@@ -51,6 +53,7 @@ export class VendorJobs {
         ...rawRequest(request, bytes),
         providers: name === 'intento' ? this.providers : await this.withTargets(),
         routes: this.registry.routes,
+        glossaries: await this.glossariesIfNamed(tenant, [request.url, bytes]),
       });
       const submitted = await this.deduplication.submit(tenant, content, converted.fingerprint);
       response.locals.jobId = submitted.job.id;
@@ -65,13 +68,19 @@ export class VendorJobs {
       call,
       (file, fields) => isBinaryDocument(file, fields, query),
       async (form) => {
-        const routing = { providers: await this.withTargets(), routes: this.registry.routes };
+        const glossaries = await this.glossariesIfNamed(call.tenant, [query, ...form.fields.map(({ name }) => name)]);
+        const routing = { providers: await this.withTargets(), routes: this.registry.routes, glossaries };
         const { content, fingerprint } = convertDeeplDocument(form, query, routing);
         const submitted = await this.deduplication.submit(call.tenant, content, fingerprint);
         call.response.locals.jobId = submitted.job.id;
         return { fingerprint, ...submitted };
       },
     );
+  }
+
+  /** A look at the unread request spares all others the trip to Redis. */
+  private async glossariesIfNamed(tenant: string, parts: (string | Buffer)[]): Promise<Routing['glossaries']> {
+    return parts.some((part) => part.includes('glossary_id')) ? this.glossaries.list(tenant) : undefined;
   }
 
   private withTargets(): Promise<ProviderFacts[]> {

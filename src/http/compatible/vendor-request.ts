@@ -5,6 +5,7 @@ import type { ConfiguredProvider } from '../../engines/configured-provider.js';
 import type { Route } from '../../engines/routes.js';
 import { formatOfContent } from '../../formats/identify/check-content.js';
 import type { FormatId } from '../../formats/registry.js';
+import type { GlossarySummary } from '../../glossaries/schemas.js';
 import { MAX_ITEMS, type JobRequest, type SubmissionContent } from '../../jobs/index.js';
 
 export type ProviderFacts = Pick<ConfiguredProvider, 'name' | 'type' | 'options' | 'fallback'> & {
@@ -20,10 +21,12 @@ export interface VendorRequest {
   query: string;
   providers: ProviderFacts[];
   routes: readonly Route[];
+  /** The tenant's, if the request may name one. */
+  glossaries?: GlossarySummary[];
 }
 
-/** What it takes to tell which provider a request gets. */
-export type Routing = Pick<VendorRequest, 'providers' | 'routes'>;
+/** What it takes to tell which provider and glossaries a request gets. */
+export type Routing = Pick<VendorRequest, 'providers' | 'routes' | 'glossaries'>;
 
 /** The same request as a job. */
 export interface Converted {

@@ -1,3 +1,4 @@
+import type { GatewayFlags } from '../../connect.js';
 import { UsageError } from '../../errors.js';
 import { counted, listed, tell } from '../../terminal.js';
 import type { Outcome } from '../batch.js';
@@ -12,13 +13,14 @@ import { Manifest, MANIFEST_NAME } from './manifest.js';
 import { OutputFolder } from './output-folder.js';
 import { printCheck, tellStanding } from './report.js';
 import { withoutOutputs } from './sources.js';
+import { readStoredGlossaries } from './stored-glossaries.js';
 import { claimOutputs, survey } from './survey.js';
 
 /** Brings `out` into step with the inputs. `send` is called only if something needs a gateway. */
 export async function keepInStep(
   inputs: string[],
   options: RunOptions,
-  flags: FolderFlags & { out: string },
+  flags: FolderFlags & GatewayFlags & { out: string },
   send: (orders: Order[], output: Output) => Promise<Outcome>,
 ): Promise<Outcome> {
   const { copy = false } = flags;
@@ -37,12 +39,13 @@ export async function keepInStep(
   const orphans = await folder.findOrphans(sources.base, options.to, outputs);
   if (outputs.size === 0 && orphans.length === 0) return nothingFound(sources);
 
+  const glossaries = await readStoredGlossaries(options, flags);
   if (!flags.check && !flags.dryRun)
     await removeDeadDrafts([MANIFEST_NAME, ...outputs].map((name) => manifest.pathOf(name)));
   const run = new FolderRun(folder, flags);
   // First, since an orphan may stand where a new output's folder belongs.
   if (!flags.check) await run.prune(orphans);
-  const { targets, skipped, failures } = await survey(folder, sources, options, flags);
+  const { targets, skipped, failures } = await survey(folder, sources, options, glossaries, flags);
   failures.unshift(...sources.failures);
   if (skipped.size > 0 && !copy) {
     const paths = [...skipped].map(({ path }) => path);

@@ -1,4 +1,5 @@
-import { parseLanguage } from '../../../core/languages.js';
+import type { GlossarySummary } from '../../../client/index.js';
+import { matchLanguage, parseLanguage } from '../../../core/languages.js';
 import type { RunOptions } from '../job-options.js';
 import { digestOfText } from './digest.js';
 
@@ -16,14 +17,19 @@ const OF_THE_RUN = [
 ];
 
 /** Stands for the options that shape one language's results, however they were spelt and ordered. */
-export function digestOfOptions(options: RunOptions, to: string): string {
+export function digestOfOptions(options: RunOptions, to: string, stored: GlossarySummary[] = []): string {
   const { from, glossary } = options;
   const terms = Object.entries(glossary ?? {}).filter(([tag]) => primaryOf(tag) === primaryOf(to));
+  // Stored glossaries go by what they hold for this language, and not by their names.
+  const lists = stored
+    .flatMap(({ pairs, kept }) => [...pairs.filter((pair) => matchLanguage(to, [pair.to])), kept])
+    .filter(({ count }) => count > 0);
   const shaping = {
     ...Object.fromEntries(Object.entries(options).filter(([name]) => !OF_THE_RUN.includes(name))),
     to,
     from: from && from !== 'auto' ? parseLanguage(`${from}`, 'from') : undefined,
     glossary: terms.length > 0 ? Object.fromEntries(terms) : undefined,
+    glossaries: lists.length > 0 ? lists : undefined,
   };
   return digestOfText(JSON.stringify(shaping, withSortedKeys));
 }

@@ -1,4 +1,5 @@
 import { stat } from 'node:fs/promises';
+import type { GlossarySummary } from '../../../client/index.js';
 import { reasonOf, UsageError } from '../../errors.js';
 import type { Document, Failure, Found } from '../find-documents.js';
 import type { RunOptions } from '../job-options.js';
@@ -54,15 +55,16 @@ export async function claimOutputs(
   return outputs;
 }
 
-/** Finds how each output stands, from the files and the manifest alone. */
+/** Finds how each output stands, from the files, the manifest and the revisions of the stored glossaries. */
 export async function survey(
   folder: OutputFolder,
   found: Found,
   options: RunOptions,
+  glossaries: GlossarySummary[],
   { copy = false, force = false },
 ): Promise<Survey> {
   const result: Survey = { targets: [], skipped: new Set(), failures: [] };
-  const languages = options.to.map((to) => ({ to, optionsDigest: digestOfOptions(options, to) }));
+  const languages = options.to.map((to) => ({ to, optionsDigest: digestOfOptions(options, to, glossaries) }));
   const documents = new Set(found.documents);
   const sites = new Sites();
   for (const document of filesOf(found, copy)) {

@@ -59,8 +59,26 @@ export function deeplAccountRoutes(
       usable_as_source: sources.has(lang),
       usable_as_target: targets.has(lang),
       ...stable,
-      features: { tag_handling: stable, ...(withFormality.has(lang) && { formality: stable }) },
+      features: { tag_handling: stable, glossary: stable, ...(withFormality.has(lang) && { formality: stable }) },
     }));
+  }
+
+  /** A glossary's languages have no variants. */
+  async function glossaryLanguages(): Promise<Language[]> {
+    const languages = new Map<string, Language>();
+    for (const each of await listLanguages()) {
+      const lang = sourceCodeOf(each.lang);
+      const earlier = languages.get(lang) ?? each;
+      languages.set(lang, {
+        ...each,
+        lang,
+        name: languageName(lang) ?? lang,
+        usable_as_source: earlier.usable_as_source || each.usable_as_source,
+        usable_as_target: earlier.usable_as_target || each.usable_as_target,
+        features: {},
+      });
+    }
+    return [...languages.values()];
   }
 
   return [
@@ -97,9 +115,15 @@ export function deeplAccountRoutes(
       operationId: 'deeplListLanguages',
       summary: 'List the languages',
       query: resourceSchema,
-      answers: { 200: { description: 'None for a resource other than translation.', schema: z.array(languageSchema) } },
+      answers: {
+        200: {
+          description: 'None for a resource other than translation and `glossary`.',
+          schema: z.array(languageSchema),
+        },
+      },
       async handle(call) {
         const { resource } = await readShortRequest(bodies, call, resourceSchema);
+        if (resource === 'glossary') return glossaryLanguages();
         return /^translate_(text|document)$/.test(resource) ? listLanguages() : [];
       },
     }),
@@ -112,13 +136,20 @@ export function deeplAccountRoutes(
       query: z.object({}),
       answers: {
         200: {
-          description: 'None, since the gateway stores no glossaries. A client then translates without making one.',
+          description: 'Each source language with each target.',
           schema: z.object({
             supported_languages: z.array(z.object({ source_lang: z.string(), target_lang: z.string() })),
           }),
         },
       },
-      handle: () => ({ supported_languages: [] }),
+      async handle() {
+        const languages = await glossaryLanguages();
+        const targets = languages.filter((each) => each.usable_as_target);
+        const pairs = languages
+          .filter((each) => each.usable_as_source)
+          .flatMap((source) => targets.map(({ lang }) => ({ source_lang: source.lang, target_lang: lang })));
+        return { supported_languages: pairs.filter((pair) => pair.source_lang !== pair.target_lang) };
+      },
     }),
     ...byGetAndPost({
       dialect,

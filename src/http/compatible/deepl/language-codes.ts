@@ -20,3 +20,8 @@ export function sourceCodeOf(tag: string): string {
 export function targetCodesOf(tag: string): string[] {
   return TARGET_CODES.get(tag) ?? [CODES.get(tag) ?? tag];
 }
+
+/** A glossary's languages are in lower case. */
+export function glossaryCodeOf(tag: string): string {
+  return (CODES.get(tag) ?? tag).toLowerCase();
+}

@@ -4,6 +4,7 @@ import { canonicalLanguage, matchLanguage } from '../../../core/languages.js';
 import { findRoute } from '../../../engines/routes.js';
 import { MAX_CONTEXT_LENGTH, type JobOptions } from '../../../jobs/index.js';
 import { providerOfType, type ProviderFacts, type Routing } from '../vendor-request.js';
+import { glossaryOptionsOf } from './glossary-ids.js';
 import { targetTagOf } from './language-codes.js';
 
 const DEEPL_LABEL = 'deepl';
@@ -25,8 +26,8 @@ export const optionsSchema = z.object({
   target_lang: z.string(),
   source_lang: z.string().optional().describe('Without it the provider detects one.'),
   formality: z.enum(['default', 'more', 'less', 'prefer_more', 'prefer_less']).optional(),
-  glossary_id: z.string().optional().describe("A glossary kept at the provider's vendor."),
-  glossary_ids: listSchema.optional().describe('At most one.'),
+  glossary_id: z.string().optional().describe("A stored glossary, or else one kept at the provider's vendor."),
+  glossary_ids: listSchema.optional().describe('Several. The first that has a term decides it.'),
   provider: z.string().optional().describe("Not one of DeepL's fields: a configured provider's name."),
 });
 
@@ -48,20 +49,23 @@ export function defaultProvider(providers: ProviderFacts[]): ProviderFacts | und
   return providers.find(({ isDefault }) => isDefault) ?? providerOfType(providers, 'deepl');
 }
 
-export function jobOptionsOf(fields: z.infer<typeof optionsSchema>, { providers, routes }: Routing): JobOptions {
+export function jobOptionsOf(
+  fields: z.infer<typeof optionsSchema>,
+  { providers, routes, glossaries = [] }: Routing,
+): JobOptions {
   const to = targetTagOf(fields.target_lang);
   // The provider must be known here, to refuse what it lacks. A language that is not known is the job's to refuse.
   const [source, target] = [fields.source_lang, to].map((tag) => tag && canonicalLanguage(tag));
   const routed = target ? findRoute(routes, source, target)?.provider : undefined;
   const name = fields.provider ?? routed ?? defaultProvider(providers)?.name;
   const provider = providers.find((known) => known.name === name);
-  const [glossaryId, another] = listOf([fields.glossary_id ?? [], fields.glossary_ids ?? []].flat());
-  if (another) refuse('Only one glossary can be used. Give it in "glossary_id".');
+  const ids = listOf([fields.glossary_id ?? [], fields.glossary_ids ?? []].flat());
+  const { glossaryId, ...stored } = glossaryOptionsOf(ids, glossaries, source, target);
   const formality = /more|less/.exec(fields.formality ?? '')?.[0] as JobOptions['formality'];
 
   // A provider that is not known is the job's to refuse.
   if (provider && glossaryId && !provider.options.includes('glossaryId'))
-    refuse(`The provider "${name}" has no glossaries. Remove "glossary_id".`);
+    refuse(`No stored glossary has this id, and the provider "${name}" has none of its own. Remove "glossary_id".`);
   const needsFormality = formality !== undefined && fields.formality === formality;
   if (provider && needsFormality && !hasFormality(provider, to))
     refuse(
@@ -78,6 +82,7 @@ export function jobOptionsOf(fields: z.infer<typeof optionsSchema>, { providers,
     fallback,
     formality,
     glossaryId,
+    ...stored,
     label: DEEPL_LABEL,
   };
 }
