@@ -10,8 +10,9 @@ import type { JobSource, JobSpec } from './spec.js';
 
 const MAX_NOTE_BYTES = 2000;
 const MAX_LABEL_BYTES = 200;
-/** A title stands at the top, after a menu at most. */
-const MAX_TITLE_INDEX = 100;
+/** A title is looked for among so many of the first segments. A heading stands for one only at the very top. */
+const TITLE_WITHIN = 100;
+const HEADING_WITHIN = 5;
 /** The terms of a segment that has more go as marks, since each attempt to cut it would look for them all. */
 const MAX_TERMS = 200;
 
@@ -28,6 +29,8 @@ export class PieceMaker {
   private readonly glossary: Glossary;
   readonly isBriefed: boolean;
   private readonly finder: TermFinder | undefined;
+  /** A spreadsheet's headings are those of its columns. */
+  private readonly hasTitles: boolean;
   private titled: { document: AnyDocument; title: string | undefined } | undefined;
 
   constructor(
@@ -38,6 +41,7 @@ export class PieceMaker {
     const pairs = source.glossary[to];
     this.glossary = new Glossary(pairs ?? {});
     this.isBriefed = spec.briefed?.includes(to) ?? false;
+    this.hasTitles = spec.format !== 'xlsx';
     this.finder = this.isBriefed && pairs ? new TermFinder(pairs, spec.from ?? spec.glossaries?.from) : undefined;
   }
 
@@ -53,12 +57,12 @@ export class PieceMaker {
   }
 
   private aboutOf(item: number, document: AnyDocument, index: number): About {
-    if (this.titled?.document !== document) this.titled = { document, title: titleOf(document) };
+    if (this.hasTitles && this.titled?.document !== document) this.titled = { document, title: titleOf(document) };
     const own = document.contextOf(index);
     const given = itemNoteOf(this.source.notes?.[item]);
     return {
       at: index,
-      title: this.titled.title,
+      title: this.titled?.title,
       key: joined([given.key, own.key], MAX_LABEL_BYTES),
       role: joined([own.role], MAX_LABEL_BYTES),
       note: joined([given.note, own.note], MAX_NOTE_BYTES),
@@ -83,13 +87,12 @@ function joined(texts: (string | undefined)[], bytes: number): string | undefine
   return given.length === 0 ? undefined : startOf(given.join(' '), bytes).toWellFormed();
 }
 
-/** The heading that a document opens with, or else what it calls its title. */
 function titleOf(document: AnyDocument): string | undefined {
   const { segments } = document;
   if (segments.length < 2) return undefined;
-  const title = segments.slice(0, MAX_TITLE_INDEX).find((_, index) => {
+  const title = segments.slice(0, TITLE_WITHIN).find((_, index) => {
     const { role } = document.contextOf(index);
-    return role === 'title' || (role === 'heading' && index === 0);
+    return role === 'title' || (role === 'heading' && index < HEADING_WITHIN);
   });
   return title && startOf(proseOf(title), MAX_LABEL_BYTES);
 }
