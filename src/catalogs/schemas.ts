@@ -68,6 +68,7 @@ const listedPhraseSchema = messageViewSchema.extend({
   id: z.string(),
   context: z.string().optional(),
   version: count,
+  formsOnly: z.literal(true).optional().describe('The source has no text of its own, and `text` repeats a form.'),
   translations: z.record(z.string(), translationViewSchema),
   fallback: messageViewSchema
     .extend({ locale: z.string() })

@@ -53,7 +53,15 @@ function listed(record: PhraseRecord, settings: Settings, only: string | undefin
   const { message, version } = wordings[settings.sourceLocale]!;
   const translated = targetsOf(settings, only).filter((target) => wordings[target]);
   const translations = Object.fromEntries(translated.map((target) => [target, viewWording(record, target, settings)]));
-  const phrase = { id, ...viewMessage(id, message, settings.sourceLocale, settings), context, version, translations };
+  const formsOnly = message.text === undefined || undefined;
+  const phrase = {
+    id,
+    ...viewMessage(id, message, settings.sourceLocale, settings),
+    formsOnly,
+    context,
+    version,
+    translations,
+  };
   if (only === undefined || messages[only]) return phrase;
   const [locale, served] = firstMessage(messages, fallbackChain(only, settings))!;
   return { ...phrase, fallback: { locale, ...viewMessage(id, served, locale, settings) } };

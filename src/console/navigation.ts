@@ -90,6 +90,12 @@ export function setParams(change: Params, move?: Move): boolean {
   return navigate(addressOf({ ...place, params }), move);
 }
 
+/** Changes params that only note where the user is, so the page, its editors and Back stay as they are. */
+export function noteParams(change: Params): void {
+  const params = { ...place.params, ...change };
+  navigate(addressOf({ ...place, params }), { replace: true, keepsText: true, trail: entry.trail });
+}
+
 /** The page's params. Anyone can edit an address, so check each with `oneOf` or leave that to the gateway. */
 export function useParams<Name extends string>(): Params<Name> {
   return usePlace().params;

@@ -1,4 +1,5 @@
-import type { Page } from 'playwright-core';
+import { json } from 'node:stream/consumers';
+import type { Page, Route } from 'playwright-core';
 import { TranspliceClient } from '../../src/client/index.js';
 import { eventually } from '../support/lifetime.js';
 import { sharedGateway } from '../support/shared-gateway.js';
@@ -95,4 +96,202 @@ test('a plural phrase has a field for each form of the target', async () => {
 
   await button(page, 'Edit nights').waitFor();
   expect(await catalog.getPhrase('nights', { locale: 'ru' })).toMatchObject({ forms, origin: 'person' });
+});
+
+const expectTyped = (page: Page, text: string) =>
+  eventually(async () => expect(await field(page, 'Translation').inputValue()).toBe(text));
+
+async function openEditor(name: string, id: string, text: string) {
+  const tab = await open(`${shared.gateway.url}/#catalogs=${name}`);
+  await button(tab.page, `Edit ${id}`).click();
+  await field(tab.page, 'Translation').fill(text);
+  return tab.page;
+}
+
+test('two reviewers edit one phrase, and neither loses a word', async () => {
+  const catalog = await translatedCatalog('two');
+  const inRussian = () => catalog.getPhrase('pay', { locale: 'ru' });
+  const first = await openEditor('two', 'pay', 'Оплатить');
+  const second = await openEditor('two', 'pay', 'Заплатить');
+  // The second hears no news, so only the gateway's refusal can stop the save.
+  await second.route('**/v1/catalogs/two', () => undefined);
+  await button(first, 'Save').click();
+  await button(first, 'Edit pay').waitFor();
+  await button(second, 'Save').click();
+
+  await second.getByRole('alert').getByText('Оплатить').waitFor();
+  await expectTyped(second, 'Заплатить');
+  await expectAccessible(second);
+  await field(second, 'Translation').press('Control+Enter');
+  expect((await inRussian()).text).toBe('Оплатить');
+  await button(second, 'Replace it with mine').click();
+  await shown(first, 'Заплатить');
+  await button(first, 'History: pay').click();
+  await first.getByRole('group', { name: 'Russian history' }).getByText('Оплатить').waitFor();
+
+  await button(first, 'Edit pay').click();
+  await field(first, 'Translation').fill('Купить');
+  await catalog.setPhrase('pay', 'Pay later');
+  await first.getByRole('alert').getByText('Pay later').waitFor();
+  await field(first, 'Translation').press('Control+Enter');
+  expect(await inRussian()).toMatchObject({ text: 'Заплатить', stale: true });
+  await field(first, 'Translation').fill('Купить позже');
+  await button(first, 'Save for the new source').click();
+  await button(first, 'Edit pay').waitFor();
+  expect(await inRussian()).toMatchObject({ text: 'Купить позже', stale: false });
+});
+
+test('typed text outlasts a search, a reload, a failure and a slow save, and is trimmed as its source is', async () => {
+  const catalog = await translatedCatalog('typed');
+  await catalog.setPhrase('pay', 'Pay: ');
+  const page = await openEditor('typed', 'pay', ' Оплатить:\n');
+  const asked = async (action: () => Promise<unknown>) => {
+    const question = page.waitForEvent('dialog').then((dialog) => dialog.dismiss());
+    await Promise.all([question, action()]);
+    await expectTyped(page, ' Оплатить:\n');
+  };
+  await asked(() => field(page, 'Search').fill('night'));
+  await asked(() => page.evaluate(() => void setTimeout(() => location.reload())));
+  await asked(() => field(page, 'Translation').press('Escape'));
+
+  const list = (url: URL) => url.pathname.endsWith('/phrases');
+  await page.route(list, (route) => route.fulfill({ status: 500 }));
+  await catalog.addPhrase({ id: 'new', text: 'New' });
+  await catalog.wait();
+  await button(page, 'Try again').waitFor();
+  await button(page, 'Try again').click();
+  await page.unroute(list);
+  await expectTyped(page, ' Оплатить:\n');
+
+  const saving = new Promise<Route>((hold) => void page.route('**/translations/ru', hold, { times: 1 }));
+  await button(page, 'Save').click();
+  const slow = await saving;
+  expect(await button(page, 'Cancel').getAttribute('aria-disabled')).toBe('true');
+  await field(page, 'Translation').press('Escape');
+  await shown(page, 'Saving…');
+  await slow.continue();
+  await button(page, 'Edit pay').waitFor();
+  expect((await catalog.getPhrase('pay', { locale: 'ru' })).text).toBe('Оплатить: ');
+});
+
+test('rows show what apps get as it arrives, and an idle page asks for little', async () => {
+  const catalog = await translatedCatalog('live');
+  await catalog.setTranslation('greeting', 'ru', 'Привет, {name}');
+  const { page, requests } = await open(`${shared.gateway.url}/#catalogs=live`);
+  await shown(page, 'Привет, {name}');
+  await catalog.setPhrase('greeting', 'Hello, {user}');
+  await catalog.addPhrase({ id: 'song', text: 'Canción' });
+  await shown(page, 'Its placeholders no longer fit the source. Apps get English:');
+  await shown(page, 'CANCIÓN');
+  await shown(page, '75%');
+  await field(page, 'Search').fill('cancion');
+  await expectListed(page, ['song']);
+
+  await page.getByText('Translating').waitFor({ state: 'hidden' });
+  await page.clock.install();
+  await page.reload();
+  await expectListed(page, ['song']);
+  const before = requests.length;
+  await page.clock.runFor(50_000);
+  expect(requests.slice(before).filter((url) => !url.endsWith('/events'))).toEqual([]);
+});
+
+test('a reviewer goes through 5,000 phrases by keyboard, and comes back to the same one', async () => {
+  const catalog = new TranspliceClient({ url: shared.gateway.url }).catalog('long');
+  await catalog.configure({ sourceLocale: 'en', targetLocales: ['sw'] });
+  await catalog.addPhrases(Array.from({ length: 5000 }, (_, at) => ({ id: `p${1000 + at}`, text: `Text ${at}` })));
+  const { page } = await open(`${shared.gateway.url}/#catalogs=long&status=missing&phrase=p1047`);
+  const focusIsOn = (id: string) => button(page, `Edit ${id}`).and(page.locator(':focus')).waitFor();
+  const editing = (id: string) => page.locator('.phrase', { hasText: id }).locator('textarea:focus').waitFor();
+  await shown(page, 'The provider does not translate from English into Swahili');
+  await focusIsOn('p1047');
+  await page.keyboard.press('ArrowDown');
+  await page.keyboard.press('Enter');
+  for (const id of ['p1048', 'p1049', 'p1050']) {
+    await editing(id);
+    await page.keyboard.type(id);
+    await page.keyboard.press('Control+Shift+Enter');
+  }
+  await editing('p1051');
+  await page.keyboard.press('Alt+ArrowDown');
+  await editing('p1052');
+  await shown(page, '4,997 phrases');
+  expect(await page.locator('.phrase code').first().textContent()).toBe('p1050');
+
+  await page.waitForURL(/phrase=p1052/);
+  await page.reload();
+  await focusIsOn('p1052');
+  await shown(page, 'Page 2');
+  expect(await catalog.bundle('sw')).toMatchObject({
+    p1048: 'p1048',
+    p1049: 'p1049',
+    p1050: 'p1050',
+    p1051: 'Text 51',
+  });
+});
+
+test('a newcomer makes a catalog, fills it, corrects it, goes back and takes a file away', async () => {
+  const { page } = await open(`${shared.gateway.url}/#catalogs`);
+  const catalog = new TranspliceClient({ url: shared.gateway.url }).catalog('owl');
+  const expectGerman = (phrase: object) =>
+    eventually(async () => expect(await catalog.getPhrase('title', { locale: 'de' })).toMatchObject(phrase));
+  await button(page, 'New catalog').click();
+  await field(page, 'Name').fill('owl');
+  await field(page, 'Target languages').fill('german, Elvish');
+  await button(page, 'Create').click();
+  expect(await faultOf(page, 'Target languages')).toContain('“Elvish” is not a language');
+  await expectAccessible(page);
+  await field(page, 'Target languages').fill('german');
+  await button(page, 'Create').click();
+
+  await shown(page, 'No phrases yet');
+  await button(page, 'Import').click();
+  await page
+    .locator('section input[type=file]')
+    .first()
+    .setInputFiles(
+      Object.entries({ 'en.json': 'Owl', 'de.json': 'Eule' }).map(([name, title]) => ({
+        name,
+        mimeType: 'application/json',
+        buffer: Buffer.from(JSON.stringify({ title })),
+      })),
+    );
+  await button(page, 'Import 2 files').click();
+  await shown(page, 'English: 1 added. German: 1 added.');
+  await button(page, 'Settings').click();
+  await field(page, 'Target languages').fill('de, French');
+  await button(page, 'Save settings').click();
+  await page.getByRole('list', { name: 'Coverage' }).getByText('French').waitFor();
+
+  await button(page, 'Add phrase').click();
+  await field(page, 'Id').fill('title');
+  await field(page, 'Text').fill('Open\n');
+  await button(page, 'Add').click();
+  expect(await faultOf(page, 'Id')).toContain('has this id already');
+  await field(page, 'Id').fill('open');
+  await button(page, 'Add').click();
+  await shown(page, 'Added open.');
+
+  const { version } = await catalog.getPhrase('title', { locale: 'de' });
+  await button(page, 'Give back to the machine: title').click();
+  await expectGerman({ text: 'OWL', origin: 'machine' });
+  await button(page, 'History: title').click();
+  await page.getByRole('group', { name: 'German history' }).getByText('OWL').waitFor();
+  await expectAccessible(page);
+  await button(page, `Restore version ${version}`).click();
+  await expectGerman({ text: 'Eule', origin: 'person' });
+
+  await button(page, 'Edit source: title').click();
+  page.once('dialog', (dialog) => dialog.accept());
+  await button(page, 'Delete phrase: title').click();
+  await button(page, 'Restore: title').click();
+  await button(page, 'Edit title').waitFor();
+
+  await catalog.wait();
+  await button(page, 'Export').click();
+  const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Download').click()]);
+  expect([download.suggestedFilename(), await json(await download.createReadStream())]).toEqual([
+    'de.json',
+    { open: 'OPEN', title: 'Eule' },
+  ]);
 });

@@ -2,34 +2,36 @@ import type { VNode } from 'preact';
 import type { CatalogStatus } from 'transplice/client';
 import { linkTo } from '../navigation.js';
 import { useClient } from '../session.js';
-import { Empty, Failure, Loaded } from '../ui/feedback.js';
-import { useAction, useResource } from '../ui/requests.js';
-import { countOf, nameOf } from '../ui/wording.js';
-import { CATALOG_POLL_MS, CatalogCard } from './catalogs-page.js';
-import { Phrases } from './phrases.js';
+import { Failure, Loaded } from '../ui/feedback.js';
+import { useAction } from '../ui/requests.js';
+import { countOf, nameOf, namesOf } from '../ui/wording.js';
+import { AddPhraseForm } from './add-phrase-form.js';
+import { CatalogCard } from './coverage.js';
+import { ExportForm } from './export-form.js';
+import { ImportForm } from './import-form.js';
+import { Panels } from './panels.js';
+import { Phrases } from './phrases/phrases.js';
+import { SettingsForm } from './settings-form.js';
+import { useCatalog } from './use-catalog.js';
+
+interface CatalogProps {
+  catalog: CatalogStatus;
+  onChanged: () => void;
+}
 
 export function CatalogPage({ name }: { name: string }): VNode {
-  const client = useClient();
-  const status = useResource(
-    (signal) => client.catalog(name).status({ signal }),
-    [name],
-    () => CATALOG_POLL_MS,
-  );
+  const status = useCatalog(name);
   return (
     <div class="stack">
-      <h1>
+      <Panels panels={status.value ? panelsOf({ catalog: status.value, onChanged: status.reload }) : {}}>
         <a href={linkTo('catalogs')}>Catalogs</a> / {name}
-      </h1>
+      </Panels>
       <Loaded from={status}>
         {(catalog) => (
           <>
             <CatalogCard catalog={catalog}>Coverage</CatalogCard>
-            {catalog.failures.length > 0 && <Failures catalog={catalog} onRetried={status.reload} />}
-            {catalog.targetLocales.length > 0 ? (
-              <Phrases catalog={catalog} onSaved={status.reload} />
-            ) : (
-              <Empty title="No target languages">Add some to the catalog’s settings to have it translated.</Empty>
-            )}
+            <Obstacles catalog={catalog} onChanged={status.reload} />
+            <Phrases catalog={catalog} onChanged={status.reload} />
           </>
         )}
       </Loaded>
@@ -37,28 +39,65 @@ export function CatalogPage({ name }: { name: string }): VNode {
   );
 }
 
-function Failures({ catalog, onRetried }: { catalog: CatalogStatus; onRetried: () => void }): VNode {
+function panelsOf({ catalog, onChanged }: CatalogProps): Record<string, (close: () => void) => VNode> {
+  return {
+    'Add phrase': (close) => <AddPhraseForm catalog={catalog} onAdded={onChanged} onClose={close} />,
+    Import: (close) => <ImportForm catalog={catalog} onImported={onChanged} onClose={close} />,
+    Export: (close) => <ExportForm catalog={catalog} onClose={close} />,
+    Settings: (close) => (
+      <SettingsForm
+        catalog={catalog}
+        onCancel={close}
+        onSaved={() => {
+          close();
+          onChanged();
+        }}
+      />
+    ),
+  };
+}
+
+/** What keeps the machine from filling the catalog. */
+function Obstacles({ catalog, onChanged }: CatalogProps): VNode {
   const client = useClient();
   const { run, busy, error } = useAction();
-  const failed = Object.values(catalog.coverage).reduce((sum, counts) => sum + counts.failed, 0);
+  const coverage = Object.entries(catalog.coverage);
+  const failed = coverage.reduce((sum, [, counts]) => sum + counts.failed, 0);
+  const lacking = coverage.flatMap(([locale, { unsupported }]) => (unsupported ? [locale] : []));
+  const retry = (label: string): VNode => (
+    <button
+      type="button"
+      aria-disabled={busy}
+      onClick={() => run(() => client.catalog(catalog.name).retry().then(onChanged))}
+    >
+      {label}
+    </button>
+  );
   return (
-    <details class="notice bad">
-      <summary>{countOf(failed, 'translation')} failed</summary>
-      <ul>
-        {catalog.failures.map(({ id, locale, message }) => (
-          <li>
-            <code>{id}</code> ({nameOf(locale)}): {message}
-          </li>
-        ))}
-      </ul>
+    <>
+      {lacking.length > 0 && (
+        <div class="notice warn row" role="status">
+          <span class="grow">
+            The provider does not translate from {nameOf(catalog.sourceLocale)} into {namesOf(lacking)}. Write or import
+            those translations, or choose another provider under Settings.
+          </span>
+          {retry('Ask again')}
+        </div>
+      )}
+      {failed > 0 && (
+        <details class="notice bad">
+          <summary>{countOf(failed, 'translation')} failed</summary>
+          <ul>
+            {catalog.failures.map(({ id, locale, message }) => (
+              <li>
+                <code>{id}</code> ({nameOf(locale)}): {message}
+              </li>
+            ))}
+          </ul>
+          {retry('Retry now')}
+        </details>
+      )}
       <Failure error={error} />
-      <button
-        type="button"
-        aria-disabled={busy}
-        onClick={() => run(() => client.catalog(catalog.name).retry().then(onRetried))}
-      >
-        Retry now
-      </button>
-    </details>
+    </>
   );
 }

@@ -1,24 +1,27 @@
 import type { VNode } from 'preact';
-import type { CatalogSummary } from 'transplice/client';
-import { linkTo } from '../navigation.js';
+import { linkTo, navigate } from '../navigation.js';
 import { useClient } from '../session.js';
-import { Badge, Empty, Loaded } from '../ui/feedback.js';
+import { Empty, Loaded } from '../ui/feedback.js';
 import { useResource } from '../ui/requests.js';
-import { countOf, nameOf } from '../ui/wording.js';
-import { Coverage } from './coverage.js';
+import { CatalogCard } from './coverage.js';
+import { Panels } from './panels.js';
+import { SettingsForm } from './settings-form.js';
 
-export const CATALOG_POLL_MS = 4000;
+const POLL_MS = 4000;
 
 export function CatalogsPage(): VNode {
   const client = useClient();
   const catalogs = useResource(
     (signal) => client.catalogs({ signal }),
     [],
-    () => CATALOG_POLL_MS,
+    () => POLL_MS,
   );
+  const open = (name: string): unknown => navigate(linkTo('catalogs', name), { keepsText: true });
   return (
     <div class="stack">
-      <h1>Catalogs</h1>
+      <Panels panels={{ 'New catalog': (cancel) => <SettingsForm onSaved={open} onCancel={cancel} /> }}>
+        Catalogs
+      </Panels>
       <Loaded from={catalogs}>
         {(list) => (
           <>
@@ -29,27 +32,13 @@ export function CatalogsPage(): VNode {
             ))}
             {list.length === 0 && (
               <Empty title="No catalogs yet">
-                A catalog keeps an app’s phrases translated. Make one with <code>transplice catalog import</code>.
+                A catalog keeps an app’s phrases translated. Choose New catalog, then import your locale files or add
+                phrases.
               </Empty>
             )}
           </>
         )}
       </Loaded>
-    </div>
-  );
-}
-
-export function CatalogCard({ catalog, children }: { catalog: CatalogSummary; children: VNode | string }): VNode {
-  return (
-    <div class="card stack">
-      <div class="row">
-        <h2>{children}</h2>
-        <span class="muted grow">
-          {countOf(catalog.phrases, 'phrase')} in {nameOf(catalog.sourceLocale)}
-        </span>
-        <span role="status">{catalog.translating && <Badge tone="busy">Translating</Badge>}</span>
-      </div>
-      <Coverage catalog={catalog} />
     </div>
   );
 }

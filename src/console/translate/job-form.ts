@@ -1,6 +1,7 @@
 import type { Format, ProviderList, Submission } from 'transplice/client';
 import { canonicalLanguage, matchLanguage } from '../../core/languages.js';
 import { recognise } from '../../formats/identify/recognise.js';
+import { anyLanguage } from '../languages.js';
 import type { Content } from '../preview/read-opening.js';
 import { nameOf } from '../ui/wording.js';
 import { optionsOf, type MoreValues } from './more-values.js';
@@ -50,14 +51,6 @@ export interface Input {
   submission: Submission;
 }
 
-const LETTERS = [...'abcdefghijklmnopqrstuvwxyz'];
-/** For a provider that has no list. */
-const ANY_LANGUAGE = [
-  ...LETTERS.flatMap((first) => LETTERS.map((second) => first + second)),
-  ...['en-GB', 'en-US', 'es-419', 'fil', 'fr-CA', 'pt-BR', 'pt-PT', 'zh-Hans', 'zh-Hant'],
-];
-let anyLanguage: string[] | undefined;
-
 export function choicesOf(form: JobForm, providers: Provider[]): Choices {
   const provider = form.provider ?? firstChoice(providers);
   const chosen = providers.filter((one) => (provider ? one.name === provider : one.routed || one.default));
@@ -89,7 +82,7 @@ function firstChoice(providers: Provider[]): string {
 }
 
 function sourcesOf({ languages }: Provider): string[] {
-  return languages?.sources ?? (anyLanguage ??= ANY_LANGUAGE.filter((tag) => canonicalLanguage(tag) === tag));
+  return languages?.sources ?? anyLanguage();
 }
 
 function targetsOf(provider: Provider, from: string | undefined): string[] {

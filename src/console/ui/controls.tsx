@@ -8,6 +8,8 @@ export type Option<Value> = readonly [value: Value, label: string];
 interface Labelled {
   label: string;
   error?: string;
+  /** Shown beneath the control while it has no error. */
+  hint?: string;
 }
 
 interface Choosing<Value> extends Labelled {
@@ -23,15 +25,20 @@ export interface Control {
 }
 
 /** Ties a control to its label and its error. */
-export function Field({ label, error, children }: Labelled & { children: (control: Control) => VNode }): VNode {
+export function Field({ label, error, hint, children }: Labelled & { children: (control: Control) => VNode }): VNode {
   const id = useId();
-  const errorId = `${id}-error`;
+  const noteId = `${id}-note`;
   return (
     <div class="field">
       <label for={id}>{label}</label>
-      {children({ id, 'aria-invalid': Boolean(error), 'aria-describedby': error && errorId })}
+      {children({ id, 'aria-invalid': Boolean(error), 'aria-describedby': error || hint ? noteId : undefined })}
+      {hint && !error && (
+        <p id={noteId} class="muted">
+          {hint}
+        </p>
+      )}
       {error && (
-        <p id={errorId} class="fault" role="alert">
+        <p id={noteId} class="fault" role="alert">
           {error}
         </p>
       )}
@@ -184,23 +191,6 @@ export function Pager({ summary, onPrevious, onNext }: Paging): VNode | null {
       </button>
     </div>
   );
-}
-
-/** Pages through a list by its cursors, from the start whenever `filter` changes. */
-export function useCursor(filter: object): { cursor?: string; pager: (next: string | null) => Paging } {
-  const key = JSON.stringify(filter);
-  const [state, setState] = useState({ key, cursors: [] as string[] });
-  if (state.key !== key) setState({ key, cursors: [] });
-  const cursors = state.key === key ? state.cursors : [];
-  const go = (to: string[]) => () => setState({ key, cursors: to });
-  return {
-    cursor: cursors.at(-1),
-    pager: (next) => ({
-      summary: `Page ${cursors.length + 1}`,
-      onPrevious: cursors.length > 0 ? go(cursors.slice(0, -1)) : undefined,
-      onNext: next === null ? undefined : go([...new Set([...cursors, next])]),
-    }),
-  };
 }
 
 export function useFocusOnMount<Target extends HTMLElement>(): RefObject<Target | null> {
