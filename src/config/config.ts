@@ -7,8 +7,8 @@ import type { ProviderConfig } from '../engines/configured-provider.js';
 import { routesSchema } from '../engines/routes.js';
 import { CATALOG_NAME } from '../messages/catalog-name.js';
 import type { RedisAddress } from '../redis/connections.js';
-import { styleSettings } from '../pipeline/briefs/style.js';
 import { budgetSettings } from '../usage/settings.js';
+import { styleSettings } from './style-settings.js';
 import { webhookSettingsSchema } from '../webhooks/settings.js';
 
 const MEGABYTE = 1024 * 1024;

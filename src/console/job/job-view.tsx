@@ -71,7 +71,9 @@ export function JobView({ followed, children }: JobViewProps): VNode {
 
 function usageOf({ usage, usageByProvider }: Job): string {
   const providers = Object.keys(usageByProvider).join(' and ');
-  const sent = `${countOf(usage.sentCharacters, 'character')} sent${providers && ` to ${providers}`}`;
+  const { inputTokens = 0, outputTokens = 0 } = usage;
+  const tokens = inputTokens > 0 ? ` · ${countOf(inputTokens + outputTokens, 'token')}` : '';
+  const sent = `${countOf(usage.sentCharacters, 'character')} sent${providers && ` to ${providers}`}${tokens}`;
   return usage.memoryCharacters > 0 ? `${sent} · ${number(usage.memoryCharacters)} from memory` : sent;
 }
 

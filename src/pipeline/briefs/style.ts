@@ -1,6 +1,4 @@
-import { z } from 'zod';
 import { canonicalLanguage } from '../../core/languages.js';
-import { textSetting } from '../../core/settings.js';
 
 /** A tenant's instructions by target language, and under `*` those for every target. */
 export type Styles = Record<string, string>;
@@ -9,20 +7,6 @@ export interface StyleSettings {
   style?: string;
   styleByTarget?: Styles;
 }
-
-const instructions = textSetting('a text of up to 2000 characters', /^[^]{1,2000}$/);
-
-/** A tenant's settings. */
-export const styleSettings = {
-  style: instructions.optional(),
-  styleByTarget: z
-    .record(
-      z.string().refine((tag) => canonicalLanguage(tag) !== undefined),
-      instructions,
-      { error: 'must be a mapping from language tags, such as de or pt-BR, to instructions' },
-    )
-    .optional(),
-};
 
 /** Those of a tenant's instructions that hold for any of `targets`. Undefined if none does. */
 export function stylesFor(
