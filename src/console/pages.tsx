@@ -1,6 +1,8 @@
 import type { VNode } from 'preact';
 import { CatalogPage } from './catalog/catalog-page.js';
 import { CatalogsPage } from './catalog/catalogs-page.js';
+import { GlossariesPage } from './glossaries/glossaries-page.js';
+import { GlossaryPage } from './glossaries/glossary-page.js';
 import { JobPage } from './job/job-page.js';
 import { JobsPage } from './job/jobs-page.js';
 
@@ -15,6 +17,10 @@ export const PAGES = {
   // The app keeps this page hidden behind the others, so that its draft and results last.
   translate: { title: 'Translate', show: (): null => null },
   jobs: { title: 'Jobs', show: (id): VNode => (id ? <JobPage id={id} /> : <JobsPage />) },
+  glossaries: {
+    title: 'Glossaries',
+    show: (name): VNode => (name ? <GlossaryPage name={name} /> : <GlossariesPage />),
+  },
   catalogs: { title: 'Catalogs', show: (name): VNode => (name ? <CatalogPage name={name} /> : <CatalogsPage />) },
 } satisfies Record<string, Page>;
 

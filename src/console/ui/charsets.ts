@@ -1,0 +1,27 @@
+import type { Option } from './controls.js';
+
+export const CHARSETS: Option<string>[] = [
+  ['', 'As the file says'],
+  ['utf-8', 'UTF-8'],
+  ['utf-16le', 'UTF-16LE'],
+  ['utf-16be', 'UTF-16BE'],
+  ['windows-1252', 'Western (Windows-1252)'],
+  ['iso-8859-15', 'Western (ISO-8859-15)'],
+  ['macintosh', 'Western (Mac)'],
+  ['windows-1250', 'Central European (Windows-1250)'],
+  ['iso-8859-2', 'Central European (ISO-8859-2)'],
+  ['windows-1251', 'Cyrillic (Windows-1251)'],
+  ['koi8-r', 'Cyrillic (KOI8-R)'],
+  ['windows-1253', 'Greek (Windows-1253)'],
+  ['windows-1254', 'Turkish (Windows-1254)'],
+  ['windows-1255', 'Hebrew (Windows-1255)'],
+  ['windows-1256', 'Arabic (Windows-1256)'],
+  ['windows-1257', 'Baltic (Windows-1257)'],
+  ['windows-1258', 'Vietnamese (Windows-1258)'],
+  ['windows-874', 'Thai (Windows-874)'],
+  ['shift_jis', 'Japanese (Shift JIS)'],
+  ['euc-jp', 'Japanese (EUC-JP)'],
+  ['euc-kr', 'Korean (EUC-KR)'],
+  ['gb18030', 'Simplified Chinese (GB 18030)'],
+  ['big5', 'Traditional Chinese (Big5)'],
+];
