@@ -33,7 +33,7 @@ export function AddPhraseForm({ catalog, onAdded, onClose }: AddPhraseFormProps)
   async function add(): Promise<void> {
     const phrase = messageOf(slots, values);
     setAdded((await (id ? api.setPhrase(id, phrase, { ifVersion: 0 }) : api.addPhrase(phrase))).id);
-    setId('');
+    setId((present) => (present === typedId ? '' : present));
     setValues({});
     top.current?.querySelector('input')!.focus();
     onAdded();

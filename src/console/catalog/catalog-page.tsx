@@ -63,7 +63,9 @@ function Obstacles({ catalog, onChanged }: CatalogProps): VNode {
   const { run, busy, error } = useAction();
   const coverage = Object.entries(catalog.coverage);
   const failed = coverage.reduce((sum, [, counts]) => sum + counts.failed, 0);
-  const lacking = coverage.flatMap(([locale, { unsupported }]) => (unsupported ? [locale] : []));
+  const lacking = coverage
+    .filter(([, { unsupported, missing }]) => unsupported && (missing > 0 || catalog.phrases === 0))
+    .map(([locale]) => locale);
   const retry = (label: string): VNode => (
     <button
       type="button"

@@ -4,6 +4,8 @@ import { Badge, Bar } from '../ui/feedback.js';
 import { countOf, nameOf, number, percent } from '../ui/wording.js';
 
 export function CatalogCard({ catalog, children }: { catalog: CatalogSummary; children: VNode | string }): VNode {
+  // Not `translating`, which is also true for a moment after each edit.
+  const isBusy = Object.values(catalog.coverage).some(({ pending }) => pending > 0);
   return (
     <div class="card stack">
       <div class="row">
@@ -11,7 +13,7 @@ export function CatalogCard({ catalog, children }: { catalog: CatalogSummary; ch
         <span class="muted grow">
           {countOf(catalog.phrases, 'phrase')} in {nameOf(catalog.sourceLocale)}
         </span>
-        <span role="status">{catalog.translating && <Badge tone="busy">Translating</Badge>}</span>
+        <span role="status">{isBusy && <Badge tone="busy">Translating</Badge>}</span>
       </div>
       {catalog.targetLocales.length > 0 ? (
         <Coverage catalog={catalog} />

@@ -34,11 +34,17 @@ export function Panels({ panels, children }: PanelsProps): VNode {
     <>
       <div class="row">
         <h1 class="grow">{children}</h1>
-        {Object.keys(panels).map((title) => (
-          <button type="button" aria-expanded={title === shown} onClick={(event) => toggle(title, event.currentTarget)}>
-            {title}
-          </button>
-        ))}
+        <div class="row">
+          {Object.keys(panels).map((title) => (
+            <button
+              type="button"
+              aria-expanded={title === shown}
+              onClick={(event) => toggle(title, event.currentTarget)}
+            >
+              {title}
+            </button>
+          ))}
+        </div>
       </div>
       {begun.map((title) => (
         <section

@@ -42,6 +42,8 @@ export function SettingsForm({ catalog, onSaved, onCancel }: SettingsFormProps):
   const isDirty = JSON.stringify(form) !== JSON.stringify(first);
   useUnsaved(isDirty);
   const name = form.name.trim();
+  // Phrases fix their language and syntax.
+  const isEmpty = !catalog?.phrases;
   const [source, targets] = [readLanguage(form.source), readLanguages(form.targets)];
   const bound = <Key extends keyof typeof form>(key: Key) => ({
     value: form[key],
@@ -84,6 +86,17 @@ export function SettingsForm({ catalog, onSaved, onCancel }: SettingsFormProps):
         {!catalog && (
           <TextField label="Name" placeholder="shop" hint="Apps ask for it by this name." {...bound('name')} />
         )}
+        {isEmpty && (
+          <Select
+            label="Placeholders"
+            hint="How your texts mark the values that the app fills in."
+            options={SYNTAXES}
+            {...bound('syntax')}
+          />
+        )}
+        {isEmpty && (
+          <TextField label="Source language" hint="The language that you write the phrases in." {...bound('source')} />
+        )}
         <TextField
           label="Target languages"
           placeholder="Spanish, de, pt-BR"
@@ -95,12 +108,6 @@ export function SettingsForm({ catalog, onSaved, onCancel }: SettingsFormProps):
           options={[['', 'The gateway’s choice'], ...providers.map((one) => [one.name, one.name] as const)]}
           {...bound('provider')}
         />
-        {!catalog?.phrases && (
-          <>
-            <TextField label="Source language" hint={source.tag && nameOf(source.tag)} {...bound('source')} />
-            <Select label="Placeholders" options={SYNTAXES} {...bound('syntax')} />
-          </>
-        )}
       </div>
       {glossaries.length > 0 && (
         <div class="row" role="group" aria-label="Glossaries">

@@ -38,7 +38,7 @@ export function PhraseEditor({ row, subject, isInTurn, onUpdate, onClose, childr
   // If the source gains or loses plural forms, what was typed in a field that has gone stays in view.
   const strays = subject.slotsOf(seen).filter(({ name }) => typed[name] && !slots.some((slot) => slot.name === name));
   const differsFrom = (other: Row): boolean =>
-    Object.entries(typed).some(([name, text]) => text !== (subject.valuesOf(other)[name as keyof Values] ?? ''));
+    [...slots, ...strays].some(({ name }) => (values[name] ?? '') !== (subject.valuesOf(other)[name] ?? ''));
   const isDirty = differsFrom(row);
   const news = busy ? undefined : subject.newsOf(seen, row, isDirty);
   const fault = error instanceof ApiError && error.code === 'invalid_message' && slots.length === 1;
@@ -58,7 +58,7 @@ export function PhraseEditor({ row, subject, isInTurn, onUpdate, onClose, childr
   async function save(known: Row, step: Step): Promise<void> {
     for (let over = row; !subject.newsOf(known, over, differsFrom(over));) {
       try {
-        await onUpdate(await subject.write(messageOf(slots, { ...subject.valuesOf(over), ...typed }), over));
+        await onUpdate(await subject.write(messageOf(slots, values), over));
         return onClose(step);
       } catch (refusal) {
         if (!isConflict(refusal) && !(refusal instanceof ApiError && refusal.code === 'not_found')) throw refusal;

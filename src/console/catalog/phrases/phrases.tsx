@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useEffect } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
 import type { CatalogStatus, PhraseFilter } from 'transplice/client';
 import { oneOf, setParams, usePaging, useParams } from '../../navigation.js';
 import { useClient } from '../../session.js';
@@ -32,6 +32,11 @@ export function Phrases({ catalog, onChanged }: { catalog: CatalogStatus; onChan
   const page = list.value;
   const paging = page && pager(page.nextCursor);
   const { visit, move, remember } = useTurn(page, paging);
+  const section = useRef<HTMLElement>(null);
+  // A new page is read from its top.
+  useLayoutEffect(() => {
+    if (section.current && section.current.getBoundingClientRect().top < 0) section.current.scrollIntoView();
+  }, [page?.key]);
   // The coverage must not stay behind the rows.
   useEffect(() => {
     if (page && page.version > catalog.version) onChanged();
@@ -40,7 +45,7 @@ export function Phrases({ catalog, onChanged }: { catalog: CatalogStatus; onChan
   if (catalog.phrases === 0 && !page?.rows.length)
     return <Empty title="No phrases yet">Choose Import to bring in your locale files, or Add phrase.</Empty>;
   return (
-    <section class="card stack" aria-label="Phrases">
+    <section ref={section} class="card stack" aria-label="Phrases">
       <div class="toolbar">
         {locale !== undefined && (
           <Select

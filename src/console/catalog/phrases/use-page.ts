@@ -31,8 +31,8 @@ export function usePage(api: Catalog, filter: PhraseFilter, version: number): Re
   async function read(signal: AbortSignal): Promise<Page> {
     const { phrases, ...list } = await api.listPhrases({ ...filter, limit: PHRASES_A_PAGE, signal });
     const earlier = shown.current?.key === key ? shown.current : undefined;
-    // The page keeps its end, or it would grow with each phrase that is dealt with.
-    const nextCursor = earlier?.nextCursor ?? list.nextCursor;
+    // The page's end never moves on, or it would grow with each phrase that is dealt with.
+    const [nextCursor = null] = [earlier?.nextCursor, list.nextCursor].filter(Boolean).sort();
     const matching = phrases
       .filter(({ id }) => nextCursor === null || id <= nextCursor)
       .map((phrase) => ({ ...phrase, readAt: list.version }));
@@ -52,7 +52,7 @@ export function usePage(api: Catalog, filter: PhraseFilter, version: number): Re
   shown.current = page.value;
   // A read under way is left to end, or on a slow line a busy catalog would never be shown.
   useEffect(() => {
-    if (reads.current === 0 && page.value && page.value.version < version) page.reload();
+    if (reads.current === 0 && page.value && page.value.version !== version) page.reload();
   }, [version]);
   return page;
 }
