@@ -9,6 +9,7 @@ import { decodeList, encodeLines, linesOf, type EncodedList } from './encoding.j
 import type { GlossarySummary } from './schemas.js';
 
 const MAX_GLOSSARIES = 1000;
+const MAX_READ_ATTEMPTS = 20;
 
 const WRITE = scriptsIn(new URL('./lua/', import.meta.url))<'written' | 'changed' | 'full'>('write');
 
@@ -49,13 +50,13 @@ export class GlossaryStore {
     return text === null ? undefined : decodeList(text);
   }
 
-  async read(ref: GlossaryRef): Promise<StoredGlossary | undefined> {
+  async read(ref: GlossaryRef, attempt = 1): Promise<StoredGlossary | undefined> {
     const [summary] = await this.summaries(ref.tenant, [ref.name]);
     if (!summary) return undefined;
     const lists: Map<string, string>[] = [];
     for (const { revision } of [...summary.pairs, summary.kept]) {
       const terms = await this.terms(ref, revision);
-      if (!terms) return this.read(ref);
+      if (!terms) return this.read(ref, nextAttempt(attempt));
       lists.push(terms);
     }
     const dictionaries = summary.pairs.map(({ from, to }, index) => ({ from, to, terms: lists[index]! }));
@@ -98,6 +99,14 @@ export class GlossaryStore {
       `You have ${MAX_GLOSSARIES} glossaries, which is the most. Delete one.`,
     );
   }
+}
+
+/** A reader starts again when a glossary changes under it, but not for ever. */
+export function nextAttempt(attempt: number): number {
+  if (attempt < MAX_READ_ATTEMPTS) return attempt + 1;
+  throw new GatewayError('overloaded', 'The glossary keeps changing while it is read. Try again.', {
+    retryAfterSeconds: 1,
+  });
 }
 
 function summariesKey(tenant: string): string {

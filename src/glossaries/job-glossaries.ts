@@ -1,6 +1,7 @@
 import { GatewayError } from '../core/errors.js';
 import type { MarkedText } from '../core/marks.js';
-import type { GlossaryStore } from './glossary-store.js';
+import { TermMatcher } from '../core/terms.js';
+import { nextAttempt, type GlossaryStore } from './glossary-store.js';
 import { IndexCache } from './index-cache.js';
 import { isSameLanguage, pairsFor } from './pairs.js';
 import type { GlossarySummary } from './schemas.js';
@@ -52,7 +53,7 @@ export class JobGlossaries {
   }
 
   /** The glossaries as they are at this moment. */
-  async open(request: TermRequest): Promise<OpenGlossaries> {
+  async open(request: TermRequest, attempt = 1): Promise<OpenGlossaries> {
     const summaries = await requireGlossaries(this.store, request);
     const from = request.from ?? onlySourceOf(summaries);
     const layers: Layer[] = [];
@@ -60,7 +61,7 @@ export class JobGlossaries {
       const wanted = request.to.flatMap((to) => pairsFor(pairs, from!, to).map((list) => ({ list, to })));
       for (const { list, to } of kept.count > 0 ? [...wanted, { list: kept, to: undefined }] : wanted) {
         const index = await this.cache.get({ tenant: request.tenant, name }, list);
-        if (!index) return this.open(request);
+        if (!index) return this.open(request, nextAttempt(attempt));
         layers.push({ index, to });
       }
     }
@@ -102,10 +103,22 @@ export class OpenGlossaries {
         else for (const terms of lists) if (!terms.has(source)) terms.set(source, index.terms.get(source)!);
       }
     }
+    keepByGlossary(keep, [...chosen.values()]);
     const filled = [...chosen].filter(([, terms]) => terms.size > 0);
     return {
       glossary: Object.fromEntries(filled.map(([to, terms]) => [to, Object.fromEntries(terms)])),
       keep: [...keep],
     };
+  }
+}
+
+/** A kept `Acme` would hide the term `Acme Cloud`. As its own translation it is kept too, but the longer term wins. */
+function keepByGlossary(keep: Set<string>, lists: Map<string, string>[]): void {
+  if (keep.size === 0) return;
+  const kept = new TermMatcher([...keep].map((term) => [term, term] as const));
+  for (const source of new Set(lists.flatMap((terms) => [...terms.keys()]))) {
+    for (const { value: term } of kept.find(source)) {
+      if (keep.delete(term)) for (const terms of lists) terms.set(term, term);
+    }
   }
 }

@@ -77,3 +77,14 @@ test("Excel's file is imported once its encoding is chosen, searched, downloaded
   await shown(page, 'New glossary');
   await expect(glossaries().get('Spare-parts')).rejects.toMatchObject({ code: 'not_found' });
 });
+
+test('a translation uses the glossary that is ticked', async () => {
+  await glossaries().put('brand', { keep: ['Acme'] });
+  const { page } = await open(shared.gateway.url);
+
+  await field(page, 'brand').check();
+  await page.locator('textarea').first().fill('Welcome to Acme');
+  await button(page, 'Translate').click();
+
+  await shown(page, 'WELCOME TO Acme');
+});

@@ -85,6 +85,14 @@ describe('a job', () => {
     });
   });
 
+  test('translates a longer term that holds a term to keep', async () => {
+    await client.glossaries.put('shop', { ...SHOP, terms: { es: { 'Acme Cloud': 'Nube de Acme' } } });
+
+    const job = await translate('Try Acme Cloud by Acme', { to: ['es', 'fr'] });
+
+    expect(job.translations).toEqual({ es: 'TRY Nube de Acme BY Acme', fr: 'TRY Acme CLOUD BY Acme' });
+  });
+
   test('keeps the terms that it was accepted with, and the next job gets the new ones unpaid', async () => {
     const release = shared.engine.hold();
     const running = translate('Your cart is full');

@@ -4,6 +4,7 @@ import type { Format } from 'transplice/client';
 import { useFormats } from '../formats.js';
 import { Checkbox, Select, TextField } from '../ui/controls.js';
 import type { Faults } from './faults.js';
+import { GlossaryChoice } from './glossary-choice.js';
 import { optionsOf, type MoreValues } from './more-values.js';
 import { OPTION_NAMES } from './option-names.js';
 
@@ -51,7 +52,7 @@ export function MoreOptions({ values, planned, errors, onChange }: MoreOptionsPr
     ...control(name),
     value: values[name] ?? '',
   });
-  const inUse = Object.entries(optionsOf(values)).flatMap(([name, value]) =>
+  const inUse = Object.entries(optionsOf({ ...values, glossaries: [] })).flatMap(([name, value]) =>
     value === undefined ? [] : OPTION_NAMES[name as keyof MoreValues],
   );
 
@@ -63,6 +64,7 @@ export function MoreOptions({ values, planned, errors, onChange }: MoreOptionsPr
           <TextField {...text('skipFields')} placeholder="brand, seo" />
         </div>
       )}
+      <GlossaryChoice {...control('glossaries')} value={values.glossaries ?? []} />
       <details class="more" ref={details}>
         <summary>
           More options <span class="muted">{inUse.join(', ')}</span>

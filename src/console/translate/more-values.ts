@@ -7,6 +7,7 @@ export interface MoreValues {
   skipElements?: string;
   translateMetaDescription?: boolean;
   repairHtml?: boolean;
+  glossaries?: string[];
   keepTerms?: string;
   context?: string;
   formality?: '' | 'more' | 'less';
@@ -23,6 +24,7 @@ export function optionsOf(values: MoreValues): Partial<JobOptions> {
     skipElements: listIn(values.skipElements, ','),
     translateMetaDescription: values.translateMetaDescription || undefined,
     repairHtml: values.repairHtml || undefined,
+    glossaries: values.glossaries?.length ? values.glossaries : undefined,
     // A term may hold a comma.
     keepTerms: listIn(values.keepTerms, '\n'),
     context: values.context?.trim() || undefined,

@@ -11,6 +11,7 @@ export const OPTION_NAMES = {
   skipElements: 'Skip these elements',
   translateMetaDescription: 'Translate the meta description',
   repairHtml: 'Add missing tags',
+  glossaries: 'Glossaries',
   keepTerms: 'Terms to keep',
   context: 'Context',
   formality: 'Formality',
