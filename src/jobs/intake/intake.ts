@@ -13,7 +13,7 @@ import type { Guard } from '../../webhooks/guard.js';
 import type { Plan } from '../model/job.js';
 import type { JobRequest } from '../model/request.js';
 import type { JobSettings, JobSpec } from '../model/spec.js';
-import { requireLight } from '../model/work-estimate.js';
+import { isLight, requireLight, TooHeavy } from '../model/work-estimate.js';
 import type { JobBlobs } from '../state/job-blobs.js';
 import { JobSources, UPLOAD_BLOB } from '../state/job-sources.js';
 import { readNext, type Next } from '../state/job-store.js';
@@ -119,6 +119,8 @@ export class Intake {
     const { tenant } = submission;
     const binaryFile = file?.text ? undefined : file?.bytes;
     let specified = await specifyJob(request, this.providers, this.settings, binaryFile, this.styles[tenant]);
+    if (submission.inPlace && specified.spec.briefed && !isLight(specified.spec.work))
+      throw new TooHeavy(specified.spec.work);
     if (request.glossaries?.length) specified = await withStoredTerms(specified, request, this.glossaries, submission);
     const { spec } = specified;
     if (spec.webhookUrl !== undefined) await this.webhookGuard.checkTarget(spec.webhookUrl);

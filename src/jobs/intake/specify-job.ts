@@ -11,7 +11,7 @@ import type { StyleSettings } from '../../pipeline/briefs/style.js';
 import { readItems, type ReadItems } from '../model/read-items.js';
 import { documentOptionsOf, type JobRequest, type SettledRequest } from '../model/request.js';
 import type { JobSettings, JobSource, JobSpec } from '../model/spec.js';
-import { atLeastHeavy, estimateWork } from '../model/work-estimate.js';
+import { atLeastHeavy, estimateWork, WITH_BRIEFS_FACTOR } from '../model/work-estimate.js';
 import { briefSettings, checkNotes } from './brief-settings.js';
 import { chooseProviders } from './choose-providers.js';
 import { checkAppliedGlossaries, checkGivenGlossaries } from './glossary-limits.js';
@@ -43,6 +43,7 @@ export async function specifyJob(
   const from = named === 'auto' ? undefined : parseLanguage(named, 'from');
   const providers = await chooseProviders(request, from, to, registry);
 
+  const briefs = briefSettings(providers, to, registry, style);
   checkNotes(request, items.length);
   const sourceCharacters = items.reduce((sum, item) => sum + countCharacters(item), 0);
   checkSize(sourceCharacters, 'characters', MAX_JOB_CHARACTERS, to);
@@ -55,7 +56,7 @@ export async function specifyJob(
     array: Array.isArray(request.text),
     record: request.record,
     ...providers,
-    ...briefSettings(providers, to, registry, style),
+    ...briefs,
     hasNotes: request.notes && true,
     options: { formality: request.formality, context: request.context, glossaryId: request.glossaryId },
     memory: request.memory ?? true,
@@ -66,7 +67,7 @@ export async function specifyJob(
     deadlineMs: Math.ceil((request.deadlineSeconds ?? settings.deadlineSeconds) * 1000),
     retentionMs: Math.ceil(Math.min(request.retentionSeconds ?? Infinity, settings.retentionSeconds) * 1000),
     sourceCharacters,
-    work: estimateWork(request),
+    work: estimateWork(request) * (briefs.briefed ? WITH_BRIEFS_FACTOR : 1),
   };
   const source = {
     items: binaryFile ? [] : items,

@@ -7,6 +7,8 @@ const TARGET_WEIGHT = 500;
 const TERM_CHARACTER_WEIGHT = 8;
 /** With terms, any word may become a mark. */
 const WITH_TERMS_FACTOR = 6;
+/** Finding and measuring what a language model is told takes up to this many times as long. */
+export const WITH_BRIEFS_FACTOR = 3;
 /** What begins a tag, a placeholder, an escape or a segment. */
 const MARK_START = /[<{[%$&\n]/g;
 

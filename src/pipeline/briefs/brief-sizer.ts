@@ -30,7 +30,7 @@ export class BriefSizer extends RequestSizer {
   }
 
   override sizeOfPiece(piece: Meaning): Size {
-    return this.sizeWith(piece, this.textBriefOf(piece));
+    return this.fitting(piece).size;
   }
 
   override fitsSlice(text: MarkedText, about?: About): boolean {
@@ -38,11 +38,7 @@ export class BriefSizer extends RequestSizer {
   }
 
   textBriefOf(piece: Meaning): TextBrief {
-    const { key, role } = piece.about ?? {};
-    const note = this.noteOf(piece.about);
-    if (key === undefined && role === undefined) return note;
-    const labelled = { ...(key && { key }), ...(role && { role }), ...note };
-    return this.fitsAlone(this.sizeWith(piece, labelled)) ? labelled : note;
+    return piece.about?.key || piece.about?.role ? this.fitting(piece).brief : this.noteOf(piece.about);
   }
 
   /** A model's prompt is JSON within JSON, so the bytes are those of a value that is escaped twice. */
@@ -60,13 +56,22 @@ export class BriefSizer extends RequestSizer {
     return Math.min(this.limits.maxTotalLength.max, this.limits.maxRequestLength.max - this.envelopeBytes);
   }
 
+  private fitting(piece: Meaning): { brief: TextBrief; size: Size } {
+    const { key, role } = piece.about ?? {};
+    const note = this.noteOf(piece.about);
+    const least = this.sizeWith(piece, note);
+    const labelled = add(least, this.sizeOfValues([key, role]));
+    if (!this.fitsAlone(labelled)) return { brief: note, size: least };
+    return { brief: { ...(key && { key }), ...(role && { role }), ...note }, size: labelled };
+  }
+
   private noteOf(about: About | undefined): TextBrief {
     return about?.note === undefined ? {} : { note: startOf(about.note, this.reserve) };
   }
 
-  private sizeWith({ text, about }: Meaning, { key, role, note }: TextBrief): Size {
+  private sizeWith({ text, about }: Meaning, { note }: TextBrief): Size {
     const terms = distinctPairs(about?.terms ?? []).flatMap(({ source, target }) => [source, target]);
-    return add(this.sizeOf(text), this.sizeOfValues([key, role, note, ...terms]));
+    return add(this.sizeOf(text), this.sizeOfValues([note, ...terms]));
   }
 }
 

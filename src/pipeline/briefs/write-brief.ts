@@ -34,11 +34,11 @@ export function hasSurroundings(brief: Brief | undefined): boolean {
   );
 }
 
-/** How much of `maxTotalLength` a brief takes. */
-export function lengthOfBrief({ title, texts, terms, examples }: Brief, sizer: BriefSizer): number {
+/** Without its style, which the sizer counts among the bytes of every request. */
+export function sizeOfBrief({ title, texts, terms, examples }: Brief, sizer: BriefSizer): Size {
   const pairs = [...terms, ...examples, ...texts.flatMap(({ before = [], after = [] }) => [...before, ...after])];
   const own = texts.flatMap((text) => [text.title, text.key, text.role, text.note]);
-  return sizer.sizeOfValues([title, ...own, ...pairs.flatMap(({ source, target }) => [source, target])]).total;
+  return sizer.sizeOfValues([title, ...own, ...pairs.flatMap(({ source, target }) => [source, target])]);
 }
 
 /** Adds titles, neighbours and examples to a brief, the most useful first, as far as the request has `room` left. */

@@ -4,7 +4,7 @@ import { countCharacters, measure, tightenLimits, type LimitOverrides } from '..
 import type { ConfiguredProvider } from '../../engines/configured-provider.js';
 import { BriefSizer } from '../briefs/brief-sizer.js';
 import { styleOf } from '../briefs/style.js';
-import { essentialBrief, fillBrief, FULL_BRIEF, lengthOfBrief } from '../briefs/write-brief.js';
+import { essentialBrief, fillBrief, FULL_BRIEF, sizeOfBrief } from '../briefs/write-brief.js';
 import type { Part } from '../part.js';
 import { optionsFor, type TranslationSettings } from '../settings.js';
 import { bundle, FORMS, type FormName } from './forms.js';
@@ -99,12 +99,10 @@ export class RequestMaker {
     if (this.isBare) return request;
     const { maxTotalLength, maxRequestLength } = briefs.limits;
     const { total, bytes } = this.sizeOf(request);
-    const own = packed
-      .flat()
-      .reduce((sum, piece) => sum + briefs.sizeOfPiece(piece).bytes - briefs.sizeOf(piece.text).bytes, 0);
+    const essential = sizeOfBrief(request.brief, briefs);
     fillBrief(request.brief, packed, examples, briefs, {
-      total: maxTotalLength.max - total - lengthOfBrief(request.brief, briefs),
-      bytes: maxRequestLength.max - briefs.envelopeBytes - bytes - own,
+      total: maxTotalLength.max - total - essential.total,
+      bytes: maxRequestLength.max - briefs.envelopeBytes - bytes - essential.bytes,
     });
     return request;
   }
@@ -139,7 +137,7 @@ export class RequestMaker {
   load(request: TranslationRequest): Required<LimitOverrides> {
     const { maxItemLength, maxTotalLength } = this.sizer.limits;
     const around = this.sizer.overhead.length;
-    const brief = this.briefs && request.brief ? lengthOfBrief(request.brief, this.briefs) : 0;
+    const brief = this.briefs && request.brief ? sizeOfBrief(request.brief, this.briefs).total : 0;
     return {
       maxItemLength: request.texts.reduce(
         (most, text) => Math.max(most, around + measure(text, maxItemLength.unit)),
