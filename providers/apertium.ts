@@ -2,13 +2,14 @@ import { availableParallelism } from 'node:os';
 import { escapeText, hasLetters, proseOf, unescapeText } from '../src/core/marks.js';
 import { strictSettings } from '../src/core/settings.js';
 import { LONG_RUN, partWords, rejoinWords } from './apertium-long-runs.js';
+import { Pipelines } from './apertium-pipeline.js';
 import { INSTALL_APERTIUM, installedModes, runApertium, type Mode } from './apertium-program.js';
 import { addFences, removeFences } from './apertium-separators.js';
 import { hideCharacters, showCharacters } from './character-tags.js';
 import { matchPair } from './match-pair.js';
 import { defineLimits, ProviderError, type Languages, type ProviderType, type TranslationRequest } from './provider.js';
 
-/** A start costs as much as 13 KB of text, so parts are large; but a book should still keep every core busy. */
+/** A part is large, to keep the pipeline's programs busy, but a book should still reach every core. */
 const PART_BYTES = 48_000;
 
 /** Splits a text so that its paragraphs are at the even places. A long run of data stays between them. */
@@ -20,6 +21,7 @@ const FRAGILE = /[\p{Cc}\ufeff\ufffe\uffff]|(?<= ) /gu;
 export const apertium: ProviderType = {
   settings: strictSettings({}),
   create() {
+    const pipelines = new Pipelines();
     let installed: Mode[] = [];
     const modes = (): Mode[] => (installed.length > 0 ? installed : (installed = installedModes(process.env)));
     return {
@@ -36,7 +38,7 @@ export const apertium: ProviderType = {
       languages: () => Promise.resolve(languagesOf(modes())),
       async translate(request, signal) {
         const mode = chooseMode(modes(), request);
-        const output = await runApertium(mode.name, requestBody(request), signal);
+        const output = await runApertium(pipelines, mode.name, requestBody(request), signal);
         const answers = Array.from(output.matchAll(/<p>(.*?)<\/p>/gs), (match) => match[1]!);
         let next = 0;
         const texts = mapParagraphs(request, (paragraph) => {

@@ -113,16 +113,44 @@ test('it offers the installed pairs and their variants, and needs "from"', async
   });
 });
 
-test('closing the registry ends a pipeline that hangs, with all its programs', async () => {
+const pids = (...filter: string[]) =>
+  spawnSync('pgrep', filter, { encoding: 'utf8' }).stdout.split('\n').filter(Boolean);
+const pipelines = () => pids('-P', String(process.pid), '-f', 'wblank-mode');
+
+/** A registry whose provider has translated once, and the process group that did it. */
+async function warmedUp() {
+  const earlier = pipelines();
   const registry = await registryOf({ apertium: {} });
-  const call = failureOf(registry.choose().translate(ask(['The house is big. '.repeat(100_000)])));
-  const pids = (...filter: string[]) => spawnSync('pgrep', filter, { encoding: 'utf8' }).stdout.trim();
-  let group: string;
-  while (!(group = pids('-P', String(process.pid), '-f', 'html-noent')) || !pids('-g', group, 'lt-proc'))
-    await setTimeout(5);
+  await registry.choose().translate(ask(['The dog is small.']));
+  return { registry, group: pipelines().find((pid) => !earlier.includes(pid))!, earlier };
+}
+
+test('one pipeline serves request after request', async () => {
+  const { registry, group, earlier } = await warmedUp();
+
+  expect(await registry.choose().translate(ask(['The house is big.']))).toEqual([{ text: 'La casa es grande.' }]);
+  expect(pipelines().filter((pid) => !earlier.includes(pid))).toEqual([group]);
+});
+
+test('a pipeline that loses a program is replaced', async () => {
+  const { registry, group } = await warmedUp();
+  process.kill(Number(pids('-g', group, 'apertium-tagger')[0]), 'SIGKILL');
+  await ended(group);
+
+  expect(await registry.choose().translate(ask(['The house is big.']))).toEqual([{ text: 'La casa es grande.' }]);
+});
+
+test('closing the registry ends a pipeline that hangs, with all its programs', async () => {
+  const { registry, group } = await warmedUp();
   process.kill(-Number(group), 'SIGSTOP');
+  const call = failureOf(registry.choose().translate(ask(['The house is big.'])));
+  while (pids('-P', String(process.pid), 'apertium-des').length > 0) await setTimeout(5);
 
   await registry.close();
   expect(await call).toMatchObject({ kind: 'transient' });
-  while (pids('-g', group, '-r', 'R,S,D,T')) await setTimeout(5);
+  await ended(group);
 });
+
+async function ended(group: string) {
+  while (pids('-g', group, '-r', 'R,S,D,T').length > 0) await setTimeout(5);
+}
