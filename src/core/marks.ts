@@ -67,5 +67,7 @@ export function proseOf(text: MarkedText): string {
 }
 
 export function hasLetters(prose: string): boolean {
-  return /\p{L}/u.test(prose);
+  // The first test is far quicker, and settles most texts.
+  const lower = prose.charCodeAt(0) | 0x20;
+  return (lower >= 0x61 && lower <= 0x7a) || /\p{L}/u.test(prose);
 }

@@ -28,6 +28,9 @@ const SIGN_OF_SYNTAX = new RegExp(
     .join('|'),
 );
 
+/** But for `www.`, each of those signs holds one of these characters, which are five times as quick to look for. */
+const SIGN_CHARACTER = /[#$%&*:<=@[\\\]_`{-]/;
+
 const matchers = new WeakMap<readonly string[], TermMatcher<undefined>>();
 
 /** Serves one document, and the HTML that is embedded in it. */
@@ -63,7 +66,7 @@ function findSyntax(findings: Findings, decoded: Decoded, survey: Survey): void 
   if (surveyed.some(({ leadsTo }) => leadsTo)) {
     findings.search(QUOTATION, ([quoted]) => (quoted === "''" ? undefined : { standing: WORD }));
   }
-  if (!survey.dialect && !SIGN_OF_SYNTAX.test(findings.rest)) return;
+  if (!survey.dialect && !maybeHasSyntax(findings.rest)) return;
 
   if (SIGN_OF_TEMPLATE_OR_TEX.test(findings.rest)) {
     findings.search(TEMPLATE, ({ 0: tag, groups }) => {
@@ -87,6 +90,10 @@ function findSyntax(findings: Findings, decoded: Decoded, survey: Survey): void 
     const { start, raw } = match;
     findings.found.push({ start, end: start + raw.length, standing: isPositional(match) ? ORDERED_WORD : WORD });
   }
+}
+
+function maybeHasSyntax(text: string): boolean {
+  return (SIGN_CHARACTER.test(text) || text.includes('www.')) && SIGN_OF_SYNTAX.test(text);
 }
 
 type Finding = Pick<Placeholder, 'standing'> & Partial<Placeholder>;

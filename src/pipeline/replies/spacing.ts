@@ -24,7 +24,7 @@ const LAST = /(?<=([\p{L}\p{N}]+| {2}|.))/uy;
  */
 export function restoreSpacing(source: readonly Token[], answer: readonly Token[], to = ''): Token[] {
   const expected = sidesOfMarks(source);
-  const trimmed = countSpaces(expected) >= 2 && countSpaces(sidesOfMarks(answer)) === 0;
+  const trimmed = countSpaces(source) >= 2 && countSpaces(answer) === 0;
   const padding = new Padding(source, to);
   const tokens = withTextAroundMarks(answer);
   for (let index = 1; index < tokens.length; index += 2) {
@@ -61,21 +61,34 @@ export function restoreSpacing(source: readonly Token[], answer: readonly Token[
 /** Tells the spaces that an engine put beside a mark from those that the translation's words need. */
 class Padding {
   private readonly french: boolean;
-  private readonly sourceHasSpaces: boolean;
-  /** Punctuation with the space that the source itself puts beside it, such as ` .` or `( `. */
-  private readonly spacedInSource: Set<string>;
+  private flattened: string | undefined;
+  private hasSpaces: boolean | undefined;
+  private spaced: Set<string> | undefined;
 
-  constructor(source: readonly Token[], to: string) {
-    const text = source.map((token) => (typeof token === 'string' ? token : '\ufffc')).join('');
+  constructor(
+    private readonly source: readonly Token[],
+    to: string,
+  ) {
     this.french = /^fr\b/.test(to);
-    // In a script without spaces, touching says nothing about the translation.
-    this.sourceHasSpaces = !UNSPACED_LETTER.test(text);
-    this.spacedInSource = new Set([...(text.match(/ \p{P}/gu) ?? []), ...(text.match(/\p{P} /gu) ?? [])]);
+  }
+
+  private get text(): string {
+    return (this.flattened ??= this.source.map((token) => (typeof token === 'string' ? token : '\ufffc')).join(''));
+  }
+
+  /** In a script without spaces, touching says nothing about the translation. */
+  private get sourceHasSpaces(): boolean {
+    return (this.hasSpaces ??= !UNSPACED_LETTER.test(this.text));
+  }
+
+  /** Punctuation with the space that the source itself puts beside it, such as ` .` or `( `. */
+  private get spacedInSource(): Set<string> {
+    return (this.spaced ??= new Set([...(this.text.match(/ \p{P}/gu) ?? []), ...(this.text.match(/\p{P} /gu) ?? [])]));
   }
 
   trimBefore(text: string, inSource: Token): string {
     if (!text.endsWith(' ')) return text;
-    const bare = text.replace(/(?<! ) +$/, '');
+    const bare = text.slice(0, endOfWords(text));
     const last = lastOf(bare);
     const opens = OPENING.test(last) && !this.spacedInSource.has(`${last} `);
     if (opens || this.touched(last, inSource)) return bare;
@@ -96,11 +109,17 @@ class Padding {
 
   /** Whether the mark's neighbour is the very one that it touched in the source, as in `H<g1>2</g1>O`. */
   private touched(neighbour: Token, inSource: Token): boolean {
-    if (!this.sourceHasSpaces) return false;
-    if (typeof neighbour !== 'string') return typeof inSource !== 'string' && nameOf(neighbour) === nameOf(inSource);
-    if (UNIT.test(neighbour) || (this.french && SPACED_IN_FRENCH.test(neighbour))) return false;
-    return neighbour !== '' && neighbour === inSource;
+    if (typeof neighbour !== 'string')
+      return typeof inSource !== 'string' && nameOf(neighbour) === nameOf(inSource) && this.sourceHasSpaces;
+    if (neighbour === '' || neighbour !== inSource) return false;
+    return !UNIT.test(neighbour) && !(this.french && SPACED_IN_FRENCH.test(neighbour)) && this.sourceHasSpaces;
   }
+}
+
+function endOfWords(text: string): number {
+  let end = text.length;
+  while (text[end - 1] === ' ') end--;
+  return end;
 }
 
 function isSpace(side: Token): boolean {
@@ -145,8 +164,13 @@ function sidesOfMarks(tokens: readonly Token[]): Map<number, Sides> {
   return sides;
 }
 
-function countSpaces(sides: Map<number, Sides>): number {
+/** On the sides of marks. */
+function countSpaces(tokens: readonly Token[]): number {
   let count = 0;
-  for (const { before, after } of sides.values()) count += Number(isSpace(before)) + Number(isSpace(after));
+  tokens.forEach((token, index) => {
+    if (typeof token !== 'string') return;
+    if (token.startsWith(' ') && typeof tokens[index - 1] === 'object') count++;
+    if (token.endsWith(' ') && typeof tokens[index + 1] === 'object') count++;
+  });
   return count;
 }

@@ -6,7 +6,7 @@ import { CODE_BLOCK, standingOfTag, TEMPLATE_TAG } from '../templates.js';
 import { findChoices } from './choices.js';
 import { dialectOf } from './dialects.js';
 import { LONE_TAGS, type LoneTag } from './lone-tags.js';
-import { ANGLE_TAG, closedNamesOf, CODE_ELEMENT, WHOLE_MARKUP } from './written-tags.js';
+import { ANGLE_TAG, type Bracket, closedNamesOf, CODE_ELEMENT, WHOLE_MARKUP } from './written-tags.js';
 
 /** A tag right after `<code>` is only quoted, as in a manual, and the prose up to its quoted end tag is no code. */
 const CODE = new RegExp(`(?:(?=[{[<])(?<!<code>)(?:${CODE_BLOCK}|${CODE_ELEMENT}))`, 'g');
@@ -20,7 +20,7 @@ export class Survey {
   readonly dialect: RegExp | undefined;
   /** Each list is in order and without overlaps. Offsets are the source's. */
   private readonly lists: Placeholder[][];
-  private closedNames: Set<string> | undefined;
+  private readonly closedNames: Partial<Record<Bracket, Set<string>>> = {};
   private readonly hasPartner = new Map<LoneTag, boolean>();
 
   constructor(
@@ -32,7 +32,8 @@ export class Survey {
     this.lists = lists.filter((list) => list.length > 0);
   }
 
-  readonly isClosed = (name: string): boolean => (this.closedNames ??= closedNamesOf(this.source)).has(name);
+  readonly isClosed = (bracket: Bracket, name: string): boolean =>
+    (this.closedNames[bracket] ??= closedNamesOf(this.source, bracket)).has(name);
 
   /** How a template's tag stands in this document. Undefined if it is prose here. */
   standingOf(tag: string): Standing | undefined {

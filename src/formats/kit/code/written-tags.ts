@@ -36,23 +36,27 @@ const INLINE = wordSet(`a abbr b big button cite code del em font i img input in
 const BOOLEAN_ATTRIBUTES = /^(?:\s+(?:checked|controls|disabled|download|hidden|open|required|selected))*\s*$/;
 const BRANCH_SHORTCODE = /(?:^|[_-])(?:if|unless|else|foreach|each|loop|case)(?:$|[_-])/;
 
-/** The end tags that a document has anywhere, each as `<name` or `[name` in lower case. */
-export function closedNamesOf(source: string): Set<string> {
+const END_TAGS = { '<': /(?:<|&lt;)\/([\w:.-]{1,61})/g, '[': /\[\/([\w:.-]{1,61})/g };
+export type Bracket = keyof typeof END_TAGS;
+
+/** The names, in lower case, of the end tags of one kind that a document has anywhere. */
+export function closedNamesOf(source: string, bracket: Bracket): Set<string> {
   const names = new Set<string>();
-  for (const [, opening, name] of source.matchAll(/(\[|<|&lt;)\/([\w:.-]{1,61})/g)) {
-    names.add((opening === '[' ? '[' : '<') + name!.toLowerCase());
-  }
+  for (const [, name] of source.matchAll(END_TAGS[bracket])) names.add(name!.toLowerCase());
   return names;
 }
 
 type Reading = Pick<Placeholder, 'standing' | 'pair'>;
 
 /** Undefined for words in brackets: `[sic]`, `<your name>`, `a<b and c>d`. */
-export function readWrittenTag(match: RegExpExecArray, isClosed: (name: string) => boolean): Reading | undefined {
+export function readWrittenTag(
+  match: RegExpExecArray,
+  isClosed: (bracket: Bracket, name: string) => boolean,
+): Reading | undefined {
   const { slash, name, rest = '', bracketSlash, shortcode, settings = '' } = match.groups!;
   if (shortcode) {
     const lower = shortcode.toLowerCase();
-    if (!bracketSlash && !isClosed(`[${lower}`))
+    if (!bracketSlash && !isClosed('[', lower))
       return /^(?:=\S|\s.*?\w=\S|\s?\/$)/.test(settings) ? { standing: WORD } : undefined;
     if (BRANCH_SHORTCODE.test(lower)) return { standing: BRANCH };
     if (settings.endsWith(' /')) return { standing: WORD };
@@ -67,10 +71,9 @@ export function readWrittenTag(match: RegExpExecArray, isClosed: (name: string) 
     if (!BOOLEAN_ATTRIBUTES.test(rest)) return undefined;
     // `List<String>` and `<user_id>` are code too.
     const isCode = /[_:-]|[a-z][A-Z]/.test(name) || /\w/.test(match.input[match.index - 1] ?? '');
-    if (!isBlock && !isCode && !INLINE.has(lower) && !isClosed(`<${lower}`)) return undefined;
+    if (!isBlock && !isCode && !INLINE.has(lower) && !isClosed('<', lower)) return undefined;
   }
-  if (!slash && (isEmpty || !isClosed(`<${lower}`)))
-    return { standing: /^(?:br|hr|li|p)$/.test(lower) ? BRANCH : WORD };
+  if (!slash && (isEmpty || !isClosed('<', lower))) return { standing: /^(?:br|hr|li|p)$/.test(lower) ? BRANCH : WORD };
   if (isBlock) return { standing: BRANCH };
   return { standing: CONTROL, pair: { name: `<${lower}`, closes: Boolean(slash), isLabel: lower === 'a' } };
 }
