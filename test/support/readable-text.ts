@@ -128,7 +128,7 @@ function visit(node: Node, context: Context, outline: Outline): void {
   const isMarked = language && !isRoot && /^[a-z]{2,3}$/.test(language);
   const foreign = isMarked ? ![pageLanguage, context.from].includes(language) : context.foreign;
   const wanted = !skipped && !refuses && (flag === 'yes' || context.translated);
-  const isCode = CODE[kind].has(name);
+  const isCode = CODE[kind].has(name) || /\b(texhtml|katex|MathJax)\b/.test(attributes.get('class') ?? '');
   const translated = wanted && name !== 'iframe' && (!isCode || flag === 'yes' || context.inCode);
   const buttonTypes = attributes.has('name') ? /^(button|reset)$/i : /^(submit|button|reset)$/i;
   const isButton = name === 'input' && buttonTypes.test(attributes.get('type') ?? '');

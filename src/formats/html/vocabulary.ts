@@ -11,7 +11,9 @@ const SKIP_LIST = wordSet(
 );
 /** Browsers never show the content of an `iframe`, and the others hold raw text that cannot be escaped. */
 const RAW = wordSet('iframe xmp plaintext');
-const CODE = wordSet('code pre kbd samp var listing math');
+const CODE = wordSet('code pre kbd samp var listing math mjx-container');
+/** Formulas as MathJax, KaTeX and Wikipedia typeset them, in which `a` and `I` are no words. */
+const FORMULA_CLASS = /(?<!\S)(?:MathJax(?:_\w+)?|katex|texhtml)(?!\S)/;
 const PRESERVES_SPACE = wordSet('pre listing textarea');
 
 const ASIDES = wordSet('audio canvas iframe map object rt rtc select svg textarea video');
@@ -34,7 +36,7 @@ export function treatmentOf(name: string, tag: StartTag, namespace: Namespace): 
   const skipped = SKIP_LIST.has(name) || name === (namespace === 'svg' ? 'metadata' : 'xml');
   return {
     layout: skipped ? 'aside' : layoutOf(name, tag, namespace),
-    content: skipped ? 'skipped' : CODE.has(name) ? 'code' : undefined,
+    content: skipped ? 'skipped' : CODE.has(name) || isFormula(name, tag) ? 'code' : undefined,
     translate: translateFlagOf(tag),
     preserveSpace: PRESERVES_SPACE.has(name) || preservesSpaceByStyle(tag) || undefined,
   };
@@ -46,6 +48,11 @@ export function isOnSkipList(name: string): boolean {
 
 export function holdsRawText(name: string): boolean {
   return RAW.has(name);
+}
+
+function isFormula(name: string, tag: StartTag): boolean {
+  const classes = name === 'span' && attributeOf(tag, 'class');
+  return Boolean(classes && FORMULA_CLASS.test(classes));
 }
 
 function layoutOf(name: string, tag: StartTag, namespace: Namespace): Layout {

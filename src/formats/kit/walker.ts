@@ -1,7 +1,8 @@
 import type { Withheld } from '../html/withheld-text.js';
 import { checkDepth } from './limits.js';
 import type { Draft } from './segments/draft-segment.js';
-import { type PairKind, type Reading, Segmenter } from './segments/segmenter.js';
+import type { PairKind } from './segments/run.js';
+import { type Reading, Segmenter } from './segments/segmenter.js';
 import { LONGEST_STRETCH } from './segments/wrapping.js';
 import { ASIDE, CONTROL, WORD } from './standing.js';
 import { dropForbidden, firstMatch, HARD_BREAKS, type Syntax } from './syntax.js';

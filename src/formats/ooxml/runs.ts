@@ -1,4 +1,4 @@
-import type { PairKind } from '../kit/segments/segmenter.js';
+import type { PairKind } from '../kit/segments/run.js';
 import type { Standing } from '../kit/standing.js';
 
 /** One translation of a part, as it is being written. */

@@ -23,6 +23,8 @@ export interface Step extends Standing {
   spans: boolean;
 }
 
+export type PairKind = 'inline' | 'label' | 'footnote' | 'reference';
+
 /** The steps from `from` up to, but not including, `to`. */
 export type Range = [from: number, to: number];
 

@@ -8,7 +8,8 @@ import { decode, type Decoded, firstMatch, HARD_BREAKS, type Syntax } from '../s
 import { holdsBranch } from '../code/branch-markup.js';
 import { type Draft, draftSegment } from './draft-segment.js';
 import { findSegments } from './find-segments.js';
-import { nextSibling, type Step } from './run.js';
+import { judgeLetterless, mergeBetweenSpaces, partsWords } from './letterless.js';
+import { nextSibling, type PairKind, type Step } from './run.js';
 import { endOfStretch, joinsWithoutSpace } from './wrapping.js';
 
 /** What a reader reads, and where its findings go. */
@@ -18,8 +19,6 @@ export interface Reading {
   readonly findPlaceholders: FindPlaceholders;
   addSegment(draft: Draft): void;
 }
-
-export type PairKind = 'inline' | 'label' | 'footnote' | 'reference';
 
 const BREAKS = {
   folded: new RegExp(`[${HARD_BREAKS}]`, 'g'),
@@ -91,12 +90,12 @@ export class Segmenter {
     open.label = kind === 'label' || (open.letters && holdsOnlyLabels(steps, index));
     open.ordered = false;
     if (!open.letters) {
-      this.judgeLetterless(index, kind);
-      // Space at its edge may be all that parts two words, so the engine has to see it.
-      if (steps[index + 1]?.kind !== 'space' && steps.at(-1)!.kind !== 'space') {
+      judgeLetterless(steps, index, kind);
+      if (!partsWords(steps, index, this.reading.source[end])) {
         steps.length = index;
         return this.opaque(open.start, end, open);
       }
+      mergeBetweenSpaces(steps, index);
     }
     open.partner = steps.length;
     this.push('close', start, end, ASIDE).partner = index;
@@ -146,19 +145,6 @@ export class Segmenter {
   /** A shortcode that is still open when its element ends has no partner within it. */
   private abandonWrittenTags(): void {
     while (this.opened.at(-1)?.name) this.opened.pop();
-  }
-
-  /** A number or a placeholder in tags is still a word of the sentence; an icon or a footnote mark is not. */
-  private judgeLetterless(index: number, kind: PairKind): void {
-    const { steps } = this;
-    const open = steps[index]!;
-    let word = kind === 'reference';
-    for (let at = index + 1; at < steps.length; at = nextSibling(steps, at)) {
-      const step = steps[at]!;
-      word ||= step.word || /\p{N}/u.test(step.text);
-      open.ordered ||= step.ordered;
-    }
-    open.word = word && kind !== 'footnote' && !steps[index + 1]?.text.startsWith('[');
   }
 
   private lines(decoded: Decoded, from: number, to: number, breaks: RegExp): void {
