@@ -16,6 +16,7 @@ const MAY_IMPORT = {
   blobs: ['runtime', 'redis'],
   migrations: ['redis', 'jobs', 'pipeline'],
   memory: ['redis', 'pipeline', 'engines'],
+  corrections: ['runtime', 'redis', 'pipeline', 'formats'],
   glossaries: ['redis', 'pipeline', 'formats'],
   webhooks: ['runtime', 'redis'],
   usage: ['runtime', 'redis', 'webhooks', 'engines'],
@@ -24,6 +25,7 @@ const MAY_IMPORT = {
   jobs: [
     'runtime',
     'redis',
+    'corrections',
     'glossaries',
     'blobs',
     'webhooks',
@@ -40,6 +42,7 @@ const MAY_IMPORT = {
   http: [
     'runtime',
     'redis',
+    'corrections',
     'glossaries',
     'config',
     'catalogs',

@@ -32,12 +32,14 @@ import { listen } from './http/listen.js';
 import { openApiRoutes } from './http/openapi/openapi-routes.js';
 import { catalogRoutes } from './http/routes/catalog-routes.js';
 import { consoleRoutes } from './http/routes/console-routes.js';
+import { correctionRoutes } from './http/routes/correction-routes.js';
 import { datasetRoutes } from './http/routes/dataset-routes.js';
 import { formatRoutes } from './http/routes/format-routes.js';
 import { glossaryRoutes } from './http/routes/glossary-routes.js';
 import { healthRoutes } from './http/routes/health-routes.js';
 import { jobRoutes } from './http/routes/job-routes.js';
 import { providerRoutes } from './http/routes/provider-routes.js';
+import { reviewRoutes } from './http/routes/review-routes.js';
 import { webhookRoutes } from './http/routes/webhook-routes.js';
 import { JobEvents } from './jobs/events/job-events.js';
 import { firstProviderOf, lacksPair } from './jobs/intake/choose-providers.js';
@@ -213,6 +215,8 @@ async function serve(parts: Parts, lifetime: Lifetime): Promise<string> {
   if (config.role !== 'worker') {
     routes.push(
       ...jobRoutes(jobs, bodies),
+      ...reviewRoutes(jobs),
+      ...correctionRoutes(parts.jobSide.corrections),
       ...providerRoutes(providers),
       ...formatRoutes(),
       ...webhookRoutes(webhooks, jobs),

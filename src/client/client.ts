@@ -1,6 +1,7 @@
 import type { CatalogSummary } from '../catalogs/schemas.js';
 import type { FormatList, Job, ProviderList } from '../jobs/model/job.js';
 import { Catalog } from './catalogs/catalog.js';
+import { Corrections } from './corrections.js';
 import { Datasets } from './datasets.js';
 import { Glossaries } from './glossaries.js';
 import { Jobs, type TranslateOptions } from './jobs.js';
@@ -23,6 +24,7 @@ export type CompletedJob<Translation = string | string[]> = Omit<Job, 'translati
 export class TranspliceClient {
   readonly jobs: Jobs;
   readonly datasets: Datasets;
+  readonly corrections: Corrections;
   readonly glossaries: Glossaries;
   private readonly transport: Transport;
 
@@ -30,6 +32,7 @@ export class TranspliceClient {
     this.transport = new Transport(options);
     this.jobs = new Jobs(this.transport);
     this.datasets = new Datasets(this.transport);
+    this.corrections = new Corrections(this.transport);
     this.glossaries = new Glossaries(this.transport);
   }
 

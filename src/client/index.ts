@@ -15,6 +15,13 @@ export type {
 } from '../catalogs/schemas.js';
 export type { ErrorCode } from '../core/errors.js';
 export type {
+  Correction,
+  CorrectionImport,
+  CorrectionInput,
+  CorrectionList,
+  CorrectionRevision,
+} from '../corrections/correction.js';
+export type {
   CellPage,
   Dataset,
   DatasetExport,
@@ -38,13 +45,29 @@ export type {
   PlannedPart,
   ProviderList,
 } from '../jobs/model/job.js';
+export type { JobSegment, SegmentList } from '../jobs/model/segment.js';
 export type { Catalog, CatalogWaitOptions, FileToImport, PhraseWriteOptions } from './catalogs/catalog.js';
 export { LocalCopy, type LocalCopyOptions } from './catalogs/local-copy.js';
 export type { SnapshotStorage } from './catalogs/snapshot-file.js';
 export { TranspliceClient, type CompletedJob } from './client.js';
+export type {
+  CorrectionFilter,
+  CorrectionImportOptions,
+  CorrectionLanguages,
+  CorrectionRemoval,
+  Corrections,
+} from './corrections.js';
 export type { DatasetImportOptions, Datasets, PackageFiles } from './datasets.js';
 export { ApiError, ConnectionError, JobFailedError, TranspliceError, type Problem } from './errors.js';
 export type { Glossaries, GlossaryFileOptions, GlossaryWriteOptions } from './glossaries.js';
-export type { CreateOptions, JobFilter, Jobs, ReadOptions, TranslateOptions, WaitOptions } from './jobs.js';
+export type {
+  CreateOptions,
+  JobFilter,
+  Jobs,
+  ReadOptions,
+  SegmentFilter,
+  TranslateOptions,
+  WaitOptions,
+} from './jobs.js';
 export type { DocumentRequest, RecordRequest, Format, Submission } from './submission.js';
 export type { CallOptions, ClientOptions } from './transport.js';

@@ -1,4 +1,5 @@
 import type { Job, JobList, JobStatus, Plan } from '../jobs/model/job.js';
+import type { SegmentList } from '../jobs/model/segment.js';
 import { JobFailedError } from './errors.js';
 import { encodeSubmission, type Submission } from './submission.js';
 import { pathStep, type Call, type CallOptions, type Transport } from './transport.js';
@@ -24,6 +25,14 @@ export interface WaitOptions extends Omit<ReadOptions, 'waitSeconds'> {
 export type TranslateOptions = WaitOptions & Pick<CreateOptions, 'idempotencyKey'>;
 
 export type JobFilter = { label?: string; status?: JobStatus; limit?: number; cursor?: string };
+
+export type SegmentFilter = {
+  to?: string;
+  q?: string;
+  order?: 'document' | 'doubtful';
+  limit?: number;
+  cursor?: string;
+};
 
 // Under the idle time-out of common proxies.
 const LONG_POLL_SECONDS = 25;
@@ -80,14 +89,30 @@ export class Jobs {
     }
   }
 
-  /** The translated document, byte for byte. `to` may be left out for a job with one target. */
-  async result(id: string, { to, signal }: CallOptions & { to?: string } = {}): Promise<Blob> {
-    return (await this.transport.send(`${pathOf(id)}/result`, { query: { to }, signal })).body;
+  /**
+   * The translated document, byte for byte. `to` may be left out for a job with one target.
+   * With `corrected`, it has the corrections that were made since.
+   */
+  async result(
+    id: string,
+    { to, corrected, signal }: CallOptions & { to?: string; corrected?: boolean } = {},
+  ): Promise<Blob> {
+    return (await this.transport.send(`${pathOf(id)}/result`, { query: { to, corrected }, signal })).body;
   }
 
   /** As `result`, in chunks as they arrive, for a file that is too large to hold. */
   streamResult(id: string, { to, signal }: CallOptions & { to?: string } = {}): AsyncIterable<Uint8Array> {
     return this.transport.stream(`${pathOf(id)}/result`, { query: { to }, signal });
+  }
+
+  /** One page of the job's segments, each beside its translation. Pass its `cursor` for the next. */
+  async segments(id: string, filter: SegmentFilter = {}, { signal }: CallOptions = {}): Promise<SegmentList> {
+    return this.transport.json(`${pathOf(id)}/segments`, { query: filter, signal });
+  }
+
+  /** The segments as a file for a translator. `corrections.import` takes it back. */
+  async xliff(id: string, { to, signal }: CallOptions & { to?: string } = {}): Promise<Blob> {
+    return (await this.transport.send(`${pathOf(id)}/xliff`, { query: { to }, signal })).body;
   }
 
   /** One page, newest first. Pass its `nextCursor` as `cursor` for the next. */

@@ -29,6 +29,8 @@ export interface Call extends CallOptions {
   body?: string | Blob | FormData;
   /** False where a second arrival would do more than the first: the call is then repeated only if it was refused. */
   repeatable?: boolean;
+  /** False for a stream that may differ when it is fetched again. One that breaks off then fails. */
+  resumable?: boolean;
   /** Ends a wait between attempts, but not an attempt under way. Default `signal`. */
   pauseSignal?: AbortSignal;
 }
@@ -89,7 +91,7 @@ export class Transport {
           if (fresh.length > 0) yield fresh;
         }
       } catch (error) {
-        if (!(error instanceof ConnectionError) || breaks >= retries) throw error;
+        if (!(error instanceof ConnectionError) || breaks >= retries || call.resumable === false) throw error;
         onRetry?.(error);
       } finally {
         await reader.cancel().catch(() => undefined);

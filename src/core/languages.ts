@@ -100,6 +100,12 @@ export function isSameVariant(wanted: string, served: string): boolean {
   return sameRegion && variantOf(want) === variantOf(got);
 }
 
+/** Whether two tags name one language in one script, whatever their regions. */
+export function isSameLanguage(one: string, other: string): boolean {
+  const [first, second] = [maximize(one), maximize(other)];
+  return one === other || (sameLanguage(first.language, second.language) && first.script === second.script);
+}
+
 /** Vendors list Norwegian Bokmål under either code. */
 function sameLanguage(one: string, other: string): boolean {
   return one === other || [one, other].every((language) => language === 'no' || language === 'nb');

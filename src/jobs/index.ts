@@ -6,6 +6,7 @@ export type { Jobs } from './jobs.js';
 export * from './model/job.js';
 export type { JobRecord } from './model/record.js';
 export * from './model/request.js';
+export * from './model/segment.js';
 export type { JobRef } from './model/spec.js';
 export type { RequestDeduplication } from './request-deduplication.js';
 export { textOf, type JobResult } from './state/job-results.js';

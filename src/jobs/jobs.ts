@@ -9,6 +9,7 @@ import type { Uploads } from './intake/uploads.js';
 import { hasEnded, type Job, type JobList, type Plan } from './model/job.js';
 import type { JobRecord } from './model/record.js';
 import type { JobRef } from './model/spec.js';
+import type { JobReviews } from './review/job-reviews.js';
 import type { Dispatcher } from './run/dispatcher.js';
 import type { TaskRunner } from './run/heavy-tasks.js';
 import type { Lines } from './scheduling/lines.js';
@@ -22,6 +23,7 @@ const RETRY_PAGE = 200;
 export class Jobs {
   constructor(
     readonly uploads: Uploads,
+    readonly reviews: JobReviews,
     private readonly store: JobStore,
     private readonly results: JobResults,
     private readonly runner: TaskRunner,

@@ -1,6 +1,7 @@
 import type { Redis } from 'ioredis';
 import type { Logger } from 'pino';
 import type { Blobs } from '../blobs/blobs.js';
+import type { Corrections } from '../corrections/corrections.js';
 import type { ProviderRegistry } from '../engines/registry.js';
 import { JobMemory } from '../memory/job-memory.js';
 import type { MemoryBudget } from '../redis/memory-budget.js';
@@ -13,6 +14,7 @@ import { Uploads } from './intake/uploads.js';
 import { Jobs } from './jobs.js';
 import { openTasks, type JobConfig } from './open-tasks.js';
 import { RequestDeduplication } from './request-deduplication.js';
+import { JobReviews } from './review/job-reviews.js';
 import { Dispatcher } from './run/dispatcher.js';
 import { Faults } from './run/faults.js';
 import { TaskRunner } from './run/heavy-tasks.js';
@@ -46,6 +48,7 @@ export interface ProcessServices {
 
 export interface OpenJobs {
   jobs: Jobs;
+  corrections: Corrections;
   deduplication: RequestDeduplication;
   webhooks: Webhooks;
   memoryBudget: MemoryBudget;
@@ -65,7 +68,7 @@ export interface OpenJobs {
 /** Builds the objects that work on jobs, all on one connection. */
 export function openJobs(redis: Redis, config: JobConfig, services: ProcessServices): OpenJobs {
   const { providers, threads, events, metrics, logger, stopping } = services;
-  const { store, texts, files, results, memory, memoryBudget, tasks } = openTasks(
+  const { store, texts, files, results, memory, memoryBudget, corrections, tasks } = openTasks(
     redis,
     providers,
     config,
@@ -84,6 +87,7 @@ export function openJobs(redis: Redis, config: JobConfig, services: ProcessServi
   const faults = new Faults(store, dispatcher, logger, stopping);
   const jobs = new Jobs(
     new Uploads(files),
+    new JobReviews(runner, results, corrections),
     store,
     results,
     runner,
@@ -110,6 +114,7 @@ export function openJobs(redis: Redis, config: JobConfig, services: ProcessServi
 
   return {
     jobs,
+    corrections,
     deduplication: new RequestDeduplication(redis, store, jobs),
     webhooks,
     memoryBudget,

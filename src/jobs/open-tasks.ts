@@ -1,6 +1,7 @@
 import type { Redis } from 'ioredis';
 import type { Blobs } from '../blobs/blobs.js';
 import type { StorageSettings } from '../blobs/open-blobs.js';
+import { Corrections } from '../corrections/corrections.js';
 import type { ProviderRegistry } from '../engines/registry.js';
 import { GlossaryStore } from '../glossaries/glossary-store.js';
 import { JobGlossaries } from '../glossaries/job-glossaries.js';
@@ -11,6 +12,7 @@ import { Guard } from '../webhooks/guard.js';
 import type { WebhookSettings } from '../webhooks/settings.js';
 import { Intake } from './intake/intake.js';
 import type { JobSettings } from './model/spec.js';
+import { JobRereader } from './review/job-rereader.js';
 import { Assembler } from './run/assembler.js';
 import type { HeavyTasks } from './run/heavy-tasks.js';
 import { FileBudget } from './state/file-budget.js';
@@ -39,6 +41,7 @@ export interface OpenTasks {
   files: JobFiles | undefined;
   results: JobResults;
   memory: TranslationMemory;
+  corrections: Corrections;
   tasks: HeavyTasks;
 }
 
@@ -51,23 +54,29 @@ export function openTasks(redis: Redis, providers: ProviderRegistry, config: Job
   const store = new JobStore(redis, files);
   const texts = new JobTexts(redis);
   const memory = new TranslationMemory(redis, config.memory);
+  const corrections = new Corrections(redis, memoryBudget);
+  const sources = new JobSources(blobs);
   const intake = new Intake(
     redis,
     blobs,
     memoryBudget,
     providers,
     memory,
+    corrections,
     new JobGlossaries(new GlossaryStore(redis, memoryBudget)),
     new Guard(config.webhooks.allow),
     config.jobs,
     config.tenants,
   );
-  const assembler = new Assembler(store, texts, new JobSources(blobs), results, providers, memory);
+  const assembler = new Assembler(store, texts, sources, results, providers, memory);
+  const rereader = new JobRereader(store, texts, sources, results, corrections);
   const tasks: HeavyTasks = {
     accept: (submission) => intake.accept(submission),
     plan: (submission) => intake.plan(submission),
     assemble: (job) => assembler.assemble(job),
     locate: (query) => assembler.locate(query),
+    tabulate: (target) => rereader.tabulate(target),
+    correct: (target) => rereader.correct(target),
   };
-  return { memoryBudget, store, texts, files, results, memory, tasks };
+  return { memoryBudget, store, texts, files, results, memory, corrections, tasks };
 }

@@ -3,6 +3,7 @@ import type { LimitOverrides } from '../core/limits.js';
 import type { MarkedText } from '../core/marks.js';
 import { identityOf } from './briefs/about.js';
 import type { Doubt } from './checks/findings.js';
+import type { Corrected } from './corrected.js';
 import type { Recipe } from './cutting/recipe.js';
 import type { Piece } from './packing/pack.js';
 import type { TranslationSettings } from './settings.js';
@@ -49,6 +50,8 @@ export interface Outcome {
   /** For a sample, the language that it was detected as and translated from. */
   from?: string;
   recipe?: Recipe;
+  /** In place of all else: what people's corrections made of a segment when the job was planned. */
+  corrected?: Corrected[];
   /** This piece is a duplicate: the index of an earlier item, in the same language, that has the same text. */
   twin?: number;
   /** It went to a provider that takes no brief, as the piece that `unbriefed` makes of it. */

@@ -37,6 +37,7 @@ const TOURS: Record<string, (api: Api) => Promise<void>> = {
     await call(200, 'POST', `${job}/retry?wait=100`);
     await call(200, 'GET', job);
     await call(200, 'GET', `${job}/result?to=es`);
+    await call(200, 'GET', `${job}/segments?to=es`);
     await call(202, 'POST', `${job}/webhook`);
 
     const page = { body: '<p>A page</p>', headers: { 'content-type': 'text/html' } };
@@ -53,6 +54,15 @@ const TOURS: Record<string, (api: Api) => Promise<void>> = {
 
   async Plans({ call }) {
     await call(200, 'POST', '/v1/plans', { body: { text: 'Hello', to: 'es', maxCharacters: 1 } });
+  },
+
+  async Corrections({ call }) {
+    const body = { from: 'en', to: 'it', source: 'Tea', target: 'Tè' };
+    const correction = `/v1/corrections/${(await call(200, 'POST', '/v1/corrections', { body })).json.id}`;
+    await call(409, 'POST', '/v1/corrections', { body: [{ ...body, target: 'Te', replaces: 0 }] });
+    await call(200, 'GET', '/v1/corrections?to=it');
+    await call(204, 'DELETE', correction);
+    await call(200, 'GET', `${correction}/history`);
   },
 
   async Formats({ call }) {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import * as catalogs from '../../catalogs/schemas.js';
+import * as corrections from '../../corrections/correction.js';
 import * as datasets from '../../datasets/dataset.js';
 import * as glossaries from '../../glossaries/schemas.js';
 import * as jobs from '../../jobs/index.js';
@@ -12,6 +13,7 @@ const { error, usage, warnings } = jobs.jobSchema.shape;
 export const NAMED_SCHEMAS: [name: string, schema: z.ZodType][] = [
   ...namedAsExported({ ...jobs, problemSchema, webhookDeliverySchema }),
   ...namedAsExported(catalogs, 'Catalog'),
+  ...namedAsExported(corrections, 'Correction'),
   ...namedAsExported(datasets, 'Dataset'),
   ...namedAsExported(glossaries, 'Glossary'),
   ...Object.entries({

@@ -1,7 +1,5 @@
 import type { Response } from 'express';
 import { z } from 'zod';
-import { GatewayError } from '../../core/errors.js';
-import { parseLanguage } from '../../core/languages.js';
 import { translatedName } from '../../formats/identify/file-names.js';
 import { formatById } from '../../formats/registry.js';
 import {
@@ -16,6 +14,7 @@ import {
 } from '../../jobs/index.js';
 import type { Bodies } from '../bodies.js';
 import { FileUploads } from '../file-uploads.js';
+import { jobTarget, targetOf } from '../job-target.js';
 import { route, type Route } from '../route.js';
 import { sendResult, sendSlices } from '../send-slices.js';
 import {
@@ -132,7 +131,8 @@ export function jobRoutes(jobs: Jobs, bodies: Bodies): Route[] {
       operationId: 'getResult',
       summary: 'Get one translation alone',
       query: z.strictObject({
-        to: z.string().optional().describe('Needed when the job has several targets.'),
+        to: jobTarget,
+        corrected: z.boolean().default(false).describe('True adds the corrections made since. Nothing is sent for it.'),
         wait: viewQuery.shape.wait,
       }),
       answers: {
@@ -145,7 +145,8 @@ export function jobRoutes(jobs: Jobs, bodies: Bodies): Route[] {
       async handle({ tenant, params, query, response, signal }) {
         const record = await jobs.wait({ tenant, id: params.id! }, waitMs(query.wait), signal());
         const to = targetOf(record, query.to);
-        const result = await jobs.result(tenant, record, to);
+        const corrected = query.corrected ? await jobs.reviews.correctedResult(tenant, record, to) : undefined;
+        const result = corrected ?? (await jobs.result(tenant, record, to));
         const { array, filename } = record.spec;
         const format = formatById(record.spec.format);
         const type = array ? 'application/json' : format.mediaTypes[0];
@@ -213,12 +214,4 @@ export function jobRoutes(jobs: Jobs, bodies: Bodies): Route[] {
 
 function waitMs(seconds: number): number {
   return Math.min(seconds, MAX_WAIT_SECONDS) * 1000;
-}
-
-function targetOf({ spec }: JobRecord, asked: string | undefined): string {
-  const to = asked === undefined ? (spec.to.length === 1 ? spec.to[0] : undefined) : parseLanguage(asked, 'to');
-  if (to !== undefined && spec.to.includes(to)) return to;
-  throw new GatewayError('invalid_request', `Set "to" to one of the job's languages: ${spec.to.join(', ')}.`, {
-    field: 'to',
-  });
 }

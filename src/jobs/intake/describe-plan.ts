@@ -25,6 +25,8 @@ export async function describePlan(spec: JobSpec, { warnings, items, divisions }
   for await (const { provider, ...division } of divisions) {
     providers.push(provider);
     usage.memoryCharacters += division.memoryCharacters;
+    if (division.correctionCharacters > 0)
+      usage.correctionCharacters = (usage.correctionCharacters ?? 0) + division.correctionCharacters;
     for (const { part, maker, packed } of division.parts) {
       const sent = maker.request(packed);
       const characters = charactersIn(sent);

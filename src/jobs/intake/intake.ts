@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Redis } from 'ioredis';
 import { GatewayError } from '../../core/errors.js';
+import type { Corrections } from '../../corrections/corrections.js';
 import type { ProviderRegistry } from '../../engines/registry.js';
 import type { JobGlossaries } from '../../glossaries/job-glossaries.js';
 import { JobMemory } from '../../memory/job-memory.js';
@@ -21,7 +22,7 @@ import { idempotencyKey, scriptArguments } from '../state/keys.js';
 import { ADMIT, type CreationReply, type Refusal } from '../state/scripts.js';
 import { describePlan, overBudget } from './describe-plan.js';
 import { NewJob, type Admission } from './new-job.js';
-import { planJob, type JobPlan } from './plan-job.js';
+import { planJob, type JobPlan, type OpenProvider } from './plan-job.js';
 import {
   fingerprintOf,
   readSubmission,
@@ -54,6 +55,7 @@ export class Intake {
     private readonly memoryBudget: MemoryBudget,
     private readonly providers: ProviderRegistry,
     private readonly memory: TranslationMemory,
+    private readonly corrections: Corrections,
     private readonly glossaries: JobGlossaries,
     private readonly webhookGuard: Guard,
     private readonly settings: JobSettings,
@@ -124,11 +126,11 @@ export class Intake {
     if (request.glossaries?.length) specified = await withStoredTerms(specified, request, this.glossaries, submission);
     const { spec } = specified;
     if (spec.webhookUrl !== undefined) await this.webhookGuard.checkTarget(spec.webhookUrl);
-    const plan = await planJob(specified, (name) => {
+    const open: OpenProvider = (name) => {
       const provider = this.providers.choose(name);
       return { provider, memory: new JobMemory(this.memory, tenant, spec, provider) };
-    });
-    return [specified, plan];
+    };
+    return [specified, await planJob(specified, open, this.corrections.forJob(tenant))];
   }
 
   private earlierJob(reply: Refusal, fingerprint: string): Accepted {

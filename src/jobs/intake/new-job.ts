@@ -1,7 +1,6 @@
 import type { Redis } from 'ioredis';
 import { timings } from '../../core/timings.js';
 import { writeVotes, type Vote } from '../../pipeline/detection/votes.js';
-import type { Division } from '../../pipeline/divide.js';
 import type { Outcome } from '../../pipeline/part.js';
 import { digest } from '../../redis/keys.js';
 import type { MemoryBudget } from '../../redis/memory-budget.js';
@@ -14,7 +13,7 @@ import { chunkArguments, type Chunk } from '../state/job-blobs.js';
 import type { JobSources, SourceFile } from '../state/job-sources.js';
 import { scriptArguments } from '../state/keys.js';
 import { CREATE, STAGE, UNSTAGE, type CreationReply } from '../state/scripts.js';
-import type { JobPlan } from './plan-job.js';
+import type { JobPlan, TargetDivision } from './plan-job.js';
 
 const FIELDS_PER_CALL = 1000;
 const BYTES_PER_CALL = 2 << 20;
@@ -72,7 +71,7 @@ export class NewJob {
     return this.fileBytes > 0;
   }
 
-  add(to: string, { parts, outcomes, votes, memoryCharacters }: Division): void {
+  add(to: string, { parts, outcomes, votes, memoryCharacters, correctionCharacters }: TargetDivision): void {
     const provider = providersFor(this.spec, to)[0]!;
     for (const vote of votes) this.votes.push(vote);
     for (const packedPart of parts) {
@@ -84,8 +83,10 @@ export class NewJob {
     let count = 0;
     for (const batch of inChunks(outcomes)) this.work.push([`outcomes:${to}:${count++}`, compressJson(batch)]);
     this.record[`outcomes:${to}`] = count;
-    const counter = usageCounter('memoryCharacters', this.spec.providers.indexOf(provider));
-    this.record[counter] = Number(this.record[counter] ?? 0) + memoryCharacters;
+    for (const [name, characters] of Object.entries({ memoryCharacters, correctionCharacters })) {
+      const counter = usageCounter(name, this.spec.providers.indexOf(provider));
+      if (characters > 0) this.record[counter] = Number(this.record[counter] ?? 0) + characters;
+    }
   }
 
   async addSource(sources: JobSources, source: JobSource, file: SourceFile | undefined): Promise<void> {
@@ -159,8 +160,9 @@ function bytesOf(fields: readonly (Field | Chunk)[]): number {
 function* inChunks(outcomes: readonly Outcome[]): Generator<Outcome[]> {
   let start = 0;
   let length = 0;
-  for (const [index, { key, translation, recipe }] of outcomes.entries()) {
+  for (const [index, { key, translation, recipe, corrected }] of outcomes.entries()) {
     length += key.length + (translation?.length ?? recipe?.slices.reduce((sum, { text }) => sum + text.length, 0) ?? 0);
+    if (corrected) length += JSON.stringify(corrected).length;
     if (length < CHUNK_LENGTH && index < outcomes.length - 1) continue;
     yield outcomes.slice(start, (start = index + 1));
     length = 0;

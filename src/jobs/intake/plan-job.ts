@@ -1,18 +1,22 @@
 import { groupBy } from '../../core/group-by.js';
-import { hasMarks } from '../../core/marks.js';
+import { hasMarks, type MarkedText } from '../../core/marks.js';
+import type { FoundCorrections, JobCorrections } from '../../corrections/job-corrections.js';
 import type { ConfiguredProvider } from '../../engines/configured-provider.js';
 import type { AnyDocument } from '../../formats/document.js';
 import type { JobMemory } from '../../memory/job-memory.js';
 import { PieceList } from '../../pipeline/briefs/piece-list.js';
+import type { Corrected } from '../../pipeline/corrected.js';
 import { recallItemLanguages } from '../../pipeline/detection/detection.js';
 import { divide, type Division } from '../../pipeline/divide.js';
 import type { Piece } from '../../pipeline/packing/pack.js';
+import { AppliedCorrections, outcomesOf } from '../model/applied-corrections.js';
 import type { JobWarning } from '../model/job.js';
 import { PieceMaker } from '../model/piece-maker.js';
 import { providerWarnings } from '../model/provider-warnings.js';
 import { itemsFor, type ReadItems } from '../model/read-items.js';
 import { providersFor } from '../model/spec.js';
 import { Warnings } from '../model/warnings.js';
+import { isLight } from '../model/work-estimate.js';
 import { limitGrowth } from './glossary-limits.js';
 import type { SpecifiedJob } from './specify-job.js';
 
@@ -25,13 +29,21 @@ export interface JobPlan {
   divisions: AsyncIterable<TargetDivision>;
 }
 
-type TargetDivision = Division & { to: string; provider: ConfiguredProvider };
+export type TargetDivision = Division & { to: string; provider: ConfiguredProvider; correctionCharacters: number };
+
+type Correct = (item: number, segment: MarkedText) => Corrected | undefined;
+
+const NO_CORRECTIONS: FoundCorrections = new Map();
 
 /** Gives the provider of that name, with the memory as the job sees it through that one. */
 export type OpenProvider = (name: string) => { provider: ConfiguredProvider; memory: JobMemory };
 
 /** Decides what a job will send. A real job and a dry run both start here, so their figures agree. */
-export async function planJob({ spec, source, items }: SpecifiedJob, open: OpenProvider): Promise<JobPlan> {
+export async function planJob(
+  { spec, source, items }: SpecifiedJob,
+  open: OpenProvider,
+  corrections?: JobCorrections,
+): Promise<JobPlan> {
   const { documents } = items;
   const warnings = new Warnings();
   for (const [item, document] of documents) {
@@ -47,13 +59,27 @@ export async function planJob({ spec, source, items }: SpecifiedJob, open: OpenP
     const detecting = new Set<number>();
     const grow = limitGrowth(spec);
     for (const to of spec.to) {
-      const pieces = piecesOf(itemsFor(items, to), new PieceMaker(source, spec, to), grow);
-      const markup = spec.format !== 'text' || pieces.some(({ text }) => hasMarks(text));
-      const detectedElsewhere = detecting.size > 0 && pieces.every(({ item }) => detecting.has(item));
-      if (spec.from === undefined) for (const { item } of pieces) detecting.add(item);
-      const work = { pieces, from: spec.from, to, markup };
+      const own = itemsFor(items, to);
       const { provider, memory } = open(providersFor(spec, to)[0]!);
-      yield { to, provider, ...(await divide(work, { spec, provider, memory, languages, detectedElsewhere })) };
+      const divideWith = async (found: FoundCorrections): Promise<[TargetDivision, Piece[]]> => {
+        const applied = AppliedCorrections.of(found);
+        const correct: Correct = (item, segment) => applied.for(segment, spec.from ?? languages.get(item));
+        const pieces = piecesOf(own, new PieceMaker(source, spec, to), correct, grow);
+        const markup = spec.format !== 'text' || pieces.some(({ text }) => hasMarks(text));
+        const detectedElsewhere = detecting.size > 0 && pieces.every(({ item }) => detecting.has(item));
+        const work = { pieces, from: spec.from, to, markup };
+        const division = await divide(work, { spec, provider, memory, languages, detectedElsewhere });
+        for (const outcome of outcomesOf(found)) division.outcomes.push(outcome);
+        return [{ to, provider, ...division, correctionCharacters: applied.characters }, pieces];
+      };
+      // Most tenants have no corrections, and their small jobs should not wait for Redis to say so.
+      const [found, guess] = await Promise.all([
+        corrections?.find(segmentsOf(own), spec.from, to) ?? NO_CORRECTIONS,
+        isLight(spec.work) && !corrections?.areLikely ? divideWith(NO_CORRECTIONS) : undefined,
+      ]);
+      const [division, pieces] = guess && found.size === 0 ? guess : await divideWith(found);
+      if (spec.from === undefined) for (const { item } of pieces) detecting.add(item);
+      yield division;
     }
   }
   const targets = groupBy(spec.to, (to) => providersFor(spec, to)[0]!);
@@ -77,14 +103,30 @@ async function recallLanguages(
   return new Map(withText.flatMap(([item], index) => (recalled[index] === undefined ? [] : [[item, recalled[index]]])));
 }
 
-function piecesOf({ documents, copies }: ReadItems, maker: PieceMaker, grow: (termsLength: number) => void): Piece[] {
+function* segmentsOf({ documents }: ReadItems): Generator<MarkedText> {
+  for (const { segments } of documents.values()) yield* segments;
+}
+
+/** What is left to send once corrections, and then the glossary, have had their say. */
+function piecesOf(
+  { documents, copies }: ReadItems,
+  maker: PieceMaker,
+  correct: Correct,
+  grow: (termsLength: number) => void,
+): Piece[] {
   const list = new PieceList(maker.isBriefed);
   for (const [item, document] of documents) {
-    for (const [index, segment] of document.segments.entries()) {
-      const { piece, onlyTerms, termsLength, fill } = maker.make(item, document, index, segment);
+    const add = (index: number, text: MarkedText, correction?: MarkedText | null): void => {
+      if (correction) return list.addSettled(item, text, correction);
+      const { piece, onlyTerms, termsLength, fill } = maker.make(item, document, index, text);
       grow(termsLength * copies[item]!);
-      if (onlyTerms) list.addSettled(item, segment, fill(piece.text));
+      if (onlyTerms) list.addSettled(item, text, fill(piece.text));
       else list.add(piece);
+    };
+    for (const [index, segment] of document.segments.entries()) {
+      const corrected = correct(item, segment);
+      if (!corrected || 'translation' in corrected) add(index, segment, corrected?.translation);
+      else corrected.recipe.slices.forEach(({ text }, at) => add(index, text, corrected.translations[at]));
     }
   }
   return list.pieces;

@@ -79,6 +79,7 @@ export const jobSchema = z.object({
     sourceCharacters: count,
     sentCharacters: count.describe('In requests that a provider answered or may bill, marks included.'),
     memoryCharacters: count.describe('Taken from the translation memory instead.'),
+    correctionCharacters: count.optional().describe("Taken from people's corrections, if any were."),
     requests: count.describe('Failed ones included.'),
     ...tokenUsage,
   }),

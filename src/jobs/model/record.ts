@@ -13,6 +13,8 @@ export interface StoredResult {
   bytes: StoredBlob;
   /** For a binary format: how `bytes` and ranges of the upload make the result. */
   layout?: StoredBlob;
+  /** What the segments can be listed from. A job that 0.1.0 completed has none. */
+  outcomes?: StoredBlob;
 }
 
 /** What assembly adds to a job. */
@@ -23,7 +25,7 @@ export interface Completion {
   results: Record<string, StoredResult>;
 }
 
-type CharacterCounter = 'sentCharacters' | 'requests' | 'memoryCharacters';
+type CharacterCounter = 'sentCharacters' | 'requests' | 'memoryCharacters' | 'correctionCharacters';
 /** `tokenNanos` is the price of the tokens, in billionths of the currency. */
 type TokenCounter = 'inputTokens' | 'outputTokens' | 'tokenNanos';
 
@@ -86,6 +88,7 @@ export class JobRecord {
     return {
       sentCharacters: this.number(usageCounter('sentCharacters', index)),
       memoryCharacters: this.number(usageCounter('memoryCharacters', index)),
+      correctionCharacters: this.number(usageCounter('correctionCharacters', index)),
       requests: this.number(usageCounter('requests', index)),
     };
   }
@@ -113,6 +116,7 @@ export class JobRecord {
         sourceCharacters: spec.sourceCharacters,
         sentCharacters: sum('sentCharacters'),
         memoryCharacters: sum('memoryCharacters'),
+        ...(sum('correctionCharacters') > 0 && { correctionCharacters: sum('correctionCharacters') }),
         requests: sum('requests'),
         ...this.tokensOf([...spec.providers.keys()]),
       },

@@ -1,20 +1,16 @@
 import { GatewayError } from '../../core/errors.js';
 import { proseOf, type MarkedText } from '../../core/marks.js';
 import type { ProviderRegistry } from '../../engines/registry.js';
-import type { BinaryDocument, Document, Place } from '../../formats/document.js';
+import type { DocumentWarning, Place } from '../../formats/document.js';
 import { JobMemory } from '../../memory/job-memory.js';
 import type { TranslationMemory } from '../../memory/translation-memory.js';
-import { segmentWarnings } from '../../pipeline/checks/findings.js';
 import { Glossary } from '../../pipeline/glossary.js';
 import type { Piece } from '../../pipeline/packing/pack.js';
-import { isInTarget } from '../../pipeline/part.js';
-import { Resolver } from '../../pipeline/resolver.js';
-import { TermCheck } from '../../pipeline/terms/term-check.js';
 import { isSmall } from '../../runtime/threads/thread-calls.js';
+import { ImpliedLanguages } from '../model/applied-corrections.js';
 import { hasEnded, type JobWarning } from '../model/job.js';
-import { PieceMaker } from '../model/piece-maker.js';
 import { providerWarnings } from '../model/provider-warnings.js';
-import { itemsFor, readItems, type ReadItems } from '../model/read-items.js';
+import { itemsFor, readItems } from '../model/read-items.js';
 import type { Completion, JobRecord } from '../model/record.js';
 import { providersFor, type JobRef, type JobSpec } from '../model/spec.js';
 import { Warnings } from '../model/warnings.js';
@@ -23,13 +19,12 @@ import type { Chunk } from '../state/job-blobs.js';
 import type { JobResults } from '../state/job-results.js';
 import type { JobSources } from '../state/job-sources.js';
 import type { Assembly, JobStore, Next } from '../state/job-store.js';
-import type { JobTexts } from '../state/job-texts.js';
+import { readOutcomes, type JobTexts } from '../state/job-texts.js';
+import { binaryOutputOf, textOutputOf } from './output.js';
+import { ALREADY_IN_TARGET, TargetTranslation } from './target-translation.js';
 
 /** Undefined if the job has ended meanwhile; `next` if it turned out to need more parts. */
 export type Assembled = Assembly | { next: Next } | undefined;
-
-const LEFT_MESSAGE =
-  'This was detected as being in the target language already, and was left as it is. If it is not, give "from".';
 
 /** Splices a job's translations into its source, and stores the output. */
 export class Assembler {
@@ -55,30 +50,33 @@ export class Assembler {
     const languages = spec.from === undefined ? await texts.languages(job, [...items.documents.keys()]) : undefined;
     const languageOf = (item: number): string | undefined => spec.from ?? (languages!.get(item) || undefined);
     const found = new Warnings();
+    const implied = new ImpliedLanguages();
     const results: Completion['results'] = {};
     const output: Chunk[] = [];
 
     for (const to of spec.to) {
-      const resolver = new Resolver(await texts.outcomes(job, record, to), spec, languageOf);
-      const maker = new PieceMaker(source, spec, to);
-      const termCheck = new TermCheck(source.glossary[to], to, spec.glossaries?.from);
+      const translation = new TargetTranslation(
+        await readOutcomes(texts.outcomeChunks(job, record, to)),
+        source,
+        spec,
+        to,
+        languageOf,
+      );
+      const { resolver } = translation;
       const translations = new Map<number, readonly MarkedText[]>();
       const own = itemsFor(items, to);
       for (const [item, document] of own.documents) {
+        const where = { item: spec.array ? item : undefined, to };
         const translate = (segment: MarkedText, index: number): MarkedText => {
-          const { piece, onlyTerms, fill } = maker.make(item, document, index, segment);
-          const resolved = onlyTerms ? { translation: piece.text } : resolver.resolve(piece);
-          const translation = fill(resolved.translation);
-          const ofTerms = termCheck.warningsFor(segment, translation, languageOf(item));
-          for (const { code, message } of [...segmentWarnings(resolved), ...ofTerms])
-            found.add(code, () => ({ message, item: spec.array ? item : undefined, ...document.placeOf(index), to }));
-          return translation;
+          const { text, warnings, correctedFrom } = translation.of(item, document, index, segment);
+          for (const { code, message } of warnings)
+            found.add(code, () => ({ message, ...where, ...document.placeOf(index) }));
+          if (correctedFrom !== undefined && languages) implied.add(item, correctedFrom);
+          return text;
         };
-        const isLeft = isInTarget(languageOf(item), to, spec);
-        translations.set(item, isLeft ? document.segments : document.segments.map(translate));
-        if (isLeft && spec.from === undefined) {
-          found.add('already_in_target', () => ({ message: LEFT_MESSAGE, item: spec.array ? item : undefined, to }));
-        }
+        translations.set(item, document.segments.map(translate));
+        if (spec.from === undefined && translation.leaves(item))
+          found.add(ALREADY_IN_TARGET.code, () => ({ ...ALREADY_IN_TARGET, ...where }));
       }
       if (resolver.missing.length > 0) {
         const part = { pieces: resolver.missing, from: spec.from, to, markup: true };
@@ -86,14 +84,14 @@ export class Assembler {
         const change = { providerIndex: 0, to, parts: [{ part, ticket }], outcomes: [], usage: {} };
         return { next: await this.store.commit(job, change) };
       }
-      if (source.file) {
-        const bytes = (own.documents.get(0) as BinaryDocument).assemble(translations.get(0)!, to, (warning) =>
-          found.add(warning.code, () => ({ ...warning, to })),
-        );
-        results[to] = await this.results.putBinary(job, to, bytes, record.upload!, output);
-      } else {
-        results[to] = await this.results.putText(job, to, outputOf(own, translations, to, spec), output);
-      }
+      const warn = (warning: DocumentWarning): void => found.add(warning.code, () => ({ ...warning, to }));
+      const [result, outcomes] = await Promise.all([
+        source.file
+          ? this.results.putBinary(job, to, binaryOutputOf(own, translations, to, warn), record.upload!, output)
+          : this.results.putText(job, to, textOutputOf(own, translations, to, spec), output),
+        this.results.keepOutcomes(job, to, texts.outcomeChunks(job, record, to), output),
+      ]);
+      results[to] = { ...result, outcomes };
       const known = resolver.toRemember.filter(({ item }) => languageOf(item) !== undefined);
       await this.memoryOf(job, record, to)?.remember(
         to,
@@ -106,7 +104,7 @@ export class Assembler {
       detected.map(([item, language]) => ({ texts: items.documents.get(item)!.segments, language })),
     );
     const warnings = [...record.warnings, ...(await this.fallbackWarnings(record)), ...found.list()];
-    const detectedLanguages = languages && items.firsts.map((item) => languageOf(item) ?? null);
+    const detectedLanguages = languages && items.firsts.map((item) => languageOf(item) ?? implied.of(item) ?? null);
     return { completion: { warnings, detectedLanguages, results }, output, endings: record.endings };
   }
 
@@ -157,26 +155,4 @@ function usedFallbacks(record: JobRecord, to: string): string[] {
     const { sentCharacters, memoryCharacters } = record.usageOf(record.spec.providers.indexOf(name));
     return sentCharacters + memoryCharacters > 0;
   });
-}
-
-/** One item as it is, or an array as JSON. */
-function* outputOf(
-  { documents, firsts }: ReadItems,
-  translations: Map<number, readonly MarkedText[]>,
-  to: string,
-  { array }: JobSpec,
-): Generator<string, void> {
-  const slicesOf = (item: number): Iterable<string> =>
-    (documents.get(item) as Document).assemble(translations.get(item)!, to);
-  if (!array) {
-    yield* slicesOf(0);
-    return;
-  }
-  yield '[';
-  for (const [index, first] of firsts.entries()) {
-    yield index === 0 ? '"' : ',"';
-    for (const slice of slicesOf(first)) yield JSON.stringify(slice).slice(1, -1);
-    yield '"';
-  }
-  yield ']';
 }

@@ -4,13 +4,16 @@ import type { Intake, Submission } from '../intake/intake.js';
 import { bytesOfSubmission, isBinaryFile, sizeOfSubmission } from '../intake/read-submission.js';
 import type { JobSpec } from '../model/spec.js';
 import { isLight, TooHeavy } from '../model/work-estimate.js';
+import type { JobRereader } from '../review/job-rereader.js';
 import type { Assembler } from './assembler.js';
 
 /** Most of a large binary file is pictures, which are not read. Its text is not known until it has been. */
 const MAX_BINARY_WORK = 16 * 1024 * 1024;
 
 /** The steps whose time grows with a job's text. */
-export type HeavyTasks = Pick<Intake, 'accept' | 'plan'> & Pick<Assembler, 'assemble' | 'locate'>;
+export type HeavyTasks = Pick<Intake, 'accept' | 'plan'> &
+  Pick<Assembler, 'assemble' | 'locate'> &
+  Pick<JobRereader, 'tabulate' | 'correct'>;
 
 export type Input<Name extends keyof HeavyTasks> = Parameters<HeavyTasks[Name]>[0];
 export type Output<Name extends keyof HeavyTasks> = Awaited<ReturnType<HeavyTasks[Name]>>;
@@ -46,7 +49,11 @@ export class TaskRunner {
     return this.threads.run<Output<Name>>({ tenant, input: { name, input: submission }, work, bytes });
   }
 
-  run<Name extends 'assemble' | 'locate'>(name: Name, input: Input<Name>, spec: JobSpec): Promise<Output<Name>> {
+  run<Name extends Exclude<keyof HeavyTasks, 'accept' | 'plan'>>(
+    name: Name,
+    input: Input<Name>,
+    spec: JobSpec,
+  ): Promise<Output<Name>> {
     const { work } = spec;
     if (isLight(work)) return this.tasks[name](input as never) as Promise<Output<Name>>;
     return this.threads.run<Output<Name>>({ tenant: input.tenant, input: { name, input }, work });

@@ -1,7 +1,8 @@
+import { buffer } from 'node:stream/consumers';
 import { StringDecoder } from 'node:string_decoder';
 import type { Redis } from 'ioredis';
 import { separate, sizeOfLayout, stitch, type Layout } from '../../blobs/stitching.js';
-import { readBytes, type Bytes } from '../../core/byte-source.js';
+import { readBytes, sourceOfBytes, type Bytes, type ByteSource } from '../../core/byte-source.js';
 import type { BinaryOutput } from '../../formats/document.js';
 import type { JobRecord, StoredBlob, StoredResult } from '../model/record.js';
 import type { JobRef } from '../model/spec.js';
@@ -14,6 +15,22 @@ import { WRITE_OUTPUT } from './scripts.js';
 export interface JobResult {
   size: number;
   bytes: AsyncIterable<Uint8Array>;
+}
+
+/** A result that is made for one download. It crosses from a thread as it is. */
+export interface HeldResult {
+  bytes: Uint8Array;
+  /** For a binary format, as in `StoredResult`. */
+  layout?: Layout;
+}
+
+const LENGTH_BYTES = 4;
+
+/** `upload` comes with a binary output. */
+export async function hold(output: Iterable<string> | BinaryOutput, upload?: StoredBlob): Promise<HeldResult> {
+  if (Symbol.iterator in output) return { bytes: Buffer.concat([...encodeInChunks(output)]) };
+  const layout: Layout = [];
+  return { bytes: await buffer(separate(output, upload!.size, layout)), layout };
 }
 
 export async function* textOf({ bytes }: JobResult): AsyncGenerator<string> {
@@ -49,8 +66,37 @@ export class JobResults {
   /** Throws `file_missing` before any byte is read. */
   async open(job: JobRef, record: JobRecord, result: StoredResult): Promise<JobResult> {
     const own = await this.blobs.open(job, result.bytes);
-    if (!result.layout) return { size: own.size, bytes: own.stream() };
-    const layout = JSON.parse((await readBytes(await this.blobs.open(job, result.layout))).toString()) as Layout;
+    const layout = result.layout && (await readBytes(await this.blobs.open(job, result.layout))).toString();
+    return this.stitch(job, record, own, layout === undefined ? layout : (JSON.parse(layout) as Layout));
+  }
+
+  openHeld(job: JobRef, record: JobRecord, { bytes, layout }: HeldResult): Promise<JobResult> {
+    return this.stitch(job, record, sourceOfBytes(bytes), layout);
+  }
+
+  /** Copies a target's outcomes as they are stored, each chunk after its length, since a completed job has no work. */
+  keepOutcomes(job: JobRef, to: string, chunks: AsyncIterable<Buffer>, unwritten: Chunk[]): Promise<StoredBlob> {
+    async function* framed(): AsyncGenerator<Buffer> {
+      for await (const chunk of chunks) {
+        const length = Buffer.allocUnsafe(LENGTH_BYTES);
+        length.writeUInt32BE(chunk.length);
+        yield* [length, chunk];
+      }
+    }
+    return this.put(job, `outcomes-${to}`, framed(), unwritten);
+  }
+
+  async *keptOutcomes(job: JobRef, kept: StoredBlob): AsyncGenerator<Buffer> {
+    const bytes = await readBytes(await this.blobs.open(job, kept));
+    for (let end = 0; end < bytes.length;) {
+      const start = end + LENGTH_BYTES;
+      end = start + bytes.readUInt32BE(end);
+      yield bytes.subarray(start, end);
+    }
+  }
+
+  private async stitch(job: JobRef, record: JobRecord, own: ByteSource, layout?: Layout): Promise<JobResult> {
+    if (!layout) return { size: own.size, bytes: own.stream() };
     return { size: sizeOfLayout(layout), bytes: stitch(layout, own, await this.blobs.open(job, record.upload!)) };
   }
 

@@ -29,16 +29,8 @@ export class JobTexts {
     return { texts, sourceChunk };
   }
 
-  async outcomes(job: JobRef, record: JobRecord, to: string): Promise<Map<string, Outcome>> {
-    const outcomes = new Map<string, Outcome>();
-    for await (const chunk of this.read(jobKey(job, 'work'), `outcomes:${to}`, record.outcomeChunks(to))) {
-      for (const outcome of expandJson<Outcome[]>(chunk)) {
-        const earlier = outcomes.get(outcome.key);
-        // A sample that was outvoted is translated again, from its item's language.
-        if (earlier?.translation === undefined || earlier.from !== undefined) outcomes.set(outcome.key, outcome);
-      }
-    }
-    return outcomes;
+  outcomeChunks(job: JobRef, record: JobRecord, to: string): AsyncIterable<Buffer> {
+    return this.read(jobKey(job, 'work'), `outcomes:${to}`, record.outcomeChunks(to));
   }
 
   /** For those of the items whose language has been detected. */
@@ -69,4 +61,17 @@ export class JobTexts {
       }
     }
   }
+}
+
+/** One target's outcomes, by their keys. */
+export async function readOutcomes(chunks: AsyncIterable<Buffer>): Promise<Map<string, Outcome>> {
+  const outcomes = new Map<string, Outcome>();
+  for await (const chunk of chunks) {
+    for (const outcome of expandJson<Outcome[]>(chunk)) {
+      const earlier = outcomes.get(outcome.key);
+      // A sample that was outvoted is translated again, from its item's language.
+      if (earlier?.translation === undefined || earlier.from !== undefined) outcomes.set(outcome.key, outcome);
+    }
+  }
+  return outcomes;
 }

@@ -35,7 +35,8 @@ export function cutAtMarks(text: MarkedText): Recipe {
   return recipeOf(text.split(/(<[^>]*>)/));
 }
 
-function recipeOf(stretches: readonly MarkedText[]): Recipe {
+/** For a text that is already divided into these. */
+export function recipeOf(stretches: readonly MarkedText[]): Recipe {
   const recipe: Recipe = { slices: [], gaps: [] };
   let gap = '';
   for (const stretch of stretches) {

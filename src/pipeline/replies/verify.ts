@@ -51,7 +51,7 @@ function marksOf(tokens: readonly Token[]): Mark[] {
 }
 
 /** Phrases may change places, as word order differs between languages; nothing else about the marks may. */
-function sameStructure(source: readonly Token[], answer: readonly Token[]): boolean {
+export function sameStructure(source: readonly Token[], answer: readonly Token[]): boolean {
   const expected = nestingOf(source, hasLetters)!;
   const actual = nestingOf(answer, isVisible);
   if (actual?.size !== expected.size) return false;

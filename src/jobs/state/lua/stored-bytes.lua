@@ -35,7 +35,7 @@ local function bytesInFiles(job)
   -- Redis refuses some JSON that JavaScript writes, such as half a surrogate pair in a warning. A job must still end.
   local isRead, completed = pcall(cjson.decode, completion)
   for _, result in pairs(isRead and completed.results or {}) do
-    bytes = bytes + sizeOf(result.bytes) + sizeOf(result.layout)
+    bytes = bytes + sizeOf(result.bytes) + sizeOf(result.layout) + sizeOf(result.outcomes)
   end
   return bytes
 end
