@@ -22,6 +22,14 @@ export function readPages(folder: string): Page[] {
   });
 }
 
+/** Distinct English sentences of ordinary length. */
+export function sentencesOf(pages: Page[]): string[] {
+  const sentences = pages.flatMap(({ texts }) =>
+    texts.flatMap((text) => text.match(/(?<=^|\. )[A-Z][a-z, ]{40,100}\./g) ?? []),
+  );
+  return [...new Set(sentences)];
+}
+
 export function largestBy(pages: Page[], size: (page: Page) => number): Page {
   return pages.reduce((best, page) => (size(page) > size(best) ? page : best));
 }

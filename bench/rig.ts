@@ -4,8 +4,10 @@ import { DEFAULT_TIMINGS } from '../src/core/timings.js';
 import { formatById, type FormatId } from '../src/formats/registry.js';
 import type { Job } from '../src/jobs/model/job.js';
 import { startEngine, type Engine, type EngineOptions } from '../test/support/engine.js';
+import { temporaryFolder } from '../test/support/folders.js';
 import { startGateway, type Gateway } from '../test/support/gateway.js';
 import { startRedis, type TestRedis } from '../test/support/redis.js';
+import { buildRelease, type Release } from '../test/support/release.js';
 
 export interface Rig {
   gateway: Gateway;
@@ -19,26 +21,45 @@ export interface RigOptions extends EngineOptions {
   concurrency?: number;
   /** Worker processes beside the gateway, which then only answers HTTP. */
   workers?: number;
+  /** Runs release 0.1.0 instead of the present build. */
+  isRelease?: boolean;
   /** Further settings. */
   config?: Record<string, unknown>;
 }
 
 export const COMMON_LIMITS = { maxArrayLength: 128, maxItemLength: 30_000, maxTotalLength: 30_000 };
 
+let release: Release | undefined;
+
+/** The command of 0.1.0, which is built on first use. */
+export async function releaseProgram(): Promise<string> {
+  return (release ??= await buildRelease()).program;
+}
+
+export const removeRelease = () => release?.close();
+
+/** A module of the build. Run through tsx, each closure in it would cost more. */
+export function built(path: string) {
+  return import(new URL(`../dist/src/${path}.js`, import.meta.url).href);
+}
+
 /** The built gateway with its default settings, on a fresh Redis that syncs every write to disk, and a local engine. */
 export async function withRig<Result>(
-  { concurrency = 16, workers = 0, config: more, ...options }: RigOptions,
+  { concurrency = 16, workers = 0, isRelease, config: more, ...options }: RigOptions,
   use: (rig: Rig) => Promise<Result>,
 ) {
-  const [redis, engine] = await Promise.all([
+  const program = isRelease ? await releaseProgram() : undefined;
+  const [files, redis, engine] = await Promise.all([
+    temporaryFolder(),
     startRedis(),
     startEngine({ record: false, limits: COMMON_LIMITS, ...options }),
   ]);
-  const config = { ...more, providers: { engine: engine.provider({ concurrency }) }, timings: DEFAULT_TIMINGS };
+  const newer = !isRelease && { timings: DEFAULT_TIMINGS, storage: { dir: files.path } };
+  const config = { ...more, providers: { engine: engine.provider({ concurrency }) }, ...newer };
   const processes: Gateway[] = [];
   try {
     for (const role of workers === 0 ? ['all'] : ['api', ...Array(workers).fill('worker')]) {
-      processes.push(await startGateway({ config, role, redisUrl: redis.url }));
+      processes.push(await startGateway({ program, config, role, redisUrl: redis.url }));
     }
     const [gateway] = processes;
     const run: Rig['run'] = async (body, query = {}) => {
@@ -61,7 +82,7 @@ export async function withRig<Result>(
     return await use({ gateway, engine, redis, run });
   } finally {
     await Promise.all(processes.map((process) => process.stop()));
-    await Promise.all([engine.close(), redis.stop()]);
+    await Promise.all([engine.close(), redis.stop(), files.close()]);
   }
 }
 

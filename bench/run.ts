@@ -2,16 +2,18 @@ import { closeSync, fdatasyncSync, mkdtempSync, openSync, rmSync, writeSync } fr
 import { cpus, tmpdir, totalmem } from 'node:os';
 import { join } from 'node:path';
 import { catalogs } from './catalogs.js';
+import { commands } from './commands.js';
 import { cost } from './cost.js';
 import { documentWriter, readPages } from './documents.js';
 import { median, timeOf, type Row } from './figures.js';
 import { formats } from './formats/harness.js';
 import { latency, providerBound, throughput } from './queueing.js';
+import { removeRelease } from './rig.js';
 import { fairness, payOnce, sharing } from './scheduling.js';
 import { growth, pauses, storage } from './size.js';
 import { splitting } from './splitting.js';
 
-const ON_PAGES = { cost, splitting };
+const ON_PAGES = { cost, splitting, commands };
 const ON_WRITTEN_DOCUMENTS = {
   payOnce,
   sharing,
@@ -62,3 +64,4 @@ for (const name of only.length > 0 ? only : NAMES) {
     : ON_WRITTEN_DOCUMENTS[name](documentWriter(pages)));
   rows.forEach(print);
 }
+await removeRelease();

@@ -1,29 +1,29 @@
 import { parse, serialize } from 'parse5';
-import { defineLimits } from '../src/core/limits.js';
-import { readDocument } from '../test/support/read-document.js';
-import { cut } from '../src/pipeline/cutting/cut.js';
-import { Sentences } from '../src/pipeline/cutting/sentences.js';
-import { FORMS } from '../src/pipeline/packing/forms.js';
-import { pack } from '../src/pipeline/packing/pack.js';
-import { RequestSizer } from '../src/pipeline/packing/request-sizer.js';
 import { shout } from '../test/support/engine.js';
 import { largestBy, type Page } from './documents.js';
 import { median, row, timeOf, type Row } from './figures.js';
-import { COMMON_LIMITS } from './rig.js';
+import { built, COMMON_LIMITS } from './rig.js';
 
 const WARM_UP_ROUNDS = 5;
 const ROUNDS = 20;
 
 export async function splitting(pages: Page[]): Promise<Row[]> {
+  const { defineLimits } = await built('core/limits');
+  const { read } = await built('formats/html/reader');
+  const { cut } = await built('pipeline/cutting/cut');
+  const { Sentences } = await built('pipeline/cutting/sentences');
+  const { FORMS } = await built('pipeline/packing/forms');
+  const { pack } = await built('pipeline/packing/pack');
+  const { RequestSizer } = await built('pipeline/packing/request-sizer');
   const { html, name } = largestBy(pages, (page) => page.html.length);
   const limits = defineLimits('codePoints', { ...COMMON_LIMITS, maxRequestLength: 131_072 });
   // Every segment changes, so that every one is spliced.
-  const translations = readDocument(html, 'html', {}).segments.map((segment) => shout(segment, { markup: true }));
+  const translations = read(html, { from: 'en' }).segments.map((segment) => shout(segment, { markup: true }));
 
   function ours(): string {
     const sizer = new RequestSizer(limits, FORMS.markup, (text) => JSON.stringify({ text }));
     const fits = (text: string) => sizer.fitsAlone(sizer.sizeOf(text));
-    const document = readDocument(html, 'html', {});
+    const document = read(html, { from: 'en' });
     const texts = [...new Set(document.segments)].flatMap((text) =>
       fits(text) ? text : cut(text, fits, new Sentences('en')).slices.map((slice) => slice.text),
     );
@@ -46,7 +46,7 @@ export async function splitting(pages: Page[]): Promise<Row[]> {
   const [measured, baseline] = [0, 1].map((side) => median(rounds.slice(WARM_UP_ROUNDS).map((times) => times[side])));
   return [
     row(`Extract, cut, pack and assemble ${name}, against parse5's parse and serialise`, 'ms', measured, baseline, {
-      atMost: 2,
+      atMost: 1.2,
     }),
   ];
 }

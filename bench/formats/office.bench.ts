@@ -10,6 +10,7 @@ import { startGateway } from '../../test/support/gateway.js';
 import { paragraph, run, seenInWord, wordFile, xml } from '../../test/support/word.js';
 import type { Writer } from '../documents.js';
 import { row, sum } from '../figures.js';
+import { built } from '../rig.js';
 import { medianTime, type OwnBench } from './harness.js';
 
 const LANGUAGE = '<w:lang w:val="en-US"/>';
@@ -41,9 +42,9 @@ function documentOf(writer: Writer, pages: number): Buffer {
   return wordFile(Array.from({ length: pages }, () => page(writer)).join(''), { styles: xml('w:styles', STYLES) });
 }
 
-/** From bytes to bytes, with every segment changed. It runs the build, since tsx makes each closure cost more. */
+/** From bytes to bytes, with every segment changed. */
 async function ourTime(file: Buffer): Promise<number> {
-  const { read } = await import(new URL('../../dist/src/formats/docx/reader.js', import.meta.url).href);
+  const { read } = await built('formats/docx/reader');
   const open = () => read(sourceOfBytes(file), { from: 'en' });
   const translations = (await open()).segments.map((text: string) => shout(text, { markup: true }));
   const translate = async () => {

@@ -1,28 +1,15 @@
-// Upgrades from a real 0.1.0 that has work in flight: `npm run upgrade-check [-- FOLDER]`.
-// It builds that release from the git history, unless FOLDER holds it already built.
+// Upgrades from a real 0.1.0 that has work in flight: `npm run upgrade-check`.
 import assert from 'node:assert/strict';
-import { execSync } from 'node:child_process';
-import { symlinkSync } from 'node:fs';
-import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { temporaryFolder } from '../support/folders.js';
 import { startGateway } from '../support/gateway.js';
 import { endedBy } from '../support/lifetime.js';
 import { startRedis } from '../support/redis.js';
+import { buildRelease } from '../support/release.js';
 import { startWorkInFlight } from './work-in-flight.js';
-
-const RELEASE = 'a1e1b7d';
 
 let cleanUp!: () => Promise<void>;
 const keep = endedBy((hook) => (cleanUp = hook));
-
-async function buildRelease() {
-  const { path } = await keep(temporaryFolder());
-  execSync(`git archive ${RELEASE} | tar -x -C "${path}"`);
-  symlinkSync(resolve('node_modules'), join(path, 'node_modules'));
-  execSync('npm run build', { cwd: path, stdio: 'ignore' });
-  return path;
-}
 
 async function afterAKill(program: string) {
   const { path: dataDir } = await keep(temporaryFolder());
@@ -70,7 +57,7 @@ async function besideARunningProcess(program: string) {
 }
 
 try {
-  const program = resolve(process.argv[2] ?? (await buildRelease()), 'dist/src/cli/main.js');
+  const { program } = await keep(buildRelease());
   await afterAKill(program);
   await besideARunningProcess(program);
   console.log('Passed.');
