@@ -19,7 +19,7 @@ const MAY_IMPORT = {
   corrections: ['runtime', 'redis', 'pipeline', 'formats'],
   glossaries: ['redis', 'pipeline', 'formats'],
   webhooks: ['runtime', 'redis'],
-  usage: ['runtime', 'redis', 'webhooks', 'engines'],
+  usage: ['runtime', 'redis', 'webhooks', 'engines', 'providers'],
   backup: ['runtime', 'redis', 'blobs', 'migrations', 'config'],
   config: ['runtime', 'redis', 'blobs', 'engines', 'webhooks', 'usage'],
   jobs: [
@@ -36,7 +36,7 @@ const MAY_IMPORT = {
     'providers',
     'engines',
   ],
-  collections: ['runtime', 'redis', 'jobs'],
+  collections: ['runtime', 'redis', 'jobs', 'usage'],
   catalogs: ['runtime', 'redis', 'glossaries', 'collections', 'jobs', 'engines'],
   datasets: ['runtime', 'redis', 'collections', 'jobs', 'formats'],
   http: [

@@ -1,3 +1,4 @@
+import type { IncomingMessage } from 'node:http';
 import type { Redis } from 'ioredis';
 import type { Logger } from 'pino';
 import { collectDefaultMetrics, Registry } from 'prom-client';
@@ -14,6 +15,7 @@ import { CHECK_INTERVAL_MS, Replicas } from './catalogs/replicas.js';
 import { onAnnouncement } from './collections/announcements.js';
 import { CollectionStore } from './collections/collection-store.js';
 import type { TakesContext } from './collections/filler/batch.js';
+import { wakeAffordable } from './collections/filler/budget-waits.js';
 import { Filler } from './collections/filler/filler.js';
 import { Pruner } from './collections/pruner.js';
 import { tenantsOf, type Config } from './config/config.js';
@@ -40,6 +42,7 @@ import { healthRoutes } from './http/routes/health-routes.js';
 import { jobRoutes } from './http/routes/job-routes.js';
 import { providerRoutes } from './http/routes/provider-routes.js';
 import { reviewRoutes } from './http/routes/review-routes.js';
+import { usageRoutes } from './http/routes/usage-routes.js';
 import { webhookRoutes } from './http/routes/webhook-routes.js';
 import { JobEvents } from './jobs/events/job-events.js';
 import { firstProviderOf, lacksPair } from './jobs/intake/choose-providers.js';
@@ -57,6 +60,12 @@ import { Lifetime } from './runtime/lifetime.js';
 import { createLogger } from './runtime/logger.js';
 import { JobMetrics } from './runtime/metrics.js';
 import { Threads } from './runtime/threads/threads.js';
+import { BudgetAlerts } from './usage/alerts.js';
+import { Budgets } from './usage/budgets.js';
+import { checkBudgets } from './usage/check-budgets.js';
+import { Ledger } from './usage/ledger.js';
+import { UsageReports } from './usage/reports.js';
+import { Guard } from './webhooks/guard.js';
 import { startWebhookWorker } from './webhooks/webhook-worker.js';
 
 const REDIS_START_MS = 20_000;
@@ -94,7 +103,9 @@ export async function startGateway(config: Config): Promise<Gateway> {
     const url = await serve(parts, lifetime);
     startChores(parts, lifetime);
     if (config.role !== 'api') await work(parts, lifetime);
-    const { providers } = parts.services;
+    const { providers, budgets } = parts.services;
+    const guard = new Guard(config.webhooks.allow);
+    for (const doubt of await checkBudgets(budgets, tenantsOf(config), providers.all, guard)) logger.warn(doubt);
     logger[providers.default || providers.routes.length > 0 ? 'info' : 'warn'](providers.describeDefault());
     return { url, close: () => lifetime.end() };
   } catch (error) {
@@ -131,6 +142,7 @@ async function build(given: Config, lifetime: Lifetime, logger: Logger): Promise
   const services = {
     providers,
     blobs,
+    budgets: new Budgets(redis, config.tenants),
     threads,
     spacing: new Spacing(),
     events,
@@ -199,16 +211,18 @@ function startChores({ config, jobSide, catalogs, replicas }: Parts, lifetime: L
 /** Starts the HTTP server, and gives its URL. A worker answers only for its health and metrics. */
 async function serve(parts: Parts, lifetime: Lifetime): Promise<string> {
   const { config, redis, registry, catalogs, datasets } = parts;
-  const { providers, threads, metrics, logger } = parts.services;
+  const { providers, budgets, threads, metrics, logger } = parts.services;
   const { jobs, deduplication, webhooks, readBacklog } = parts.jobSide;
   const { stopping } = lifetime;
-  const readMetrics = async (): Promise<string> => {
+  const access = new Access(config.apiKeys, redis, config.catalogs.allowedOrigins);
+  const readMetrics = async (request: IncomingMessage): Promise<string> => {
     // While Redis is away the gauges keep their last values.
-    await readBacklog(tenantsOf(config)).then(
-      (backlog) => metrics.show(backlog),
-      () => undefined,
-    );
-    return registry.metrics();
+    await Promise.allSettled([
+      readBacklog(tenantsOf(config)).then((backlog) => metrics.show(backlog)),
+      budgets.readAll().then((all) => metrics.tenants.showBudgets(all)),
+    ]);
+    const ofTenants = (await access.isFromOperator(request)) ? await metrics.tenants.registry.metrics() : '';
+    return (await registry.metrics()) + ofTenants;
   };
   const bodies = new Bodies(config.http, parts.jobSide.files !== undefined, config.hasSeveralTenants);
   const routes = healthRoutes(redis, stopping, readMetrics, parts.privateRedis?.diskFault);
@@ -220,15 +234,15 @@ async function serve(parts: Parts, lifetime: Lifetime): Promise<string> {
       ...providerRoutes(providers),
       ...formatRoutes(),
       ...webhookRoutes(webhooks, jobs),
+      ...usageRoutes(new UsageReports(new Ledger(redis), budgets)),
       ...catalogRoutes(catalogs, bodies),
       ...datasetRoutes(datasets, bodies),
       ...glossaryRoutes(parts.glossaries, bodies),
-      ...compatibleRoutes(jobs, bodies, deduplication, providers, parts.glossaries, threads, redis),
+      ...compatibleRoutes(jobs, bodies, deduplication, providers, parts.glossaries, threads, budgets),
       ...consoleRoutes(),
       ...openApiRoutes(routes),
     );
   }
-  const access = new Access(config.apiKeys, redis, config.catalogs.allowedOrigins);
   const listener = await listen(createApi(routes, { access, bodies, logger, stopping }), config.host, config.port);
   lifetime.onStop(() => listener.close());
   return listener.url;
@@ -236,7 +250,7 @@ async function serve(parts: Parts, lifetime: Lifetime): Promise<string> {
 
 /** Starts what a process does unless its role is `api`: webhook calls, provider requests and the filler. */
 async function work(
-  { config, connections, services, jobSide, filler, pruner }: Parts,
+  { config, connections, redis: failFast, services, jobSide, filler, pruner }: Parts,
   lifetime: Lifetime,
 ): Promise<void> {
   const { metrics, logger } = services;
@@ -247,6 +261,11 @@ async function work(
   const jobWorkers = await openJobs(redis, config, services).startWorkers();
   lifetime.chore('Tending the providers', timings.sweepMs, jobSide.tendProviders);
   lifetime.onStop(() => jobWorkers.close());
+  const alerts = new BudgetAlerts(services.budgets, jobSide.webhooks, logger);
+  lifetime.chore('Watching the budgets', timings.sweepMs, () => alerts.sweep());
+  lifetime.chore('Resuming fills that wait for a budget', timings.sweepMs, () =>
+    wakeAffordable(failFast, services.budgets),
+  );
   const filling = filler.run(lifetime.stopping, logger);
   lifetime.onStop(() => filling);
   if (config.history.days ?? config.history.versions) {

@@ -3,6 +3,8 @@ import type { CollectionRef } from './cell.js';
 
 /** The due-set of the collections that have work for the filler. */
 export const DUE_KEY = sharedKey('due-collections');
+/** The collections that a budget has turned away, each with a unit, by how much of it they need. */
+export const AWAITING_BUDGET_KEY = sharedKey('collections-awaiting-budget');
 export const VERSIONS_CHANNEL = sharedKey('store', 'versions');
 
 export function namesKey(tenant: string, kind: string): string {

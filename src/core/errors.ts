@@ -20,6 +20,7 @@ const STATUS_BY_CODE = {
   invalid_message: 400,
   invalid_correction: 400,
   unauthorized: 401,
+  budget_exceeded: 402,
   forbidden: 403,
   not_found: 404,
   method_not_allowed: 405,
@@ -54,6 +55,9 @@ export interface ErrorDetails {
   column?: number;
   section?: string;
   retryAfterSeconds?: number;
+  /** For `budget_exceeded`: when the budget renews, and what the work lacks. */
+  renewsAt?: string;
+  shortfall?: { unit: string; needed: number; left: number; freeCharacters: number };
 }
 
 /** A refusal that the caller can act on: the message names the cause and the cure. */

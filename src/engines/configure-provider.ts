@@ -8,6 +8,7 @@ import { LanguageList } from './language-list.js';
 import { redact, secretsIn } from './secrets.js';
 
 const DEFAULT_TIMEOUT_SECONDS = 60;
+const DEFAULT_CURRENCY = 'USD';
 const LANGUAGES_TIMEOUT_SECONDS = 10;
 const MAX_MESSAGE_LENGTH = 400;
 
@@ -39,6 +40,7 @@ export function configureProvider(config: ProviderConfig, provider: Provider, cl
     shareRequests: !provider.takesBrief && (config.shareRequests ?? provider.shareRequests ?? false),
     requestsPerSecond: config.requestsPerSecond,
     charactersPerMinute: config.charactersPerMinute,
+    currency: config.currency ?? DEFAULT_CURRENCY,
     pricePerMillionCharacters: config.pricePerMillionCharacters,
     pricePerMillionInputTokens: config.pricePerMillionInputTokens,
     pricePerMillionOutputTokens: config.pricePerMillionOutputTokens,

@@ -2,6 +2,7 @@ import type { CountTokens, Languages, Provider, TextResult, TranslationRequest }
 import type { LimitOverrides } from '../core/limits.js';
 
 export interface Prices {
+  currency?: string;
   pricePerMillionCharacters?: number;
   pricePerMillionInputTokens?: number;
   pricePerMillionOutputTokens?: number;
@@ -41,6 +42,7 @@ export interface ConfiguredProvider
   /** Where given, it stands for `markup` in the key of a text's memory entry. */
   memoryEdition?: (text: string, to: string) => boolean | string;
   shareRequests: boolean;
+  currency: string;
   requestsPerSecond?: number;
   charactersPerMinute?: number;
   fallback: string[];

@@ -6,6 +6,7 @@ import { StartupError } from '../core/errors.js';
 import {
   amountSetting,
   countSetting,
+  currencySetting,
   rateSetting,
   secondsSetting,
   strictSettings,
@@ -36,6 +37,7 @@ const commonSettings = z
     requestsPerSecond: rateSetting,
     charactersPerMinute: countSetting,
     timeoutSeconds: secondsSetting,
+    currency: currencySetting,
     pricePerMillionCharacters: amountSetting,
     pricePerMillionInputTokens: amountSetting,
     pricePerMillionOutputTokens: amountSetting,

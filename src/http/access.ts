@@ -7,9 +7,19 @@ import { GatewayError } from '../core/errors.js';
 import { digest, tenantKey } from '../redis/keys.js';
 import { isLoopback } from '../runtime/loopback.js';
 
+const PROXY_HEADERS = ['forwarded', 'x-forwarded-for', 'x-real-ip', 'via'];
+
 interface KnownKey extends ApiKey {
   hashed: Buffer;
   limiter?: RateLimiterRedis;
+}
+
+export interface Caller {
+  /** Empty on a public route. */
+  tenant: string;
+  /** Absent on a gateway without keys. */
+  keyName?: string;
+  isOperator?: boolean;
 }
 
 export interface CatalogRead {
@@ -53,9 +63,9 @@ export class Access {
     return this.origins.includes('*') ? '*' : this.origins.find((allowed) => allowed === origin);
   }
 
-  /** The tenant that a key belongs to. A read-only key is refused unless the call is a read of one of its catalogs. */
-  async tenantOf(key: string | undefined, read?: CatalogRead): Promise<string> {
-    if (this.keys.length === 0) return DEFAULT_TENANT;
+  /** Whose a key is. A read-only key is refused unless the call is a read of one of its catalogs. */
+  async callerOf(key: string | undefined, read?: CatalogRead): Promise<Caller> {
+    if (this.keys.length === 0) return { tenant: DEFAULT_TENANT, isOperator: true };
     const hashed = hashOf(key ?? '');
     // Every key is compared, so that the time taken says nothing of which one came close.
     const [known] = this.keys.filter((candidate) => timingSafeEqual(candidate.hashed, hashed));
@@ -73,7 +83,15 @@ export class Access {
         retryAfterSeconds,
       });
     });
-    return known.tenant;
+    return { tenant: known.tenant, keyName: known.name, isOperator: known.operator };
+  }
+
+  /** Whether a request comes from this machine through no proxy, or has an operator's key. */
+  async isFromOperator(request: IncomingMessage): Promise<boolean> {
+    const isForwarded = PROXY_HEADERS.some((header) => header in request.headers);
+    if (!isForwarded && isLoopback(request.socket.remoteAddress ?? '')) return true;
+    const key = bearerKey(request);
+    return key !== undefined && ((await this.callerOf(key).catch(() => undefined))?.isOperator ?? false);
   }
 }
 

@@ -5,7 +5,7 @@ import { bearerKey, type Access } from './access.js';
 const PREFLIGHT_SECONDS = 7200;
 
 /** The tenant whose catalog this caller may read. The CORS headers come first, so that a page can read a refusal. */
-export function admitReader(
+export async function admitReader(
   access: Access,
   catalog: string,
   request: IncomingMessage,
@@ -16,7 +16,7 @@ export function admitReader(
   const { url = '' } = request;
   const inQuery =
     header === undefined && url.includes('key=') ? new URLSearchParams(url.slice(url.indexOf('?'))).get('key') : null;
-  return access.tenantOf(inQuery ?? header, { catalog, keyInQuery: inQuery !== null });
+  return (await access.callerOf(inQuery ?? header, { catalog, keyInQuery: inQuery !== null })).tenant;
 }
 
 /** A page may ask to GET, and for nothing else: some of these paths also take writes. */

@@ -97,12 +97,12 @@ function serve(route: ExpressRoute, { access, bodies, stopping }: ApiContext): R
     const params = request.params as Record<string, string>;
     response.locals.route = route.path;
     if (route.path.startsWith('/v1/jobs/:id') && isJobId(params.id!)) response.locals.jobId = params.id;
-    const tenant = route.access === 'public' ? '' : await access.tenantOf(readKey(request));
-    if (tenant) response.locals.tenant = tenant;
+    const caller = route.access === 'public' ? { tenant: '' } : await access.callerOf(readKey(request));
+    if (caller.tenant) response.locals.tenant = caller.tenant;
     const query = readQuery(request.url);
     const body = route.body && validate(route.body, await bodies.json(request, response));
     const signal = (): AbortSignal => whenAbandoned(response, stopping);
-    sendAnswer(response, status, await route.handle({ tenant, params, query, body, request, response, signal }));
+    sendAnswer(response, status, await route.handle({ ...caller, params, query, body, request, response, signal }));
   };
 }
 

@@ -18,6 +18,7 @@ export const problemSchema = z.object({
   line: z.int().optional(),
   column: z.int().optional(),
   section: z.string().optional(),
+  renewsAt: z.iso.datetime().optional().describe('With `budget_exceeded`.'),
 });
 
 /** What to tell the caller about any error. */
@@ -58,6 +59,7 @@ export function sendProblem(request: Request, response: Response, refusal: Gatew
     line: details.line,
     column: details.column,
     section: details.section,
+    renewsAt: details.renewsAt,
   };
   if (status === 401) response.set('WWW-Authenticate', 'Bearer');
   sendRefusal(request, response.status(status).type('application/problem+json'), problem);

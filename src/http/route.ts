@@ -2,10 +2,9 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Request, Response } from 'express';
 import type { z } from 'zod';
 import type { GatewayError } from '../core/errors.js';
+import type { Caller } from './access.js';
 
-export interface Call<Query, Body, In = Request, Out = Response> {
-  /** Empty on a public route. */
-  tenant: string;
+export interface Call<Query, Body, In = Request, Out = Response> extends Caller {
   params: Record<string, string>;
   query: Query;
   body: Body;

@@ -2,6 +2,7 @@ import type { Logger } from 'pino';
 import { GatewayError, StorageError } from '../core/errors.js';
 import type { TranslationMemory } from '../memory/translation-memory.js';
 import type { JobMetrics } from '../runtime/metrics.js';
+import type { Budgets } from '../usage/budgets.js';
 import type { JobEvents } from './events/job-events.js';
 import type { Outbox } from './events/outbox.js';
 import type { Submission } from './intake/intake.js';
@@ -32,6 +33,7 @@ export class Jobs {
     private readonly events: JobEvents,
     private readonly outbox: Outbox,
     private readonly memory: TranslationMemory,
+    private readonly budgets: Budgets,
     private readonly metrics: JobMetrics,
     private readonly logger: Logger,
   ) {}
@@ -40,10 +42,10 @@ export class Jobs {
   async submit(submission: Submission): Promise<JobRef> {
     const { dispatcher, metrics, logger } = this;
     const { tenant } = submission;
-    const { id, created } = await this.runner.takeIn('accept', submission);
+    const { id, created } = await this.runner.takeIn('accept', this.withBudget(submission));
     const job = { tenant, id };
     if (created) {
-      metrics.jobAccepted();
+      metrics.jobAccepted(tenant);
       logger.info(
         { jobId: id, tenant, provider: created.spec.providers[0], characters: created.spec.sourceCharacters },
         'Job accepted',
@@ -55,7 +57,7 @@ export class Jobs {
   }
 
   plan(submission: Submission): Promise<Plan> {
-    return this.runner.takeIn('plan', submission);
+    return this.runner.takeIn('plan', this.withBudget(submission));
   }
 
   async find(job: JobRef): Promise<JobRecord> {
@@ -130,16 +132,22 @@ export class Jobs {
     );
   }
 
-  /** Gives how many jobs were resumed. */
+  /** Gives how many jobs were resumed. Those that do not fit the budget are left, and refused only if none did. */
   async retryFailed(tenant: string, label: string): Promise<number> {
     let retried = 0;
+    let refusal: GatewayError | undefined;
+    const leave = (error: unknown): void => {
+      if (!(error instanceof GatewayError && error.code === 'budget_exceeded')) throw error;
+      refusal = error;
+    };
     let cursor: number | undefined;
     do {
       const page = await this.store.list(tenant, { label, status: 'failed', limit: RETRY_PAGE, cursor });
-      const resumed = await Promise.all(page.records.map((record) => this.resume(tenant, record)));
+      const resumed = await Promise.all(page.records.map((record) => this.resume(tenant, record).catch(leave)));
       retried += resumed.filter(Boolean).length;
       cursor = page.nextCursor;
     } while (cursor !== undefined);
+    if (refusal && retried === 0) throw refusal;
     return retried;
   }
 
@@ -170,12 +178,17 @@ export class Jobs {
     return this.memory.erase(tenant);
   }
 
+  /** A thread has only the settings that it started with. */
+  private withBudget(submission: Submission): Submission {
+    return { ...submission, limits: this.budgets.limitsOf(submission.tenant) };
+  }
+
   private watch(job: JobRef, look: () => Promise<JobRecord>, waitMs: number, signal: AbortSignal): Promise<JobRecord> {
     return waitMs === 0 ? look() : this.events.watch(job.id, look, ({ status }) => hasEnded(status), waitMs, signal);
   }
 
   private async resume(tenant: string, { id, spec }: JobRecord): Promise<boolean> {
-    const next = await this.store.resume({ tenant, id });
+    const next = await this.store.resume({ tenant, id }, this.budgets.limitsOf(tenant));
     if (next) await this.dispatcher.dispatch({ tenant, id }, next, spec);
     return next !== undefined;
   }

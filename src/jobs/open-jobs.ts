@@ -7,6 +7,7 @@ import { JobMemory } from '../memory/job-memory.js';
 import type { MemoryBudget } from '../redis/memory-budget.js';
 import type { Backlog, JobMetrics } from '../runtime/metrics.js';
 import type { Threads } from '../runtime/threads/threads.js';
+import type { Budgets } from '../usage/budgets.js';
 import { Webhooks } from '../webhooks/webhooks.js';
 import type { JobEvents } from './events/job-events.js';
 import { Outbox } from './events/outbox.js';
@@ -38,6 +39,7 @@ export interface ProcessServices {
   providers: ProviderRegistry;
   /** Absent where large files stay in Redis. */
   blobs?: Blobs;
+  budgets: Budgets;
   threads: Threads;
   events: JobEvents;
   spacing: Spacing;
@@ -67,7 +69,7 @@ export interface OpenJobs {
 
 /** Builds the objects that work on jobs, all on one connection. */
 export function openJobs(redis: Redis, config: JobConfig, services: ProcessServices): OpenJobs {
-  const { providers, threads, events, metrics, logger, stopping } = services;
+  const { providers, budgets, threads, events, metrics, logger, stopping } = services;
   const { store, texts, files, results, memory, memoryBudget, corrections, tasks } = openTasks(
     redis,
     providers,
@@ -96,6 +98,7 @@ export function openJobs(redis: Redis, config: JobConfig, services: ProcessServi
     events,
     outbox,
     memory,
+    budgets,
     metrics,
     logger,
   );
@@ -108,7 +111,7 @@ export function openJobs(redis: Redis, config: JobConfig, services: ProcessServi
       provider,
       new JobMemory(memory, leased.job.tenant, leased.spec, provider, claims),
       new PartRouter(leased, texts, failover, scheduler),
-      new PartJob(leased, store, dispatcher, faults, stopping),
+      new PartJob(leased, store, dispatcher, faults, budgets, stopping),
     );
   };
 

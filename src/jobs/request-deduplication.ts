@@ -1,5 +1,5 @@
 import type { Redis } from 'ioredis';
-import type { SubmissionContent } from './intake/read-submission.js';
+import type { Submission } from './intake/intake.js';
 import type { Jobs } from './jobs.js';
 import { hasEnded } from './model/job.js';
 import type { JobRecord } from './model/record.js';
@@ -20,17 +20,13 @@ export class RequestDeduplication {
   ) {}
 
   /** Joins the job with this fingerprint if it is under way or has only just completed. Else submits a new one. */
-  async submit(
-    tenant: string,
-    content: SubmissionContent,
-    fingerprint: string,
-  ): Promise<{ job: JobRef; joined: boolean }> {
+  async submit(submission: Submission, fingerprint: string): Promise<JobRef> {
+    const { tenant } = submission;
     const id = await this.redis.hget(idempotencyKey(tenant, fingerprint), 'job');
     if (id !== null && !mayBeJoined(await this.store.find({ tenant, id }))) {
       await this.release({ tenant, id }, fingerprint);
     }
-    const job = await this.jobs.submit({ tenant, content, idempotencyKey: fingerprint });
-    return { job, joined: job.id === id };
+    return this.jobs.submit({ ...submission, idempotencyKey: fingerprint });
   }
 
   /** The next request with this fingerprint is a new one. A job that has already taken this one's place is left. */

@@ -1,4 +1,5 @@
 import { Counter, Gauge, Histogram, type Registry } from 'prom-client';
+import { TenantMetrics } from './tenant-metrics.js';
 
 export interface LineState {
   provider: string;
@@ -15,8 +16,9 @@ export interface Backlog {
   webhooks: number;
 }
 
-/** Counters are each process's own; gauges describe the whole gateway. No label names a tenant. */
+/** Counters are each process's own; gauges describe the whole gateway. Only those of `tenants` name one. */
 export class JobMetrics {
+  readonly tenants = new TenantMetrics();
   private readonly accepted: Counter;
   private readonly ended: Counter<'status'>;
   private readonly latency: Histogram<'provider'>;
@@ -70,11 +72,13 @@ export class JobMetrics {
     for (const outcome of ['delivered', 'retrying', 'failed']) this.webhookAttempts.inc({ outcome }, 0);
   }
 
-  jobAccepted(): void {
+  jobAccepted(tenant: string): void {
+    this.tenants.countJob(tenant, 'accepted');
     this.accepted.inc();
   }
 
-  jobEnded(status: string): void {
+  jobEnded(tenant: string, status: string): void {
+    this.tenants.countJob(tenant, status);
     this.ended.inc({ status });
   }
 

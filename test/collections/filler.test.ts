@@ -16,6 +16,7 @@ import { Spacing } from '../../src/jobs/scheduling/spacing.js';
 import { Subscriber } from '../../src/redis/subscriber.js';
 import { repeat } from '../../src/runtime/repeat.js';
 import { JobMetrics } from '../../src/runtime/metrics.js';
+import { Budgets } from '../../src/usage/budgets.js';
 import { startEngine, type Engine } from '../support/engine.js';
 import { endedBy, eventually } from '../support/lifetime.js';
 import { startRedis } from '../support/redis.js';
@@ -58,7 +59,17 @@ beforeAll(async () => {
   const stop = new AbortController();
   const events = await JobEvents.listen(new Subscriber(connections.waiting()));
   const metrics = new JobMetrics(new Registry());
-  const services = { spacing: new Spacing(), providers, threads, events, metrics, logger, stopping: stop.signal };
+  const budgets = new Budgets(redis, {});
+  const services = {
+    spacing: new Spacing(),
+    providers,
+    budgets,
+    threads,
+    events,
+    metrics,
+    logger,
+    stopping: stop.signal,
+  };
   const jobSide = openJobs(redis, config, services);
   jobs = jobSide.jobs;
   await keep(openJobs(connections.waiting(), config, services).startWorkers());

@@ -73,6 +73,12 @@ const TOURS: Record<string, (api: Api) => Promise<void>> = {
     await call(204, 'DELETE', '/v1/memory');
   },
 
+  async Usage({ call }) {
+    await call(200, 'GET', '/v1/usage?by=day,tenant,provider,pair,key,label');
+    await call(200, 'GET', '/v1/usage?format=csv');
+    await call(400, 'GET', '/v1/usage?since=yesterday');
+  },
+
   async Providers({ call }) {
     await call(200, 'GET', '/v1/providers');
   },

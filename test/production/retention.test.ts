@@ -50,7 +50,7 @@ const ENDINGS = {
 };
 
 describe.each(Object.entries(ENDINGS))('the text of a %s job', (status, end) => {
-  const job = () => ({ text: lines(6, secret), context: secret, keepTerms: [`${secret}term`], label: secret });
+  const job = () => ({ text: lines(6, secret), context: secret, keepTerms: [`${secret}term`], label: 'a label' });
 
   test('is gone from every key after its retention, in silence', async () => {
     const ended = await end({ ...job(), retentionSeconds: 2 });

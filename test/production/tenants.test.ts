@@ -42,10 +42,10 @@ describe('two gateways with keys on one Redis', () => {
     expect(answer.headers.get('www-authenticate')).toBe('Bearer');
   });
 
-  test.each(['/healthz', '/readyz', '/metrics'])('%s needs no key and names no tenant', async (path) => {
+  test.each(['/healthz', '/readyz', '/metrics'])('%s needs no key and names no tenant to an outsider', async (path) => {
     await one.translate({ text: lines(1) });
 
-    expect(await one.call('GET', path, { key: '' })).toMatchObject({
+    expect(await one.call('GET', path, { key: '', headers: { 'x-forwarded-for': '203.0.113.7' } })).toMatchObject({
       status: 200,
       text: expect.not.stringContaining('shop'),
     });

@@ -1,8 +1,16 @@
+import { ProviderError } from '../../providers/provider.js';
 import type { ConfiguredProvider } from '../../src/engines/configured-provider.js';
 import { ProviderRegistry } from '../../src/engines/registry.js';
 import { openTasks } from '../../src/jobs/open-tasks.js';
+import { Receipt } from '../../src/jobs/run/receipt.js';
 import { Lines, partName, type BegunRequest } from '../../src/jobs/scheduling/lines.js';
 import { configFileSchema } from '../../src/config/config.js';
+import { jobKey } from '../../src/jobs/state/keys.js';
+import { CHARGE } from '../../src/jobs/state/scripts.js';
+import { stamped } from '../../src/redis/once.js';
+import { Budgets } from '../../src/usage/budgets.js';
+import { Ledger } from '../../src/usage/ledger.js';
+import { UsageReports } from '../../src/usage/reports.js';
 import { endedBy } from '../support/lifetime.js';
 import { startRedis, type TestRedis } from '../support/redis.js';
 
@@ -116,16 +124,37 @@ test("characters that were not sent go back to the minute's budget", async () =>
   expect(await take(metered)).toMatchObject([{ text: 'seven b' }]);
 });
 
+/** What a script is given for a request that was refused. */
+function receiptOfRefusal({ leased }: Taken) {
+  const request = { texts: ['one'], markup: false, to: 'es', options: {} };
+  const refusal = new ProviderError('provider_rejected', 'No.');
+  const passenger = { leased: { ...leased, spec: { ...leased.spec, maxCharacters: 3 } }, request, pair: request };
+  return new Receipt(provider, [passenger], refusal, new AbortController().signal);
+}
+
 test('a full Redis still takes the count of a request that failed, so its failure is dealt with', async () => {
   const job = await submit('shop', 'one');
-  await jobs.store.charge(job, 3, 3);
+  const receipt = receiptOfRefusal((await take())[0]);
+  const charge = () => jobs.store.charge(job, { part: '1', characters: 3, allowance: 3 });
+  expect([await charge(), await charge()]).toEqual([['charged'], ['over allowance']]);
   await redis.client.config('SET', 'maxmemory', 1);
   try {
-    await jobs.store.count(job, 0, { requests: 1 });
-    await jobs.store.charge(job, -3, 3);
+    await receipt.deliverWith((json) => lines.countFailure(json));
+    expect(await charge()).toEqual(['charged']);
   } finally {
     await redis.client.config('SET', 'maxmemory', 0);
   }
   expect((await jobs.store.find(job))!.toJob().usage.requests).toBe(1);
-  expect(await jobs.store.charge(job, 3, 3)).toBe(true);
+});
+
+test('a count that is sent again after a reconnect is taken once', async () => {
+  const job = await submit('shop', 'one');
+  const receipt = receiptOfRefusal((await take())[0]);
+  const twice = (send: () => Promise<unknown>) => send().then(send);
+  await stamped((stamp) => twice(() => CHARGE.run(redis.client, job.tenant, job.id, stamp, '1', 3, 100)));
+  expect(await redis.client.hget(jobKey(job), 'charged')).toBe('3');
+  await receipt.deliverWith((json) => twice(() => lines.countFailure(json)));
+  expect(await redis.client.hmget(jobKey(job), 'charged', 'requests:0')).toEqual(['0', '1']);
+  const reports = new UsageReports(new Ledger(redis.client), new Budgets(redis.client, {}));
+  expect((await reports.report({})).total).toMatchObject({ requests: 1, failedRequests: 1, sentCharacters: 0 });
 });

@@ -18,6 +18,7 @@ import {
   type Order,
   type TakesContext,
 } from './batch.js';
+import { mayFitInPart } from './budget-waits.js';
 import { discover } from './discover.js';
 import { steps, type BatchRecord, type FillState, type Notes, type Step } from './fill-state.js';
 import type { FillError, FillKind } from './kind.js';
@@ -151,7 +152,14 @@ export class FillPass {
       await this.fillState.apply([steps.save({ ...record, job: id })]);
     } catch (error) {
       if (!(error instanceof GatewayError)) throw error;
-      if (!TEMPORARY.includes(error.code)) await this.finishBatch(record, fillErrorOf(error, error.code));
+      if (TEMPORARY.includes(error.code)) return;
+      const { shortfall } = error.details;
+      if (shortfall && mayFitInPart(shortfall, batch.cells.length)) {
+        const halves = await this.openHalves(snapshot, record.order, entriesOf(batch));
+        return this.fillState.apply([steps.close(record), ...halves]);
+      }
+      await this.finishBatch(record, { ...fillErrorOf(error, error.code), ...(shortfall && { isWoken: true }) });
+      if (shortfall) await this.fillState.awaitBudget(shortfall.unit, shortfall.needed / batch.cells.length);
     }
   }
 
@@ -237,6 +245,10 @@ export class FillPass {
       const failed = entries.map((entry) => ({ entry, error }));
       return this.fail(order.locale, failed, suspect);
     }
+    return this.openHalves(snapshot, order, entries);
+  }
+
+  private async openHalves(snapshot: Snapshot, order: Order, entries: Entry[]): Promise<Step[]> {
     const halves = [...inPages(entries, Math.ceil(entries.length / 2))];
     return (await Promise.all(halves.map((half) => this.open(snapshot, order, half)))).flat();
   }
@@ -244,10 +256,11 @@ export class FillPass {
   private async fail(locale: string, failed: Failed[], alone: boolean): Promise<Step[]> {
     const earlier = await this.fillState.failuresOf(entriesOf({ cells: failed }), locale);
     const time = Date.now();
-    return failed.flatMap(({ entry: { unit, field }, error }, index) => {
+    return failed.flatMap(({ entry: { unit, field }, error: { isWoken, ...error } }, index) => {
       const attempts = (earlier[index]?.attempts ?? 0) + 1;
       const isFinal = FINAL.includes(error.code);
-      const delayMs = isFinal ? NEVER_MS : Math.min(LONGEST_DELAY_MS, this.retryDelayMs * 2 ** (attempts - 1));
+      const backoffMs = isWoken ? Infinity : this.retryDelayMs * 2 ** (attempts - 1);
+      const delayMs = isFinal ? NEVER_MS : Math.min(LONGEST_DELAY_MS, backoffMs);
       const times = {
         failedAt: new Date(time).toISOString(),
         retryAt: isFinal ? null : new Date(time + delayMs).toISOString(),

@@ -3,7 +3,7 @@ import { inPages } from '../../core/pages.js';
 import { timings } from '../../core/timings.js';
 import type { Address, CollectionRef, Place } from '../cell.js';
 import { decodeAddress, encodeAddress, escapeName } from '../encoding.js';
-import { dueEntry, collectionKey } from '../keys.js';
+import { AWAITING_BUDGET_KEY, dueEntry, collectionKey } from '../keys.js';
 import { LeaseLost } from '../lease.js';
 import { PAGE } from '../snapshot.js';
 import type { Order } from './batch.js';
@@ -144,6 +144,12 @@ export class FillState {
       if (list.length >= PAGE) await this.apply(list.splice(0));
     }
     await this.apply(list);
+  }
+
+  /** Asks for `wakeAll` once the tenant's budget has this much left. */
+  async awaitBudget(unit: string, amount: number): Promise<void> {
+    const { tenant, kind, name } = this.ref;
+    await this.redis.zadd(AWAITING_BUDGET_KEY, 'LT', amount, JSON.stringify({ tenant, kind, name, unit }));
   }
 
   async status(): Promise<FillStatus> {

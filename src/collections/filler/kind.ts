@@ -46,4 +46,6 @@ export interface Expansion {
 export interface FillError {
   code: string;
   message: string;
+  /** Its cells are made due when the cause ends, so they need no early retries. */
+  isWoken?: boolean;
 }

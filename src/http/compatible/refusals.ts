@@ -25,6 +25,11 @@ export class JobFailure extends GatewayError {
   }
 }
 
+/** Why a request was refused, or its job failed. */
+export function causeOf(error: GatewayError): string {
+  return error instanceof JobFailure ? error.failure : error.code;
+}
+
 export function statusOf(error: GatewayError): number {
   if (error instanceof JobFailure) return STATUS_BY_FAILURE[error.failure] ?? FAILED_DEPENDENCY;
   // The vendors answer a file that they cannot read with 400, and their clients show the message for that.

@@ -19,7 +19,6 @@ type AnyCall = Call<unknown, unknown>;
 
 export interface Submitted {
   job: JobRef;
-  joined: boolean;
   fingerprint: string;
 }
 
@@ -45,7 +44,7 @@ export class VendorJobs {
   }
 
   submit<Name extends Converter>(
-    { tenant, request, response }: AnyCall,
+    { tenant, keyName, request, response }: AnyCall,
     name: Name,
   ): Promise<Submitted & Omit<ConvertedBy<Name>, 'content'>> {
     return this.bodies.with(request, response, async (bytes) => {
@@ -55,9 +54,9 @@ export class VendorJobs {
         routes: this.registry.routes,
         glossaries: await this.glossariesIfNamed(tenant, [request.url, bytes]),
       });
-      const submitted = await this.deduplication.submit(tenant, content, converted.fingerprint);
-      response.locals.jobId = submitted.job.id;
-      return { ...converted, ...submitted };
+      const job = await this.deduplication.submit({ tenant, keyName, content }, converted.fingerprint);
+      response.locals.jobId = job.id;
+      return { ...converted, job };
     });
   }
 
@@ -71,9 +70,12 @@ export class VendorJobs {
         const glossaries = await this.glossariesIfNamed(call.tenant, [query, ...form.fields.map(({ name }) => name)]);
         const routing = { providers: await this.withTargets(), routes: this.registry.routes, glossaries };
         const { content, fingerprint } = convertDeeplDocument(form, query, routing);
-        const submitted = await this.deduplication.submit(call.tenant, content, fingerprint);
-        call.response.locals.jobId = submitted.job.id;
-        return { fingerprint, ...submitted };
+        const job = await this.deduplication.submit(
+          { tenant: call.tenant, keyName: call.keyName, content },
+          fingerprint,
+        );
+        call.response.locals.jobId = job.id;
+        return { fingerprint, job };
       },
     );
   }

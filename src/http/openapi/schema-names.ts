@@ -4,6 +4,7 @@ import * as corrections from '../../corrections/correction.js';
 import * as datasets from '../../datasets/dataset.js';
 import * as glossaries from '../../glossaries/schemas.js';
 import * as jobs from '../../jobs/index.js';
+import * as usages from '../../usage/schemas.js';
 import { webhookDeliverySchema } from '../../webhooks/delivery.js';
 import { problemSchema } from '../problems.js';
 
@@ -17,6 +18,10 @@ export const NAMED_SCHEMAS: [name: string, schema: z.ZodType][] = [
   ...namedAsExported(datasets, 'Dataset'),
   ...namedAsExported(glossaries, 'Glossary'),
   ...Object.entries({
+    Budget: usages.budgetSchema,
+    UsageFigures: usages.usageFiguresSchema,
+    UsageReport: usages.usageReportSchema,
+    UsageRow: usages.usageRowSchema,
     JobError: error.unwrap(),
     JobUsage: usage,
     JobWarning: warnings.element,

@@ -1,3 +1,4 @@
+import type { IncomingMessage } from 'node:http';
 import type { Redis } from 'ioredis';
 import { z } from 'zod';
 import { GatewayError } from '../../core/errors.js';
@@ -8,7 +9,7 @@ const ok = z.object({ status: z.literal('ok') });
 export function healthRoutes(
   redis: Redis,
   stopping: AbortSignal,
-  readMetrics: () => Promise<string>,
+  readMetrics: (request: IncomingMessage) => Promise<string>,
   diskFault?: () => Promise<string | undefined>,
 ): Route[] {
   return [
@@ -43,9 +44,14 @@ export function healthRoutes(
       operationId: 'getMetrics',
       summary: 'Prometheus metrics',
       access: 'public',
-      answers: { 200: { description: 'They name no tenant.', contentTypes: ['text/plain'] } },
-      async handle({ response }) {
-        response.type('text/plain; version=0.0.4').end(await readMetrics());
+      answers: {
+        200: {
+          description: "Those that name tenants need an operator's key, or a call from this machine.",
+          contentTypes: ['text/plain'],
+        },
+      },
+      async handle({ request, response }) {
+        response.type('text/plain; version=0.0.4').end(await readMetrics(request));
       },
     }),
   ];

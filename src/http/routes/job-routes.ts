@@ -82,7 +82,7 @@ export function jobRoutes(jobs: Jobs, bodies: Bodies): Route[] {
         const { wait, translations, ...query } = call.query;
         const idempotencyKey = request.get('Idempotency-Key') || undefined;
         const job = await withSubmission(bodies, files, call, query, (content) =>
-          jobs.submit({ tenant, content, idempotencyKey }),
+          jobs.submit({ tenant, content, idempotencyKey, keyName: call.keyName }),
         );
         response.locals.jobId = job.id;
         const record = await jobs.waitForNew(job, waitMs(wait), call.signal());

@@ -7,11 +7,16 @@ import { describeLimits, type Plan, type PlannedPart } from '../model/job.js';
 import type { ReadItems } from '../model/read-items.js';
 import { providersByTarget, type JobSpec } from '../model/spec.js';
 import type { JobPlan } from './plan-job.js';
+import type { Reservation } from './reservation.js';
 
 const MAX_LISTED_PARTS = 10_000;
 
 /** A plan as callers see it. */
-export async function describePlan(spec: JobSpec, { warnings, items, divisions }: JobPlan): Promise<Plan> {
+export async function describePlan(
+  spec: JobSpec,
+  { warnings, items, divisions }: JobPlan,
+  reservation?: Reservation,
+): Promise<Plan> {
   const usage: Plan['usage'] = {
     sourceCharacters: spec.sourceCharacters,
     sentCharacters: 0,
@@ -24,6 +29,7 @@ export async function describePlan(spec: JobSpec, { warnings, items, divisions }
   let tokenMillionths = 0;
   for await (const { provider, ...division } of divisions) {
     providers.push(provider);
+    reservation?.add(division);
     usage.memoryCharacters += division.memoryCharacters;
     if (division.correctionCharacters > 0)
       usage.correctionCharacters = (usage.correctionCharacters ?? 0) + division.correctionCharacters;
@@ -52,7 +58,8 @@ export async function describePlan(spec: JobSpec, { warnings, items, divisions }
     warnings.push({ code: 'max_characters_exceeded', message: overBudget(usage.sentCharacters, spec.maxCharacters!) });
   }
   if (tokenMillionths > 0) usage.tokenPrice = Math.round(tokenMillionths) / 1e6;
-  const { name, limits } = providers[0]!;
+  const { name, limits, currency } = providers[0]!;
+  const hasPrice = providers.every((provider) => isPriced(provider) && provider.currency === currency);
   return {
     from: spec.from ?? null,
     to: spec.to,
@@ -61,7 +68,9 @@ export async function describePlan(spec: JobSpec, { warnings, items, divisions }
     providers: providersByTarget(spec),
     limits: describeLimits(limits),
     usage,
-    price: providers.every(isPriced) ? Math.round(millionths + tokenMillionths) / 1e6 : null,
+    currency: hasPrice ? currency : null,
+    fitsBudget: true,
+    price: hasPrice ? Math.round(millionths + tokenMillionths) / 1e6 : null,
     fields: formatById(spec.format).options.includes('fields') ? fieldsOf(items) : undefined,
     parts,
     warnings,

@@ -10,6 +10,9 @@ import type { StyleSettings } from '../../pipeline/briefs/style.js';
 import { charactersIn } from '../../pipeline/packing/request-maker.js';
 import type { MemoryBudget } from '../../redis/memory-budget.js';
 import { isSmall } from '../../runtime/threads/thread-calls.js';
+import type { Amounts } from '../../usage/amounts.js';
+import { TRY_RESERVATION } from '../../usage/scripts.js';
+import { budgetExceeded } from '../../usage/shortfall.js';
 import type { Guard } from '../../webhooks/guard.js';
 import type { Plan } from '../model/job.js';
 import type { JobRequest } from '../model/request.js';
@@ -30,6 +33,7 @@ import {
   type ReadSubmission,
   type SubmissionContent,
 } from './read-submission.js';
+import { Reservation } from './reservation.js';
 import { specifyJob, type SpecifiedJob } from './specify-job.js';
 import { withStoredTerms } from './stored-terms.js';
 
@@ -37,6 +41,10 @@ export interface Submission {
   tenant: string;
   content: SubmissionContent;
   idempotencyKey?: string;
+  /** Of the caller's API key. */
+  keyName?: string;
+  /** Those of the tenant's budget, which `Jobs` adds. */
+  limits?: Amounts;
   /** This is the main thread, so a job that proves to be much work is given up with `TooHeavy`. */
   inPlace?: boolean;
 }
@@ -77,35 +85,42 @@ export class Intake {
     }
     await this.memoryBudget.require(tenant, 0);
 
-    const [specified, plan] = await this.prepare(submission, read);
+    const [specified, plan, reservation] = await this.prepare(submission, read);
     const newJob = new NewJob(job, specified.spec, plan);
     let characters = 0;
     for await (const division of plan.divisions) {
       if (request.maxCharacters !== undefined) {
         for (const { maker, packed } of division.parts) characters += charactersIn(maker.request(packed));
       }
-      newJob.add(division.to, division);
+      reservation?.add(division);
+      newJob.add(division);
     }
-    checkBudget(characters, request);
+    checkMaxCharacters(characters, request);
 
     let reply: CreationReply | undefined;
     try {
       await newJob.addSource(new JobSources(this.blobs), specified.source, read.file);
       if (newJob.hasFiles) await this.blobs.files!.budget?.require(tenant, newJob.fileBytes, newJob.outputFileBytes);
-      reply = await newJob.store(this.redis, this.memoryBudget, admission);
+      reply = await newJob.store(this.redis, this.memoryBudget, admission, reservation);
     } finally {
       // If this fails, the sweep erases them later.
       if (reply?.[0] !== 'created' && newJob.hasFiles) await this.blobs.files!.discard(job).catch(() => undefined);
     }
     if (reply[0] === 'created') return { id: job.id, created: { spec: specified.spec, next: readNext(reply[1]) } };
+    if (reply[0] === 'over budget') throw budgetExceeded(reply[1], 'The job', reservation!.freeCharacters);
     if (reply[0] !== 'lost') return this.earlierJob(reply, fingerprint);
     const message = 'Redis restarted while the job was being stored, and no job was made. Send it again.';
     throw new GatewayError('storage_unavailable', message, { retryAfterSeconds: 1 });
   }
 
   async plan(submission: Submission): Promise<Plan> {
-    const [{ spec }, plan] = await this.prepare(submission, await this.read(submission));
-    return describePlan(spec, plan);
+    const [{ spec }, plan, reservation] = await this.prepare(submission, await this.read(submission));
+    const described = await describePlan(spec, plan, reservation);
+    const shortfall =
+      reservation && (await TRY_RESERVATION.run(this.redis, submission.tenant, JSON.stringify(reservation)));
+    if (!shortfall) return described;
+    const { code, message } = budgetExceeded(shortfall);
+    return { ...described, fitsBudget: false, warnings: [...described.warnings, { code, message }] };
   }
 
   private async read({ tenant, content, inPlace }: Submission): Promise<ReadSubmission> {
@@ -117,20 +132,25 @@ export class Intake {
     return read;
   }
 
-  private async prepare(submission: Submission, { request, file }: ReadSubmission): Promise<[SpecifiedJob, JobPlan]> {
-    const { tenant } = submission;
+  private async prepare(
+    submission: Submission,
+    { request, file }: ReadSubmission,
+  ): Promise<[SpecifiedJob, JobPlan, Reservation?]> {
+    const { tenant, keyName, limits } = submission;
     const binaryFile = file?.text ? undefined : file?.bytes;
     let specified = await specifyJob(request, this.providers, this.settings, binaryFile, this.styles[tenant]);
     if (submission.inPlace && specified.spec.briefed && !isLight(specified.spec.work))
       throw new TooHeavy(specified.spec.work);
     if (request.glossaries?.length) specified = await withStoredTerms(specified, request, this.glossaries, submission);
     const { spec } = specified;
+    spec.keyName = keyName;
+    const reservation = limits && new Reservation(specified, limits);
     if (spec.webhookUrl !== undefined) await this.webhookGuard.checkTarget(spec.webhookUrl);
     const open: OpenProvider = (name) => {
       const provider = this.providers.choose(name);
       return { provider, memory: new JobMemory(this.memory, tenant, spec, provider) };
     };
-    return [specified, await planJob(specified, open, this.corrections.forJob(tenant))];
+    return [specified, await planJob(specified, open, this.corrections.forJob(tenant)), reservation];
   }
 
   private earlierJob(reply: Refusal, fingerprint: string): Accepted {
@@ -144,7 +164,7 @@ export class Intake {
   }
 }
 
-function checkBudget(characters: number, { maxCharacters = Infinity }: JobRequest): void {
+function checkMaxCharacters(characters: number, { maxCharacters = Infinity }: JobRequest): void {
   if (characters <= maxCharacters) return;
   throw new GatewayError('max_characters_exceeded', overBudget(characters, maxCharacters), { field: 'maxCharacters' });
 }

@@ -5,6 +5,7 @@ import type { Outcome } from '../../pipeline/part.js';
 import { digest } from '../../redis/keys.js';
 import type { MemoryBudget } from '../../redis/memory-budget.js';
 import type { ScriptArgument } from '../../redis/script.js';
+import { savingsOf, type Entry } from '../../usage/entry.js';
 import { usageCounter } from '../model/record.js';
 import { providersFor, type JobRef, type JobSource, type JobSpec } from '../model/spec.js';
 import { ticketFor } from '../scheduling/ticket.js';
@@ -14,6 +15,7 @@ import type { JobSources, SourceFile } from '../state/job-sources.js';
 import { scriptArguments } from '../state/keys.js';
 import { CREATE, STAGE, UNSTAGE, type CreationReply } from '../state/scripts.js';
 import type { JobPlan, TargetDivision } from './plan-job.js';
+import type { Reservation } from './reservation.js';
 
 const FIELDS_PER_CALL = 1000;
 const BYTES_PER_CALL = 2 << 20;
@@ -45,6 +47,7 @@ export class NewJob {
   private readonly work: Field[] = [];
   private readonly chunks: Chunk[] = [];
   private readonly votes: Vote[] = [];
+  private readonly savings: Entry[] = [];
   private readonly record: Record<string, string | number>;
   /** About what the results will take in Redis. */
   private outputBytes = 0;
@@ -71,7 +74,9 @@ export class NewJob {
     return this.fileBytes > 0;
   }
 
-  add(to: string, { parts, outcomes, votes, memoryCharacters, correctionCharacters }: TargetDivision): void {
+  add(division: TargetDivision): void {
+    const { to, parts, outcomes, votes, memoryCharacters, correctionCharacters } = division;
+    this.savings.push(...savingsOf(this.spec, division.provider, { from: this.spec.from, to }, division));
     const provider = providersFor(this.spec, to)[0]!;
     for (const vote of votes) this.votes.push(vote);
     for (const packedPart of parts) {
@@ -103,12 +108,17 @@ export class NewJob {
     if (this.hasFiles) this.record.outputFileBytes = this.outputFileBytes;
   }
 
-  async store(redis: Redis, memoryBudget: MemoryBudget, admission: Admission): Promise<CreationReply> {
+  async store(
+    redis: Redis,
+    memoryBudget: MemoryBudget,
+    admission: Admission,
+    reservation?: Reservation,
+  ): Promise<CreationReply> {
     const { job } = this;
     for (const [item, votes] of Object.entries(writeVotes(this.votes))) this.work.push([`language:${item}`, votes]);
     await memoryBudget.require(job.tenant, bytesOf(this.work) + bytesOf(this.chunks) + this.outputBytes);
     try {
-      return await this.write(redis, admission);
+      return await this.write(redis, admission, reservation);
     } catch (error) {
       // Half a job could fill Redis for an hour. If Redis is away, the caller need not wait to learn that twice.
       UNSTAGE.run(redis, scriptArguments(job)).catch(() => undefined);
@@ -116,7 +126,7 @@ export class NewJob {
     }
   }
 
-  private async write(redis: Redis, admission: Admission): Promise<CreationReply> {
+  private async write(redis: Redis, admission: Admission, reservation?: Reservation): Promise<CreationReply> {
     const job = scriptArguments(this.job);
     const batches = this.batches();
     const last = batches.pop()!;
@@ -124,7 +134,8 @@ export class NewJob {
     const stagedFields = batches.reduce((sum, { work, chunks }) => sum + work.length + chunks.length, 0);
     const settings = [IDEMPOTENCY_MS, timings.firstReviewMs, stagedFields, Number(this.hasFiles)];
     const record = Object.entries({ ...this.record, outputBytes: this.outputBytes, total: this.partCount }).flat();
-    return CREATE.run(redis, job, admission, settings, record.length, record, argumentsOf(last));
+    const account = JSON.stringify({ savings: this.savings, reservation });
+    return CREATE.run(redis, job, admission, settings, account, record.length, record, argumentsOf(last));
   }
 
   private batches(): Batch[] {

@@ -28,6 +28,8 @@ export interface JobSpec extends TranslationSettings {
   hasNotes?: true;
   maxCharacters?: number;
   label?: string;
+  /** Of the API key that submitted it. */
+  keyName?: string;
   metadata: Record<string, unknown>;
   webhookUrl?: string;
   deadlineMs: number;

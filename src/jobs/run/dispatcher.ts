@@ -47,7 +47,7 @@ export class Dispatcher {
   async end(job: JobRef, ending: Ending): Promise<boolean> {
     const ended = await this.store.end(job, ending);
     if (!ended) return false;
-    this.metrics.jobEnded(ending.status);
+    this.metrics.jobEnded(job.tenant, ending.status);
     const code = ending.status === 'failed' ? ending.error.code : undefined;
     this.logger[code ? 'warn' : 'info']({ jobId: job.id, tenant: job.tenant, code }, `Job ${ending.status}`);
     if (ended.event) await this.outbox.post(ended.event);

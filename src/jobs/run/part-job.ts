@@ -1,9 +1,13 @@
-import pRetry from 'p-retry';
-import { StorageError } from '../../core/errors.js';
+import type { TranslationRequest } from '../../../providers/provider.js';
+import type { ConfiguredProvider } from '../../engines/configured-provider.js';
 import type { Piece } from '../../pipeline/packing/pack.js';
+import { charactersIn } from '../../pipeline/packing/request-maker.js';
+import { untilStored } from '../../redis/once.js';
+import { addRequest } from '../../usage/amounts.js';
+import type { Budgets } from '../../usage/budgets.js';
+import { budgetExceeded } from '../../usage/shortfall.js';
 import type { JobError } from '../model/job.js';
-import type { Usage } from '../model/record.js';
-import type { LeasedPart } from '../scheduling/lines.js';
+import { partName, requestKey, type LeasedPart } from '../scheduling/lines.js';
 import type { Change, JobStore } from '../state/job-store.js';
 import type { Dispatcher } from './dispatcher.js';
 import type { Faults } from './faults.js';
@@ -19,6 +23,7 @@ export class PartJob {
     private readonly store: JobStore,
     private readonly dispatcher: Dispatcher,
     private readonly faults: Faults,
+    private readonly budgets: Budgets,
     private readonly stopping: AbortSignal,
   ) {
     this.providerIndex = leased.spec.providers.indexOf(leased.ticket.provider);
@@ -27,35 +32,36 @@ export class PartJob {
   async commit(change: Omit<Change, 'of' | 'providerIndex' | 'to'>): Promise<void> {
     const { job, number, ticket, spec } = this.leased;
     const whole = { ...change, of: { part: number, ticket }, providerIndex: this.providerIndex, to: ticket.to };
-    // The reply is paid for, so it is held until Redis takes it.
-    const next = await pRetry(() => this.store.commit(job, whole), {
-      retries: Infinity,
-      minTimeout: 250,
-      maxTimeout: 2000,
-      shouldRetry: ({ error }) => error instanceof StorageError && !this.stopping.aborted,
-    });
+    const next = await untilStored(() => this.store.commit(job, whole), this.stopping);
     await this.dispatcher.dispatch(job, next, spec);
   }
 
-  /** Gives false, and fails the job, if sending this much would take it past its `maxCharacters`. */
-  async charge(characters: number): Promise<boolean> {
-    const { job, spec } = this.leased;
-    if (spec.maxCharacters === undefined || (await this.store.charge(job, characters, spec.maxCharacters))) return true;
-    await this.fail({
-      code: 'max_characters_exceeded',
-      message: `Some text had to be sent again, which would take the job past the ${spec.maxCharacters} characters that "maxCharacters" allows. Submit it again: the memory has what was translated.`,
+  /** Gives whether the request may go. If it would pass `maxCharacters` or the tenant's budget, the job fails. */
+  async charge(provider: ConfiguredProvider, request: TranslationRequest): Promise<boolean> {
+    const { job, spec, ticket } = this.leased;
+    const limits = this.budgets.limitsOf(job.tenant);
+    if (spec.maxCharacters === undefined && !limits) return true;
+    const characters = charactersIn(request);
+    const [verdict, shortfall] = await this.store.charge(job, {
+      part: partName(this.leased),
+      characters,
+      allowance: spec.maxCharacters,
+      budget: limits && {
+        limits,
+        amounts: addRequest({}, provider, request, characters),
+        request: requestKey(provider.name, ticket.request!),
+      },
     });
-    return false;
-  }
-
-  async countFailure(characters: number, mayBeBilled: boolean, tokens?: Usage): Promise<void> {
-    const { job, spec } = this.leased;
-    await this.store.count(job, this.providerIndex, {
-      requests: 1,
-      sentCharacters: mayBeBilled ? characters : 0,
-      ...tokens,
-    });
-    if (!mayBeBilled && spec.maxCharacters !== undefined) await this.store.charge(job, -characters, spec.maxCharacters);
+    if (verdict === 'over budget') {
+      const { code, message } = budgetExceeded(shortfall, "The job's next request");
+      await this.fail({ code, message: `${message} A retry then sends only what is missing.` });
+    } else if (verdict === 'over allowance') {
+      await this.fail({
+        code: 'max_characters_exceeded',
+        message: `Some text had to be sent again, which would take the job past the ${spec.maxCharacters} characters that "maxCharacters" allows. Submit it again: the memory has what was translated.`,
+      });
+    }
+    return verdict === 'charged';
   }
 
   /** `culprit` is the text that failed, if one did. */

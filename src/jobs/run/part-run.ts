@@ -11,6 +11,7 @@ import { charactersIn } from '../../pipeline/packing/request-maker.js';
 import type { Part } from '../../pipeline/part.js';
 import { continueSearch, narrowSearch, partForAttempt } from '../../pipeline/replies/isolation.js';
 import { readReply, smaller } from '../../pipeline/replies/read-reply.js';
+import { savingsOf } from '../../usage/entry.js';
 import type { Usage } from '../model/record.js';
 import type { LeasedPart, TicketChange } from '../scheduling/lines.js';
 import { MAX_ATTEMPTS } from '../scheduling/queues.js';
@@ -18,6 +19,7 @@ import { ticketFor, unmeasuredTicket } from '../scheduling/ticket.js';
 import type { Change, NewPart } from '../state/job-store.js';
 import type { PartJob } from './part-job.js';
 import type { PartRouter } from './part-router.js';
+import type { Passenger } from './receipt.js';
 
 /** A text that is called too large is cut no further at these lengths. A fallback is better than half a sentence. */
 const SENTENCE_LENGTH = 200;
@@ -77,6 +79,11 @@ export class PartRun {
     return this.outgoing?.packedPart.packed.some((pieces) => pieces.length > 1) ?? false;
   }
 
+  get passenger(): Passenger {
+    const { request, packedPart } = this.outgoing!;
+    return { leased: this.leased, request, pair: packedPart.part, tokens: this.tokens };
+  }
+
   /** Divides the part by the provider, limits, languages and memory of this moment. */
   async prepare(prefersFallback: boolean): Promise<void> {
     this.ticketChange = await this.router.reroute(prefersFallback);
@@ -100,9 +107,9 @@ export class PartRun {
       await this.replaceWith([smaller(packedPart), ...continueSearch(this.part)]);
   }
 
-  /** Keeps what is sent within the job's `maxCharacters`. */
+  /** Keeps what is sent within the job's `maxCharacters` and the tenant's budget. */
   async charge(): Promise<void> {
-    if (!(await this.job.charge(charactersIn(this.outgoing!.request)))) this.outgoing = undefined;
+    if (!(await this.job.charge(this.provider, this.outgoing!.request))) this.outgoing = undefined;
   }
 
   /** It cannot go in this request after all, and returns to the line as what it has turned out to be. */
@@ -148,7 +155,6 @@ export class PartRun {
     const { packedPart, request } = this.outgoing!;
     const { pieces } = packedPart.part;
     const { kind } = error;
-    await this.job.countFailure(charactersIn(request), error.mayBeBilled, this.tokens);
 
     if (kind === 'throttled' || (kind === 'transient' && shared.isProbe)) return;
     if (shared.parts > 1 && !ACCOUNT_FAULTS.includes(error.code)) return this.limitCompany(Math.ceil(shared.parts / 2));
@@ -228,6 +234,7 @@ export class PartRun {
       outcomes: [...division.outcomes, ...(change.outcomes ?? [])],
       votes: [...division.votes, ...(change.votes ?? [])],
       usage: { ...change.usage, memoryCharacters: division.memoryCharacters },
+      savings: savingsOf(spec, this.provider, this.part, division),
     });
   }
 

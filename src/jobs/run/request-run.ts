@@ -16,12 +16,18 @@ import {
 } from '../scheduling/lines.js';
 import type { Scheduler } from '../scheduling/scheduler.js';
 import type { PartRun } from './part-run.js';
-import { TokenMeter, tokenUsage } from './token-meter.js';
+import { Receipt } from './receipt.js';
+import { shareTokens, TokenMeter } from './token-meter.js';
 
 /** What BullMQ should do with the entry. `retry` spends one of its attempts and `later` does not. */
 export type Disposition = 'done' | 'retry' | 'later';
 
 export type StartPart = (leased: LeasedPart, provider: ConfiguredProvider, claims: Claims) => PartRun;
+
+interface Answer {
+  reply: TextResult[] | ProviderError;
+  receipt: Receipt;
+}
 
 /** A step that was running when this many processes died is taken for the cause. */
 export const MAX_DEATHS = 5;
@@ -77,10 +83,10 @@ export class RequestRunner {
     for (;;) {
       // The reply that is on its way is paid for, so no failure with a follower may keep it from being stored.
       const follower = mayHaveFollowers ? await this.prepareFollower(id, parts).catch(() => undefined) : undefined;
-      const answer = await answering;
-      if (answer instanceof ProviderError) return this.handleFailure(id, purpose, travellers, answer);
-      if (!follower || !(await this.admit(id, follower).catch(() => false)))
-        return this.keepLast(id, travellers, answer);
+      const { reply: answer, receipt } = await answering;
+      if (answer instanceof ProviderError) return this.handleFailure(id, purpose, travellers, answer, receipt);
+      if (!follower || !(await this.admit(id, follower, receipt).catch(() => false)))
+        return this.keepLast(id, travellers, answer, receipt);
       answering = this.send(id, combine([follower]), [follower]);
       // Lets the request reach its socket first.
       await nextTurn();
@@ -102,15 +108,17 @@ export class RequestRunner {
   }
 
   /** Since it was prepared, its job may have been cancelled, or another may have joined the line. */
-  private async admit(id: string, follower: PartRun): Promise<boolean> {
-    if (this.stopping.aborted || !(await this.lines.mayFollow(this.provider, id, follower.leased.job))) return false;
+  private async admit(id: string, follower: PartRun, receipt: Receipt): Promise<boolean> {
+    const mayFollow = (json: string): Promise<boolean> =>
+      this.lines.mayFollow(this.provider, id, follower.leased.job, json);
+    if (this.stopping.aborted || !(await receipt.deliverWith(mayFollow))) return false;
     await follower.charge();
     return follower.outgoing !== undefined;
   }
 
-  private async keepLast(id: string, travellers: PartRun[], answer: TextResult[]): Promise<void> {
+  private async keepLast(id: string, travellers: PartRun[], answer: TextResult[], receipt: Receipt): Promise<void> {
     // The next request need not wait until this one's reply is stored. If this fails, `finish` frees the slot.
-    const vacated = this.vacate(id, { characters: costOf(travellers), sign: 'well' }).catch(() => undefined);
+    const vacated = this.vacate(id, { characters: costOf(travellers), sign: 'well' }, receipt).catch(() => undefined);
     await keep(travellers, answer);
     await vacated;
   }
@@ -120,7 +128,9 @@ export class RequestRunner {
     purpose: BegunRequest['purpose'],
     travellers: PartRun[],
     error: ProviderError,
+    receipt: Receipt,
   ): Promise<void> {
+    await receipt.deliverWith((json) => this.lines.countFailure(json));
     const isSuspect = travellers.every((part) => part.isSuspect) && purpose === 'work';
     const sign = error.kind === 'transient' && isSuspect ? 'none' : signOf(error);
     const spending = { characters: costOf(travellers), sign, retryAfterMs: error.retryAfterMs };
@@ -133,45 +143,51 @@ export class RequestRunner {
   /** Any answer at all, even a refusal, shows that the provider is there. */
   private async test(id: string): Promise<void> {
     const request = await testRequest(this.provider);
-    const answer = await this.send(id, request, []);
+    const { reply: answer, receipt } = await this.send(id, request, []);
     const error = answer instanceof ProviderError ? answer : undefined;
     const sign = error && signOf(error) !== 'none' ? signOf(error) : 'well';
-    await this.vacate(id, { characters: charactersIn(request), sign, retryAfterMs: error?.retryAfterMs });
+    await this.vacate(id, { characters: charactersIn(request), sign, retryAfterMs: error?.retryAfterMs }, receipt);
   }
 
-  private async send(id: string, request: TranslationRequest, parts: PartRun[]): Promise<TextResult[] | ProviderError> {
+  private async send(id: string, request: TranslationRequest, parts: PartRun[]): Promise<Answer> {
     const { name } = this.provider;
     const finished = this.metrics.requestStarted(name);
     const meter = new TokenMeter(this.provider, request);
     try {
       const sentAt = performance.now();
       const results = await this.provider.translate(request, meter.count);
-      this.shareTokens(meter.read(true), request, parts);
       this.scheduler.observe(this.provider, performance.now() - sentAt);
       finished({ characters: charactersIn(request) });
-      return results;
+      return { reply: results, receipt: this.account(request, parts, meter.read(true)) };
     } catch (error) {
       const { code, mayBeBilled } = error as ProviderError;
-      this.shareTokens(meter.read(mayBeBilled), request, parts);
       finished({ code });
       const [first] = parts;
       const whose =
         parts.length === 1 ? { jobId: first!.leased.job.id, part: first!.leased.number } : { parts: parts.length };
       // The provider's own words may quote the text, so only the job gets them.
       this.logger.warn({ request: id, ...whose, attempt: first?.attempt, provider: name, code }, 'Request failed');
-      return error as ProviderError;
+      const reply = error as ProviderError;
+      return { reply, receipt: this.account(request, parts, meter.read(mayBeBilled), reply) };
     }
   }
 
-  private shareTokens(tokens: Tokens | undefined, request: TranslationRequest, parts: PartRun[]): void {
-    if (!tokens) return;
-    const characters = charactersIn(request);
-    for (const part of parts)
-      part.tokens = tokenUsage(this.provider, tokens, charactersIn(part.outgoing!.request) / characters);
+  /** Gives each part its share of the tokens, and writes down what the request cost. */
+  private account(request: TranslationRequest, parts: PartRun[], tokens?: Tokens, error?: ProviderError): Receipt {
+    const { provider } = this;
+    const requests = parts.length > 0 ? parts.map((part) => part.outgoing!.request) : [request];
+    const shares = tokens ? shareTokens(provider, tokens, requests.map(charactersIn)) : [];
+    for (const [index, part] of parts.entries()) part.tokens = shares[index];
+    const passengers =
+      parts.length > 0 ? parts.map((part) => part.passenger) : [{ request, pair: request, tokens: shares[0] }];
+    const receipt = new Receipt(provider, passengers, error, this.stopping);
+    receipt.countIn(this.metrics.tenants);
+    return receipt;
   }
 
-  private async vacate(id: string, spending: Spending): Promise<void> {
-    const vacated = this.lines.vacate(this.provider, id, spending);
+  private async vacate(id: string, spending: Spending, receipt?: Receipt): Promise<void> {
+    const vacate = (json?: string): Promise<void> => this.lines.vacate(this.provider, id, spending, json);
+    const vacated = receipt ? receipt.deliverWith(vacate) : vacate();
     // Redis runs commands in order, so this already finds the slot free.
     this.scheduler.wake([this.provider.name]);
     await vacated;

@@ -23,11 +23,18 @@ export class TokenMeter {
   }
 }
 
-/** What a job's record counts for its `share`, from 0 to 1, of a request's tokens. */
-export function tokenUsage(provider: ConfiguredProvider, tokens: Tokens, share: number): Usage {
-  return {
-    inputTokens: Math.round(tokens.input * share),
-    outputTokens: Math.round(tokens.output * share),
-    ...(isPricedByTokens(provider) && { tokenNanos: Math.round(priceOfTokens(provider, tokens) * share * 1000) }),
-  };
+/** Divides a request's tokens among parts of these sizes. Rounding the running sum keeps the shares adding up. */
+export function shareTokens(provider: ConfiguredProvider, tokens: Tokens, sizes: readonly number[]): Usage[] {
+  const total = sizes.reduce((sum, size) => sum + size, 0) || 1;
+  let end = 0;
+  return sizes.map((size) => {
+    end += size;
+    const shareOf = (whole: number): number =>
+      Math.round((whole * end) / total) - Math.round((whole * (end - size)) / total);
+    return {
+      inputTokens: shareOf(tokens.input),
+      outputTokens: shareOf(tokens.output),
+      ...(isPricedByTokens(provider) && { tokenNanos: shareOf(priceOfTokens(provider, tokens) * 1000) }),
+    };
+  });
 }

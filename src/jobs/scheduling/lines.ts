@@ -85,13 +85,22 @@ export class Lines {
     return reply ? readLeasedPart(job.tenant, reply) : undefined;
   }
 
-  async mayFollow(provider: ConfiguredProvider, id: string, job: JobRef): Promise<boolean> {
-    return (await scripts.MAY_FOLLOW.run(this.redis, withPolicy(provider), id, job.tenant, job.id)) === 1;
+  async mayFollow(provider: ConfiguredProvider, id: string, job: JobRef, receipt = ''): Promise<boolean> {
+    return (await scripts.MAY_FOLLOW.run(this.redis, withPolicy(provider), id, job.tenant, job.id, receipt)) === 1;
   }
 
-  async vacate(provider: ConfiguredProvider, id: string, { characters, sign, retryAfterMs }: Spending): Promise<void> {
+  async vacate(
+    provider: ConfiguredProvider,
+    id: string,
+    { characters, sign, retryAfterMs }: Spending,
+    receipt = '',
+  ): Promise<void> {
     const pauseMs = retryAfterMs ? Math.min(retryAfterMs, MAX_PAUSE_MS) : '';
-    await scripts.VACATE.run(this.redis, withPolicy(provider), id, characters, sign, pauseMs);
+    await scripts.VACATE.run(this.redis, withPolicy(provider), id, characters, sign, pauseMs, receipt);
+  }
+
+  countFailure(receipt: string): Promise<void> {
+    return scripts.COUNT_FAILURE.run(this.redis, receipt);
   }
 
   /** Gives the lines joined. `changes` and `retried` name parts as `partName` does. */

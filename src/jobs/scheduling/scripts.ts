@@ -21,6 +21,7 @@ export const BEGIN =
 export const TAKE_FOLLOWER = load<BegunPartReply | null>('take-follower');
 export const MAY_FOLLOW = load<number>('may-follow');
 export const VACATE = load<void>('vacate');
+export const COUNT_FAILURE = load<void>('count-failure');
 export const FINISH = load<Joined>('finish');
 export const LIST_WAITING = load<[place: string, ticket: string][]>('list-waiting');
 export const MOVE = load<Joined>('move');

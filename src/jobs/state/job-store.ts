@@ -2,6 +2,10 @@ import type { Redis } from 'ioredis';
 import { timings } from '../../core/timings.js';
 import { writeVotes, type Vote } from '../../pipeline/detection/votes.js';
 import type { Outcome, Part } from '../../pipeline/part.js';
+import { stamped } from '../../redis/once.js';
+import type { Amounts } from '../../usage/amounts.js';
+import type { Entry } from '../../usage/entry.js';
+import { budgetExceeded } from '../../usage/shortfall.js';
 import { JOB_STATUSES, type JobError, type JobStatus } from '../model/job.js';
 import { JobRecord, usageCounter, type Completion, type Usage } from '../model/record.js';
 import type { JobRef } from '../model/spec.js';
@@ -41,6 +45,18 @@ export interface Change {
   /** See `LeasedPart`. */
   unseparated?: number;
   usage: Usage;
+  /** For the ledger. What is sent goes there by its receipt. */
+  savings?: Entry[];
+}
+
+/** A part that is about to be sent. */
+export interface Charge {
+  part: string;
+  characters: number;
+  /** The job's `maxCharacters`. */
+  allowance?: number;
+  /** `request` is the key of the request, which the amounts are held for. */
+  budget?: { limits: Amounts; amounts: Amounts; request: string };
 }
 
 export interface Assembly {
@@ -122,6 +138,7 @@ export class JobStore {
       parts: parts.map(({ ticket, held, after }) => ({ ticket, held, after })),
       votes: writeVotes(votes),
       counters,
+      savings: change.savings,
       reviewMs: timings.firstReviewMs,
     };
     const reply = await scripts.COMMIT.run(
@@ -134,13 +151,9 @@ export class JobStore {
     return readNext(reply);
   }
 
-  async count(job: JobRef, providerIndex: number, usage: Usage): Promise<void> {
-    await scripts.COUNT.run(this.redis, scriptArguments(job), Object.entries(countersOf(usage, providerIndex)).flat());
-  }
-
-  /** Gives whether all that the job has been charged, with these characters, is within `allowance`. */
-  async charge(job: JobRef, characters: number, allowance: number): Promise<boolean> {
-    return (await scripts.CHARGE.run(this.redis, scriptArguments(job), characters, allowance)) === 1;
+  charge(job: JobRef, { part, characters, allowance, budget }: Charge): Promise<scripts.ChargeReply> {
+    const limits = [allowance ?? '', ...(budget ? [JSON.stringify(budget)] : [])];
+    return stamped((stamp) => scripts.CHARGE.run(this.redis, scriptArguments(job), stamp, part, characters, limits));
   }
 
   /** Undefined if the job had already ended. `event` names its entry in the outbox, if it has a webhook. */
@@ -160,8 +173,14 @@ export class JobStore {
   }
 
   /** Undefined unless the job had failed or been cancelled. */
-  async resume(job: JobRef): Promise<Next | undefined> {
-    const reply = await scripts.RESUME.run(this.redis, scriptArguments(job), timings.firstReviewMs);
+  async resume(job: JobRef, limits: Amounts = {}): Promise<Next | undefined> {
+    const reply = await scripts.RESUME.run(
+      this.redis,
+      scriptArguments(job),
+      timings.firstReviewMs,
+      JSON.stringify(limits),
+    );
+    if (typeof reply === 'string') throw budgetExceeded(reply, 'The rest of the job');
     return reply ? readNext(reply) : undefined;
   }
 
@@ -182,7 +201,7 @@ export function readNext([isReady, joined]: scripts.AdvanceReply): Next {
   return { joined, assemble: isReady === 1 };
 }
 
-function countersOf(usage: Usage, providerIndex: number): Record<string, number> {
+export function countersOf(usage: Usage, providerIndex: number): Record<string, number> {
   return Object.fromEntries(Object.entries(usage).map(([name, amount]) => [usageCounter(name, providerIndex), amount]));
 }
 

@@ -5,7 +5,9 @@ const load = scriptsIn(new URL('./lua/', import.meta.url));
 
 export type AdvanceReply = [isReady: number, joined: string[]];
 export type Refusal = ['earlier', id: string, fingerprint: string] | ['full'];
-export type CreationReply = Refusal | ['lost'] | ['created', AdvanceReply];
+export type OverBudget = ['over budget', shortfall: string];
+export type ChargeReply = ['charged' | 'ended' | 'over allowance'] | OverBudget;
+export type CreationReply = Refusal | OverBudget | ['lost'] | ['created', AdvanceReply];
 export type Need = 'erasing' | 'failing' | 'assembling' | 'nothing';
 
 export const ADMIT = load<Refusal | ['open']>('admit');
@@ -13,11 +15,10 @@ export const STAGE = load<void>('stage');
 export const UNSTAGE = load<void>('unstage');
 export const CREATE = load<CreationReply>('create');
 export const COMMIT = load<AdvanceReply>('commit');
-export const COUNT = load<void>('count');
-export const CHARGE = load<number>('charge');
+export const CHARGE = load<ChargeReply>('charge');
 export const WRITE_OUTPUT = load<void>('write-output');
 export const END = load<string | null>('end');
-export const RESUME = load<AdvanceReply | null>('resume');
+export const RESUME = load<AdvanceReply | string | null>('resume');
 export const ERASE = load<'kept' | 'erased' | 'has files'>('erase');
 export const READ_WORK = load<[work: Buffer[], source: Buffer | null]>('read-work');
 export const NOTE_FILES = load<void>('note-files');

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { languageName } from '../../../core/languages.js';
 import type { ProviderRegistry } from '../../../engines/registry.js';
+import type { Budgets } from '../../../usage/budgets.js';
 import type { Bodies } from '../../bodies.js';
 import { route, type ExpressRoute, type Route } from '../../route.js';
 import { routedLanguages } from '../provider-languages.js';
@@ -9,10 +10,7 @@ import { dialect } from './dialect.js';
 import { sourceCodeOf, targetCodesOf } from './language-codes.js';
 import { defaultProvider } from './options.js';
 import { jsonOrForm, readShortRequest } from './short-requests.js';
-import type { MonthlyUsage } from './usage.js';
-
-/** Clients take a limit of 0 as reached, so "none" is a number that no one reaches. */
-const CHARACTER_LIMIT = 1e12;
+import { monthlyUsage } from './usage.js';
 
 const languageSchema = z.object({
   lang: z.string(),
@@ -37,7 +35,7 @@ export function deeplAccountRoutes(
   registry: ProviderRegistry,
   providers: ProviderFacts[],
   bodies: Bodies,
-  usage: MonthlyUsage,
+  budgets: Budgets,
 ): Route[] {
   async function listLanguages(): Promise<Language[]> {
     const languages = await routedLanguages(registry, defaultProvider(providers)?.name);
@@ -160,11 +158,11 @@ export function deeplAccountRoutes(
       query: z.object({}),
       answers: {
         200: {
-          description: "The characters that the tenant has submitted in DeepL's format.",
+          description: 'The characters that were sent to providers for the tenant, by any way in, and its budget.',
           schema: z.object({ character_count: z.int(), character_limit: z.int() }),
         },
       },
-      handle: async ({ tenant }) => ({ character_count: await usage.read(tenant), character_limit: CHARACTER_LIMIT }),
+      handle: ({ tenant }) => monthlyUsage(budgets, tenant),
     }),
   ];
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { STATE_TEXT } from '../../../formats/identify/refusals.js';
 import type { Dialect } from '../../route.js';
-import { JobFailure, renameFields, statusOf } from '../refusals.js';
+import { causeOf, renameFields, statusOf } from '../refusals.js';
 
 const QUOTA_EXCEEDED = 456;
 const FIELD_NAMES = new Map(
@@ -34,7 +34,7 @@ export const dialect: Dialect = {
       const message = 'The API key is missing or not known. Send yours as "Authorization: DeepL-Auth-Key KEY".';
       return { status: 403, body: { message } };
     }
-    const spent = error instanceof JobFailure && error.failure === 'provider_quota_exceeded';
+    const spent = ['budget_exceeded', 'provider_quota_exceeded'].includes(causeOf(error));
     return { status: spent ? QUOTA_EXCEEDED : statusOf(error), body: { message: inDeeplTerms(error.message) } };
   },
 };

@@ -6,13 +6,12 @@ import { route, type Call, type Route } from '../../route.js';
 import { sendResult, sendSlices } from '../../send-slices.js';
 import { JobFailure } from '../refusals.js';
 import { reframe, sourceLanguages } from '../results.js';
-import type { Submitted, VendorJobs } from '../vendor-jobs.js';
+import type { VendorJobs } from '../vendor-jobs.js';
 import { dialect, inDeeplTerms } from './dialect.js';
 import { sourceCodeOf } from './language-codes.js';
 import { loosen } from './loose-xml.js';
 import { documentRequestSchema, ROOT, textRequestSchema, type ConvertedText } from './requests.js';
 import { jsonOrForm, readShortRequest } from './short-requests.js';
-import type { MonthlyUsage } from './usage.js';
 
 /** The official clients sleep five seconds after an unfinished status, and the oldest give up after five. */
 const STATUS_WAIT_MS = 2000;
@@ -44,22 +43,8 @@ const statusSchema = z.object({
 });
 
 /** DeepL's API for texts and documents. */
-export function deeplTranslationRoutes(
-  vendorJobs: VendorJobs,
-  jobs: Jobs,
-  bodies: Bodies,
-  usage: MonthlyUsage,
-): Route[] {
+export function deeplTranslationRoutes(vendorJobs: VendorJobs, jobs: Jobs, bodies: Bodies): Route[] {
   const common = { dialect, method: 'post', query: z.object({}) } as const;
-
-  /** The job exists, so the caller must hear of it whatever becomes of the count. */
-  async function count({ job, joined }: Submitted): Promise<void> {
-    if (joined) return;
-    await jobs
-      .find(job)
-      .then(({ spec }) => usage.add(job.tenant, spec.sourceCharacters))
-      .catch(() => undefined);
-  }
 
   async function findDocument(call: Call<unknown, unknown>): Promise<JobRecord> {
     const { document_key: key } = await readShortRequest(bodies, call, handleSchema);
@@ -103,7 +88,6 @@ export function deeplTranslationRoutes(
       answers: { 200: { description: 'The translations, in order.', schema: translationsSchema } },
       async handle(call) {
         const submitted = await vendorJobs.submit(call, 'deeplText');
-        await count(submitted);
         const record = await vendorJobs.completed(call, submitted);
         await sendSlices(call.response.type('json'), translations(call.tenant, record, submitted));
       },
@@ -117,7 +101,6 @@ export function deeplTranslationRoutes(
       answers: { 200: { description: 'The job is stored.', schema: handleSchema.extend({ document_id: z.string() }) } },
       async handle(call) {
         const submitted = await vendorJobs.submitDeeplDocument(call);
-        await count(submitted);
         return { document_id: submitted.job.id, document_key: submitted.fingerprint };
       },
     }),

@@ -1,22 +1,16 @@
-import type { Redis } from 'ioredis';
-import { tenantKey } from '../../../redis/keys.js';
+import { CHARACTERS } from '../../../usage/amounts.js';
+import type { Budgets } from '../../../usage/budgets.js';
 
-const KEPT_SECONDS = 32 * 86_400;
+/** Clients take a limit of 0 as reached, so "none" is a number that no one reaches. */
+const NO_LIMIT = 1e12;
 
-/** The characters that each tenant has submitted in DeepL's format in this calendar month (UTC). */
-export class MonthlyUsage {
-  constructor(private readonly redis: Redis) {}
-
-  async add(tenant: string, characters: number): Promise<void> {
-    const key = keyOf(tenant);
-    await this.redis.multi().incrby(key, characters).expire(key, KEPT_SECONDS).exec();
-  }
-
-  async read(tenant: string): Promise<number> {
-    return Number(await this.redis.get(keyOf(tenant)));
-  }
-}
-
-function keyOf(tenant: string): string {
-  return tenantKey(tenant, 'deepl-usage', new Date().toISOString().slice(0, 'YYYY-MM'.length));
+export async function monthlyUsage(
+  budgets: Budgets,
+  tenant: string,
+): Promise<{ character_count: number; character_limit: number }> {
+  const [count, limits] = await Promise.all([budgets.charactersSent(tenant), budgets.read(tenant)]);
+  // DeepL has no field for money, and its clients stop when the count has reached the limit.
+  const isMoneySpent = limits.some(({ unit, limit, spent }) => unit !== CHARACTERS && limit > 0 && spent >= limit);
+  const limit = limits.find(({ unit }) => unit === CHARACTERS)?.limit ?? NO_LIMIT;
+  return { character_count: count, character_limit: isMoneySpent ? Math.min(count, limit) : limit };
 }

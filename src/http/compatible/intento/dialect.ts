@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Dialect } from '../../route.js';
-import { JobFailure, renameFields, statusOf } from '../refusals.js';
+import { causeOf, renameFields, statusOf } from '../refusals.js';
 
 const FIELD_NAMES = new Map([
   ...['text', 'to', 'from'].map((name) => [name, `context.${name}`] as const),
@@ -11,6 +11,8 @@ const FIELD_NAMES = new Map([
 /** Intento's status for a request that the provider has no means to serve. */
 const CONSTRAINT_VIOLATED = 413;
 const CONSTRAINTS = ['unsupported_language_pair', 'source_language_required'];
+/** Intento answers with this when a month's allowance is used, too. */
+const LIMIT_EXCEEDED = 429;
 
 export function inIntentoTerms(message: string): string {
   return renameFields(message, FIELD_NAMES);
@@ -23,7 +25,8 @@ export const dialect: Dialect = {
   errorSchema: z.object({ error: z.object({ code: z.int().describe('The HTTP status.'), message: z.string() }) }),
   refusal(error, request) {
     let [code, message] = [statusOf(error), inIntentoTerms(error.message)];
-    if (CONSTRAINTS.includes(error instanceof JobFailure ? error.failure : error.code)) code = CONSTRAINT_VIOLATED;
+    if (CONSTRAINTS.includes(causeOf(error))) code = CONSTRAINT_VIOLATED;
+    if (causeOf(error) === 'budget_exceeded') code = LIMIT_EXCEEDED;
     if (error.code === 'unauthorized') {
       [code, message] = request.get('apikey')
         ? [403, 'The key in the "apikey" header is not known.']

@@ -1,11 +1,13 @@
 --[[
   Frees a request's slot, and records what its answer says of the provider.
-  Keys: the provider's.
-  Arguments: the provider, its policy as JSON, the request's id, the characters sent, the sign (a `HealthSign`), and
-  for 'throttled' the wait that the provider asked for, or ''.
+  Keys: the provider's, and the tenant's ledger and budget.
+  Arguments: the provider, its policy as JSON, the request's id, the characters sent, the sign (a `HealthSign`),
+  for 'throttled' the wait that the provider asked for, or '', and the receipt or ''.
 ]]
 --@include provider.lua
+--@include ../../state/lua/receipt.lua
 
+takeReceipt(ARGV[7])
 local provider, policy, id = openProvider(ARGV[1]), cjson.decode(ARGV[2]), ARGV[3]
 local sent, sign, askedMs = tonumber(ARGV[4]), ARGV[5], tonumber(ARGV[6])
 vacateSlot(provider, policy, id, sent)

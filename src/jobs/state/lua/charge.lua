@@ -1,13 +1,28 @@
 --[[
-  Takes characters from a job's allowance, or with a negative amount gives them back. Gives whether it had enough.
-  Keys: the job's record.
-  Arguments: the tenant, the job's id, the amount, the allowance.
+  Lets a part be sent, if its job's `maxCharacters` and its tenant's budget allow it.
+  Keys: the job's record, and the tenant's budget and month.
+  Arguments: the tenant, the job's id, a stamp, the part's name, its characters, the job's allowance or '', and for a
+  tenant with a budget JSON with its limits, the part's amounts and its request's key.
+  Gives: 'charged', 'ended', 'over allowance', or 'over budget' and the shortfall.
 ]]
 --@include job.lua
+--@include ../../../redis/lua/once.lua
 
-local job, amount = openJob(ARGV[1], ARGV[2]), tonumber(ARGV[3])
-if redis.call('EXISTS', job.record) == 0 or number(job, 'charged') + amount > tonumber(ARGV[4]) then return 0 end
--- With a removal first, even a full Redis runs this.
-redis.call('HDEL', job.record, '')
-redis.call('HINCRBY', job.record, 'charged', amount)
-return 1
+local job = openJob(ARGV[1], ARGV[2])
+local stamp, part, characters, allowance = ARGV[3], ARGV[4], tonumber(ARGV[5]), tonumber(ARGV[6])
+if hasRun(stamp) then return { 'charged' } end
+if not isActive(field(job, 'status')) then return { 'ended' } end
+if allowance and number(job, 'charged') + characters > allowance then return { 'over allowance' } end
+
+if ARGV[7] then
+  local budget, wish = openBudget(job.tenant), cjson.decode(ARGV[7])
+  local shortfall = hold(budget, part, wish, field(job, 'reservation') or nil)
+  if shortfall then
+    -- A retry needs at least this much.
+    redis.call('HSET', job.record, 'unspent', cjson.encode(wish.amounts))
+    return { 'over budget', refuse(budget, shortfall) }
+  end
+end
+if allowance then redis.call('HINCRBY', job.record, 'charged', characters) end
+noteRun(stamp)
+return { 'charged' }

@@ -27,6 +27,7 @@ for item, votes in pairs(change.votes) do
   redis.call('HSET', job.work, 'language:' .. item, votes .. earlier)
 end
 for counter, amount in pairs(change.counters) do redis.call('HINCRBY', job.record, counter, amount) end
+for _, entry in ipairs(change.savings or {}) do addToLedger(job.tenant, entry) end
 
 for index, new in ipairs(change.parts) do
   -- The first takes the old part's number, so that a job's total grows only when its work does.

@@ -1,6 +1,6 @@
 --[[
   Ends a job. Gives nothing if it had ended, else the name of its entry in the outbox, or '' if it has no webhook.
-  Keys: the job's, the tenant's indexes, the due jobs and the outbox.
+  Keys: the job's, the tenant's indexes and budget, the due jobs and the outbox.
   Arguments: the tenant, the job's id, the status, the number of earlier endings or '' for any, how many fields and
   values of the record follow, those, then the same for its blobs.
 ]]
@@ -18,6 +18,13 @@ local expiresAt = now() + number(job, 'retentionMs')
 redis.call('HSET', job.record, 'finishedAt', now(), 'expiresAt', expiresAt, unpack(ARGV, 6, lastOfRecord))
 if #ARGV > lastOfRecord then redis.call('HSET', job.blobs, unpack(ARGV, lastOfRecord + 1)) end
 setStatus(job, status)
+local reservation = field(job, 'reservation')
+if reservation then
+  -- What a retry will reserve.
+  local unspent = leaveReservation(openBudget(job.tenant), reservation, status == 'completed')
+  for unit, amount in pairs(readJson(job.record, 'unspent') or {}) do unspent[unit] = math.max(amount, unspent[unit] or 0) end
+  redis.call('HSET', job.record, 'unspent', cjson.encode(unspent))
+end
 local ending = redis.call('HINCRBY', job.record, 'endings', 1)
 if label then redis.call('SET', job.label, label) end
 redis.call('ZADD', DUE_JOBS, expiresAt, job.name)

@@ -1,5 +1,5 @@
 --[[
-  What every script needs to work on a job. Each is harmless when run twice, but for those that only count.
+  What every script needs to work on a job. Each is harmless when run twice.
 
   A job's keys, under transplice:tenant:<tenant>:job:v2:<id>
     (itself)   the record: spec, status, counters
@@ -12,6 +12,7 @@
   A full Redis refuses a script whose first write could take memory. Those that lead to freeing some begin by removing.
 ]]
 --@include stored-bytes.lua
+--@include ../../../usage/lua/budget.lua
 
 local DUE_JOBS = 'transplice:due-jobs'
 local OUTBOX = 'transplice:job-outbox'
