@@ -222,6 +222,11 @@ test('a reviewer goes through 5,000 phrases by keyboard, and comes back to the s
   await page.reload();
   await focusIsOn('p1052');
   await shown(page, 'Page 2');
+  // More phrases arrive within this page than it can show, and Next skips none of them.
+  await catalog.addPhrases(Array.from({ length: 60 }, (_, at) => ({ id: `p1051.${10 + at}`, text: 'New' })));
+  await shown(page, 'p1051.58');
+  await button(page, 'Next').click();
+  await shown(page, 'p1051.59');
   expect(await catalog.bundle('sw')).toMatchObject({
     p1048: 'p1048',
     p1049: 'p1049',

@@ -17,6 +17,12 @@ const SYNTAXES: Option<Syntax>[] = [
   ['icu', 'ICU or ARB: {n, plural, …}'],
 ];
 
+interface Binding<Value> {
+  value: Value;
+  error: string | undefined;
+  onChange: (value: Value) => void;
+}
+
 interface SettingsFormProps {
   /** Without one, the form makes a catalog. */
   catalog?: CatalogStatus;
@@ -45,10 +51,10 @@ export function SettingsForm({ catalog, onSaved, onCancel }: SettingsFormProps):
   // Phrases fix their language and syntax.
   const isEmpty = !catalog?.phrases;
   const [source, targets] = [readLanguage(form.source), readLanguages(form.targets)];
-  const bound = <Key extends keyof typeof form>(key: Key) => ({
+  const bound = <Key extends keyof typeof form>(key: Key): Binding<(typeof form)[Key]> => ({
     value: form[key],
     error: faults[key],
-    onChange: (value: (typeof form)[Key]): void => setForm({ ...form, [key]: value }),
+    onChange: (value) => setForm({ ...form, [key]: value }),
   });
 
   /** Only what was changed here, laid over the present settings, which someone else may have changed too. */
