@@ -11,7 +11,7 @@ const MAX_LENGTH = 48_000;
 const END_OF_TEXT = '\0';
 /** Runs the programs of the mode `$0` as `apertium -z` would. That script itself holds back the end of each text. */
 const RUN_MODE = `
-  data=\${APERTIUM_DATADIR:-$(dirname "$(command -v apertium)")/../share/apertium}
+  data=\${APERTIUM_DATADIR:-$(dirname "$(command -v apertium-wblank-mode)")/../share/apertium}
   programs=$(apertium-wblank-mode -z "$data/modes/$0.mode") && eval "$programs"`;
 /** Unknown words get no asterisk. */
 const WITHOUT_MARKS = '-n';

@@ -3,6 +3,7 @@ import { Option } from 'commander';
 import { ApiError, TranspliceClient, type ConnectionError } from '../client/index.js';
 import type { ApiKey } from '../config/config.js';
 import { messageOf } from '../core/errors.js';
+import { dataDirOf } from '../runtime/data-folder.js';
 import { UsageError } from './errors.js';
 import { useLocalGateway } from './on-demand.js';
 import { listenForStop } from './signals.js';
@@ -32,11 +33,10 @@ export async function withGateway<Result>(
   const apiKey = process.env.TRANSPLICE_API_KEY || undefined;
   try {
     if (url !== undefined) return await work(createClient(url, apiKey), signal);
-    const { loadConfig } = await import('../config/load-config.js');
-    const config = loadConfig({ host: '127.0.0.1' }, process.env);
-    const gateway = await useLocalGateway(config.dataDir, signal);
+    const key = apiKey ?? keyOfOnlyTenant(await configuredKeys());
+    const gateway = await useLocalGateway(dataDirOf(process.env), signal);
     try {
-      return await work(createClient(gateway.url, apiKey ?? keyOfOnlyTenant(config.apiKeys)), signal);
+      return await work(createClient(gateway.url, key), signal);
     } finally {
       await gateway.release();
     }
@@ -49,6 +49,13 @@ export async function withGateway<Result>(
         : 'The gateway asks for an API key. Set TRANSPLICE_API_KEY to yours.',
     );
   }
+}
+
+async function configuredKeys(): Promise<ApiKey[]> {
+  // Loading the settings' schema would take longer than translating a sentence.
+  if (!process.env.TRANSPLICE_CONFIG && !process.env.TRANSPLICE_API_KEYS) return [];
+  const { loadConfig } = await import('../config/load-config.js');
+  return loadConfig({ host: '127.0.0.1' }, process.env).apiKeys;
 }
 
 /** Among several tenants, a guess would put the work in another's jobs and memory. */

@@ -1,5 +1,5 @@
 import { getSystemErrorMap } from 'node:util';
-import { TranspliceError } from '../client/index.js';
+import { TranspliceError } from '../client/errors.js';
 import { GatewayError, messageOf, StartupError } from '../core/errors.js';
 
 /** A fault in what the user asked for. The message names the cure. */

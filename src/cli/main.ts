@@ -3,16 +3,20 @@ import { createRequire } from 'node:module';
 import { inspect } from 'node:util';
 import { Command } from 'commander';
 import { messageOf } from '../core/errors.js';
-import { backupCommand, restoreCommand } from './commands/backup.js';
-import { catalogCommand } from './commands/catalog.js';
-import { datasetCommand } from './commands/dataset.js';
-import { glossaryCommand } from './commands/glossary.js';
-import { providersCommand } from './commands/providers.js';
-import { serveCommand } from './commands/serve.js';
-import { translateCommand } from './commands/translate.js';
 import { isExpected, reasonOf } from './errors.js';
 import { Interrupted } from './signals.js';
 import { tell } from './terminal.js';
+
+const COMMANDS = new Map<string, () => Promise<Command>>([
+  ['serve', async () => (await import('./commands/serve.js')).serveCommand()],
+  ['translate', async () => (await import('./commands/translate.js')).translateCommand()],
+  ['catalog', async () => (await import('./commands/catalog.js')).catalogCommand()],
+  ['dataset', async () => (await import('./commands/dataset.js')).datasetCommand()],
+  ['glossary', async () => (await import('./commands/glossary.js')).glossaryCommand()],
+  ['providers', async () => (await import('./commands/providers.js')).providersCommand()],
+  ['backup', async () => (await import('./commands/backup.js')).backupCommand()],
+  ['restore', async () => (await import('./commands/backup.js')).restoreCommand()],
+]);
 
 const { version, description } = createRequire(import.meta.url)('transplice/package.json') as Record<string, string>;
 
@@ -20,15 +24,10 @@ const program = new Command('transplice')
   .description(description!)
   .version(version!)
   // After a command's name, --version is that command's own.
-  .enablePositionalOptions()
-  .addCommand(serveCommand())
-  .addCommand(translateCommand())
-  .addCommand(catalogCommand())
-  .addCommand(datasetCommand())
-  .addCommand(glossaryCommand())
-  .addCommand(providersCommand())
-  .addCommand(backupCommand())
-  .addCommand(restoreCommand());
+  .enablePositionalOptions();
+// Only the command that is named is loaded. Help and a misspelt name need them all.
+const named = COMMANDS.get(process.argv[2] ?? '');
+for (const load of named ? [named] : COMMANDS.values()) program.addCommand(await load());
 
 // A reader that has seen enough, such as `head`, closes its pipe. That is no failure, but a full disk is.
 process.stdout.once('error', (error: NodeJS.ErrnoException) => {

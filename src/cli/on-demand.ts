@@ -10,7 +10,7 @@ import type { StartReport } from './on-demand-gateway.js';
 // A gateway started for commands is a process of its own, since the command that started it may end first.
 // Each command shares a lock while it runs. The gateway closes once it can have that lock alone.
 
-const POLL_MS = 25;
+const POLL_MS = 10;
 // Long enough for a `serve` that has taken the folder to finish starting, or closing.
 const FOLDER_PATIENCE_MS = 30_000;
 

@@ -1,10 +1,10 @@
-import { homedir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { StartupError } from '../core/errors.js';
 import { withoutBrackets } from '../core/hosts.js';
 import { describeFault } from '../core/validate.js';
 import { readProviderConfigs } from '../engines/provider-config.js';
 import type { RedisAddress } from '../redis/connections.js';
+import { dataDirOf } from '../runtime/data-folder.js';
 import { isLoopback } from '../runtime/loopback.js';
 import { configFileSchema, type ApiKey, type Config, type ConfigFile, type Role } from './config.js';
 import { readConfigFile } from './read-config-file.js';
@@ -42,7 +42,7 @@ export function loadConfig(flags: Flags, env: NodeJS.ProcessEnv): Config {
     redis: redisAddress({ ...redis, url: env.REDIS_URL || redis.url }, folder),
     storage: { ...storage, dir: storageDir && resolve(folder, storageDir) },
     maxRedisBytes: redis.maxBytes,
-    dataDir: resolve(flags.dataDir ?? (env.TRANSPLICE_DATA_DIR || defaultDataDir(env))),
+    dataDir: resolve(flags.dataDir ?? dataDirOf(env)),
     host: flags.host ?? '127.0.0.1',
     port: flags.port ?? (role === 'worker' ? 0 : 8080),
     role,
@@ -52,10 +52,6 @@ export function loadConfig(flags: Flags, env: NodeJS.ProcessEnv): Config {
     throw new StartupError(`--role ${role} is one process of several, and they need a Redis to share. Set REDIS_URL.`);
   }
   return config;
-}
-
-function defaultDataDir(env: NodeJS.ProcessEnv): string {
-  return join(env.XDG_DATA_HOME || join(env.HOME || homedir(), '.local', 'share'), 'transplice');
 }
 
 function checkSettings(given: Record<string, unknown>, source?: string): ConfigFile {

@@ -1,5 +1,6 @@
 import { chmodSync, mkdirSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
 import { messageOf, StartupError } from '../core/errors.js';
 
 export class FolderInUseError extends StartupError {
@@ -9,6 +10,11 @@ export class FolderInUseError extends StartupError {
         'To run several processes as one gateway, set REDIS_URL for each.',
     );
   }
+}
+
+export function dataDirOf(env: NodeJS.ProcessEnv): string {
+  const shared = env.XDG_DATA_HOME || join(env.HOME || homedir(), '.local', 'share');
+  return resolve(env.TRANSPLICE_DATA_DIR || join(shared, 'transplice'));
 }
 
 /** A subfolder that only its owner can enter. A data folder that exists keeps its mode, as it may serve others too. */

@@ -8,7 +8,7 @@ interface NativeLocks {
 
 type Mode = 'exclusive' | 'shared';
 
-const POLL_MS = 25;
+const POLL_MS = 10;
 // Loaded on first use: a gateway with an outside Redis also runs where the package has no binary.
 const require = createRequire(import.meta.url);
 

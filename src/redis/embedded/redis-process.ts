@@ -25,7 +25,7 @@ const SETTINGS = {
   // A snapshot would be a second copy of deleted text.
   save: '',
 };
-const POLL_MS = 20;
+const POLL_MS = 10;
 const TAKEOVER_TIMEOUT_MS = 60_000;
 const STOP_TIMEOUT_MS = 10_000;
 
@@ -36,6 +36,7 @@ export class RedisProcess {
   private constructor(
     private readonly child: ChildProcess,
     private readonly folder: string,
+    private readonly socket: PrivateSocket,
   ) {
     this.exited = new Promise((resolve) => child.once('exit', () => resolve()));
     // Reached when the gateway exits without closing. Redis has already written all that it acknowledged.
@@ -51,7 +52,7 @@ export class RedisProcess {
     try {
       trimUnwrittenTail(folder);
       startNewLog(folder);
-      redis = new RedisProcess(await spawnFirstInstalled(folder, lock), folder);
+      redis = new RedisProcess(await spawnFirstInstalled(folder, lock), folder, socket);
     } finally {
       lock.release();
     }
@@ -71,6 +72,8 @@ export class RedisProcess {
 
   async stop(): Promise<void> {
     this.child.kill('SIGTERM');
+    // It looks for a signal only ten times a second, but hears a command at once. Success has no reply.
+    if (this.isRunning()) this.socket.send('SHUTDOWN').catch(() => undefined);
     // Redis refuses to shut down while it cannot write, as on a full disk.
     const timer = setTimeout(() => this.child.kill('SIGKILL'), STOP_TIMEOUT_MS);
     await this.exited;
