@@ -29,6 +29,14 @@ export function glossaryCommand(): Command {
     .addOption(new Option('--format <format>', 'what to print').choices(['csv', 'json']).default('csv'))
     .option('--from <language>', 'CSV: the source language, if the glossary has several')
     .action(exportGlossary);
+  add('attach <name> <catalog>', 'have a catalog use a glossary, after those that it has').action(
+    (name: string, catalog: string, flags: GatewayFlags) =>
+      changeCatalog(catalog, flags, (names) => [...new Set([...names, name])]),
+  );
+  add('detach <name> <catalog>', 'have a catalog stop using a glossary').action(
+    (name: string, catalog: string, flags: GatewayFlags) =>
+      changeCatalog(catalog, flags, (names) => names.filter((each) => each !== name)),
+  );
   add('list', 'list the glossaries').action((flags: GatewayFlags) =>
     withGateway(flags, async ({ glossaries }, signal) => {
       for (const summary of await glossaries.list({ signal })) print(describe(summary));
@@ -54,6 +62,16 @@ function exportGlossary(name: string, flags: ExportFlags): Promise<void> {
     // As bytes, which keeps the byte order mark. No term holds a control character.
     const file = await glossaries.export(name, { from: flags.from, signal });
     process.stdout.write(new Uint8Array(await file.arrayBuffer()));
+  });
+}
+
+function changeCatalog(name: string, flags: GatewayFlags, change: (names: string[]) => string[]): Promise<void> {
+  return withGateway(flags, async (client, signal) => {
+    const catalog = client.catalog(name);
+    const { sourceLocale, targetLocales, provider, glossaries: before = [] } = await catalog.status({ signal });
+    const glossaries = change(before);
+    await catalog.configure({ sourceLocale, targetLocales, provider, glossaries }, { signal });
+    print(`${name} uses ${glossaries.join(', ') || 'no glossary'}.`);
   });
 }
 
