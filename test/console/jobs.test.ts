@@ -57,6 +57,7 @@ test('jobs are paged and filtered, and Back and a reload keep the page', async (
   await Promise.all(Array.from({ length: 27 }, () => shared.gateway.translate({ text: 'Many', label: 'batch' })));
   const { page } = await open(`${shared.gateway.url}/#jobs`);
   await field(page, 'Label').fill('batch');
+  await page.waitForURL(/label=batch/);
   await shown(page, 'Completed 27');
 
   await button(page, 'Next').click();

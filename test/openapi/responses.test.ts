@@ -17,7 +17,8 @@ function formOf(files: Record<string, string>, fields: Record<string, string> = 
 /** By tag. Each must get a success from every operation that has its tag, so a new operation needs a call here. */
 const TOURS: Record<string, (api: Api) => Promise<void>> = {
   async Gateway({ call }) {
-    for (const path of ['/', '/healthz', '/readyz', '/metrics', '/openapi.json', '/docs']) await call(200, 'GET', path);
+    for (const path of ['/', '/healthz', '/readyz', '/metrics', '/openapi.json', '/docs', '/docs/viewer.js'])
+      await call(200, 'GET', path);
   },
 
   async Jobs({ call }) {

@@ -4,6 +4,7 @@ import { jobSchema } from '../../jobs/index.js';
 import { problemSchema } from '../problems.js';
 import type { Answer, Dialect, Route } from '../route.js';
 import { Components, inline, type JsonSchema } from './components.js';
+import { EXAMPLES, type Examples } from './examples.js';
 import { capitalize, NAMED_SCHEMAS } from './schema-names.js';
 
 const PATH_PARAMETER = /[:*](\w+)/g;
@@ -19,7 +20,7 @@ const EVENT_HEADERS = {
   'webhook-signature': 'A Standard Webhooks signature for each secret in force.',
 };
 
-export type Content = Record<string, { schema?: JsonSchema }>;
+export type Content = Record<string, { schema?: JsonSchema; examples?: Record<string, { value: unknown }> }>;
 
 export interface Parameter {
   name: string;
@@ -28,6 +29,7 @@ export interface Parameter {
   description?: string;
   schema?: JsonSchema;
   content?: Content;
+  example?: string;
 }
 
 export interface Operation {
@@ -59,7 +61,9 @@ export function describeApi(routes: readonly Route[]): ApiDocument {
   for (const [name, schema] of NAMED_SCHEMAS) components.refer(schema, name);
   const paths: ApiDocument['paths'] = {};
   for (const route of routes) {
-    (paths[route.path.replace(PATH_PARAMETER, '{$1}')] ??= {})[route.method] = describeOperation(route, components);
+    const operation = describeOperation(route, components);
+    addExamples(operation, EXAMPLES[route.operationId] ?? {});
+    (paths[route.path.replace(PATH_PARAMETER, '{$1}')] ??= {})[route.method] = operation;
   }
   const webhooks = { jobEnded: { post: describeEvent(components) } };
   const manifest = createRequire(import.meta.url)('transplice/package.json') as Record<
@@ -82,7 +86,9 @@ export function describeApi(routes: readonly Route[]): ApiDocument {
 
 function describeOperation(route: Route, components: Components): Operation {
   const { operationId, summary, dialect } = route;
-  const bodies = { ...(route.body && { 'application/json': route.body }), ...route.uploads };
+  // JSON goes first, as viewers and generators take the first.
+  const json = route.body ?? route.uploads?.['application/json'];
+  const bodies = { ...(json && { 'application/json': json }), ...route.uploads };
   const bodyOf = (type: string, schema: z.ZodType): JsonSchema => {
     // A file that is read as text may be any JSON, not just a JSON string.
     if (schema instanceof z.ZodString && type === 'application/json') return { description: schema.description };
@@ -109,6 +115,18 @@ function describeOperation(route: Route, components: Components): Operation {
     }),
     responses: { ...Object.fromEntries(answers), default: describeRefusal(dialect, components) },
   };
+}
+
+function addExamples({ parameters, requestBody, responses }: Operation, { path, request, answers }: Examples): void {
+  const add = (content: Content, type: string, bodies: object): void => {
+    content[type]!.examples = Object.fromEntries(
+      Object.entries(bodies).map(([title, value]: [string, unknown]) => [title, { value }]),
+    );
+  };
+  for (const parameter of parameters) if (parameter.in === 'path') parameter.example = path?.[parameter.name];
+  for (const [type, bodies] of Object.entries(request ?? {})) add(requestBody!.content, type, bodies);
+  for (const [status, bodies] of Object.entries(answers ?? {}))
+    add(responses[status]!.content!, 'application/json', bodies);
 }
 
 function describeParameters({ path, query, headers = {} }: Route): Parameter[] {

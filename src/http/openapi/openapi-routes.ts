@@ -1,13 +1,11 @@
 import { z } from 'zod';
 import { route, type Route } from '../route.js';
 import { describeApi, type ApiDocument } from './document.js';
-import { renderPage } from './page.js';
+import { sendPage, sendViewer } from './page.js';
 
 /** Describes `routes` as they are at the first request, so those added after this call are in it too. */
 export function openApiRoutes(routes: readonly Route[]): Route[] {
   let document: ApiDocument | undefined;
-  let page: string | undefined;
-  const describe = (): ApiDocument => (document ??= describeApi(routes));
   return [
     route({
       method: 'get',
@@ -16,7 +14,7 @@ export function openApiRoutes(routes: readonly Route[]): Route[] {
       summary: 'This API in OpenAPI 3.1',
       access: 'public',
       answers: { 200: { description: 'The document.', schema: z.looseObject({ openapi: z.string() }) } },
-      handle: describe,
+      handle: () => (document ??= describeApi(routes)),
     }),
     route({
       method: 'get',
@@ -25,7 +23,16 @@ export function openApiRoutes(routes: readonly Route[]): Route[] {
       summary: 'This API as a page to browse',
       access: 'public',
       answers: { 200: { description: 'The page.', contentTypes: ['text/html'] } },
-      handle: ({ response }) => void response.type('html').end((page ??= renderPage(describe()))),
+      handle: ({ request, response }) => sendPage(request, response),
+    }),
+    route({
+      method: 'get',
+      path: '/docs/viewer.js',
+      operationId: 'getDocsViewer',
+      summary: 'The script of that page',
+      access: 'public',
+      answers: { 200: { description: 'Swagger UI.', contentTypes: ['text/javascript'] } },
+      handle: ({ request, response }) => sendViewer(request, response),
     }),
   ];
 }
