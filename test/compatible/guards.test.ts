@@ -7,7 +7,7 @@ const FORMATS = [
   {
     name: 'deepl',
     path: '/v2/translate',
-    unknownPath: '/v2/glossaries',
+    unknownPath: '/v2/write/rephrase',
     headers: (key: string) => ({ authorization: `DeepL-Auth-Key ${key}` }),
     body: (text: string) => ({ text, source_lang: 'EN', target_lang: 'ES' }),
     error: () => ({ message: expect.any(String) }),
