@@ -230,7 +230,7 @@ async function serve(parts: Parts, lifetime: Lifetime): Promise<string> {
     routes.push(
       ...jobRoutes(jobs, bodies),
       ...reviewRoutes(jobs),
-      ...correctionRoutes(parts.jobSide.corrections),
+      ...correctionRoutes(parts.jobSide.corrections, bodies, threads),
       ...providerRoutes(providers),
       ...formatRoutes(),
       ...webhookRoutes(webhooks, jobs),

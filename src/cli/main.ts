@@ -12,6 +12,7 @@ const COMMANDS = new Map<string, () => Promise<Command>>([
   ['translate', async () => (await import('./commands/translate.js')).translateCommand()],
   ['catalog', async () => (await import('./commands/catalog.js')).catalogCommand()],
   ['dataset', async () => (await import('./commands/dataset.js')).datasetCommand()],
+  ['corrections', async () => (await import('./commands/corrections.js')).correctionsCommand()],
   ['glossary', async () => (await import('./commands/glossary.js')).glossaryCommand()],
   ['providers', async () => (await import('./commands/providers.js')).providersCommand()],
   ['backup', async () => (await import('./commands/backup.js')).backupCommand()],

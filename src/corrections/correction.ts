@@ -3,11 +3,18 @@ import { z } from 'zod';
 export const MAX_CORRECTIONS_PER_CALL = 10_000;
 /** In UTF-16 units, for a source and for a target. */
 export const MAX_TEXT_LENGTH = 100_000;
+export const MAX_AUTHOR_LENGTH = 200;
+export const MAX_NOTE_LENGTH = 2000;
 
 const count = z.int().min(0);
 const text = z.string().min(1).max(MAX_TEXT_LENGTH);
 const via = z.enum(['api', 'tmx', 'xliff']).describe('How it came in.');
-export const author = z.string().trim().min(1).max(200).describe("Who made it. By default the API key's name.");
+export const author = z
+  .string()
+  .trim()
+  .min(1)
+  .max(MAX_AUTHOR_LENGTH)
+  .describe("Who made it. By default the API key's name.");
 export const replaces = count.describe(
   'The version that the caller has seen, or 0 for none. If another is stored, nothing is changed.',
 );
@@ -18,7 +25,7 @@ export const correctionInputSchema = z.strictObject({
   source: text.describe("As a job's list of segments gives it."),
   target: text.describe('With the marks of `source`.'),
   author: author.optional(),
-  note: z.string().max(2000).optional(),
+  note: z.string().max(MAX_NOTE_LENGTH).optional(),
   replaces: replaces.optional(),
 });
 

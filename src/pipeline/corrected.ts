@@ -1,4 +1,4 @@
-import { isSameLanguage } from '../core/languages.js';
+import { isSameLanguage, UNDETERMINED } from '../core/languages.js';
 import { proseOf, tokenize, type MarkedText } from '../core/marks.js';
 import { sentenceStarts } from './cutting/boundaries.js';
 import { recipeOf } from './cutting/cut.js';
@@ -29,15 +29,16 @@ const LONE_WORD = /^[^\s\p{sc=Hiragana}\p{sc=Katakana}]{1,12}$/u;
 const MAX_LENGTH_FACTOR = 2;
 
 /**
- * The one that holds for a segment, of those that were found for it in any source language. `language` is its item's, if
+ * The one that holds for a segment, of those that were found for it in any source language. `stated` is its item's language, if
  * known. Detection errs on short and on mixed items, so only a lone word must agree with it.
  */
 export function chooseCorrected(
   found: readonly Corrected[] | undefined,
   segment: MarkedText,
-  language: string | undefined,
+  stated: string | undefined,
 ): Corrected | undefined {
   if (!found) return undefined;
+  const language = stated === UNDETERMINED ? undefined : stated;
   const own = language === undefined ? undefined : found.find(({ from }) => isSameLanguage(from, language));
   if (own || found.length > 1) return own;
   return language === undefined || !LONE_WORD.test(proseOf(segment)) ? found[0] : undefined;

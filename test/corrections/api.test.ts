@@ -36,8 +36,27 @@ describe("a job's segments", () => {
     const { id } = await submit({ text: '<h1>Seen before</h1>\n<p>Read <b>this</b> &amp; that</p>', format: 'html' });
     expect(await client.jobs.segments(id)).toEqual({
       segments: [
-        { id: '1', from: 'en', source: 'Seen before', target: 'SEEN BEFORE', origin: 'memory', warnings: [], line: 1, column: 5, role: 'heading' },
-        { id: '2', from: 'en', source: 'Read <g1>this</g1> &amp; that', target: 'READ <g1>THIS</g1> &amp; THAT', origin: 'machine', warnings: [], line: 2, column: 4 },
+        {
+          id: '1',
+          from: 'en',
+          source: 'Seen before',
+          target: 'SEEN BEFORE',
+          origin: 'memory',
+          warnings: [],
+          line: 1,
+          column: 5,
+          role: 'heading',
+        },
+        {
+          id: '2',
+          from: 'en',
+          source: 'Read <g1>this</g1> &amp; that',
+          target: 'READ <g1>THIS</g1> &amp; THAT',
+          origin: 'machine',
+          warnings: [],
+          line: 2,
+          column: 4,
+        },
       ],
       cursor: null,
       total: 2,
@@ -48,10 +67,16 @@ describe("a job's segments", () => {
   test('name the item of an array, repeats included, and the key of a record', async () => {
     const array = await submit({ text: ['Tea', 'Milk', 'Tea'], to: ['es', 'fr'] });
     const { segments } = await client.jobs.segments(array.id, { to: 'fr' });
-    expect(segments.map(({ item, target }) => [item, target])).toEqual([[0, 'TEA'], [1, 'MILK'], [2, 'TEA']]);
+    expect(segments.map(({ item, target }) => [item, target])).toEqual([
+      [0, 'TEA'],
+      [1, 'MILK'],
+      [2, 'TEA'],
+    ]);
     await expect(client.jobs.segments(array.id)).rejects.toMatchObject({ code: 'invalid_request' });
     const record = await submit({ text: { cart: { title: 'Your cart' } } });
-    expect((await client.jobs.segments(record.id, { q: 'cart.title' })).segments).toMatchObject([{ key: 'cart.title' }]);
+    expect((await client.jobs.segments(record.id, { q: 'cart.title' })).segments).toMatchObject([
+      { key: 'cart.title' },
+    ]);
   });
 
   test('are paged, each once, with the doubtful ones first, and can be searched', async () => {
@@ -59,7 +84,7 @@ describe("a job's segments", () => {
     const { id } = await submit({ text: text.join('\n\n'), glossary: { es: { cart: 'cesta' } } });
     const all = async (filter: object) => {
       const found: JobSegment[] = [];
-      for (let cursor: string | null | undefined; cursor !== null; ) {
+      for (let cursor: string | null | undefined; cursor !== null;) {
         const page = await client.jobs.segments(id, { ...filter, cursor });
         found.push(...page.segments);
         cursor = page.cursor;
@@ -68,7 +93,11 @@ describe("a job's segments", () => {
     };
     expect((await all({ limit: 333 })).map(({ source }) => source)).toEqual(text);
     const doubtful = await all({ order: 'doubtful', limit: 251 });
-    expect(doubtful.slice(0, 3).map(({ id, warnings }) => [id, warnings[0]?.code])).toEqual([['301', 'term_missing'], ['651', 'term_missing'], ['1', undefined]]);
+    expect(doubtful.slice(0, 3).map(({ id, warnings }) => [id, warnings[0]?.code])).toEqual([
+      ['301', 'term_missing'],
+      ['651', 'term_missing'],
+      ['1', undefined],
+    ]);
     expect(new Set(doubtful.map(({ id }) => id)).size).toBe(700);
     expect(doubtful).toHaveLength(700);
     expect(await all({ q: 'NUMBER 69', limit: 4 })).toHaveLength(11);
@@ -81,7 +110,10 @@ describe("a job's segments", () => {
     const job = { text: ['Tea', 'Milk'] };
     const { id, status } = await submit(job);
     expect(status).toBe('failed');
-    expect((await client.jobs.segments(id)).segments).toMatchObject([{ target: 'TEA' }, { target: null, origin: null }]);
+    expect((await client.jobs.segments(id)).segments).toMatchObject([
+      { target: 'TEA' },
+      { target: null, origin: null },
+    ]);
     await correct('Milk', 'Leche');
     expect(await submit(job)).toMatchObject({ translations: { es: ['TEA', 'Leche'] }, usage: { requests: 0 } });
   });
@@ -93,13 +125,19 @@ describe("a job's segments", () => {
     const completion = JSON.parse((await redis.hget(key, 'completion'))!);
     delete completion.results.es.outcomes;
     await redis.hset(key, 'completion', JSON.stringify(completion));
-    await expect(client.jobs.segments(id)).rejects.toMatchObject({ status: 410, message: expect.stringContaining('Submit it again') });
+    await expect(client.jobs.segments(id)).rejects.toMatchObject({
+      status: 410,
+      message: expect.stringContaining('Submit it again'),
+    });
   });
 });
 
 describe('a correction', () => {
   test('shows in the segments and in the corrected result of a finished job, and nothing is sent', async () => {
-    const { id } = await submit({ text: '<p>Add to <b>cart</b></p><p>We ship. It is <i>free</i>. Order now.</p>', format: 'html' });
+    const { id } = await submit({
+      text: '<p>Add to <b>cart</b></p><p>We ship. It is <i>free</i>. Order now.</p>',
+      format: 'html',
+    });
     await client.eraseMemory();
     shared.engine.reset();
     const [saved] = await client.corrections.save([
@@ -127,19 +165,22 @@ describe('a correction', () => {
     expect(seenInWord(result).get('word/document.xml')!.texts).toEqual(['WELCOME', 'A la cesta']);
   });
 
-  test.each([{}, { memory: false }, { from: undefined }, { glossary: { es: { cart: 'carro' } } }, { from: 'en-GB', to: 'es-ES' }])(
-    'outranks the rest and costs nothing in a job with %j',
-    async (options) => {
-      await submit({ text: 'Your cart' });
-      await correct('Your cart', 'Tu cesta');
-      const job = { text: 'Your cart', from: 'en', to: 'es', ...options };
-      const usage = { sourceCharacters: 9, sentCharacters: 0, memoryCharacters: 0, correctionCharacters: 9, requests: 0 };
-      const done = await submit(job);
-      expect([Object.values(done.translations!), done.usage, done.warnings]).toEqual([['Tu cesta'], usage, []]);
-      expect(done.from).toMatch(/^en/);
-      expect((await client.jobs.plan(job)).usage).toEqual(usage);
-    },
-  );
+  test.each([
+    {},
+    { memory: false },
+    { from: undefined },
+    { glossary: { es: { cart: 'carro' } } },
+    { from: 'en-GB', to: 'es-ES' },
+  ])('outranks the rest and costs nothing in a job with %j', async (options) => {
+    await submit({ text: 'Your cart' });
+    await correct('Your cart', 'Tu cesta');
+    const job = { text: 'Your cart', from: 'en', to: 'es', ...options };
+    const usage = { sourceCharacters: 9, sentCharacters: 0, memoryCharacters: 0, correctionCharacters: 9, requests: 0 };
+    const done = await submit(job);
+    expect([Object.values(done.translations!), done.usage, done.warnings]).toEqual([['Tu cesta'], usage, []]);
+    expect(done.from).toMatch(/^en/);
+    expect((await client.jobs.plan(job)).usage).toEqual(usage);
+  });
 
   test('holds for its own tenant and variant of the language only', async () => {
     await correct('Your cart', 'Seu carrinho', { to: 'pt-BR' });
@@ -170,10 +211,14 @@ describe('a correction', () => {
   test("is used by DeepL's route and by a catalog", async () => {
     await correct('Hello <x1/>', 'Buenas, <x1/>');
     const headers = { authorization: `DeepL-Auth-Key ${KEY}` };
-    const { json } = await shared.gateway.call('POST', '/v2/translate', { body: { text: ['Hello {name}'], target_lang: 'ES' }, headers });
+    const { json } = await shared.gateway.call('POST', '/v2/translate', {
+      body: { text: ['Hello {name}'], target_lang: 'ES' },
+      headers,
+    });
     expect(json.translations).toMatchObject([{ text: 'Buenas, {name}', detected_source_language: 'EN' }]);
 
-    const call = (method: string, path: string, body?: unknown) => shared.gateway.call(method, `/v1/catalogs/app${path}`, { body, key: KEY });
+    const call = (method: string, path: string, body?: unknown) =>
+      shared.gateway.call(method, `/v1/catalogs/app${path}`, { body, key: KEY });
     await call('PUT', '', { sourceLocale: 'en', targetLocales: ['es'] });
     await call('PUT', '/phrases/hello', { text: 'Hello {name}' });
     await client.catalog('app').wait();
@@ -184,7 +229,10 @@ describe('a correction', () => {
   test('has a history, and a write that names an old version is refused', async () => {
     const first = await correct('Tea', 'Te', { replaces: 0, author: 'reviewer one' });
     await correct('Tea', 'Té', { replaces: 1, author: 'reviewer two', note: 'Accent' });
-    await expect(correct('Tea', 'Infusión', { replaces: 1 })).rejects.toMatchObject({ status: 409, code: 'correction_conflict' });
+    await expect(correct('Tea', 'Infusión', { replaces: 1 })).rejects.toMatchObject({
+      status: 409,
+      code: 'correction_conflict',
+    });
     expect(await correct('Tea', 'Té', { replaces: 1, note: 'Accent' })).toMatchObject({ version: 2 });
     await expect(client.corrections.delete(first.id, { replaces: 1 })).rejects.toMatchObject({ status: 409 });
     await client.corrections.delete(first.id, { author: 'reviewer one' });
@@ -192,7 +240,7 @@ describe('a correction', () => {
     expect(await correct('Tea', 'Un té', { replaces: 0 })).toMatchObject({ id: first.id, version: 4 });
     const history = await client.corrections.history(first.id);
     expect(history.map(({ version, target, author }) => [version, target, author])).toEqual([
-      [4, 'Un té', null],
+      [4, 'Un té', 'website'],
       [3, null, 'reviewer one'],
       [2, 'Té', 'reviewer two'],
       [1, 'Te', 'reviewer one'],
@@ -201,24 +249,43 @@ describe('a correction', () => {
 
     await client.corrections.delete(first.id, { erase: true });
     await expect(client.corrections.history(first.id)).rejects.toMatchObject({ status: 404 });
-    expect(await shared.gateway.redis.client.keys('*:corrections:*')).toEqual(['transplice:tenant:shop:corrections:sequence']);
+    expect(await shared.gateway.redis.client.keys('*:corrections:*')).toEqual([
+      'transplice:tenant:shop:corrections:sequence',
+    ]);
   });
 
   test('with a wrong mark is refused by name, and so is the rest of its array', async () => {
     const pair = { from: 'en', to: 'es' };
     await expect(
-      client.corrections.save([{ ...pair, source: 'Tea', target: 'Té' }, { ...pair, source: 'Hi <x1/>', target: 'Hola' }]),
-    ).rejects.toMatchObject({ code: 'invalid_correction', message: expect.stringMatching(/\[1\]\.target.*lacks <x1\/>/) });
+      client.corrections.save([
+        { ...pair, source: 'Tea', target: 'Té' },
+        { ...pair, source: 'Hi <x1/>', target: 'Hola' },
+      ]),
+    ).rejects.toMatchObject({
+      code: 'invalid_correction',
+      message: expect.stringMatching(/\[1\]\.target.*lacks <x1\/>/),
+    });
     expect((await client.corrections.list()).total).toBe(0);
   });
 
   test('can be listed by language, searched and paged', async () => {
-    const all = sentences(1100).map((source, index) => ({ from: 'en', to: index % 2 ? 'pt-PT' : 'es', source, target: `Canción ${index}.` }));
+    const all = sentences(1100).map((source, index) => ({
+      from: 'en',
+      to: index % 2 ? 'pt-PT' : 'es',
+      source,
+      target: `Canción ${index}.`,
+    }));
     await client.corrections.save(all);
     const first = await client.corrections.list({ to: 'pt', limit: 549 });
-    expect(first).toMatchObject({ total: 550, languages: expect.arrayContaining([{ from: 'en', to: 'es', count: 550 }]) });
+    expect(first).toMatchObject({
+      total: 550,
+      languages: expect.arrayContaining([{ from: 'en', to: 'es', count: 550 }]),
+    });
     expect(first.corrections[0]).toMatchObject(all[1099]!);
-    expect(await client.corrections.list({ to: 'pt', cursor: first.cursor! })).toMatchObject({ corrections: [all[1]], cursor: null });
+    expect(await client.corrections.list({ to: 'pt', cursor: first.cursor! })).toMatchObject({
+      corrections: [all[1]],
+      cursor: null,
+    });
     expect((await client.corrections.list({ from: 'en-US', q: 'cancion 12.' })).corrections).toMatchObject([all[12]]);
   });
 });

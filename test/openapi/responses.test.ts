@@ -39,6 +39,7 @@ const TOURS: Record<string, (api: Api) => Promise<void>> = {
     await call(200, 'GET', job);
     await call(200, 'GET', `${job}/result?to=es`);
     await call(200, 'GET', `${job}/segments?to=es`);
+    await call(200, 'GET', `${job}/xliff?to=es`);
     await call(202, 'POST', `${job}/webhook`);
 
     const page = { body: '<p>A page</p>', headers: { 'content-type': 'text/html' } };
@@ -62,6 +63,8 @@ const TOURS: Record<string, (api: Api) => Promise<void>> = {
     const correction = `/v1/corrections/${(await call(200, 'POST', '/v1/corrections', { body })).json.id}`;
     await call(409, 'POST', '/v1/corrections', { body: [{ ...body, target: 'Te', replaces: 0 }] });
     await call(200, 'GET', '/v1/corrections?to=it');
+    const { text } = await call(200, 'GET', '/v1/corrections/export');
+    await call(200, 'POST', '/v1/corrections/import', { body: text, headers: { 'content-type': 'application/xml' } });
     await call(204, 'DELETE', correction);
     await call(200, 'GET', `${correction}/history`);
   },

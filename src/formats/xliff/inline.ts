@@ -14,7 +14,7 @@ export interface Token {
 }
 
 /** These are empty, or hold the markup of the file that the text came from. */
-const CODES = wordSet('x bx ex ph bpt ept it sc ec sm em cp');
+const CODES = wordSet('x bx ex ph bpt ept it ut sc ec sm em cp');
 const ANGULAR_TAG = /^(START|CLOSE)_(.+?)(?:_\d+)?$/;
 /** The walk recurses into a `sub`, so one that is deeper stays as it is. */
 const DEEPEST_SUB = 16;
@@ -29,7 +29,7 @@ interface Frame {
   translate: boolean | undefined;
 }
 
-/** Turns the content of a `source` or `target` into tokens. */
+/** Turns the content of a `source` or `target` into tokens, and also that of a TMX `seg`, whose codes are much the same. */
 export class InlineCollector {
   readonly tokens: Token[] = [];
   private readonly frames: Frame[] = [];
@@ -103,7 +103,8 @@ function isFixed(tag: StartTag): boolean {
 /** What two codes share that stand for a start tag and its end tag, and which of the two this is. */
 function halfOf(tag: StartTag): [key: string, starts: boolean] | undefined {
   const name = localName(tag);
-  const id = attributeOf(tag, 'rid') ?? attributeOf(tag, 'startRef') ?? attributeOf(tag, 'id') ?? '';
+  const id =
+    attributeOf(tag, 'rid') ?? attributeOf(tag, 'startRef') ?? attributeOf(tag, 'id') ?? attributeOf(tag, 'i') ?? '';
   if (isFixed(tag)) return undefined;
   if (/^(?:bpt|bx|sc|ept|ex|ec)$/.test(name)) return [id, !name.startsWith('e')];
   const angular = name === 'x' ? ANGULAR_TAG.exec(id) : null;

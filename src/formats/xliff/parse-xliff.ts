@@ -24,7 +24,7 @@ export interface Entry {
   target?: Content;
   translate: boolean;
   /** The segments of a unit share these. */
-  unit: { key: string | undefined; notes: string[] };
+  unit: { id?: string; key: string | undefined; notes: string[] };
 }
 
 /** The entries under one label of languages: a `file` of XLIFF 1, or the root of XLIFF 2. */
@@ -80,7 +80,7 @@ class XliffParser implements XmlListener {
     if (name === 'file' && this.version === 1) this.scopes.push({ tag, entries: [] });
     if (name === 'trans-unit' || name === 'unit') {
       const key = attributeOf(tag, 'resname') ?? attributeOf(tag, 'name') ?? attributeOf(tag, 'id');
-      [this.unit, this.markers] = [{ key, notes: [] }, []];
+      [this.unit, this.markers] = [{ id: attributeOf(tag, 'id'), key, notes: [] }, []];
     }
     if (name === 'trans-unit' || (name === 'segment' && parent.name === 'unit')) {
       this.entry = { tag, translate, unit: this.unit, depth: this.open.length };

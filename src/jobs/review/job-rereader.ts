@@ -1,5 +1,6 @@
 import type { Corrections } from '../../corrections/corrections.js';
 import { GatewayError } from '../../core/errors.js';
+import { UNDETERMINED } from '../../core/languages.js';
 import type { MarkedText } from '../../core/marks.js';
 import { inPages } from '../../core/pages.js';
 import type { AnyDocument } from '../../formats/document.js';
@@ -111,7 +112,8 @@ export class JobRereader {
     const unfinished = new Set<string>();
     const translate: Reread['translate'] = (item, document, index) => {
       const segment = document.segments[index]!;
-      const from = languageOf(item) ?? null;
+      const language = languageOf(item) ?? UNDETERMINED;
+      const from = language === UNDETERMINED ? null : language;
       const { text, origin, warnings, partlyCorrected } = translation.of(item, document, index, segment);
       if (missing.splice(0).length > 0) unfinished.add(`${from} ${textKey(segment)}`);
       if (unfinished.size > 0 && unfinished.has(`${from} ${textKey(segment)}`))
