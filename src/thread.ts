@@ -4,6 +4,7 @@ import { openBlobs } from './blobs/open-blobs.js';
 import type { Config } from './config/config.js';
 import { setTimings, timings } from './core/timings.js';
 import { ProviderRegistry } from './engines/registry.js';
+import type { JobRef } from './jobs/model/spec.js';
 import { openTasks, type JobConfig } from './jobs/open-tasks.js';
 import type { HeavyCall } from './jobs/run/heavy-tasks.js';
 import { RedisConnections, whenReady, type RedisAddress } from './redis/connections.js';
@@ -13,7 +14,7 @@ import { replyOf, type ThreadReply } from './runtime/threads/thread-calls.js';
 const config = workerData as Config & JobConfig & { redis: RedisAddress };
 setTimings(config.timings);
 const redis = new RedisConnections(config.redis, pino({ enabled: false })).failFast();
-const { tasks } = openTasks(
+const { tasks, lastRead } = openTasks(
   redis,
   await ProviderRegistry.create(config.providers, config.defaultProvider, config.routes),
   config,
@@ -23,9 +24,12 @@ const { tasks } = openTasks(
 /** Loading this module is all there is to do. */
 export function warmUp(): void {}
 
-export default function run({ name, input }: HeavyCall): Promise<ThreadReply> {
-  return replyOf(async () => {
+export default async function run({ name, input }: HeavyCall): Promise<ThreadReply> {
+  // Two documents at once would double the thread's memory.
+  if (name !== 'assemble' || lastRead.jobId !== (input as JobRef).id) lastRead.drop();
+  const reply = await replyOf(async () => {
     await whenReady(redis, timings.redisCommandMs);
     return tasks[name](input as never);
   });
+  return { ...reply, holds: lastRead.jobId };
 }

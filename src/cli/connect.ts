@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { setFlagsFromString } from 'node:v8';
 import { Option } from 'commander';
 import { ApiError, TranspliceClient, type ConnectionError } from '../client/index.js';
 import type { ApiKey } from '../config/config.js';
@@ -28,6 +29,8 @@ export async function withGateway<Result>(
   { url }: GatewayFlags,
   work: (client: TranspliceClient, signal: AbortSignal) => Promise<Result>,
 ): Promise<Result> {
+  // Node would optimise fetch's WebAssembly parser, and a short command would wait for that before it could exit.
+  setFlagsFromString('--no-wasm-tier-up --no-wasm-dynamic-tiering');
   const signal = listenForStop();
   setMaxListeners(0, signal);
   const apiKey = process.env.TRANSPLICE_API_KEY || undefined;

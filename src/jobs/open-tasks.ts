@@ -11,6 +11,7 @@ import { MemoryBudget } from '../redis/memory-budget.js';
 import { Guard } from '../webhooks/guard.js';
 import type { WebhookSettings } from '../webhooks/settings.js';
 import { Intake } from './intake/intake.js';
+import { LastRead } from './model/last-read.js';
 import type { JobSettings } from './model/spec.js';
 import { JobRereader } from './review/job-rereader.js';
 import { Assembler } from './run/assembler.js';
@@ -42,6 +43,7 @@ export interface OpenTasks {
   results: JobResults;
   memory: TranslationMemory;
   corrections: Corrections;
+  lastRead: LastRead;
   tasks: HeavyTasks;
 }
 
@@ -56,6 +58,7 @@ export function openTasks(redis: Redis, providers: ProviderRegistry, config: Job
   const memory = new TranslationMemory(redis, config.memory);
   const corrections = new Corrections(redis, memoryBudget);
   const sources = new JobSources(blobs);
+  const lastRead = new LastRead();
   const intake = new Intake(
     redis,
     blobs,
@@ -67,8 +70,9 @@ export function openTasks(redis: Redis, providers: ProviderRegistry, config: Job
     new Guard(config.webhooks.allow),
     config.jobs,
     config.tenants,
+    lastRead,
   );
-  const assembler = new Assembler(store, texts, sources, results, providers, memory);
+  const assembler = new Assembler(store, texts, sources, results, providers, memory, lastRead);
   const rereader = new JobRereader(store, texts, sources, results, corrections);
   const tasks: HeavyTasks = {
     accept: (submission) => intake.accept(submission),
@@ -78,5 +82,5 @@ export function openTasks(redis: Redis, providers: ProviderRegistry, config: Job
     tabulate: (target) => rereader.tabulate(target),
     correct: (target) => rereader.correct(target),
   };
-  return { memoryBudget, store, texts, files, results, memory, corrections, tasks };
+  return { memoryBudget, store, texts, files, results, memory, corrections, lastRead, tasks };
 }

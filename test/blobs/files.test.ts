@@ -126,11 +126,22 @@ describe('with "storage.dir"', () => {
     await eventually(() => expect(jobFoldersIn(dir)).toEqual([]));
   });
 
+  test('a job is assembled by the thread that has its document, without reading it again', async () => {
+    const release = engine.hold();
+    const { id } = (await upload(gateway, page('Kept'), '')).json;
+    rmSync(join(dir, `${id}_default`, 'upload'));
+    release();
+
+    expect(await gateway.finished(id)).toMatchObject({ status: 'completed' });
+  });
+
   test('a job whose file is missing says so, and goes on once the file is back', async () => {
     const release = engine.hold();
     const { id, results } = (await upload(gateway, page('Lost'), '')).json;
     const file = (name: string) => join(dir, `${id}_default`, name);
     renameSync(file('upload'), file('away'));
+    // The thread that read the page would else still have it.
+    await upload(gateway, page('Next'), '');
     release();
     expect(await gateway.finished(id)).toMatchObject({ status: 'failed', error: { code: 'file_missing' } });
 

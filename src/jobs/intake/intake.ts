@@ -15,6 +15,7 @@ import { TRY_RESERVATION } from '../../usage/scripts.js';
 import { budgetExceeded } from '../../usage/shortfall.js';
 import type { Guard } from '../../webhooks/guard.js';
 import type { Plan } from '../model/job.js';
+import type { LastRead } from '../model/last-read.js';
 import type { JobRequest } from '../model/request.js';
 import type { JobSettings, JobSpec } from '../model/spec.js';
 import { isLight, requireLight, TooHeavy } from '../model/work-estimate.js';
@@ -68,6 +69,7 @@ export class Intake {
     private readonly webhookGuard: Guard,
     private readonly settings: JobSettings,
     private readonly styles: Record<string, StyleSettings>,
+    private readonly lastRead: LastRead,
   ) {}
 
   async accept(submission: Submission): Promise<Accepted> {
@@ -106,7 +108,10 @@ export class Intake {
       // If this fails, the sweep erases them later.
       if (reply?.[0] !== 'created' && newJob.hasFiles) await this.blobs.files!.discard(job).catch(() => undefined);
     }
-    if (reply[0] === 'created') return { id: job.id, created: { spec: specified.spec, next: readNext(reply[1]) } };
+    if (reply[0] === 'created') {
+      this.lastRead.keep(job.id, specified);
+      return { id: job.id, created: { spec: specified.spec, next: readNext(reply[1]) } };
+    }
     if (reply[0] === 'over budget') throw budgetExceeded(reply[1], 'The job', reservation!.freeCharacters);
     if (reply[0] !== 'lost') return this.earlierJob(reply, fingerprint);
     const message = 'Redis restarted while the job was being stored, and no job was made. Send it again.';

@@ -9,6 +9,7 @@ import type { Piece } from '../../pipeline/packing/pack.js';
 import { isSmall } from '../../runtime/threads/thread-calls.js';
 import { ImpliedLanguages } from '../model/applied-corrections.js';
 import { hasEnded, type JobWarning } from '../model/job.js';
+import type { LastRead, ReadJob } from '../model/last-read.js';
 import { providerWarnings } from '../model/provider-warnings.js';
 import { itemsFor, readItems } from '../model/read-items.js';
 import type { Completion, JobRecord } from '../model/record.js';
@@ -35,9 +36,11 @@ export class Assembler {
     private readonly results: JobResults,
     private readonly providers: ProviderRegistry,
     private readonly memory: TranslationMemory,
+    private readonly lastRead: LastRead,
   ) {}
 
   async assemble({ spec, ...job }: JobRef & { spec: JobSpec }): Promise<Assembled> {
+    const kept = this.lastRead.take(job.id);
     const small = isSmall(spec.sourceCharacters * spec.to.length);
     const [record, preloaded] = await Promise.all([
       this.store.find(job),
@@ -45,8 +48,7 @@ export class Assembler {
     ]);
     if (!record || hasEnded(record.status)) return undefined;
     const texts = preloaded?.texts ?? this.texts;
-    const source = await this.sources.read(job, record, preloaded?.sourceChunk);
-    const items = await readItems(source, spec);
+    const { source, items } = kept ?? (await this.read(job, record, preloaded?.sourceChunk));
     const languages = spec.from === undefined ? await texts.languages(job, [...items.documents.keys()]) : undefined;
     const languageOf = (item: number): string | undefined => spec.from ?? (languages!.get(item) || undefined);
     const found = new Warnings();
@@ -125,6 +127,11 @@ export class Assembler {
     const whole = sent.indexOf(piece.text);
     const index = whole >= 0 ? whole : sent.findIndex((text) => proseOf(text).includes(prose));
     return index < 0 ? undefined : document.placeOf(index);
+  }
+
+  private async read(job: JobRef, record: JobRecord, firstChunk?: Buffer | null): Promise<ReadJob> {
+    const source = await this.sources.read(job, record, firstChunk);
+    return { source, items: await readItems(source, record.spec) };
   }
 
   /** What is joined from the work of several providers is no one provider's answer, and is not remembered whole. */

@@ -56,7 +56,7 @@ export class TaskRunner {
   ): Promise<Output<Name>> {
     const { work } = spec;
     if (isLight(work)) return this.tasks[name](input as never) as Promise<Output<Name>>;
-    return this.threads.run<Output<Name>>({ tenant: input.tenant, input: { name, input }, work });
+    return this.threads.run<Output<Name>>({ tenant: input.tenant, jobId: input.id, input: { name, input }, work });
   }
 
   /** A thread takes most of a second to start, which is better spent while the provider is working. */

@@ -5,7 +5,7 @@ import { isOutOfMemory, openPool } from './thread-pool.js';
 
 async function answer({ entry, workerData, input, filename }: StepOrder): Promise<StepAnswer> {
   try {
-    return { reply: await openPool(new URL(entry), workerData, 1, 0).run(input, { filename }) };
+    return { reply: await openPool(new URL(entry), workerData, 0).run(input, { filename }) };
   } catch (error) {
     return isOutOfMemory(error) ? { outOfMemory: true } : { error: error as Error };
   }

@@ -14,12 +14,12 @@ export class OutOfMemory extends GatewayError {
 
 export type Pool = Piscina<unknown, ThreadReply>;
 
-export function openPool(entry: URL, workerData: unknown, maxThreads: number, idleTimeout: number): Pool {
+export function openPool(entry: URL, workerData: unknown, idleTimeout: number): Pool {
   const pool: Pool = new Piscina({
     filename: entry.href,
     workerData,
     minThreads: 0,
-    maxThreads,
+    maxThreads: 1,
     idleTimeout,
     // Waiting on atomics would freeze an idle thread's connection to Redis.
     atomics: 'disabled',
