@@ -10,6 +10,16 @@ export function print(line: string): void {
   process.stdout.write(`${printable(line)}\n`);
 }
 
+/** The first `names` columns to the left, the others to the right. */
+export function printColumns(heads: string[], rows: (number | string)[][], names = 1): void {
+  if (rows.length === 0) return;
+  const lines = [heads, ...rows].map((row) => row.map((cell) => cell.toLocaleString('en')));
+  const widths = heads.map((_, index) => lines.reduce((width, line) => Math.max(width, line[index]!.length), 0));
+  for (const line of lines) {
+    print(line.map((cell, index) => cell[index < names ? 'padEnd' : 'padStart'](widths[index]!)).join('  '));
+  }
+}
+
 /** A line about the run, kept apart from its result. It replaces the progress bar, which is drawn again later. */
 export function tell(line: string): void {
   process.stderr.write(`${process.stderr.isTTY ? CLEAR_LINE : ''}${printable(line)}\n`);

@@ -7,6 +7,7 @@ import { Glossaries } from './glossaries.js';
 import { Jobs, type TranslateOptions } from './jobs.js';
 import type { Submission } from './submission.js';
 import { Transport, type CallOptions, type ClientOptions } from './transport.js';
+import { Usage } from './usage.js';
 
 /** What one language's translation is: a string for a text or a document, else the shape that was sent. */
 type Translated<Input> = Input extends { text: string[] }
@@ -26,6 +27,7 @@ export class TranspliceClient {
   readonly datasets: Datasets;
   readonly corrections: Corrections;
   readonly glossaries: Glossaries;
+  readonly usage: Usage;
   private readonly transport: Transport;
 
   constructor(private readonly options: ClientOptions) {
@@ -34,6 +36,7 @@ export class TranspliceClient {
     this.datasets = new Datasets(this.transport);
     this.corrections = new Corrections(this.transport);
     this.glossaries = new Glossaries(this.transport);
+    this.usage = new Usage(this.transport);
   }
 
   /** Translates a text, a record, an array or a document of any size. Throws `JobFailedError` if the job does not complete. */

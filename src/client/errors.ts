@@ -10,6 +10,8 @@ export interface Problem {
   field?: string;
   line?: number;
   column?: number;
+  /** With `budget_exceeded`. */
+  renewsAt?: string;
 }
 
 /** Every error of the client but an abort, which rejects with the signal's reason. */

@@ -46,6 +46,7 @@ export type {
   ProviderList,
 } from '../jobs/model/job.js';
 export type { JobSegment, SegmentList } from '../jobs/model/segment.js';
+export type { Budget, UsageFigures, UsageQuery, UsageReport, UsageRow } from '../usage/schemas.js';
 export type { Catalog, CatalogWaitOptions, FileToImport, PhraseWriteOptions } from './catalogs/catalog.js';
 export { LocalCopy, type LocalCopyOptions } from './catalogs/local-copy.js';
 export type { SnapshotStorage } from './catalogs/snapshot-file.js';
@@ -71,3 +72,4 @@ export type {
 } from './jobs.js';
 export type { DocumentRequest, RecordRequest, Format, Submission } from './submission.js';
 export type { CallOptions, ClientOptions } from './transport.js';
+export type { Usage } from './usage.js';

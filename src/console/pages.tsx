@@ -5,6 +5,7 @@ import { GlossariesPage } from './glossaries/glossaries-page.js';
 import { GlossaryPage } from './glossaries/glossary-page.js';
 import { JobPage } from './job/job-page.js';
 import { JobsPage } from './job/jobs-page.js';
+import { UsagePage } from './usage/usage-page.js';
 
 interface Page {
   title: string;
@@ -22,6 +23,7 @@ export const PAGES = {
     show: (name): VNode => (name ? <GlossaryPage name={name} /> : <GlossariesPage />),
   },
   catalogs: { title: 'Catalogs', show: (name): VNode => (name ? <CatalogPage name={name} /> : <CatalogsPage />) },
+  usage: { title: 'Usage', show: (): VNode => <UsagePage /> },
 } satisfies Record<string, Page>;
 
 export type Section = keyof typeof PAGES;

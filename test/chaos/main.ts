@@ -14,7 +14,7 @@ const options = new Command('npm run chaos --')
   .parse()
   .opts<ChaosOptions>();
 
-const { faults, statuses, jobsWithFiles, kills, requests, webhooks, seconds } = await runChaos({
+const { faults, statuses, jobsWithFiles, kills, requests, usage, webhooks, seconds } = await runChaos({
   ...options,
   signal: listenForStop(),
   onProgress: console.error,
@@ -30,6 +30,12 @@ Kills:    ${options.kills}: ${list(kills)}
 Provider: ${requests.all} requests, ${requests.shared} shared by several jobs, ${requests.failed} made to fail
 Repeated: ${requests.repeated} requests that the provider had already translated
 Webhooks: ${webhooks.arrived} arrived and verified, in ${webhooks.calls} calls`);
+for (const { tenant, counted, received } of usage) {
+  const [characters, calls] = (['characters', 'requests'] as const).map(
+    (name) => `${counted[name]} of ${received[name]}`,
+  );
+  console.log(`Usage:    ${tenant} is counted with ${characters} characters and ${calls} requests`);
+}
 for (const fault of faults.slice(0, SHOWN_FAULTS)) console.log(fault);
 console.log(faults.length === 0 ? `Passed in ${seconds} s.` : `FAILED with ${faults.length} faults.`);
 process.exitCode = faults.length === 0 ? 0 : 1;

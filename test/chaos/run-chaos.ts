@@ -9,12 +9,14 @@ import { changeProse, startEngine } from '../support/engine.js';
 import { startReceiver } from '../support/receiver.js';
 import { allSettled, PROCESSES, startCluster, type Victim } from './cluster.js';
 import { randomStream, type Random } from './random.js';
+import { BUDGETS, compareUsage, ProviderBooks, useOtherWaysIn } from './usage.js';
 import { COMMON, keyOf, planJob, POISON, TENANTS, TRANSLATORS, type PlannedJob } from './workload.js';
 
 const CONCURRENCY = 16;
 const PROVIDER_FAILURE_RATE = 0.05;
 const RECEIVER_FAILURE_RATE = 0.25;
 const CLIENTS = 4;
+const REQUEST_LENGTH = 400;
 
 export interface ChaosOptions {
   seed: number;
@@ -47,6 +49,7 @@ export async function runChaos(options: ChaosOptions) {
       {
         providers: { main: provider.engine.provider({ concurrency: CONCURRENCY }) },
         apiKeys: TENANTS.map((tenant) => ({ tenant, key: keyOf(tenant) })),
+        tenants: BUDGETS,
         jobs: { retryDelayMs: 100 },
         timings: DEFAULT_TIMINGS,
         webhooks: { allow: ['127.0.0.1'], timeoutSeconds: 2, retryDelaysSeconds: Array(100).fill(0.3) },
@@ -90,7 +93,7 @@ export async function runChaos(options: ChaosOptions) {
     }
     let stored = 0;
     for (const tenant of TENANTS) {
-      const { counts } = (await cluster.call('GET', '/v1/jobs?limit=1', { key: keyOf(tenant) })).json;
+      const { counts } = (await cluster.call('GET', `/v1/jobs?limit=1&label=${tenant}`, { key: keyOf(tenant) })).json;
       stored += Object.values<number>(counts).reduce((sum, count) => sum + count);
     }
     if (stored !== options.jobs) faults.push(`${options.jobs} jobs were submitted, and ${stored} are stored.`);
@@ -106,6 +109,12 @@ export async function runChaos(options: ChaosOptions) {
     const mostRepeats = (kills.worker + kills.redis) * CONCURRENCY;
     if (provider.counts.repeated > mostRepeats)
       faults.push(`${provider.counts.repeated} requests were repeated, and at most ${mostRepeats} were in flight.`);
+    const usage = await compareUsage(cluster, provider.books, {
+      mostLost: kills.worker * CONCURRENCY,
+      longest: REQUEST_LENGTH,
+      signal,
+    });
+    faults.push(...usage.faults);
     if (provider.counts.mixed > 0) faults.push(`${provider.counts.mixed} requests held texts of two tenants.`);
     if (provider.engine.oversized.length > 0) faults.push("A request broke the provider's limits.");
     faults.push(...cluster.loggedErrors().map((line) => `An error was logged: ${line}`));
@@ -115,6 +124,7 @@ export async function runChaos(options: ChaosOptions) {
       jobsWithFiles: owners.filter((id) => accepted.has(id)).length,
       kills,
       requests: provider.counts,
+      usage: usage.tenants,
       webhooks: { arrived: events.size, calls: receiver.calls.length },
       seconds: Math.round((performance.now() - startedAt) / 1000),
     };
@@ -127,8 +137,9 @@ export async function runChaos(options: ChaosOptions) {
 async function startFailingProvider(random: Random) {
   const counts = { all: 0, failed: 0, repeated: 0, shared: 0, mixed: 0 };
   const translated = new Set<string>();
+  const books = new ProviderBooks();
   const engine = await startEngine({
-    limits: { maxItemLength: 400, maxArrayLength: 5, maxTotalLength: 400 },
+    limits: { maxItemLength: REQUEST_LENGTH, maxArrayLength: 5, maxTotalLength: REQUEST_LENGTH },
     translate: (text, request) => changeProse(text, request, TRANSLATORS[request.to]),
     latencyMs: 40,
     record: false,
@@ -140,16 +151,20 @@ async function startFailingProvider(random: Random) {
     if (TENANTS.filter((tenant) => all.includes(`The ${tenant} `)).length > 1) counts.mixed++;
     if (random.chance(PROVIDER_FAILURE_RATE)) {
       counts.failed++;
-      return random.pick([500, 502, 503, 'reset']);
+      const failure = random.pick([500, 502, 503, 'reset'] as const);
+      // Its caller cannot know how far a request got whose connection was reset.
+      books.note(texts, failure === 'reset');
+      return failure;
     }
-    if (texts.some((text) => text.includes(POISON))) return 400;
+    books.note(texts, !all.includes(POISON));
+    if (all.includes(POISON)) return 400;
     // A sample for detection may be a sentence that the memory has, and the breaker's test sentence is no job's.
     const own = texts.filter((text) => / note /.test(text) || (from !== undefined && text.includes(COMMON)));
     const keys = own.map((text) => `${to} ${text}`);
     if (keys.some((key) => translated.has(key))) counts.repeated++;
     for (const key of keys) translated.add(key);
   });
-  return { engine, counts };
+  return { engine, counts, books };
 }
 
 /** Of every four kills, one is of Redis, one of an API and two of workers. */
@@ -200,7 +215,11 @@ async function submitUnderFire(
       },
       { concurrency: CLIENTS },
     );
-    await allSettled([submitting, submitting.catch(() => undefined).then(() => killing)]);
+    await allSettled([
+      useOtherWaysIn(cluster, round),
+      submitting,
+      submitting.catch(() => undefined).then(() => killing),
+    ]);
     onProgress(
       `${accepted.size} jobs accepted; killed ${victim === 'redis' ? 'Redis' : `${PROCESSES[victim]} ${victim}`}`,
     );

@@ -3,9 +3,9 @@ import { basename } from 'node:path';
 import type { ImportReport } from '../../client/index.js';
 import { withGateway, type GatewayFlags } from '../connect.js';
 import { reasonOf, UsageError } from '../errors.js';
-import { counted, print } from '../terminal.js';
+import { counted, print, printColumns } from '../terminal.js';
 import { conceptPaths, PACKAGE_FILE, PackageFolder } from './package-folder.js';
-import { position, printColumns, tellWarnings, writeKey } from './report.js';
+import { position, tellWarnings, writeKey } from './report.js';
 
 const ORPHANS_SHOWN = 3;
 

@@ -1,15 +1,5 @@
 import type { ImportReport } from '../../client/index.js';
-import { counted, print, tell } from '../terminal.js';
-
-/** The first column to the left, the others to the right. */
-export function printColumns(heads: string[], rows: (number | string)[][]): void {
-  if (rows.length === 0) return;
-  const lines = [heads, ...rows].map((row) => row.map((cell) => cell.toLocaleString('en')));
-  const widths = heads.map((_, index) => lines.reduce((width, line) => Math.max(width, line[index]!.length), 0));
-  for (const line of lines) {
-    print(line.map((cell, index) => cell[index === 0 ? 'padEnd' : 'padStart'](widths[index]!)).join('  '));
-  }
-}
+import { counted, tell } from '../terminal.js';
 
 export function tellWarnings({ count, first }: ImportReport['warnings']): void {
   for (const { file, line, message } of first) tell(`${position(file, line)}: ${message}`);

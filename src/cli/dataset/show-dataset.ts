@@ -1,6 +1,6 @@
 import { withGateway, type GatewayFlags } from '../connect.js';
-import { counted, print, tell } from '../terminal.js';
-import { printColumns, writeKey } from './report.js';
+import { counted, print, printColumns, tell } from '../terminal.js';
+import { writeKey } from './report.js';
 
 export interface VersionFlags extends GatewayFlags {
   version?: number;

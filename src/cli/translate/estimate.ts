@@ -1,5 +1,7 @@
 import type { Plan } from '../../client/index.js';
+import { groupBy } from '../../core/group-by.js';
 import { describeFields, describeProviders } from '../../core/job-wording.js';
+import { writePrice } from '../../core/prices.js';
 import { counted, print } from '../terminal.js';
 import { runBatch, tellWarnings, type Batch, type Outcome } from './batch.js';
 import type { Document } from './find-documents.js';
@@ -46,10 +48,12 @@ function printTotals(plans: Plan[], maxCharacters = Infinity): void {
   const isPriced = plans.every(({ price }) => price !== null);
   const sum = (figure: (plan: Plan) => number): number => plans.reduce((total, plan) => total + figure(plan), 0);
   const total = (name: keyof Plan['usage']): string => sum(({ usage }) => usage[name] ?? 0).toLocaleString('en');
-  const cost = sum((plan) => plan.price ?? 0).toLocaleString('en', {
-    minimumFractionDigits: 2,
-    maximumFractionDigits: 6,
-  });
+  const prices = [...groupBy(plans, ({ currency }) => currency)].map(([currency, own]) =>
+    writePrice(
+      own.reduce((total, { price }) => total + (price ?? 0), 0),
+      currency,
+    ),
+  );
   print(
     `Nothing was sent. ${counted(plans.length, 'file')} into ${to.join(', ')} with ${describeProviders({ providers })} would take:`,
   );
@@ -59,7 +63,9 @@ function printTotals(plans: Plan[], maxCharacters = Infinity): void {
   print(`  Characters from memory  ${total('memoryCharacters')}`);
   if (plans.some(({ usage }) => usage.inputTokens))
     print(`  Tokens, estimated       ${total('inputTokens')} in, ${total('outputTokens')} out`);
-  print(`  Price                   ${!isPriced ? 'unknown: set pricePerMillionCharacters for each provider' : cost}`);
+  print(
+    `  Price                   ${!isPriced ? 'unknown: set pricePerMillionCharacters for each provider' : prices.join(' + ')}`,
+  );
   if (plans.length > 1) print('Text that several files share is counted for each, so the run may send less.');
   if (plans.length > 1 && sum(({ usage }) => usage.sentCharacters) > maxCharacters) {
     print(`That is more than the ${counted(maxCharacters, 'character')} that "maxCharacters" allows the run.`);

@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import { z } from 'zod';
 import { jobSchema } from '../../jobs/index.js';
+import { budgetSchema } from '../../usage/schemas.js';
 import { problemSchema } from '../problems.js';
 import type { Answer, Dialect, Route } from '../route.js';
 import { Components, inline, type JsonSchema } from './components.js';
@@ -14,6 +15,25 @@ const eventSchema = z.object({
   timestamp: z.iso.datetime(),
   data: jobSchema.describe('Without its translations.'),
 });
+const budgetEventSchema = z.object({
+  type: z.enum(['budget.warning', 'budget.exceeded']),
+  timestamp: z.iso.datetime(),
+  data: budgetSchema,
+});
+const EVENTS = [
+  {
+    operationId: 'jobEnded',
+    summary: "Sent to a job's webhookUrl when it ends",
+    name: 'JobEvent',
+    schema: eventSchema,
+  },
+  {
+    operationId: 'budgetRunningOut',
+    summary: "Sent to a tenant's budgetWebhookUrl",
+    name: 'BudgetEvent',
+    schema: budgetEventSchema,
+  },
+];
 const EVENT_HEADERS = {
   'webhook-id': 'The same for every attempt at one event.',
   'webhook-timestamp': 'When this attempt was made, in seconds since 1970.',
@@ -65,7 +85,9 @@ export function describeApi(routes: readonly Route[]): ApiDocument {
     addExamples(operation, EXAMPLES[route.operationId] ?? {});
     (paths[route.path.replace(PATH_PARAMETER, '{$1}')] ??= {})[route.method] = operation;
   }
-  const webhooks = { jobEnded: { post: describeEvent(components) } };
+  const webhooks = Object.fromEntries(
+    EVENTS.map((event) => [event.operationId, { post: describeEvent(event, components) }]),
+  );
   const manifest = createRequire(import.meta.url)('transplice/package.json') as Record<
     'version' | 'description' | 'license',
     string
@@ -169,16 +191,19 @@ function describeRefusal(dialect: Dialect | undefined, components: Components): 
   };
 }
 
-function describeEvent(components: Components): Operation {
+function describeEvent(
+  { operationId, summary, name, schema }: (typeof EVENTS)[number],
+  components: Components,
+): Operation {
   return {
-    operationId: 'jobEnded',
-    summary: "Sent to a job's webhookUrl when it ends",
+    operationId,
+    summary,
     tags: ['Webhooks'],
     security: [],
-    parameters: Object.entries(EVENT_HEADERS).map(([name, about]) => stringParameter(name, 'header', true, about)),
+    parameters: Object.entries(EVENT_HEADERS).map(([header, about]) => stringParameter(header, 'header', true, about)),
     requestBody: {
       required: true,
-      content: { 'application/json': { schema: components.refer(eventSchema, 'JobEvent') } },
+      content: { 'application/json': { schema: components.refer(schema, name) } },
     },
     responses: { '2XX': { description: 'The event is delivered.' } },
   };

@@ -49,7 +49,7 @@ export class Reservation {
 /** Equal for jobs that the memory lets pay once between them. */
 function nameOfWork({ spec, source, items }: SpecifiedJob): string {
   const settings = Object.entries(spec).filter(([name]) => !INCIDENTAL.has(name));
-  const hash = createHash('sha256').update(JSON.stringify([settings, source.reading, source.glossary]));
+  const hash = createHash('sha256').update(JSON.stringify([settings, source.reading, source.glossary, source.notes]));
   for (const { segments } of items.documents.values()) for (const segment of segments) hash.update(`${segment}\0`);
   return hash.digest('base64url').slice(0, 22);
 }

@@ -1,0 +1,26 @@
+import type { VNode } from 'preact';
+import type { Budget } from 'transplice/client';
+import { describeBudget } from '../../core/usage-wording.js';
+import { Badge, Bar } from '../ui/feedback.js';
+
+export function Budgets({ budgets }: { budgets: Budget[] }): VNode | null {
+  if (budgets.length === 0) return null;
+  return (
+    <section class="card stack">
+      <h2>This month’s budgets</h2>
+      {budgets.map((budget) => {
+        const { tenant, unit, limit, spent, reserved, exceeded } = budget;
+        return (
+          <div key={`${tenant} ${unit}`} class="meter">
+            <div class="row">
+              <strong>{tenant}</strong>
+              {exceeded && <Badge tone="bad">Exceeded</Badge>}
+              <span class="muted aside">{describeBudget(budget)}</span>
+            </div>
+            <Bar whole={limit} shares={{ [exceeded ? 'bad' : 'busy']: spent, plain: reserved }} />
+          </div>
+        );
+      })}
+    </section>
+  );
+}
