@@ -21,7 +21,7 @@ test('usage is drawn over time, broken down, set against the budget and download
   await page.locator('.step:has(i)').hover();
   await shown(page, 'Paid 0.26 EUR');
 
-  await page.getByText('Label', { exact: true }).click();
+  await page.getByRole('radiogroup', { name: 'Group by' }).getByText('Label').click();
   await shown(page, '<b>news</b>');
   expect(await page.getByRole('row').nth(2).getByRole('cell').allTextContents()).toEqual(['0', '260', '0', '0.00 EUR']);
   await expectAccessible(page);

@@ -1,9 +1,12 @@
+import { readFileSync } from 'node:fs';
 import { Webhook } from 'standardwebhooks';
 import { startEngine, type Engine } from '../support/engine.js';
 import { startGateway, type Gateway } from '../support/gateway.js';
 import { endedBy, eventually } from '../support/lifetime.js';
 import { startReceiver } from '../support/receiver.js';
 import { startRedis } from '../support/redis.js';
+import { completion, openai } from '../support/vendors/openai.js';
+import { startVendor, type Vendor } from '../support/vendors/vendor.js';
 
 const LIMIT = 1000;
 const tenants = {
@@ -16,6 +19,7 @@ const [SHOP, ALERTED, MONEY] = Object.keys(tenants).map((tenant) => ({ tenant, k
 const keep = endedBy(afterAll);
 let main: Engine;
 let dear: Engine;
+let model: Vendor;
 let redis: Awaited<ReturnType<typeof startRedis>>;
 let receiver: Awaited<ReturnType<typeof startReceiver>>;
 let apis: Gateway[];
@@ -23,9 +27,10 @@ let startWorker: () => Promise<Gateway>;
 let worker: Gateway;
 
 beforeAll(async () => {
-  [main, dear, redis, receiver] = await Promise.all([
+  [main, dear, model, redis, receiver] = await Promise.all([
     keep(startEngine({ limits: { maxArrayLength: 1 } })),
     keep(startEngine()),
+    keep(startVendor(openai)),
     keep(startRedis()),
     keep(startReceiver()),
   ]);
@@ -34,6 +39,7 @@ beforeAll(async () => {
     providers: {
       main: main.provider({ pricePerMillionCharacters: 1000, concurrency: 4 }),
       dear: dear.provider({ pricePerMillionCharacters: 10_000 }),
+      model: { ...model.entry, pricePerMillionInputTokens: 100, pricePerMillionOutputTokens: 1000, concurrency: 1 },
     },
     apiKeys: [SHOP, ALERTED, MONEY],
     tenants: { ...tenants, alerted: { ...tenants.alerted, budgetWebhookUrl: receiver.url } },
@@ -158,6 +164,26 @@ test('a dearer fallback is used only as far as the money goes', async () => {
   expect(job.error.code).toBe('budget_exceeded');
   await eventually(async () => expect((await budget(MONEY)).reserved).toBe(0));
   expect(dear.requests.flatMap(({ texts }) => texts).length).toBeLessThanOrEqual(1);
+});
+
+test('tokens count at their real price, and nothing more is sent once that has spent the budget', async () => {
+  const costing = (tokens: number) =>
+    completion({ items: [{ id: 1, text: 'Hola' }] }, 'stop', { prompt_tokens: 100, completion_tokens: tokens });
+  model.replyInOrder(costing(10), costing(2000));
+  await post({ text: 'Hello', provider: 'model' }, MONEY);
+  expect(await budget(MONEY)).toMatchObject({ spent: 0.02, reserved: 0 });
+
+  const { json: job } = await post({ text: 'Hello', to: ['de', 'fr', 'it'], provider: 'model' }, MONEY);
+  expect([job.error.code, model.requests.length]).toEqual(['budget_exceeded', 2]);
+  const { total } = (await apis[0].call('GET', '/v1/usage', MONEY)).json;
+  expect(total).toMatchObject({ inputTokens: 200, outputTokens: 2010, price: 2.03 });
+});
+
+test("every day of two centuries falls in its calendar's month", async () => {
+  const lua = `${readFileSync('src/usage/lua/calendar.lua', 'utf8')}
+    local months = {} for day = 0, 73000 do months[day + 1] = monthOf(day) end return table.concat(months, ' ')`;
+  const months = Array.from({ length: 73_001 }, (_, day) => new Date(day * 86_400_000).toISOString().slice(0, 7));
+  expect(await redis.client.eval(lua, 0)).toBe(months.join(' '));
 });
 
 test('a catalog uses what is left, says why it waits, and goes on when there is budget again', async () => {

@@ -45,8 +45,8 @@ test('every way in is counted as the provider counts it, by key and label, after
   expect(total.price).toBeCloseTo(paidAt(main) / 1e5, 6);
   expect(rows).toMatchObject([
     { key: null, label: 'catalog:app', from: 'en', to: 'fr', sentCharacters: 11 },
-    { key: 'web', label: null, from: null, to: 'de', sentCharacters: 8 },
-    { key: 'web', label: null, from: 'en', to: 'de', sentCharacters: 10 },
+    { key: 'web', label: 'deepl', from: null, to: 'de', sentCharacters: 8 },
+    { key: 'web', label: 'intento', from: 'en', to: 'de', sentCharacters: 10 },
     { key: 'web', label: 'pages', requests: 10 },
   ]);
   expect((await gateway.call('GET', '/v2/usage', { headers })).json.character_count).toBe(paidAt(main));
