@@ -1,4 +1,6 @@
 import { TranspliceClient, type JobSegment } from '../../src/client/index.js';
+import { Corrections } from '../../src/corrections/corrections.js';
+import { MemoryBudget } from '../../src/redis/memory-budget.js';
 import { sentences, sharedGateway } from '../support/shared-gateway.js';
 import { paragraph, run, say, seenInWord, wordFile } from '../support/word.js';
 
@@ -200,6 +202,16 @@ describe('a correction', () => {
     expect(texts((await client.jobs.segments(job.id)).segments)).toEqual([job.translations!.es]);
   });
 
+  test('of a sentence does not make a paragraph that the memory has be paid for again', async () => {
+    const job = { text: '<p>We <b>ship</b>. It is free. Order now.</p>', format: 'html' };
+    await submit(job);
+    await correct('It is free.', 'Es gratis.');
+    expect(await submit(job)).toMatchObject({
+      translations: { es: '<p>WE <b>SHIP</b>. Es gratis. ORDER NOW.</p>' },
+      usage: { requests: 0 },
+    });
+  });
+
   test('of a lone word is not used in an item that is detected as another language', async () => {
     await correct('Gift', 'Regalo');
     expect(await translated({ text: ['Gift\n\nGift und Galle', 'Gift\n\nA nice one'], from: undefined })).toEqual([
@@ -268,6 +280,20 @@ describe('a correction', () => {
     expect((await client.corrections.list()).total).toBe(0);
   });
 
+  test('is found as an example for texts like its own, among many that share a word', async () => {
+    await correct('Add the item to your shopping cart.', 'Añade el artículo a tu cesta.');
+    await correct('Remove the item from your shopping cart.', 'Quita o artigo.', { to: 'pt' });
+    await client.corrections.save(
+      sentences(50, 'shopping').map((source) => ({ from: 'en', to: 'es', source, target: 'Otra.' })),
+    );
+    const { client: redis } = shared.gateway.redis;
+    const corrections = new Corrections(redis, new MemoryBudget(redis, undefined, false));
+    expect(
+      await corrections.similar('shop', 'en', 'es', ['Good morning', 'Remove all items from your shopping cart.']),
+    ).toEqual([{ source: 'Add the item to your shopping cart.', target: 'Añade el artículo a tu cesta.' }]);
+    expect(await corrections.similar('shop', 'en', 'es', ['Nothing alike here'])).toEqual([]);
+  });
+
   test('can be listed by language, searched and paged', async () => {
     const all = sentences(1100).map((source, index) => ({
       from: 'en',
@@ -287,5 +313,36 @@ describe('a correction', () => {
       cursor: null,
     });
     expect((await client.corrections.list({ from: 'en-US', q: 'cancion 12.' })).corrections).toMatchObject([all[12]]);
+  });
+});
+
+describe('an import', () => {
+  const tmx = (target: string, date: string) =>
+    `<tmx version="1.4"><header srclang="en"/><body>\n<tu changedate="${date}"><tuv xml:lang="en"><seg>Tea</seg></tuv><tuv xml:lang="es"><seg>${target}</seg></tuv></tu></body></tmx>`;
+
+  test('keeps a correction that is newer than the unit, unless told to overwrite', async () => {
+    await correct('Tea', 'Un té');
+    const old = tmx('Té', '20200101T000000Z');
+    expect(await client.corrections.import(old)).toMatchObject({
+      refused: 1,
+      problems: [{ line: 2, message: expect.stringContaining('newer') }],
+    });
+    expect(await client.corrections.import(old, { overwrite: true })).toMatchObject({ changed: 1 });
+    expect(await client.corrections.import(old)).toMatchObject({ unchanged: 1 });
+    expect(await translated({ text: 'Tea' })).toBe('Té');
+  });
+
+  test('of a reviewed job keeps what another reviewer has written since its export', async () => {
+    // Large enough to be read on a thread.
+    const { id } = await submit({ text: ['Tea', 'Milk', ...sentences(600)] });
+    const file = await (await client.jobs.xliff(id)).text();
+    await correct('Tea', 'Un té');
+    const report = await client.corrections.import(file.replace('>TEA<', '>Té<').replace('>MILK<', '>Leche<'));
+    expect(report).toMatchObject({ format: 'xliff', units: 602, added: 1, unreviewed: 600, refused: 1 });
+    expect(await translated({ text: ['Tea', 'Milk'] })).toEqual(['Un té', 'Leche']);
+  });
+
+  test.each(['', 'en,es\nTea,Té', '<html><body>Tea</body></html>'])('of %j is refused', async (file) => {
+    await expect(client.corrections.import(file)).rejects.toMatchObject({ status: 415, code: 'unsupported_format' });
   });
 });

@@ -2,8 +2,9 @@ import { faultOf, tidy } from '../../src/corrections/check-correction.js';
 import { findCorrections } from '../../src/corrections/matching/find-corrections.js';
 import { indexEntries } from '../../src/corrections/matching/fingerprint.js';
 import { idOf, type StoredCorrection } from '../../src/corrections/stored-correction.js';
-import { overlay, type PartlyCorrected } from '../../src/pipeline/corrected.js';
+import type { PartlyCorrected } from '../../src/pipeline/corrected.js';
 import { join } from '../../src/pipeline/cutting/recipe.js';
+import { overlay } from '../../src/pipeline/partly-corrected.js';
 
 type Given = [source: string, target: string, more?: Partial<StoredCorrection>];
 
@@ -105,6 +106,7 @@ describe('within a paragraph', () => {
     ['Hello! Ask Dr. Smith. He knows. Bye.', 'Hello! Pregunta al doctor, que sabe. Bye.'],
     ['We <g1>ship. It is free.</g1> Order now.', 'We <g1>ship. Es gratis.</g1> Order now.'],
     ['See <x1/>. <x2/> pays <g3>here</g3>.', 'See <x1/>. <g3>Aquí</g3> paga <x2/>.'],
+    ['We ship.<x1/> It is free.<x2/> Bye.', 'We ship.<x1/> Es gratis.<x2/> Bye.'],
     ['It is free. 42', 'Es gratis. 42'],
   ])('%s', async (segment, expected) => {
     expect(await corrected(given, segment)).toBe(expected);

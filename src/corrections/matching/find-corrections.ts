@@ -143,7 +143,7 @@ function bestFit(
 
 function beginsSentence(text: MarkedText, offset: number, sentences: Sentences): boolean {
   const read = (start: number, end: number): string =>
-    proseOf(text.slice(wholeTokens(text, start), wholeTokens(text, end)).replace(/<[xo]\d+\/>/g, 'Word'));
+    proseOf(text.slice(wholeTokens(text, start), wholeTokens(text, end)).replace(/(?<=^|\s)<[xo]\d+\/>/g, 'Word'));
   const before = read(Math.max(0, offset - CONTEXT_LENGTH), offset);
   const after = read(offset, Math.min(text.length, offset + CONTEXT_LENGTH)).trimStart();
   return sentences.lastStart(before + after, before.length) === before.length;

@@ -5,7 +5,8 @@ import { withPlaceholders, type TextPair } from './fit.js';
 // What this file computes is stored, so changing it changes the stored format.
 
 /** Finding real sentence ends takes a thousand times as long, and is left for the few places where it matters. */
-const POSSIBLE_END = /[.!?…؟।]["'”’»)\]]*(?:<\/[gc]\d+>)*\s+|[。！？][」』）”]*(?:<\/[gc]\d+>)*\s*(?=[^。！？])/g;
+const POSSIBLE_END =
+  /[.!?…؟।]["'”’»)\]]*(?:<\/[gc]\d+>|<[xo]\d+\/>)*\s+|[。！？][」』）”]*(?:<\/[gc]\d+>)*\s*(?=[^。！？])/g;
 
 /** Where each stretch that may be a sentence begins, and then the end of the text. */
 export function possibleStarts(text: MarkedText): number[] {

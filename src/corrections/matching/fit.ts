@@ -65,7 +65,12 @@ export function fit(correction: TextPair, text: MarkedText): { translation: Mark
     if (sameStructure(tokenize(slice.text), tokenize(translation)))
       return { translation: before + translation + after, distance };
   }
-  return undefined;
+  // Such as the reference to a footnote.
+  const appended = /(?<=[.!?。])<[xo]\d+\/>$/.exec(slice.text);
+  const fitted = appended && fit(correction, slice.text.slice(0, appended.index));
+  return fitted
+    ? { translation: before + fitted.translation + appended[0] + after, distance: fitted.distance + 1 }
+    : undefined;
 }
 
 /** The ways in which a document's reader may give the correction's source, the closest first. */

@@ -9,6 +9,7 @@ import type { Corrected } from '../../pipeline/corrected.js';
 import { recallItemLanguages } from '../../pipeline/detection/detection.js';
 import { divide, type Division } from '../../pipeline/divide.js';
 import type { Piece } from '../../pipeline/packing/pack.js';
+import { ParagraphRecall } from '../../pipeline/partly-corrected.js';
 import { AppliedCorrections, outcomesOf } from '../model/applied-corrections.js';
 import type { JobWarning } from '../model/job.js';
 import { PieceMaker } from '../model/piece-maker.js';
@@ -63,12 +64,17 @@ export async function planJob(
       const { provider, memory } = open(providersFor(spec, to)[0]!);
       const divideWith = async (found: FoundCorrections): Promise<[TargetDivision, Piece[]]> => {
         const applied = AppliedCorrections.of(found);
-        const correct: Correct = (item, segment) => applied.for(segment, spec.from ?? languages.get(item));
+        const recall = new ParagraphRecall(memory);
+        const correct: Correct = (item, segment) => {
+          const corrected = applied.for(segment, spec.from ?? languages.get(item));
+          if (corrected && 'recipe' in corrected) recall.add(segment, corrected);
+          return corrected;
+        };
         const pieces = piecesOf(own, new PieceMaker(source, spec, to), correct, grow);
         const markup = spec.format !== 'text' || pieces.some(({ text }) => hasMarks(text));
         const detectedElsewhere = detecting.size > 0 && pieces.every(({ item }) => detecting.has(item));
         const work = { pieces, from: spec.from, to, markup };
-        const division = await divide(work, { spec, provider, memory, languages, detectedElsewhere });
+        const division = await divide(work, { spec, provider, memory: recall, languages, detectedElsewhere });
         for (const outcome of outcomesOf(found)) division.outcomes.push(outcome);
         return [{ to, provider, ...division, correctionCharacters: applied.characters }, pieces];
       };

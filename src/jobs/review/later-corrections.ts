@@ -1,6 +1,6 @@
 import type { JobCorrections } from '../../corrections/job-corrections.js';
 import { idOf } from '../../corrections/stored-correction.js';
-import { overlay } from '../../pipeline/corrected.js';
+import { overlay } from '../../pipeline/partly-corrected.js';
 import { AppliedCorrections } from '../model/applied-corrections.js';
 import type { JobSegment } from '../model/segment.js';
 import type { JobSpec } from '../model/spec.js';
