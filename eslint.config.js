@@ -8,6 +8,7 @@ const MAY_IMPORT = {
   core: [],
   messages: [],
   formats: [],
+  'locale-files': ['formats'],
   providers: [],
   engines: ['providers'],
   pipeline: ['providers', 'engines'],
@@ -37,7 +38,7 @@ const MAY_IMPORT = {
     'engines',
   ],
   collections: ['runtime', 'redis', 'jobs', 'usage'],
-  catalogs: ['runtime', 'redis', 'glossaries', 'collections', 'jobs', 'engines'],
+  catalogs: ['runtime', 'redis', 'glossaries', 'collections', 'jobs', 'engines', 'formats', 'locale-files'],
   datasets: ['runtime', 'redis', 'collections', 'jobs', 'formats'],
   http: [
     'runtime',
@@ -46,6 +47,7 @@ const MAY_IMPORT = {
     'glossaries',
     'config',
     'catalogs',
+    'locale-files',
     'datasets',
     'collections',
     'jobs',
@@ -56,8 +58,8 @@ const MAY_IMPORT = {
     'engines',
   ],
   client: [],
-  console: ['client', 'formats'],
-  cli: ['runtime', 'client', 'app', 'backup', 'config', 'formats'],
+  console: ['client', 'locale-files', 'formats'],
+  cli: ['runtime', 'client', 'app', 'backup', 'config', 'locale-files', 'formats'],
 };
 const TAKES_TYPES_FROM_ANYWHERE = ['client', 'console', 'cli'];
 

@@ -10,6 +10,7 @@ has_pyyaml() { python3 -c 'import yaml' 2>/dev/null || /usr/bin/python3 -c 'impo
 has_openssl() { has openssl; }
 has_msgfmt() { has msgfmt; }
 has_xmllint() { has xmllint; }
+has_rubyi18n() { ruby -ri18n -e '' 2>/dev/null; }
 has_cmark() { has cmark-gfm; }
 has_chromium() { has chromium || has chromium-browser || has google-chrome; }
 
@@ -31,7 +32,9 @@ packages_for() {
     apt-get:pyyaml) echo python3-yaml ;;
     dnf:pyyaml) echo python3-pyyaml ;;
     pacman:pyyaml) echo python-yaml ;;
-    *:apertium | :*) ;;
+    apt-get:rubyi18n | pacman:rubyi18n) echo ruby-i18n ;;
+    dnf:rubyi18n) echo rubygem-i18n ;;
+    *:apertium | *:rubyi18n | :*) ;;
     *:cmark) echo cmark-gfm ;;
     *:msgfmt) echo gettext ;;
     apt-get:xmllint) echo libxml2-utils ;;
@@ -90,6 +93,7 @@ require_programs() {
     case "$program" in
       redis) say 'Redis is missing. Put redis-server or valkey-server on the PATH.' ;;
       apertium) say 'Apertium with the eng-spa pair is missing. See https://wiki.apertium.org/wiki/Installation' ;;
+      rubyi18n) say "Ruby's i18n is missing. Install Ruby, and run: gem install i18n" ;;
       *) say "$program is missing. Put it on the PATH." ;;
     esac
   done

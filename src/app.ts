@@ -171,6 +171,8 @@ async function build(given: Config, lifetime: Lifetime, logger: Logger): Promise
   const remote = new RemoteSettings(config.catalogs.settingsFrom, catalogWriter, redis, logger);
   const catalogs = {
     catalogs: catalogWriter,
+    files: async () =>
+      (await import('./catalogs/files/catalog-files.js')).openFiles(catalogWriter, replicas, redis, threads),
     reader: new CatalogReader(store, replicas),
     overview: new Overview(store, filler, remote, (job) => lacksPair(job, providers)),
     remote,

@@ -13,16 +13,11 @@ import type { CatalogGlossaries } from './catalog-glossaries.js';
 import { encode, noSuchPhrase, ownLocale, placeOf, type Settings } from './catalog.js';
 import { Editor } from './editor.js';
 import { ifUnchanged } from './if-unchanged.js';
-import { importJson } from './import-json.js';
-import { importPo } from './import-po.js';
-import { Importer, type LocaleFile } from './importer.js';
 import { addMissingKeys } from './missing-keys.js';
 import { readRecords, viewPhrase } from './phrase-record.js';
 import type { Replicas } from './replicas.js';
 import { restoreSource, restoreTranslation } from './restore.js';
 import {
-  type ImportQuery,
-  type ImportResult,
   type MessageInput,
   type PhraseInput,
   type PhraseView,
@@ -31,11 +26,6 @@ import {
 } from './schemas.js';
 
 const TRANSLATE_WAIT_MS = 60_000;
-
-export interface ImportOptions extends Omit<ImportQuery, 'locale'> {
-  /** The settings come from elsewhere, so the import may not add to them. */
-  fixedSettings: boolean;
-}
 
 /**
  * Everything that changes a catalog. When a call returns, this process's reads show it.
@@ -174,40 +164,8 @@ export class Catalogs {
     return this.view(ref, id, locale);
   }
 
-  /** The catalog, its new locales and the files' texts all come in one version. */
-  async import(ref: CollectionRef, files: readonly LocaleFile[], options: ImportOptions): Promise<ImportResult> {
-    const { from, to = [], provider, format, prune = false, fixedSettings } = options;
-    const { version, tallies, result } = await this.edit(ref, { create: true, note: 'import' }, async (editor) => {
-      const { settings } = editor.changeset;
-      const importer = await Importer.open(editor, files, format);
-      const sourceLocale = from ?? settings?.sourceLocale;
-      if (sourceLocale === undefined) {
-        const message = `${noSuchCollection(ref).message} To make it, name its source locale with "from".`;
-        throw new GatewayError('not_found', message, { field: 'from' });
-      }
-      if (!fixedSettings) {
-        this.applySettings(ref, editor, {
-          sourceLocale,
-          targetLocales: [...(settings?.targetLocales ?? []), ...to, ...importer.locales],
-          provider: provider ?? settings?.provider,
-          syntax: settings?.syntax ?? importer.syntax,
-        });
-      } else if (!settings) throw noSuchCollection(ref);
-      await importer.run(
-        ({ po, content }, locale) =>
-          po ? importPo(importer, po.phrases(locale), locale) : importJson(importer, content, locale),
-        prune,
-      );
-      return { skipped: importer.skipped, warnings: importer.warnings, sourceLocale: editor.settings.sourceLocale };
-    });
-    const { sourceLocale, ...skips } = result;
-    const changes = Object.entries(tallies).map(
-      ([locale, tally]) => [locale === SOURCE ? sourceLocale : locale, tally] as const,
-    );
-    return { version, changes: Object.fromEntries(changes), ...skips };
-  }
-
-  private applySettings(ref: CollectionRef, { changeset }: Editor, input: SettingsInput): void {
+  /** Within an `edit`. */
+  applySettings(ref: CollectionRef, { changeset }: Editor, input: SettingsInput): void {
     if (!CATALOG_NAME.test(ref.name)) {
       throw new GatewayError('invalid_request', 'A catalog\'s name is up to 64 letters, digits, ".", "-" and "_".', {
         field: 'name',
@@ -254,7 +212,8 @@ export class Catalogs {
     return version;
   }
 
-  private async edit<Result>(
+  /** One write, which makes one version or none. */
+  async edit<Result>(
     ref: CollectionRef,
     options: WriteOptions,
     change: (editor: Editor) => Result | Promise<Result>,

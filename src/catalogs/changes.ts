@@ -5,8 +5,8 @@ import { unlessExpired, type Snapshot } from '../collections/snapshot.js';
 import { parseLanguage } from '../core/languages.js';
 import type { CatalogShape } from '../messages/bundle.js';
 import { fallbackChain } from '../messages/fallback.js';
-import type { Phrase } from '../messages/message.js';
 import type { Settings } from './catalog.js';
+import type { PhraseRecord } from './phrase-record.js';
 import type { Changes } from './schemas.js';
 
 const MAX_DELTA_PHRASES = 20_000;
@@ -55,15 +55,26 @@ export function localesFor(settings: Settings, readers: readonly string[] | unde
 export function changesOf(
   { version, cursor, settings }: Snapshot<Settings>,
   locales: readonly string[],
-  written: readonly Phrase[],
+  written: readonly PhraseRecord[],
   deleted?: string[],
 ): Changes {
   const phrases = written.map((phrase) => phraseIn(locales, phrase));
   return { version, cursor, full: !deleted, catalog: shapeOf(settings), phrases, deleted: deleted ?? [] };
 }
 
-export function phraseIn(locales: readonly string[], { id, context, messages }: Phrase): Changes['phrases'][number] {
-  return { id, context, messages: Object.fromEntries(locales.map((locale) => [locale, messages[locale]])) };
+export function phraseIn(
+  locales: readonly string[],
+  { id, context, messages, wordings }: PhraseRecord,
+): Changes['phrases'][number] {
+  const machine = locales.filter((locale) => wordings[locale]?.origin === 'machine');
+  const stale = locales.filter((locale) => wordings[locale]?.stale);
+  return {
+    id,
+    context,
+    messages: Object.fromEntries(locales.map((locale) => [locale, messages[locale]])),
+    machine: machine.length > 0 ? machine : undefined,
+    stale: stale.length > 0 ? stale : undefined,
+  };
 }
 
 export function shapeOf({ sourceLocale, targetLocales, syntax }: CatalogShape): Changes['catalog'] {

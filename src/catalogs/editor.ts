@@ -93,7 +93,13 @@ export class Editor {
     return { ...given, forms: Object.fromEntries(corrected) };
   }
 
-  setTranslation(id: string, locale: string, given: Message, options?: TranslationOptions): void {
+  /** With `isLiteral`, the phrase never goes through printf, so no percent sign starts a placeholder. */
+  setTranslation(
+    id: string,
+    locale: string,
+    given: Message,
+    { isLiteral, ...options }: TranslationOptions & { isLiteral?: boolean } = {},
+  ): void {
     const source = this.source(id)!;
     const direction = directionOf(this.settings, id, locale);
     const categories = categoriesOf(locale, direction.pluralType);
@@ -106,7 +112,8 @@ export class Editor {
       }
       if (source.forms && !message.forms)
         throw new MessageError('the phrase has plural forms. Give "singular" and "plural", or "forms"');
-      checkTranslation(source, message, direction);
+      const checked = (each: Message): Message => (isLiteral ? decode(encode(each).replaceAll('%', '％')) : each);
+      checkTranslation(checked(source), checked(message), direction);
     });
     this.changeset.setTranslation({ ...placeOf(id), locale }, encode(message), options);
   }

@@ -1,12 +1,11 @@
 import { z } from 'zod';
 import { glossaryNamesSchema } from '../core/glossary-names.js';
 import { MAX_CONTEXT_LENGTH } from '../jobs/index.js';
-import { FILE_FORMATS } from '../messages/files/locale-file.js';
 import { PLURAL_CATEGORIES, SYNTAXES } from '../messages/message.js';
 
 export const MAX_TEXT_LENGTH = 50_000;
 export const MAX_ID_LENGTH = 2000;
-const MAX_LOCALES = 200;
+export const MAX_LOCALES = 200;
 
 export const localeSchema = z.string().max(64);
 const count = z.int().min(0);
@@ -123,6 +122,8 @@ export const changesSchema = z.object({
       id: z.string(),
       context: z.string().optional(),
       messages: z.record(z.string(), z.object({ text: z.string().optional(), forms: forms.optional() }).optional()),
+      machine: z.array(z.string()).optional().describe('The locales in which a machine wrote it.'),
+      stale: z.array(z.string()).optional().describe('The locales in which it translates an earlier source.'),
     }),
   ),
   deleted: z.array(z.string()),
@@ -171,31 +172,6 @@ export const catalogSchema = catalogSummarySchema.extend({
   remoteSettings: remoteStatusSchema.optional().describe('For a catalog whose settings come from a URL.'),
 });
 
-const format = z.enum(FILE_FORMATS).optional();
-
-export const importQuerySchema = z.strictObject({
-  locale: localeSchema.optional().describe("The file's, unless it is a PO file that says so or the catalog's first."),
-  format: format.describe('Default: told from the content. A new catalog takes its syntax from this.'),
-  from: localeSchema.optional().describe('The source locale, with which the catalog is made if there is none.'),
-  to: z.array(localeSchema).max(MAX_LOCALES).optional().describe("Target locales to add, beside the files' own."),
-  provider: z.string().max(100).optional(),
-  prune: z.boolean().optional().describe('Delete the phrases that the files do not have.'),
-});
-
-export const exportQuerySchema = z.strictObject({
-  locale: localeSchema.optional().describe('Default: the source locale.'),
-  format: format.describe("Default: JSON in the catalog's syntax."),
-  nested: z.boolean().optional().describe('JSON: make objects of dotted ids.'),
-  fallback: z.boolean().optional().describe('Fill the gaps from the fallback chain.'),
-});
-
-export const importResultSchema = z.object({
-  version: count,
-  changes: z.record(z.string(), z.object({ added: count, changed: count, removed: count })).describe('By locale.'),
-  skipped: count,
-  warnings: z.array(z.string()).describe('Why, for the first 100 that were skipped.'),
-});
-
 export type SettingsInput = z.infer<typeof settingsInputSchema>;
 export type MessageInput = z.infer<typeof messageInputSchema>;
 export type PhraseInput = z.infer<typeof phraseInputSchema>;
@@ -212,9 +188,6 @@ export type Changes = z.infer<typeof changesSchema>;
 export type CatalogSummary = z.infer<typeof catalogSummarySchema>;
 export type CatalogStatus = z.infer<typeof catalogSchema>;
 export type RemoteStatus = z.infer<typeof remoteStatusSchema>;
-export type ImportQuery = z.infer<typeof importQuerySchema>;
-export type ExportQuery = z.infer<typeof exportQuerySchema>;
-export type ImportResult = z.infer<typeof importResultSchema>;
 
 export interface PhraseFilter {
   /** Part of an id, a context or a text, in any case, with or without accents. */

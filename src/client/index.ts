@@ -1,8 +1,8 @@
+export type { ImportResult } from '../catalogs/files/schemas.js';
 export type {
   CatalogStatus,
   CatalogSummary,
   Changes,
-  ImportResult,
   ListedPhrase,
   MessageInput,
   PhraseFilter,
@@ -47,6 +47,7 @@ export type {
 } from '../jobs/model/job.js';
 export type { JobSegment, SegmentList } from '../jobs/model/segment.js';
 export type { Budget, UsageFigures, UsageQuery, UsageReport, UsageRow } from '../usage/schemas.js';
+export type { FileProblem } from '../locale-files/problems.js';
 export type { Catalog, CatalogWaitOptions, FileToImport, PhraseWriteOptions } from './catalogs/catalog.js';
 export { LocalCopy, type LocalCopyOptions } from './catalogs/local-copy.js';
 export type { SnapshotStorage } from './catalogs/snapshot-file.js';

@@ -26,15 +26,6 @@ export async function* paced<Item>(items: Iterable<Item>): AsyncGenerator<Item> 
   }
 }
 
-/** What `steps` returns, with the same breaks. */
-export async function pacedResult<Result>(steps: Generator<void, Result>): Promise<Result> {
-  const pacer = new Pacer();
-  for (let step = steps.next(); ; step = steps.next()) {
-    if (step.done) return step.value;
-    await pacer.breathe();
-  }
-}
-
 /** A long text as bytes, with the same breaks. */
 export async function pacedBytes(slices: Iterable<string>): Promise<Buffer> {
   const pacer = new Pacer();

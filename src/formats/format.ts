@@ -1,6 +1,7 @@
 import type { ByteSource } from '../core/byte-source.js';
 import type { Decoding } from '../core/encodings.js';
 import type { BinaryDocument, Document, DocumentOptions } from './document.js';
+import type { KeyedFormat } from './keyed-file.js';
 
 /** Finds the segments of one item. Pass the same `options` object for every item of a job: it is prepared once. */
 export type Reader = (source: string, options: DocumentOptions) => Document;
@@ -39,6 +40,8 @@ export interface TextFormat<Id extends string = string> extends Descriptor<Id> {
   statedLanguage?(source: string): string | undefined;
   /** Given the sources, it may leave out what they do not need. The reader is then for those alone. */
   load(sources?: readonly string[]): Promise<Reader>;
+  /** For a format that locale files are written in. */
+  loadKeyed?(): Promise<KeyedFormat>;
 }
 
 /** Its files are never decoded or held whole, and its jobs are measured by their text. */

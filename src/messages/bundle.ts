@@ -46,14 +46,14 @@ export function* bundleEntries(
   locale: string,
   chain = fallbackChain(locale, catalog),
 ): Generator<[key: string, text: string]> {
+  const nested = nestedForms(phrases, catalog, chain);
   for (const id of [...phrases.keys()].sort()) {
-    const { messages } = phrases.get(id)!;
-    const [served, { text, forms } = {}] = firstMessage(messages, chain) ?? [];
-    if (text !== undefined) yield [id, catalog.syntax === 'icu' ? icuFor(text, served!, locale) : text];
-    if (forms) {
-      const complete = formsFor(forms, served!, locale, catalog.syntax, pluralTypeOf(id));
-      for (const [category, form] of entriesOf(complete)) yield [`${id}_${category}`, form];
-    }
+    const [written, message] = firstMessage(phrases.get(id)!.messages, chain) ?? [];
+    if (!message) continue;
+    const reading = { written: written!, read: locale, syntax: catalog.syntax };
+    const { text, forms = {} } = servedMessage(id, message, reading, nested.get(id));
+    if (text !== undefined) yield [id, text];
+    for (const [category, form] of entriesOf(forms)) yield [`${id}_${category}`, form];
     // Forms that were added as phrases of their own have only the categories of the source.
     const base = id.endsWith('_other') ? id.slice(0, -'_other'.length) : undefined;
     if (base !== undefined && text !== undefined && phrases.has(`${base}_one`)) {
@@ -61,6 +61,37 @@ export function* bundleEntries(
       for (const key of keys) if (!phrases.has(key)) yield [key, text];
     }
   }
+}
+
+/** A message that was written in one locale, as a program that reads it in another, or the same, must have it. */
+export function servedMessage(
+  id: string,
+  { text, forms }: Message,
+  { written, read, syntax }: { written: string; read: string; syntax: Syntax },
+  nested: Iterable<PluralCategory> = [],
+): Message {
+  const complete = forms && formsFor(forms, written, read, syntax, pluralTypeOf(id));
+  if (complete) for (const category of nested) complete[category] ??= generalForm(complete);
+  return { text: text !== undefined && syntax === 'icu' ? icuFor(text, written, read) : text, forms: complete };
+}
+
+/** By id, the forms that texts name by their key, as `$t(list_one)` does. They are served even where the locale has no such form. */
+export function nestedForms(
+  phrases: ReadonlyMap<string, Phrase>,
+  { syntax }: CatalogShape,
+  chain: readonly string[],
+): Map<string, Set<PluralCategory>> {
+  const nested = new Map<string, Set<PluralCategory>>();
+  for (const { messages } of syntax === 'i18next' ? phrases.values() : []) {
+    const { text, forms } = firstMessage(messages, chain)?.[1] ?? {};
+    const texts = forms ? [text, ...Object.values(forms)].join('\n') : text;
+    if (!texts?.includes('$t(')) continue;
+    for (const [, key] of texts.matchAll(/\$t\(([^(),]{1,1000})[,)]/g)) {
+      const form = splitFormKey(key!.trim());
+      if (form) nested.set(form.id, (nested.get(form.id) ?? new Set<PluralCategory>()).add(form.category));
+    }
+  }
+  return nested;
 }
 
 /** Forms written in one locale, for a program that chooses among them by the rules of another, or of the same. */

@@ -66,7 +66,13 @@ function compare(source: Node[], translation: Node[], { from, to }: Direction): 
       .map(({ name }) => `{${name}}`),
   );
   const lacking = [...needed].filter((key) => !present.has(key));
-  const extra = [...present].filter((key) => !allowed.has(key) && !selectable(key) && !counted.has(key));
+  // A text with a bare percent sign, such as `Bad %-encoding`, does not go through printf.
+  const isLiteral =
+    descendants(source).some((node) => typeof node === 'string' && node.includes('%')) &&
+    ![...allowed].some(isConversion);
+  const extra = [...present].filter(
+    (key) => !allowed.has(key) && !selectable(key) && !counted.has(key) && !(isLiteral && isConversion(key)),
+  );
   const unknown = descendants(translation)
     .filter(isChoice)
     .filter(({ name, ofForms }) => !ofForms && !counted.has(`{${name}}`) && !allowed.has(`{${name}}`));
@@ -80,6 +86,10 @@ function compare(source: Node[], translation: Node[], { from, to }: Direction): 
   const everywhere = keysInEveryBranch(translation, to);
   const dropped = [...keysInEveryBranch(source, from)].filter((key) => needed.has(key) && !everywhere.has(key));
   if (dropped.length > 0) throw new MessageError(`one of its forms or branches lacks ${list(dropped)}`);
+}
+
+function isConversion(key: string): boolean {
+  return /^%\d+\$/.test(key);
 }
 
 function keysOf(

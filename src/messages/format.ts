@@ -1,5 +1,6 @@
 import { createInstance, type Interpolator } from 'i18next';
 import { IntlMessageFormat } from 'intl-messageformat';
+import { splitFormKey } from './bundle.js';
 import { I18NEXT_PLACEHOLDER } from './i18next.js';
 import { parseIcuElements } from './icu.js';
 import { generalForm, pluralTypeOf, textOf, type Message, type Syntax } from './message.js';
@@ -38,7 +39,12 @@ export class Formatter {
         budget.left-- > 0 ? this.format(key, syntax, find, options, budget) : key;
       return this.formatI18next(text, locale, values, nested);
     }
-    return id;
+    // A bundle has a key for each form, and a nested `$t(list_one)` names it.
+    const form = syntax === 'i18next' ? splitFormKey(id) : undefined;
+    const [locale, { forms } = {}] = (form && find(form.id)) ?? [];
+    if (!forms) return id;
+    const message = { text: forms[form!.category] ?? generalForm(forms) };
+    return this.format(id, syntax, (key) => (key === id ? [locale!, message] : find(key)), given, budget);
   }
 
   /** A tag stays in the text unless a function of its name is among the values. */

@@ -35,11 +35,11 @@ describe('import and export', () => {
     expect(headers.get('content-type')).toBe(`${type}; charset=utf-8`);
   });
 
-  test('a fault in the last file leaves nothing of the others, and is named by file, line and key', async () => {
+  test('with strict, a fault in the last file leaves nothing of the others, and is named by file, line and key', async () => {
     const catalog = new TranspliceClient(gateway).catalog('atomic');
     const files = [json('es', { a: 'Uno', b: 'Hola {nombre}' }), json('en', { a: 'One', b: 'Hi {name}' })];
     const reason = 'es.json: Line 3: The "es" translation of "b" is refused: it lacks {name}';
-    await expect(catalog.import(files, { from: 'en', format: 'icu' })).rejects.toMatchObject(
+    await expect(catalog.import(files, { from: 'en', format: 'icu', strict: true })).rejects.toMatchObject(
       refusal('invalid_message', reason),
     );
     await expect(catalog.status()).rejects.toMatchObject({ code: 'not_found' });

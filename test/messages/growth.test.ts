@@ -1,9 +1,7 @@
 import fc from 'fast-check';
 import { checkMessage } from '../../src/messages/check.js';
 import { expandMessage } from '../../src/messages/expand.js';
-import { readJson } from '../../src/messages/files/read-json.js';
 import { icuFor } from '../../src/messages/icu-fallback.js';
-import { resultOf } from '../support/steps.js';
 
 const row = (count, of) => Array.from({ length: count }, (_, index) => of(index)).join(' ');
 const expand = (text, to = 'es') =>
@@ -55,9 +53,4 @@ test('however plurals nest, a phrase that falls back stays in proportion', () =>
 
 test('a name that every branch would repeat is refused if it is long', () => {
   expect(() => checkMessage({ text: `{${'n'.repeat(201)}, plural, other {#}}` }, 'icu')).toThrow('200 characters');
-});
-
-test('a JSON file whose ids repeat a long key is refused', () => {
-  const file = JSON.stringify({ ['k'.repeat(1900)]: Array(10_000).fill('') });
-  expect(() => resultOf(readJson(file))).toThrow('too long');
 });

@@ -1,44 +1,54 @@
 import { readFile } from 'node:fs/promises';
-import { basename, dirname, extname, resolve } from 'node:path';
-import type { ImportQuery } from '../../catalogs/schemas.js';
-import type { FileToImport } from '../../client/index.js';
-import { canonicalLanguage } from '../../core/languages.js';
+import type { ImportQuery } from '../../catalogs/files/schemas.js';
+import { ApiError, type CatalogStatus, type FileToImport, type ImportResult } from '../../client/index.js';
+import { describeProblem } from '../../locale-files/problems.js';
 import { withGateway, type GatewayFlags } from '../connect.js';
 import { reasonOf, UsageError } from '../errors.js';
 import { counted, print, tell } from '../terminal.js';
+import { nameOf, originsPathOf, readIfThere } from './file-paths.js';
+import { reportFailures, waitForTranslations } from './wait-for-translations.js';
 
-/** Most three-letter words are the code of some language: `app`, `new`, `nav`. */
-const LOCALE_IN_PATH = /^(?:[a-z]{2}|fil|yue|ckb|ast|haw|ceb)(?:[-_][a-z]{4})?(?:[-_](?:[a-z]{2}|\d{3}))?$/i;
+/** Every text that is not valid is listed, beside this many others. */
+const MAX_LISTED = 100;
 
-export async function importCatalog(name: string, paths: string[], flags: ImportQuery & GatewayFlags): Promise<void> {
-  const { locale, format, from, to, provider, prune } = flags;
+export interface ImportFlags extends ImportQuery, GatewayFlags {
+  wait?: boolean;
+  timeout?: number;
+}
+
+export async function importCatalog(name: string, paths: string[], flags: ImportFlags): Promise<void> {
+  const { locale, format, from, to, provider, prune, strict, force, wait, timeout } = flags;
   const files = await Promise.all(paths.map((path) => read(path, locale)));
   await withGateway(flags, async (client, signal) => {
-    const { version, changes, skipped, warnings } = await client
-      .catalog(name)
-      .import(files, { format, from, to, provider, prune, signal });
-    for (const warning of warnings) tell(`Skipped: ${warning}`);
-    if (skipped > warnings.length) tell(`Skipped ${counted(skipped - warnings.length, 'more text')}.`);
-    for (const [own, { added, changed, removed }] of Object.entries(changes))
-      print(`${own}: ${added} added, ${changed} changed, ${removed} removed`);
-    print(`${Object.keys(changes).length === 0 ? 'No phrase changed. ' : ''}${name} is at version ${version}.`);
+    const catalog = client.catalog(name);
+    const before = await catalog.status({ signal }).catch(unlessNew);
+    const result = await catalog.import(files, { format, from, to, provider, prune, strict, force, signal });
+    report(name, result);
+    const status = wait ? await waitForTranslations(catalog, { timeout }, signal) : await catalog.status({ signal });
+    if (wait) return void reportFailures(status!);
+    for (const [target, { unsupported }] of Object.entries(status!.coverage))
+      if (unsupported && !before?.targetLocales.includes(target)) tell(unsupported);
   });
+}
+
+function report(name: string, { version, changes, skipped, problems }: ImportResult): void {
+  const listed = problems.slice(0, problems.filter(({ code }) => code === 'invalid_message').length + MAX_LISTED);
+  for (const problem of listed) tell(`Skipped: ${describeProblem(problem)}`);
+  if (skipped > listed.length) tell(`Skipped ${counted(skipped - listed.length, 'more text')}.`);
+  for (const [locale, { added, changed, removed }] of Object.entries(changes))
+    print(`${locale}: ${added} added, ${changed} changed, ${removed} removed`);
+  print(`${Object.keys(changes).length === 0 ? 'No phrase changed. ' : ''}${name} is at version ${version}.`);
 }
 
 async function read(path: string, locale: string | undefined): Promise<FileToImport> {
   const bytes = await readFile(path).catch((error: unknown) => {
     throw new UsageError(`${path} cannot be read: ${reasonOf(error)}.`);
   });
-  const knowsItself =
-    extname(path) === '.pot' || /^(?:msgstr )?"(?:.*\\n)?Language: *[a-z]/m.test(bytes.toString('latin1', 0, 65_536));
-  return { name: path, locale: locale ?? (knowsItself ? undefined : localeInPath(path)), content: new Blob([bytes]) };
+  const origins = (await readIfThere(originsPathOf(path)))?.toString();
+  return { name: locale === undefined ? nameOf(path) : path, locale, content: new Blob([bytes]), origins };
 }
 
-/** As in `es.json`, `messages.es.json`, `es/translation.json` and `es/LC_MESSAGES/app.po`. */
-function localeInPath(path: string): string | undefined {
-  const folder = basename(dirname(resolve(path)).replace(/[\\/]LC_MESSAGES$/, ''));
-  const names = [...basename(path, extname(path)).split('.'), folder].filter((name) => LOCALE_IN_PATH.test(name));
-  const [locale, other] = new Set(names.flatMap((name) => canonicalLanguage(name) ?? []));
-  if (other === undefined) return locale;
-  throw new UsageError(`${path} could be in "${locale}" or in "${other}". Say which with --locale.`);
+function unlessNew(error: unknown): CatalogStatus | undefined {
+  if (error instanceof ApiError && error.code === 'not_found') return undefined;
+  throw error;
 }

@@ -1,7 +1,7 @@
 import type { CatalogStatus } from '../../client/index.js';
 import { withGateway, type GatewayFlags } from '../connect.js';
 import { counted, print, tell } from '../terminal.js';
-import { localesOf } from './locale-files.js';
+import { checkLocales } from './own-locales.js';
 import { coverageOf, reportFailures, waitForTranslations, type WaitFlags } from './wait-for-translations.js';
 
 const COLUMNS = ['person', 'machine', 'stale', 'missing', 'pending', 'failed'] as const;
@@ -16,7 +16,7 @@ export function showStatus(name: string, flags: StatusFlags): Promise<void> {
     const catalog = client.catalog(name);
     let status = await catalog.status({ signal });
     // A mistyped locale is refused, or else there would be nothing to wait for, and all would seem well.
-    localesOf(status, flags.locale);
+    checkLocales(status, flags.locale ?? []);
     if (flags.wait || flags.timeout) status = (await waitForTranslations(catalog, flags, signal)) ?? status;
     if (flags.json) print(JSON.stringify(status, null, 2));
     else printCoverage(status, flags.locale);

@@ -1,68 +1,78 @@
 import { once } from 'node:events';
-import { rm } from 'node:fs/promises';
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ApiError, type Catalog, type LocalCopy, type LocalCopyOptions } from '../../client/index.js';
 import { messageOf } from '../../core/errors.js';
+import type { ExportedFile } from '../../locale-files/export-file.js';
+import { describeProblem } from '../../locale-files/problems.js';
 import { withGateway } from '../connect.js';
 import { print, tell } from '../terminal.js';
-import { localesOf, pathOf, writeLocaleFiles, type FileFlags } from './locale-files.js';
+import { exportOnce } from './export-catalog.js';
+import { checkDestination, type ExportFlags, FileWriter } from './file-writer.js';
 
 const RETRY_MS = 2000;
+/** What a catalog that is being worked on has all the time. */
+const PASSING = ['untranslated', 'fallback', 'stale', 'removed'];
 
-export async function syncCatalog(name: string, flags: FileFlags & { out: string; once?: boolean }): Promise<void> {
-  const destination = { ...flags, fallback: true };
+export async function syncCatalog(name: string, given: ExportFlags): Promise<void> {
+  checkDestination(given, false);
+  const flags = { ...given, fallback: true };
+  await withGateway(flags, (client, signal) => (flags.once ? exportOnce : follow)(client.catalog(name), flags, signal));
+}
+
+async function follow(catalog: Catalog, flags: ExportFlags, signal: AbortSignal): Promise<void> {
+  const writer = new FileWriter(catalog, flags, signal);
   let complaint: string | undefined;
-  let kept: string[] = [];
+  let kept = new Map<string, ExportedFile>();
   let change = new AbortController();
 
   function onError(error: unknown): void {
-    if (complaint !== messageOf(error))
+    if (complaint !== messageOf(error) && !signal.aborted)
       tell(`${(complaint = messageOf(error))} The files stay as they are; trying again.`);
   }
 
+  function onChange(): void {
+    complaint = undefined;
+    change.abort();
+  }
+
   async function writeFiles(copy: LocalCopy): Promise<void> {
-    const { version } = copy;
-    const locales = localesOf(copy.catalog, flags.locale, true);
-    const written = await writeLocaleFiles(copy, locales, destination);
-    for (const gone of kept.filter((locale) => !locales.includes(locale)))
-      await rm(pathOf(gone, destination), { force: true });
-    kept = locales;
+    // One version for all the files.
+    const { version, ...content } = { version: copy.version, catalog: copy.catalog, phrases: new Map(copy.phrases) };
+    const files = new Map<string, ExportedFile>();
+    const written: string[] = [];
+    for (const target of await writer.targets(content.catalog)) {
+      const file = await writer.write(target, content);
+      const told = new Set(kept.get(target.path!)?.problems.map(({ message }) => message));
+      for (const problem of file.problems)
+        if (!PASSING.includes(problem.code) && !told.has(problem.message))
+          tell(describeProblem({ ...problem, file: target.path }));
+      files.set(target.path!, file);
+      if (file.isWritten) written.push(target.locale);
+    }
+    for (const [path, file] of kept) if (!files.has(path)) await writer.remove(path, file);
+    kept = files;
     if (written.length > 0) print(`Version ${version}: wrote ${written.join(', ')}.`);
   }
 
-  await withGateway(flags, async (client, signal) => {
-    const catalog = client.catalog(name);
-    const options: LocalCopyOptions = {
-      locales: flags.locale,
-      snapshot: join(flags.out, `.transplice-${encodeURIComponent(name)}.snapshot`),
-      onChange() {
-        complaint = undefined;
-        change.abort();
-      },
-    };
-    const copy = await (flags.once
-      ? catalog.localCopy({ ...options, events: false })
-      : openPatiently(catalog, { ...options, onError }, signal));
-    signal.addEventListener('abort', () => change.abort());
-    try {
-      if (flags.once) await copy.sync();
-      // A fault at the start is most likely in the flags. A later one, such as a full disk, may pass.
+  const copy = await openPatiently(catalog, { locales: flags.locale, onChange, onError }, signal);
+  signal.addEventListener('abort', () => change.abort());
+  try {
+    // A fault at the start is most likely in the flags. A later one, such as a full disk, may pass.
+    change = new AbortController();
+    await writeFiles(copy);
+    while (!signal.aborted) {
+      if (!change.signal.aborted) await once(change.signal, 'abort');
+      if (signal.aborted) break;
       change = new AbortController();
-      await writeFiles(copy);
-      while (!flags.once && !signal.aborted) {
-        if (!change.signal.aborted) await once(change.signal, 'abort');
-        change = new AbortController();
-        await writeFiles(copy).catch(async (error: unknown) => {
-          onError(error);
-          await sleep(RETRY_MS);
-          change.abort();
-        });
-      }
-    } finally {
-      await copy.close();
+      await writeFiles(copy).catch(async (error: unknown) => {
+        onError(error);
+        await sleep(RETRY_MS);
+        change.abort();
+      });
     }
-  });
+  } finally {
+    await copy.close();
+  }
 }
 
 /** An agent may start before its gateway. A refusal, of the key or of the name, is final. */

@@ -1,9 +1,14 @@
 import type {
-  CatalogStatus,
-  Changes,
+  ExportIntoQuery,
+  ExportIntoResult,
   ExportQuery,
   ImportQuery,
   ImportResult,
+  PastList,
+} from '../../catalogs/files/schemas.js';
+import type {
+  CatalogStatus,
+  Changes,
   LookupInput,
   MessageInput,
   PhraseFilter,
@@ -40,9 +45,11 @@ export interface PhraseWriteOptions extends CallOptions {
 export interface FileToImport {
   /** Errors name it. */
   name: string;
-  /** A PO file may say it by itself. */
+  /** Default: what the file or its name says. */
   locale?: string;
   content: Blob | string;
+  /** The text of its origins file, which says whose each text is. */
+  origins?: string;
 }
 
 /** One phrase catalog of a gateway. */
@@ -182,23 +189,41 @@ export class Catalog {
     return this.transport.json(`${this.path}/changes`, { query: { since, locale: locales?.join() }, signal });
   }
 
-  /** All the files in one version, or none. */
+  /** Takes in what has changed in the files, as one version. */
   import(
     files: FileToImport[],
     { signal, to, ...query }: Omit<ImportQuery, 'locale'> & CallOptions = {},
   ): Promise<ImportResult> {
-    const body = new FormData();
-    for (const { name, locale = 'file', content } of files) body.append(locale, new Blob([content]), name);
     return this.transport.json(`${this.path}/import`, {
       method: 'POST',
       query: { ...query, to: to?.join() },
-      body,
+      body: formOf(files),
       signal,
     });
   }
 
   async export({ signal, ...query }: ExportQuery & CallOptions = {}): Promise<string> {
     return (await this.transport.send(`${this.path}/export`, { query, signal })).body.text();
+  }
+
+  /** Updates a file, changing only the entries that differ from the catalog's. */
+  async exportInto(
+    file: FileToImport,
+    { signal, ...query }: ExportIntoQuery & CallOptions = {},
+  ): Promise<Omit<ExportIntoResult, 'content'> & { content: Uint8Array<ArrayBuffer> }> {
+    const call = { method: 'POST', query, body: formOf([file]), signal } as const;
+    const { content, ...rest } = await this.transport.json<ExportIntoResult>(`${this.path}/export`, call);
+    return { ...rest, content: Uint8Array.from(atob(content), (byte) => byte.charCodeAt(0)) };
+  }
+
+  /** The source locale's file of a format, as it was last imported. */
+  async sourceFile({ signal, ...query }: Pick<ExportQuery, 'format'> & CallOptions = {}): Promise<Blob> {
+    return (await this.transport.send(`${this.path}/source-file`, { query, signal })).body;
+  }
+
+  /** The texts that phrases have had in a locale. The ids go in the URL, so give few at a time. */
+  past(locale: string, ids: readonly string[], { signal }: CallOptions = {}): Promise<PastList> {
+    return this.transport.json(`${this.path}/past`, { query: { locale, ids: JSON.stringify(ids) }, signal });
   }
 
   /** A copy in memory that follows the catalog until it is closed. */
@@ -236,4 +261,13 @@ export class Catalog {
 
 function conditional({ ifVersion, signal }: PhraseWriteOptions): Call {
   return { signal, headers: ifVersion === undefined ? {} : { 'if-match': `"${ifVersion}"` } };
+}
+
+function formOf(files: readonly FileToImport[]): FormData {
+  const form = new FormData();
+  for (const { name, locale = 'file', content, origins } of files) {
+    form.append(locale, new Blob([content]), name);
+    if (origins !== undefined) form.append('origins', new Blob([origins]), name);
+  }
+  return form;
 }

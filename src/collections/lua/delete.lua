@@ -10,7 +10,7 @@ local dueSet, member, channel, names, name, announcement = unpack(ARGV, 3)
 local existed = redis.call('DEL', key)
 for _, localeKey in ipairs(redis.call('SMEMBERS', localeKeys)) do redis.call('UNLINK', key .. localeKey) end
 redis.call('UNLINK', localeKeys, log)
-local others = { 'versions', 'settings', 'fill', 'wanted', 'failures', 'batches', 'batch-cells', 'filling', 'filling:leases' }
+local others = { 'versions', 'settings', 'files', 'fill', 'wanted', 'failures', 'batches', 'batch-cells', 'filling', 'filling:leases' }
 for _, other in ipairs(others) do redis.call('UNLINK', key .. ':' .. other) end
 redis.call('SREM', names, name)
 redis.call('ZREM', dueSet, member)

@@ -16,6 +16,11 @@ export function languageOfKey(key: string): string | undefined {
   return known.get(language) ? language : undefined;
 }
 
+/** Whether a language's code is far more often a word, as `id` and `no` are. */
+export function isAlsoWord(code: string): boolean {
+  return WORDS.has(code);
+}
+
 /** The language in a name such as `en.json`, `devise.pt-BR.yml` or `app_de.arb`. */
 export function languageOfFile(filename = ''): string | undefined {
   const { language, stem } = splitLanguage(filename.replace(/\.\w+$/, '')) ?? {};

@@ -8,11 +8,21 @@ const LOCALE_FILE_NAME = /^(?:translations?|messages|strings|locale|common|i18n)
 const SIGN_OF_MESSAGE = /\{\{[^{}]{1,99}\}\}|\{\w{1,99}[,}]|%[sd]\b|\$t\(/;
 /** More strings than a record has, with nothing else beside them. */
 const MANY_STRINGS = 20;
-const MESSAGE_KEYS = ['message', 'defaultMessage', 'string'];
-const NOTE_KEYS = ['description', 'developer_comment', 'context'];
-const ENTRY_KEYS = new Set([...MESSAGE_KEYS, ...NOTE_KEYS, 'placeholders', 'id', 'meaning', 'character_limit']);
+export const MESSAGE_KEYS = ['message', 'defaultMessage', 'string'];
+export const NOTE_KEYS = ['description', 'developer_comment', 'context'];
+/** What `formatjs extract` may add. */
+const LOCATION_KEYS = ['file', 'start', 'end', 'line', 'col'];
+const ENTRY_KEYS = new Set([
+  ...MESSAGE_KEYS,
+  ...NOTE_KEYS,
+  ...LOCATION_KEYS,
+  'placeholders',
+  'id',
+  'meaning',
+  'character_limit',
+]);
 /** Rails keeps these among its messages. */
-const RAILS_SETTING =
+export const RAILS_SETTING =
   /^(?:(?:date|time|datetime)\.formats\.|date\.order|i18n\.|number\.(?:.*\.)?format(?:\.|$)|number\.human\.storage_units\.units\..b$)/;
 const SURELY_LOCALE = /^(?:en|de|fr|es|pt|nl|pl|ru|uk|cs|sv|da|nb|fi|tr|ar|ja|ko|zh)$|^..[-_][A-Z]/;
 const STRFTIME = /%[-_^0]?[YmBbHIM](?![A-Za-z{])/;
@@ -93,7 +103,7 @@ function findLocaleRoot(entries: readonly DataNode[], from?: string, named?: str
   return (stated ? languageOfKey(key) === stated : SURELY_LOCALE.test(key)) ? own[0] : undefined;
 }
 
-function isEntry({ kind, children }: DataNode): boolean {
+export function isEntry({ kind, children }: DataNode): boolean {
   return (
     kind === 'map' &&
     children!.every(({ key }) => ENTRY_KEYS.has(String(key))) &&

@@ -22,7 +22,7 @@ export interface DataNode {
   keyStart: number;
   keyEnd: number;
   start: number;
-  /** Set for scalars. */
+  /** That of a YAML block may take in the comments and blank lines after it. */
   end: number;
   /** A string's characters, or how another scalar is written. */
   text: string;

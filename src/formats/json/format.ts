@@ -1,6 +1,6 @@
-import type { Format } from '../format.js';
+import type { TextFormat } from '../format.js';
 
-export const json: Format<'json'> = {
+export const json: TextFormat<'json'> = {
   id: 'json',
   name: 'JSON',
   extensions: ['.json', '.jsonc', '.jsonl', '.ndjson', '.arb'],
@@ -10,4 +10,5 @@ export const json: Format<'json'> = {
   preview: 'source',
   decoding: 'text',
   load: async () => (await import('./reader.js')).read,
+  loadKeyed: async () => (await import('./keyed.js')).keyed,
 };

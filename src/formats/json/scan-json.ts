@@ -68,7 +68,7 @@ class JsonScanner {
           if (this.token === closing) trailingComma ??= comma;
         }
         if (this.token !== closing) break;
-        open.pop();
+        open.pop()!.node.end = this.scanner.getPosition();
         this.next();
       }
     }
@@ -99,7 +99,14 @@ class JsonScanner {
     // A long list of numbers needs no nodes.
     const isNeeded = kind !== 'other' || parent?.kind !== 'list';
     const node = isNeeded
-      ? addNode(this.nodes, parent, key, kind, span, kind === 'string' ? scanner.getTokenValue() : '')
+      ? addNode(
+          this.nodes,
+          parent,
+          key,
+          kind,
+          span,
+          token === 'string' || token === 'literal' ? scanner.getTokenValue() : '',
+        )
       : undefined;
     if (node) node.comment = this.comment;
     this.comment = undefined;

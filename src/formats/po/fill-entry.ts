@@ -1,5 +1,4 @@
 import type { MarkedText } from '../../core/marks.js';
-import { type PoEntry, writeField } from '../../messages/files/po-syntax.js';
 import type { DocumentOptions, SegmentContext } from '../document.js';
 import {
   type Change,
@@ -13,9 +12,9 @@ import type { FormatSyntax } from '../kit/edits/format-strings.js';
 import { readPluralForm } from '../kit/edits/read-plural.js';
 import { readString } from '../kit/edits/read-string.js';
 import { canNumber, formatOf, numberArguments, orderedIn, withoutNeedlessNumbers } from './directives.js';
+import { isOriginComment, MACHINE_COMMENT } from './origin-comment.js';
+import { type PoEntry, writeField } from './po-syntax.js';
 
-/** A translator's comment, because `msgmerge` drops the other kinds and unknown flags, and `msgfmt` leaves out what is fuzzy. */
-export const MACHINE_COMMENT = '# Machine translation';
 /** As gettext's own tools wrap. */
 const LINE_WIDTH = 79;
 
@@ -66,7 +65,7 @@ export class EntryFilling implements Change {
 
   get context(): SegmentContext {
     const { context, layout } = this.entry;
-    const comments = layout.notes.filter((each) => each && !MACHINE_COMMENT.endsWith(each));
+    const comments = layout.notes.filter((each) => each && !isOriginComment(each));
     // `msgctxt` is there to tell equal texts apart, and only a note does that.
     const note = [...(context ? [context] : []), ...comments].join(' ');
     return { ...(context && { key: context }), ...(note && { note }) };

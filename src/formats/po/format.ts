@@ -16,4 +16,5 @@ export const po: TextFormat<'po'> = {
   decoding: 'po',
   statedLanguage: (source) => /^"X-Source-Language: ?([\w-]+)/im.exec(source.slice(0, 65_536))?.[1],
   load: async () => (await import('./reader.js')).read,
+  loadKeyed: async () => (await import('./keyed.js')).keyed,
 };

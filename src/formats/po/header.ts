@@ -1,7 +1,24 @@
-import { type PoEntry, quote, writeField } from '../../messages/files/po-syntax.js';
+import { canonicalLanguage } from '../../core/languages.js';
 import type { Edit, SourceFile } from '../kit/edits/edited-document.js';
+import { type PoEntry, quote, writeField } from './po-syntax.js';
 
 const MODIFIERS: Record<string, string> = { Latn: '@latin', Cyrl: '@cyrillic' };
+
+export function isHeader({ msgid, context }: PoEntry): boolean {
+  return msgid === '' && context === undefined;
+}
+
+export function headerField(header: PoEntry | undefined, name: string): string | undefined {
+  return new RegExp(`^${name}:(.*)$`, 'im').exec(header?.texts[0] ?? '')?.[1]!.trim() || undefined;
+}
+
+/** The tag for a name such as `pt_BR`, `de_DE.UTF-8` or `sr@latin`. */
+export function localeOf(name: string | undefined): string | undefined {
+  const [, language, region, modifier] = /^([a-z]+)([^.@]*)(?:\.[^@]*)?(@.*)?$/i.exec(name ?? '') ?? [];
+  if (language === undefined) return undefined;
+  const script = Object.keys(MODIFIERS).find((each) => MODIFIERS[each] === modifier);
+  return canonicalLanguage(language + (script ? `-${script}` : '') + region);
+}
 
 /** gettext writes `pt_BR` and `sr@latin`. */
 export function gettextName(tag: string): string {

@@ -1,7 +1,4 @@
 import { GatewayError } from '../../core/errors.js';
-import { numbersOfForms, pluralFormsOf } from '../../messages/files/plural-forms.js';
-import { parsePo, type PoEntry } from '../../messages/files/po-syntax.js';
-import { headerField, isHeader, localeOf } from '../../messages/files/read-po.js';
 import { hasIcuChoice } from '../../messages/syntaxes.js';
 import type { DocumentOptions } from '../document.js';
 import type { Reader } from '../format.js';
@@ -17,7 +14,9 @@ import {
 import { type Change, SourceFile } from '../kit/edits/edited-document.js';
 import { keepsSourceForms, stringOptions } from '../kit/edits/read-string.js';
 import { EntryFilling } from './fill-entry.js';
-import { clearFuzzyHeader, gettextName, setHeaderFields } from './header.js';
+import { clearFuzzyHeader, gettextName, headerField, isHeader, localeOf, setHeaderFields } from './header.js';
+import { numbersOfForms, pluralFormsOf } from './plural-forms.js';
+import { parsePo, type PoEntry } from './po-syntax.js';
 
 /** What gettext assumes of a file that has no rule. */
 const DEFAULT_RULE = 'nplurals=2; plural=(n != 1);';

@@ -16,4 +16,5 @@ export const xliff: TextFormat<'xliff'> = {
     return languages.size === 1 ? [...languages][0] : undefined;
   },
   load: async () => (await import('./reader.js')).read,
+  loadKeyed: async () => (await import('./keyed.js')).keyed,
 };

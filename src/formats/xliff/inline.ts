@@ -15,7 +15,7 @@ export interface Token {
 
 /** These are empty, or hold the markup of the file that the text came from. */
 const CODES = wordSet('x bx ex ph bpt ept it ut sc ec sm em cp');
-const ANGULAR_TAG = /^(START|CLOSE)_(.+?)(?:_\d+)?$/;
+export const ANGULAR_TAG = /^(START|CLOSE)_(.+?)(?:_\d+)?$/;
 /** The walk recurses into a `sub`, so one that is deeper stays as it is. */
 const DEEPEST_SUB = 16;
 

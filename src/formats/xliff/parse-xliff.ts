@@ -24,7 +24,18 @@ export interface Entry {
   target?: Content;
   translate: boolean;
   /** The segments of a unit share these. */
-  unit: { id?: string; key: string | undefined; notes: string[] };
+  unit: Unit;
+}
+
+export interface Unit {
+  id?: string;
+  key: string | undefined;
+  notes: string[];
+  /** The `original` of its `file`. */
+  original: string | undefined;
+  /** Of the whole element. */
+  start: number;
+  end: number;
 }
 
 /** The entries under one label of languages: a `file` of XLIFF 1, or the root of XLIFF 2. */
@@ -36,6 +47,8 @@ export interface Scope {
 export interface Xliff {
   version: 1 | 2;
   scopes: Scope[];
+  /** Where the end tag is of the last element that holds units. */
+  bodyEnd: number | undefined;
 }
 
 export const LANGUAGE_ATTRIBUTES = {
@@ -47,7 +60,7 @@ export function parseXliff(file: SourceFile): Xliff {
   const parser = new XliffParser(file);
   // A blank item is no document, and no error in any other format.
   if (/\S/.test(file.text)) scanXml(file.text, parser);
-  return { version: parser.version, scopes: parser.scopes };
+  return { version: parser.version, scopes: parser.scopes, bodyEnd: parser.bodyEnd };
 }
 
 interface Element {
@@ -59,8 +72,10 @@ interface Element {
 class XliffParser implements XmlListener {
   version: Xliff['version'] = 1;
   readonly scopes: Scope[] = [];
+  bodyEnd: number | undefined;
   private readonly open: Element[] = [];
-  private unit: Entry['unit'] = { key: undefined, notes: [] };
+  private original: string | undefined;
+  private unit: Unit = { key: undefined, notes: [], original: undefined, start: 0, end: 0 };
   private markers: ConstructorParameters<typeof InlineCollector>[1] = [];
   private entry: (Omit<Entry, 'source'> & Partial<Entry> & { depth: number }) | undefined;
   private content: { tag: StartTag; collector: InlineCollector } | undefined;
@@ -77,10 +92,14 @@ class XliffParser implements XmlListener {
     this.open.push({ name, translate, preservesSpace: space ? space === 'preserve' : !!parent?.preservesSpace });
 
     if (!parent) return this.enterRoot(name, tag);
+    if (name === 'file') this.original = attributeOf(tag, 'original');
     if (name === 'file' && this.version === 1) this.scopes.push({ tag, entries: [] });
     if (name === 'trans-unit' || name === 'unit') {
       const key = attributeOf(tag, 'resname') ?? attributeOf(tag, 'name') ?? attributeOf(tag, 'id');
-      [this.unit, this.markers] = [{ id: attributeOf(tag, 'id'), key, notes: [] }, []];
+      [this.unit, this.markers] = [
+        { id: attributeOf(tag, 'id'), key, notes: [], original: this.original, start: tag.start, end: tag.end },
+        [],
+      ];
     }
     if (name === 'trans-unit' || (name === 'segment' && parent.name === 'unit')) {
       this.entry = { tag, translate, unit: this.unit, depth: this.open.length };
@@ -96,6 +115,8 @@ class XliffParser implements XmlListener {
     if (content?.collector.depth) return content.collector.leave(start, end);
     const depth = this.open.length;
     const { name, preservesSpace } = this.open.pop()!;
+    if (name === 'trans-unit' || name === 'unit') this.unit.end = end;
+    if (name === (this.version === 1 ? 'body' : 'file') && start < end) this.bodyEnd = start;
     if (content) {
       const { tokens } = content.collector;
       pairCodes(tokens);

@@ -40,6 +40,11 @@ export function progressOf(source: string, version: Xliff['version'], entry: Ent
   return isExport || UNTRANSLATED.test(state ?? 'new') ? 'copy' : 'translated';
 }
 
+/** Among real translations, a copy of one word with no state is most likely a name, or "OK". */
+export function isSameInBoth(source: string, version: Xliff['version'], entry: Entry): boolean {
+  return stateOf(version, entry) === undefined && !wordsOf(source, entry.source.tokens).includes(' ');
+}
+
 /** A `mrk` that marks one segment in XLIFF 1. */
 export interface MarkedSegment {
   open: Token;

@@ -13,7 +13,7 @@ import { textOf } from './read-content.js';
 
 export const ICU_PLURAL = /\{\s*\w{1,100}\s*,\s*(?:plural|selectordinal)\s*,/;
 /** Angular's messages have no quoting and no `#`, and show their count with a code. */
-const ANGULAR = /\{\s*VAR_(?:PLURAL|SELECT)/;
+export const ANGULAR = /\{\s*VAR_(?:PLURAL|SELECT)/;
 /** A longer one keeps its branches, since finding its counts compares each code with each branch. */
 const LONGEST_MESSAGE = 20_000;
 
@@ -45,7 +45,7 @@ export function readPluralMessage(
   const codes = new Codes();
   try {
     let text = asIcu(source, tokens, codes, isAngular);
-    const counts = isAngular ? countsOf(parseIcu(text)) : new Map<string, string>();
+    const counts = isAngular ? countsOf(parseIcu(text), codes) : new Map<string, string>();
     for (const [plural, code] of counts) {
       text = text.replaceAll(`{${code}}`, `{${plural}}`);
       codes.uses.set(plural, codes.uses.get(code)!);
@@ -93,14 +93,14 @@ function asIcu(source: string, tokens: readonly Token[], codes: Codes, isAngular
 }
 
 /** For each plural, the code that shows its number: the only one in `other`, or the only one there that another branch lacks. */
-function countsOf(nodes: readonly Node[]): Map<string, string> {
+export function countsOf(nodes: readonly Node[], { uses }: Pick<Codes, 'uses'>): Map<string, string> {
   const counts = new Map<string, string>();
   const namesIn = (branch: readonly Node[]): (string | undefined)[] =>
     descendants(branch).map((node) => (isPlaceholder(node) ? node.name : undefined));
   for (const { type, name, offset, branches } of descendants(nodes).filter(isChoice)) {
     if (type === 'select' || offset !== 0 || counts.has(name)) continue;
     const other = branches.get('other')!;
-    const values = [...new Set(namesIn(other))].filter((value) => value?.startsWith('xliff'));
+    const values = [...new Set(namesIn(other))].filter((value) => uses.has(value!));
     const lacking = values.filter((value) => [...branches.values()].some((each) => !namesIn(each).includes(value)));
     const candidates = lacking.length > 0 ? lacking : values;
     if (candidates.length === 1 && ![...counts.values()].includes(candidates[0]!)) counts.set(name, candidates[0]!);
@@ -108,7 +108,7 @@ function countsOf(nodes: readonly Node[]): Map<string, string> {
   return counts;
 }
 
-function asXml(message: readonly Node[], { uses }: Codes, version: Xliff['version']): string {
+export function asXml(message: readonly Node[], { uses }: Pick<Codes, 'uses'>, version: Xliff['version']): string {
   const used = new Map<string, number>();
   const closings: string[] = [];
 

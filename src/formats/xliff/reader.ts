@@ -15,7 +15,7 @@ import { type Change, type Edit, SourceFile, together, type Translatable } from 
 import { stringOptions } from '../kit/edits/read-string.js';
 import { attributeOf, type StartTag } from '../kit/tags.js';
 import { type Entry, LANGUAGE_ATTRIBUTES, parseXliff, type Scope, type Xliff } from './parse-xliff.js';
-import { markedSegmentsOf, progressOf, stateOf, wordsOf } from './progress.js';
+import { isSameInBoth, markedSegmentsOf, progressOf, wordsOf } from './progress.js';
 import { readContent, textOf } from './read-content.js';
 import { ICU_PLURAL, readPluralMessage } from './read-plural-message.js';
 import { addTarget, markAsMachine, setAttributes, setContent } from './write-target.js';
@@ -69,7 +69,7 @@ class ScopeReader {
       if (own === 'draft' || own === 'translated') {
         this.translated.push(entry);
         this.fillMarkedSegments(entry);
-      } else if (own === 'empty' || !hasTranslations || !this.isSameInBoth(entry)) {
+      } else if (own === 'empty' || !hasTranslations || !isSameInBoth(file.text, version, entry)) {
         this.fill(entry);
       }
     }
@@ -90,11 +90,6 @@ class ScopeReader {
     const write: Change['write'] = (_, to) =>
       isLabelFor(this.label, to) ? [] : setAttributes(file, scope.tag, { [attribute]: to });
     return [{ offset: scope.tag.start, segments: [], write }, ...this.fillings];
-  }
-
-  /** Among real translations, one word with no state is most likely a name, or "OK". */
-  private isSameInBoth(entry: Entry): boolean {
-    return stateOf(this.version, entry) === undefined && !wordsOf(this.file.text, entry.source.tokens).includes(' ');
   }
 
   private fill(entry: Entry): void {

@@ -3,7 +3,7 @@ import { attributeOf, offsetForAttribute, type StartTag } from '../kit/tags.js';
 import type { Entry, Xliff } from './parse-xliff.js';
 
 /** XLIFF 1 has these on the target. XLIFF 2 has them on the segment, and leaves words for machine text to each tool. */
-const MACHINE_STATE = {
+export const MACHINE_STATE = {
   1: { state: 'needs-review-translation', 'state-qualifier': 'mt-suggestion' },
   2: { state: 'translated', subState: 'transplice:machine' },
 };
@@ -33,14 +33,20 @@ export function setContent(tag: StartTag, [closeStart, closeEnd]: [number, numbe
 }
 
 /** A new target follows its source, on a line of its own if the source has one. */
-export function addTarget({ text }: SourceFile, version: Xliff['version'], { source }: Entry, xml: string): Edit {
+export function addTarget(
+  { text }: SourceFile,
+  version: Xliff['version'],
+  { source }: Entry,
+  xml: string,
+  state: Record<string, string> = MACHINE_STATE[version],
+): Edit {
   const { tag, close } = source;
   const name = tag.name.replace(/(?:seg-)?source$/, 'target');
   const indentation = /(?:\r\n?|\n)[ \t]*$/.exec(text.slice(Math.max(0, tag.start - 200), tag.start))?.[0] ?? '';
   const space = attributeOf(tag, 'xml:space');
   const attributes = Object.entries({
     ...(space === 'preserve' && { 'xml:space': space }),
-    ...(version === 1 && MACHINE_STATE[version]),
+    ...(version === 1 && state),
   });
   const element = `<${name}${attributes.map(asAttribute).join('')}>${xml}</${name}>`;
   return { start: close[1], end: close[1], text: indentation + element };

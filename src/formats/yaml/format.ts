@@ -1,6 +1,6 @@
-import type { Format } from '../format.js';
+import type { TextFormat } from '../format.js';
 
-export const yaml: Format<'yaml'> = {
+export const yaml: TextFormat<'yaml'> = {
   id: 'yaml',
   name: 'YAML',
   extensions: ['.yaml', '.yml'],
@@ -10,4 +10,5 @@ export const yaml: Format<'yaml'> = {
   preview: 'source',
   decoding: 'text',
   load: async () => (await import('./reader.js')).read,
+  loadKeyed: async () => (await import('./keyed.js')).keyed,
 };

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { readDocument } from '../../support/read-document.js';
-import { writePoEntry } from '../../../src/messages/files/po-syntax.js';
+import { writePoEntry } from '../../../src/formats/po/po-syntax.js';
 import { fillings } from '../fillings.js';
 import type { Target } from '../target.js';
 

@@ -1,11 +1,13 @@
 import assert from 'node:assert/strict';
 import { GatewayError } from '../../../src/core/errors.js';
-import { readJson } from '../../../src/messages/files/read-json.js';
-import { writeJson } from '../../../src/messages/files/write-json.js';
+import { keyed } from '../../../src/formats/json/keyed.js';
 import type { Target } from '../target.js';
-import { resultOf } from '../../support/steps.js';
 
-const textsOf = (file: string) => new Map([...resultOf(readJson(file))].map(([id, { text }]) => [id, text]));
+const view = { locale: 'en', sourceLocale: 'en', syntax: 'plain', phrases: new Map() } as const;
+const textsOf = (file: string) =>
+  new Map(
+    [...keyed.open(file).entries(view)].flatMap(([id, { message }]) => (message ? [[id, message] as const] : [])),
+  );
 
 /** A file is refused with its line, or has the same texts after it has been written, flat or nested. */
 export default {
@@ -22,7 +24,16 @@ export default {
         if (error instanceof GatewayError) continue;
         throw error;
       }
-      for (const nested of [false, true]) assert.deepEqual(textsOf([...writeJson(texts, nested)].join('')), texts);
+      const changes = new Map(
+        [...texts].map(([id, message]) => [id, { source: message, message, origin: 'person' as const }]),
+      );
+      const phrases = new Map([...texts.keys()].map((id) => [id, false]));
+      const write = (into: string, nested: boolean) =>
+        keyed.open(into).update({ ...view, phrases }, { changes, nested });
+      assert.equal(write(file, false), file);
+      const plain = (text: string) =>
+        new Map([...keyed.open(text).entries({ ...view, phrases })].map(([id, { message }]) => [id, message]));
+      for (const nested of [false, true]) assert.deepEqual(plain(write('{}', nested)), texts);
     }
   },
 } satisfies Target;

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { GatewayError } from '../../../src/core/errors.js';
-import { parsePo, writePoEntry } from '../../../src/messages/files/po-syntax.js';
-import { readPo } from '../../../src/messages/files/read-po.js';
+import { parsePo, writePoEntry } from '../../../src/formats/po/po-syntax.js';
+import { keyed } from '../../../src/formats/po/keyed.js';
 import type { Target } from '../target.js';
 
 const textsOf = (file: string) => [...parsePo(file)].map(({ msgid, plural, texts }) => [msgid, plural, texts]);
@@ -24,7 +24,7 @@ export default {
       let entries;
       try {
         entries = [...parsePo(file)];
-        Array.from(readPo(entries).phrases('es'));
+        keyed.open(file).entries({ locale: 'es', sourceLocale: 'en', syntax: 'plain', phrases: new Map() });
       } catch (error) {
         if (error instanceof GatewayError) continue;
         throw error;

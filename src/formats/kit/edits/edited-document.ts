@@ -78,8 +78,19 @@ export class SourceFile {
     this.places = new Places(this.text);
   }
 
-  placeAt(offset: number): Place {
+  placeAt(offset: number): ReturnType<Places['at']> {
     return this.places.at(offset);
+  }
+
+  /** The whole file with the edits made. */
+  with(edits: readonly Edit[]): string {
+    return this.byteOrderMark + [...applyEdits(this.text, edits)].join('');
+  }
+
+  startOfSpaceBefore(offset: number): number {
+    let start = offset;
+    while (start > 0 && ' \t\r\n'.includes(this.text[start - 1]!)) start--;
+    return start;
   }
 }
 

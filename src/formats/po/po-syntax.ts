@@ -1,4 +1,4 @@
-import { fileError, quoted } from './locale-file.js';
+import { fileError, quoted } from '../../messages/files/locale-file.js';
 
 export interface PoEntry {
   line: number;

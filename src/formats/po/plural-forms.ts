@@ -1,5 +1,5 @@
-import type { Forms, PluralCategory } from '../message.js';
-import { categoriesOf, categoryOf, numbersOf } from '../plurals.js';
+import type { Forms, PluralCategory } from '../../messages/message.js';
+import { categoriesOf, categoryOf, numbersOf } from '../../messages/plurals.js';
 
 type Rule = (n: number) => number;
 

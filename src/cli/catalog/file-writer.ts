@@ -1,0 +1,171 @@
+import { rm } from 'node:fs/promises';
+import { ApiError, type Catalog } from '../../client/index.js';
+import { writeAtomically } from '../../client/write-atomically.js';
+import { parseLanguage } from '../../core/languages.js';
+import { type ExportedFile, type ExportRequest, exportWithPast } from '../../locale-files/export-file.js';
+import { checkFormat, inFile, kindOfFile } from '../../locale-files/open-file.js';
+import type { Past } from '../../locale-files/origins.js';
+import { localeOfFile } from '../../locale-files/read-files.js';
+import type { ExportedPhrase } from '../../locale-files/wanted.js';
+import type { CatalogShape } from '../../messages/bundle.js';
+import { type FileFormat, type FileKind, kindOf } from '../../messages/files/locale-file.js';
+import type { GatewayFlags } from '../connect.js';
+import { UsageError } from '../errors.js';
+import { realLocation } from '../files.js';
+import { findModel, nameOf, originsPathOf, pathsIn, readIfThere } from './file-paths.js';
+import { checkLocales } from './own-locales.js';
+
+/** Of the ids in one call, which go in its URL. */
+const MAX_IDS_LENGTH = 4000;
+const MAX_IDS = 500;
+
+export interface ExportFlags extends GatewayFlags {
+  format?: FileFormat;
+  locale?: string[];
+  out?: string;
+  into?: string[];
+  like?: string;
+  nested?: boolean;
+  fallback?: boolean;
+  force?: boolean;
+  wait?: boolean;
+  timeout?: number;
+  once?: boolean;
+}
+
+/** A catalog at one version. */
+export interface Content {
+  catalog: CatalogShape;
+  phrases: ReadonlyMap<string, ExportedPhrase>;
+}
+
+export interface Target {
+  /** Absent for standard output. */
+  path?: string;
+  kind: FileKind;
+  locale: string;
+}
+
+/** Brings locale files up to date with a catalog. */
+export class FileWriter {
+  private readonly storedModels = new Map<FileKind, Promise<Uint8Array | undefined>>();
+
+  constructor(
+    private readonly source: Catalog,
+    private readonly flags: ExportFlags,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  /** The source locale's first, since the others are modelled on it. */
+  async targets(catalog: CatalogShape): Promise<Target[]> {
+    const { into, out, format, fallback } = this.flags;
+    const { sourceLocale } = catalog;
+    checkFormat(format, catalog.syntax);
+    const own = [sourceLocale, ...catalog.targetLocales];
+    const asked = this.flags.locale?.map((locale) => parseLanguage(locale, '--locale'));
+    const kind = kindOf(format);
+    let targets: Target[];
+    if (into) targets = await Promise.all(into.map((path) => this.targetAt(path, asked?.[0], sourceLocale)));
+    else if (out === undefined) targets = [{ kind, locale: asked![0]! }];
+    else
+      targets = [...(await pathsIn(out, asked ?? own, sourceLocale, format))].map(([locale, path]) => ({
+        path,
+        kind,
+        locale,
+      }));
+    // With fallbacks there is a file for any locale.
+    if (!fallback)
+      checkLocales(
+        catalog,
+        targets.map(({ locale }) => locale),
+      );
+    return targets.sort((one, other) => Number(other.locale === sourceLocale) - Number(one.locale === sourceLocale));
+  }
+
+  /** A file that is already right is not touched, so that no watcher reloads it. */
+  async write({ path, kind, locale }: Target, content: Content): Promise<ExportedFile & { isWritten: boolean }> {
+    const { fallback, force } = this.flags;
+    const [bytes, origins] =
+      path === undefined ? [] : await Promise.all([readIfThere(path), readIfThere(originsPathOf(path))]);
+    const model = await this.modelFor(path, kind, content.catalog.sourceLocale);
+    const request = { ...content, ...model, kind, locale, bytes, origins: origins?.toString(), fallback, force };
+    const file = await exportWithPast(request, (ids) => this.pastOf(locale, ids)).catch((error: unknown) => {
+      throw inFile(path, error);
+    });
+    if (path === undefined) return { ...file, isWritten: false };
+    const isWritten = !bytes?.equals(file.bytes);
+    // Someone has saved the file meanwhile.
+    if (isWritten && bytes && !(await readIfThere(path))?.equals(bytes))
+      return this.write({ path, kind, locale }, content);
+    if (isWritten) await writeAtomically(await realLocation(path), file.bytes);
+    // Git may have given it other line ends.
+    if (origins?.toString().replaceAll('\r\n', '\n') !== file.origins)
+      await writeAtomically(await realLocation(originsPathOf(path)), file.origins);
+    return { ...file, isWritten };
+  }
+
+  /** Unless it has been edited since it was `written`, or kept a text of its own then. */
+  async remove(path: string, written: ExportedFile): Promise<void> {
+    const hasOwnTexts = written.problems.some(({ code }) => code === 'edited' || code === 'draft');
+    if (hasOwnTexts || !(await readIfThere(path))?.equals(written.bytes)) return;
+    await Promise.all([rm(path), rm(originsPathOf(path), { force: true })]);
+  }
+
+  private async targetAt(path: string, asked: string | undefined, sourceLocale: string): Promise<Target> {
+    const bytes = (await readIfThere(path)) ?? Buffer.from(' ');
+    try {
+      const kind = kindOfFile(path, bytes, this.flags.format);
+      return { path, kind, locale: asked ?? (await localeOfFile({ name: nameOf(path), bytes, kind, sourceLocale })) };
+    } catch (error) {
+      throw inFile(path, error);
+    }
+  }
+
+  private async modelFor(
+    path: string | undefined,
+    kind: FileKind,
+    sourceLocale: string,
+  ): Promise<Pick<ExportRequest, 'model' | 'nested'>> {
+    const { like, nested, into } = this.flags;
+    const model = like === undefined ? path && (await findModel(path, kind, sourceLocale)) : await readIfThere(like);
+    if (model) return { model, nested };
+    if (like !== undefined) throw new UsageError(`There is no file ${like}.`);
+    if (!this.storedModels.has(kind)) this.storedModels.set(kind, this.storedModel(kind));
+    // A program that reads a folder of JSON gets flat files unless it asks for others.
+    return { model: await this.storedModels.get(kind), nested: into ? nested : (nested ?? false) };
+  }
+
+  private async storedModel(kind: FileKind): Promise<Uint8Array | undefined> {
+    try {
+      const file = await this.source.sourceFile({ format: kind === 'json' ? undefined : kind, signal: this.signal });
+      return new Uint8Array(await file.arrayBuffer());
+    } catch (error) {
+      if (error instanceof ApiError && (error.code === 'not_found' || error.code === 'forbidden')) return undefined;
+      this.storedModels.delete(kind);
+      throw error;
+    }
+  }
+
+  private async pastOf(locale: string, ids: string[]): Promise<Map<string, Past>> {
+    const found = new Map<string, Past>();
+    for (let start = 0, end = 0; start < ids.length; start = end) {
+      for (let length = 0; end < ids.length && end - start < MAX_IDS && length < MAX_IDS_LENGTH; end++)
+        length += encodeURIComponent(JSON.stringify(ids[end])).length;
+      const { phrases } = await this.source.past(locale, ids.slice(start, end), { signal: this.signal });
+      for (const { id, ...past } of phrases) found.set(id, past);
+    }
+    return found;
+  }
+}
+
+/** Throws unless the flags name one place to write to. */
+export function checkDestination({ out, into, locale }: ExportFlags, allowsOutput: boolean): void {
+  if (out !== undefined && into) throw new UsageError('Give --out or --into, not both.');
+  if (into && locale && (locale.length > 1 || into.length > 1))
+    throw new UsageError(
+      'With --into, --locale says what one file is in. Leave it out to go by each file and its path.',
+    );
+  if (out !== undefined || into || (allowsOutput && locale?.length === 1)) return;
+  const output = allowsOutput ? 'Name one --locale for standard output, ' : 'Give ';
+  throw new UsageError(`${output}--out DIR for a file each, or --into FILE.`);
+}

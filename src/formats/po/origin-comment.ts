@@ -1,0 +1,29 @@
+import { fingerprint } from '../../core/fingerprint.js';
+import type { KeyedEntry, TextOrigin } from '../keyed-file.js';
+import type { PoEntry } from './po-syntax.js';
+
+/** A translator's comment, because `msgmerge` drops the other kinds and unknown flags, and `msgfmt` leaves out what is fuzzy. */
+export const MACHINE_COMMENT = '# Machine translation';
+const FALLBACK_COMMENT = '# Fallback for a missing translation';
+const COMMENT = String.raw`(${MACHINE_COMMENT}|${FALLBACK_COMMENT})(?: \(([\w-]+)\))?`;
+const NOTE = new RegExp(`^${COMMENT}$`);
+
+/** Such a comment in a file, with its line end. */
+export const ORIGIN_LINE = new RegExp(String.raw`^${COMMENT}[ \t]*(?:\r\n?|\n)`, 'm');
+
+export function isOriginComment(note: string): boolean {
+  return NOTE.test(`# ${note}`);
+}
+
+/** It is signed with a fingerprint of the texts, since an editor keeps the comment when a person rewrites them. */
+export function originComment(origin: TextOrigin, texts: readonly string[]): string | undefined {
+  if (origin === 'person') return undefined;
+  return `${origin === 'machine' ? MACHINE_COMMENT : FALLBACK_COMMENT} (${fingerprint(texts)})`;
+}
+
+export function markOf({ layout, texts }: PoEntry): KeyedEntry['mark'] {
+  const [, comment, signature] = NOTE.exec(`# ${layout.notes.find(isOriginComment)}`) ?? [];
+  if (!comment) return undefined;
+  if (signature !== undefined && signature !== fingerprint(texts)) return { origin: 'person', isSigned: true };
+  return { origin: comment === MACHINE_COMMENT ? 'machine' : 'fallback', isSigned: signature !== undefined };
+}
