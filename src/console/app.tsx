@@ -3,19 +3,19 @@ import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { KeyPage } from './key-page.js';
 import { linkTo, oneOf, usePlace } from './navigation.js';
 import { PAGES, type Section } from './pages.js';
-import { ClientContext, connect, keepKey, recallKey } from './session.js';
+import { ClientContext, connect, keep, recall } from './session.js';
 import { TranslatePage } from './translate/translate-page.js';
 import { hasUnsaved, mayDiscard } from './unsaved.js';
 
 const SECTIONS = Object.keys(PAGES) as Section[];
 
 export function App(): VNode {
-  const [key, setKey] = useState(recallKey);
+  const [key, setKey] = useState(() => recall('key'));
   const [locked, setLocked] = useState(false);
   // When a key is withdrawn in the middle of someone's typing, their page waits behind the one that asks for a key.
   const [keepsPages, setKeepsPages] = useState(false);
   const changeKey = (next?: string, keepsText = false): void => {
-    keepKey(next);
+    keep('key', next);
     setKey(next);
     setLocked(next === undefined);
     setKeepsPages(keepsText);

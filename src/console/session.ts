@@ -2,7 +2,8 @@ import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
 import { TranspliceClient } from 'transplice/client';
 
-const KEY_NAME = 'transplice-key';
+/** What the tab keeps through a reload. */
+type Kept = 'key' | 'reviewer';
 
 export const ClientContext = createContext<TranspliceClient | undefined>(undefined);
 
@@ -26,20 +27,20 @@ export function connect(apiKey: string | undefined, onUnauthorized?: () => void)
   });
 }
 
-/** A browser that blocks site data throws on any use of storage. The key then lasts until the page is reloaded. */
-export function recallKey(): string | undefined {
+/** A browser that blocks site data throws on any use of storage. A value then lasts until the page is reloaded. */
+export function recall(name: Kept): string | undefined {
   try {
-    return sessionStorage.getItem(KEY_NAME) ?? undefined;
+    return sessionStorage.getItem(`transplice-${name}`) ?? undefined;
   } catch {
     return undefined;
   }
 }
 
-export function keepKey(key: string | undefined): void {
+export function keep(name: Kept, value: string | undefined): void {
   try {
-    if (key === undefined) sessionStorage.removeItem(KEY_NAME);
-    else sessionStorage.setItem(KEY_NAME, key);
+    if (value === undefined) sessionStorage.removeItem(`transplice-${name}`);
+    else sessionStorage.setItem(`transplice-${name}`, value);
   } catch {
-    // See `recallKey`.
+    // See `recall`.
   }
 }

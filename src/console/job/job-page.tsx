@@ -1,39 +1,52 @@
 import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
 import type { Job } from 'transplice/client';
 import type { FormatFacts } from '../formats.js';
 import { linkTo, oneOf, setParams, useParams } from '../navigation.js';
-import { Choice } from '../ui/controls.js';
+import { useImport } from '../review/import.js';
+import { Segments } from '../review/segments.js';
+import { useClient } from '../session.js';
+import { Choice, type Option } from '../ui/controls.js';
 import { Failure } from '../ui/feedback.js';
+import { DownloadButton } from '../ui/files.js';
 import { useAction } from '../ui/requests.js';
 import { JobView, useJob } from './job-view.js';
-import { DownloadResult, Previews, TargetSelect, viewsOf, WithFormat } from './result.js';
+import { splitName } from './result-file.js';
+import { DownloadResult, Previews, TargetSelect, viewsOf, WithFormat, type View } from './result.js';
 
 export function JobPage({ id }: { id: string }): VNode {
   const followed = useJob(id);
+  const job = followed.value;
   return (
     <div class="stack">
       <h1>
         <a href={linkTo('jobs')}>Jobs</a> / <code>{id}</code>
       </h1>
       <section class="card stack" aria-label="Job">
-        <JobView followed={followed}>
-          {(job) => <WithFormat job={job}>{(format) => <Translation job={job} format={format} />}</WithFormat>}
-        </JobView>
+        <JobView followed={followed} />
       </section>
+      {job && (
+        <section class="card stack" aria-label="Review">
+          <WithFormat job={job}>{(format) => <Review job={job} format={format} />}</WithFormat>
+        </section>
+      )}
     </div>
   );
 }
 
-function Translation({ job, format }: { job: Job; format: FormatFacts }): VNode {
+function Review({ job, format }: { job: Job; format: FormatFacts }): VNode {
+  const { jobs } = useClient();
   const params = useParams<'to' | 'view'>();
   const to = oneOf(params.to, job.to) ?? job.to[0]!;
-  const views = viewsOf(format);
-  const view =
-    oneOf(
-      params.view,
-      views.map(([name]) => name),
-    ) ?? 'page';
+  const isCompleted = job.status === 'completed';
+  const views: Option<View | undefined>[] = [[undefined, 'Segments'], ...(isCompleted ? viewsOf(format) : [])];
+  const view = oneOf(
+    params.view,
+    views.map(([name]) => name),
+  );
   const download = useAction();
+  const [imports, setImports] = useState(0);
+  const importing = useImport('Import XLIFF', () => setImports((last) => last + 1));
   return (
     <>
       <div class="toolbar">
@@ -42,11 +55,24 @@ function Translation({ job, format }: { job: Job; format: FormatFacts }): VNode 
           <Choice label="Show as" value={view} options={views} onChange={(name) => setParams({ view: name })} />
         )}
         <span class="row aside">
-          <DownloadResult job={job} to={to} action={download} />
+          <DownloadButton
+            name={`${splitName(job)[0]}.${to}.xlf`}
+            load={() => jobs.xliff(job.id, { to })}
+            action={download}
+          >
+            Export XLIFF
+          </DownloadButton>
+          {importing.button}
+          {isCompleted && <DownloadResult job={job} to={to} action={download} />}
         </span>
       </div>
       <Failure error={download.error} />
-      {!format.binary && <Previews job={job} to={to} format={format} view={view} />}
+      {importing.outcome}
+      {view ? (
+        <Previews key={imports} job={job} to={to} format={format} view={view} />
+      ) : (
+        <Segments job={job} to={to} imports={imports} />
+      )}
     </>
   );
 }

@@ -19,7 +19,15 @@ export const isUnderWay = ({ status }: Job): boolean => status === 'queued' || s
 
 export const NO_TEXT = 'There is no text to translate in this, so the result is the same as the source.';
 
-export const hasNoText = (usage: Job['usage']): boolean => usage.sentCharacters + usage.memoryCharacters === 0;
+export const hasNoText = (usage: Job['usage']): boolean =>
+  usage.sentCharacters + usage.memoryCharacters + (usage.correctionCharacters ?? 0) === 0;
+
+/** What was not sent because it was known, such as `120 from memory`. */
+export function savingsOf({ memoryCharacters, correctionCharacters }: Job['usage']): string[] {
+  return Object.entries({ memory: memoryCharacters, corrections: correctionCharacters }).flatMap(([source, count]) =>
+    count ? `${number(count)} from ${source}` : [],
+  );
+}
 
 export const sourceLanguageOf = ({ from }: Job): string | null => (from === UNDETERMINED ? null : from);
 

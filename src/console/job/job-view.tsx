@@ -5,7 +5,17 @@ import { inPageWords, worded } from '../translate/option-names.js';
 import { Failure, Loaded, Warnings } from '../ui/feedback.js';
 import { useAction, useResource, type Resource } from '../ui/requests.js';
 import { countOf, number } from '../ui/wording.js';
-import { factsOf, hasNoText, isUnderWay, JobButton, NO_TEXT, progressOf, StatusBadge, titleOf } from './job-status.js';
+import {
+  factsOf,
+  hasNoText,
+  isUnderWay,
+  JobButton,
+  NO_TEXT,
+  progressOf,
+  savingsOf,
+  StatusBadge,
+  titleOf,
+} from './job-status.js';
 import { Webhooks } from './webhooks.js';
 
 const PROGRESS_POLL_MS = 1000;
@@ -31,7 +41,7 @@ export function useJob(id: string, shown = true): Resource<Job> {
 interface JobViewProps {
   followed: Resource<Job>;
   /** What is shown of the job once it has completed. */
-  children: (job: Job) => VNode;
+  children?: (job: Job) => VNode;
 }
 
 export function JobView({ followed, children }: JobViewProps): VNode {
@@ -61,7 +71,7 @@ export function JobView({ followed, children }: JobViewProps): VNode {
           {job.error && <Cause error={job.error} />}
           {job.status === 'completed' && hasNoText(job.usage) && <p class="notice warn">{NO_TEXT}</p>}
           <Warnings warnings={worded(job.warnings)} />
-          {job.status === 'completed' && children(job)}
+          {job.status === 'completed' && children?.(job)}
           <Webhooks job={job} onResent={followed.reload} />
         </>
       )}
@@ -74,7 +84,7 @@ function usageOf({ usage, usageByProvider }: Job): string {
   const { inputTokens = 0, outputTokens = 0 } = usage;
   const tokens = inputTokens > 0 ? ` · ${countOf(inputTokens + outputTokens, 'token')}` : '';
   const sent = `${countOf(usage.sentCharacters, 'character')} sent${providers && ` to ${providers}`}${tokens}`;
-  return usage.memoryCharacters > 0 ? `${sent} · ${number(usage.memoryCharacters)} from memory` : sent;
+  return [sent, ...savingsOf(usage)].join(' · ');
 }
 
 function Cause({ error: { code, message, reason, part, attempts } }: { error: JobError }): VNode {

@@ -12,7 +12,7 @@ import { saveFile } from '../ui/files.js';
 import { useAction, useResource, type Action } from '../ui/requests.js';
 import { nameOf } from '../ui/wording.js';
 import { sourceLanguageOf } from './job-status.js';
-import { resultName } from './result-name.js';
+import { correctedResult, resultName } from './result-file.js';
 
 export type View = 'page' | 'markup';
 
@@ -46,7 +46,7 @@ export function DownloadResult({ job, to, action }: { job: Job; to: string; acti
   const { jobs } = useClient();
   const formats = useFormats().value ?? [];
   async function download(): Promise<void> {
-    const bytes = await jobs.result(job.id, { to });
+    const bytes = await correctedResult(jobs, job, to);
     saveFile(bytes, resultName(job, to, formats, bytes.type));
   }
   return (
@@ -104,7 +104,7 @@ interface PreviewsProps {
 export function Previews({ job, to, format, view, source }: PreviewsProps): VNode {
   const { jobs } = useClient();
   const decoding = format.decoding!;
-  const result = useResource(async (signal) => ({ to, bytes: await jobs.result(job.id, { to, signal }) }), [to]);
+  const result = useResource(async (signal) => ({ to, bytes: await correctedResult(jobs, job, to, signal) }), [to]);
   const isArray = result.value?.bytes.type.includes('json') ?? false;
   const shownAs = isArray || view === 'markup' ? 'source' : format.preview;
   return (

@@ -3,6 +3,7 @@ import { useMemo, useRef } from 'preact/hooks';
 import type { Format } from 'transplice/client';
 import { formatName, useFormats } from '../formats.js';
 import { CHARSETS } from '../ui/charsets.js';
+import { byName } from '../languages.js';
 import { Select, type Option } from '../ui/controls.js';
 import { nameOf } from '../ui/wording.js';
 import type { Faults } from './faults.js';
@@ -98,11 +99,4 @@ export function JobOptions({ form, choices, planned, providers, errors, onChange
       )}
     </div>
   );
-}
-
-function byName(languages: string[]): Option<string>[] {
-  return [...new Set(languages)]
-    .filter(Boolean)
-    .map((tag) => [tag, nameOf(tag)] as const)
-    .sort(([, one], [, other]) => one.localeCompare(other));
 }

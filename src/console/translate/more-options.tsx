@@ -8,6 +8,8 @@ import { GlossaryChoice } from './glossary-choice.js';
 import { optionsOf, type MoreValues } from './more-values.js';
 import { OPTION_NAMES } from './option-names.js';
 
+const DATA_FORMATS: Format[] = ['json', 'yaml', 'csv'];
+
 const FORMALITIES = [
   ['', 'The provider’s choice'],
   ['more', 'Formal'],
@@ -56,14 +58,18 @@ export function MoreOptions({ values, planned, errors, onChange }: MoreOptionsPr
     value === undefined ? [] : OPTION_NAMES[name as keyof MoreValues],
   );
 
+  const fields = (applies('fields') || applies('skipFields')) && (
+    <div class="options">
+      <TextField {...text('fields')} placeholder="title, items.*.name" />
+      <TextField {...text('skipFields')} placeholder="brand, seo" />
+    </div>
+  );
+  // In a page, fields concern only its front matter or embedded data.
+  const isData = lastPlanned.current.some((format) => DATA_FORMATS.includes(format));
+
   return (
     <>
-      {(applies('fields') || applies('skipFields')) && (
-        <div class="options">
-          <TextField {...text('fields')} placeholder="title, items.*.name" />
-          <TextField {...text('skipFields')} placeholder="brand, seo" />
-        </div>
-      )}
+      {isData && fields}
       <GlossaryChoice {...control('glossaries')} value={values.glossaries ?? []} />
       <details class="more" ref={details}>
         <summary>
@@ -72,7 +78,7 @@ export function MoreOptions({ values, planned, errors, onChange }: MoreOptionsPr
         <div class="stack">
           <div class="options">
             <TextField {...text('keepTerms')} multiline placeholder="One on each line" />
-            <TextField {...text('context')} multiline placeholder="What the text is, and who reads it" />
+            <TextField {...text('context')} multiline placeholder="What the text is about" />
             <Select {...control('formality')} value={values.formality ?? ''} options={FORMALITIES} />
             <Select {...control('memory')} value={values.memory ?? ''} options={MEMORY_USES} />
           </div>
@@ -80,6 +86,7 @@ export function MoreOptions({ values, planned, errors, onChange }: MoreOptionsPr
             <TextField {...text('label')} placeholder="To find the job by" />
             <TextField {...text('maxCharacters')} type="number" placeholder="No limit" />
           </div>
+          {!isData && fields}
           {applies('skipElements') && <TextField {...text('skipElements')} placeholder="nav, footer" />}
           {(['translateMetaDescription', 'repairHtml'] as const).filter(applies).map((name) => (
             <Checkbox key={name} {...control(name)} value={values[name] ?? false} />

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Plan } from 'transplice/client';
 import { describeFields, describeProviders } from '../../core/job-wording.js';
-import { hasNoText, NO_TEXT } from '../job/job-status.js';
+import { hasNoText, NO_TEXT, savingsOf } from '../job/job-status.js';
 import { Pager } from '../ui/controls.js';
 import { Bar, Empty, Figures, Warnings } from '../ui/feedback.js';
 import { countOf, number, percent } from '../ui/wording.js';
@@ -63,7 +63,7 @@ function Savings({ plan: { usage, to, price } }: { plan: Plan }): VNode {
   const whole = usage.sourceCharacters * to.length;
   // Marks can make a short text longer than its source.
   const saved = Math.max(0, whole - usage.sentCharacters);
-  const memory = usage.memoryCharacters > 0 ? `; memory supplies ${number(usage.memoryCharacters)}` : '';
+  const known = savingsOf(usage).join(' and ');
   return (
     <>
       <Figures
@@ -78,7 +78,7 @@ function Savings({ plan: { usage, to, price } }: { plan: Plan }): VNode {
         <Bar whole={whole} shares={{ busy: usage.sentCharacters }} />
         <p class="muted">
           {number(saved)} of {countOf(whole, 'character')} {to.length > 1 && `for ${to.length} languages `}are not sent
-          {memory}.
+          {known && `, with ${known}`}.
         </p>
       </div>
     </>

@@ -6,7 +6,7 @@ import { useFormats } from '../formats.js';
 import { JobRow } from '../job/job-row.js';
 import { isUnderWay } from '../job/job-status.js';
 import { ENDED_POLL_MS, JobView, useJob } from '../job/job-view.js';
-import { resultName } from '../job/result-name.js';
+import { correctedResult, resultName } from '../job/result-file.js';
 import { SideBySide } from '../job/result.js';
 import { useClient } from '../session.js';
 import { useFocusOnMount } from '../ui/controls.js';
@@ -71,7 +71,7 @@ function SeveralJobs({ started, shown, onChange }: StartedJobsProps): VNode {
     const files: File[] = [];
     for (const job of jobs) {
       for (const to of job.to) {
-        const bytes = await client.jobs.result(job.id, { to });
+        const bytes = await correctedResult(client.jobs, job, to);
         files.push(new File([bytes], resultName(job, to, formats, bytes.type)));
       }
     }

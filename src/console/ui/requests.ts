@@ -16,12 +16,17 @@ export interface Resource<Value> {
   reload: () => void;
 }
 
+export interface OwnResource<Value> extends Resource<Value> {
+  /** Shows the outcome of a write without asking again. */
+  change: (changed: (value: Value) => Value) => void;
+}
+
 /** Loads whenever `inputs` change, and again after `refreshMs` at the soonest. An answer to earlier inputs is dropped. */
 export function useResource<Value>(
   load: (signal: AbortSignal) => Promise<Value>,
   inputs: unknown[],
   refreshMs?: (value: Value) => number | undefined,
-): Resource<Value> {
+): OwnResource<Value> {
   const [round, setRound] = useState(0);
   const [state, setState] = useState<{ value?: Value; error?: Error; inputs?: unknown[] }>({});
 
@@ -58,7 +63,9 @@ export function useResource<Value>(
   }, [...inputs, client, round]);
 
   const reload = (): void => setRound((last) => last + 1);
-  return { value: state.value, error: state.error, loading: !isCurrent(state.inputs), reload };
+  const change: OwnResource<Value>['change'] = (changed) =>
+    setState((last) => (last.value === undefined ? last : { ...last, value: changed(last.value) }));
+  return { value: state.value, error: state.error, loading: !isCurrent(state.inputs), reload, change };
 }
 
 function mayPass(error: unknown): boolean {

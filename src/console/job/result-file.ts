@@ -1,6 +1,16 @@
-import type { Job } from 'transplice/client';
+import { ApiError, type Job, type Jobs } from 'transplice/client';
 import { withTranslatedExtension } from '../../core/translated-name.js';
 import type { FormatFacts } from '../formats.js';
+
+/** With today's corrections, unless the job is from a release that did not keep what that needs. */
+export async function correctedResult(jobs: Jobs, { id }: Job, to: string, signal?: AbortSignal): Promise<Blob> {
+  try {
+    return await jobs.result(id, { to, corrected: true, signal });
+  } catch (error) {
+    if (error instanceof ApiError && error.code === 'file_missing') return jobs.result(id, { to, signal });
+    throw error;
+  }
+}
 
 /** `menu.es.html` for `menu.html`. A job without a file is named for its label and its id. */
 export function resultName(job: Job, to: string, formats: FormatFacts[], mediaType: string): string {
