@@ -8,6 +8,7 @@ import { documentWriter, readPages } from './documents.js';
 import { median, timeOf, type Row } from './figures.js';
 import { formats } from './formats/harness.js';
 import { latency, providerBound, throughput } from './queueing.js';
+import { review } from './review.js';
 import { removeRelease } from './rig.js';
 import { fairness, payOnce, sharing } from './scheduling.js';
 import { growth, pauses, storage } from './size.js';
@@ -25,6 +26,7 @@ const ON_WRITTEN_DOCUMENTS = {
   pauses,
   storage,
   catalogs,
+  review,
   formats,
 };
 const NAMES = Object.keys({ ...ON_PAGES, ...ON_WRITTEN_DOCUMENTS });
