@@ -5,6 +5,8 @@ import type { Budgets } from './budgets.js';
 import type { Budget } from './schemas.js';
 
 const WARN_AT_PERCENT = 80;
+/** With more, they take turns, so that watching them stays a small load. */
+const TENANTS_PER_SWEEP = 50;
 const DAY_MS = 86_400_000;
 
 /**
@@ -13,6 +15,7 @@ const DAY_MS = 86_400_000;
  */
 export class BudgetAlerts {
   private readonly sent = new Set<string>();
+  private waiting: string[] = [];
 
   constructor(
     private readonly budgets: Budgets,
@@ -21,11 +24,12 @@ export class BudgetAlerts {
   ) {}
 
   async sweep(): Promise<void> {
-    await Promise.all(this.budgets.tenants.map((tenant) => this.check(tenant)));
+    if (this.waiting.length === 0) this.waiting = this.budgets.tenants;
+    await Promise.all(this.waiting.splice(0, TENANTS_PER_SWEEP).map((tenant) => this.check(tenant)));
   }
 
   private async check(tenant: string): Promise<void> {
-    const { budgetWebhookUrl: url, warnAtPercent = WARN_AT_PERCENT } = this.budgets.settingsOf(tenant)!;
+    const { budgetWebhookUrl: url, warnAtPercent = WARN_AT_PERCENT } = this.budgets.settingsOf(tenant) ?? {};
     for (const budget of await this.budgets.read(tenant)) {
       const isLow = 100 * (budget.spent + budget.reserved) >= warnAtPercent * budget.limit;
       if (isLow || budget.exceeded) await this.send('budget.warning', budget, url);

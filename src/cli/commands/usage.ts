@@ -2,7 +2,7 @@ import { Command, Option } from 'commander';
 import type { UsageQuery } from '../../client/index.js';
 import { urlOption, withGateway, type GatewayFlags } from '../connect.js';
 import { print } from '../terminal.js';
-import { printReport } from '../usage/print-report.js';
+import { printReport } from '../usage-report.js';
 
 interface UsageFlags extends GatewayFlags, UsageQuery {
   json?: boolean;

@@ -1,6 +1,6 @@
-import type { UsageFigures, UsageReport, UsageRow } from '../../client/index.js';
-import { describeBudget, writePrices } from '../../core/usage-wording.js';
-import { print, printColumns } from '../terminal.js';
+import type { UsageFigures, UsageReport, UsageRow } from '../client/index.js';
+import { describeBudget, writePrices } from '../core/usage-wording.js';
+import { print, printColumns } from './terminal.js';
 
 /** One that is 0 throughout is left out, but for the first. */
 const FIGURES: Record<string, (figures: UsageFigures) => string> = {
