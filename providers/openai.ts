@@ -83,6 +83,7 @@ export const openai: ProviderType<z.infer<typeof settings>> = {
       limits: url === OPENAI_URL ? OPENAI_LIMITS : SMALL_WINDOW_LIMITS,
       markup: true,
       detects: 'text',
+      varies: true,
       options: ['formality', 'context'],
       takesBrief: true,
       concurrency: url === OPENAI_URL ? 8 : 2,

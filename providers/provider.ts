@@ -116,6 +116,8 @@ export interface Provider {
    * several jobs may travel together. Never for a language model, where one text could steer or leak into another.
    */
   shareRequests?: boolean;
+  /** True if the same text may get another answer when it is sent again, as from a language model. */
+  varies?: boolean;
   /** Default for the `timeoutSeconds` setting, where a minute is too short. */
   timeoutSeconds?: number;
   /** Whatever in its settings shapes its answers, such as a model's name. Part of the translation memory's key. */

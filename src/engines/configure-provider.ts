@@ -33,6 +33,7 @@ export function configureProvider(config: ProviderConfig, provider: Provider, cl
     memoryEdition:
       provider.memoryEdition && ((text, to) => provider.memoryEdition!({ text, to, markup: config.markup })),
     detects: provider.detects,
+    varies: provider.varies,
     options: provider.options,
     takesBrief: provider.takesBrief,
     concurrency: config.concurrency ?? provider.concurrency,

@@ -33,7 +33,15 @@ export interface ConfiguredProvider
     Prices,
     Pick<
       Provider,
-      'limits' | 'markup' | 'markupOverhead' | 'detects' | 'options' | 'takesBrief' | 'concurrency' | 'requestBody'
+      | 'limits'
+      | 'markup'
+      | 'markupOverhead'
+      | 'detects'
+      | 'varies'
+      | 'options'
+      | 'takesBrief'
+      | 'concurrency'
+      | 'requestBody'
     > {
   name: string;
   type: string;

@@ -61,6 +61,7 @@ const ownProvider = z
         })
         .default([]),
       takesBrief: z.boolean({ error: 'must be true or false' }).optional(),
+      varies: z.boolean({ error: 'must be true or false' }).optional(),
       shareRequests: z.boolean({ error: 'must be true or false' }).optional(),
       concurrency: countSetting.default(4),
       timeoutSeconds: secondsSetting.optional(),

@@ -2,10 +2,16 @@ import { type MarkedText } from '../core/marks.js';
 import type { ConfiguredProvider } from '../engines/configured-provider.js';
 import { senseOf, type About } from '../pipeline/briefs/about.js';
 import { styleOf } from '../pipeline/briefs/style.js';
+import { checkText } from '../pipeline/checks/check-text.js';
+import { pairOf } from '../pipeline/checks/pair.js';
+import { profileOf } from '../pipeline/checks/profile.js';
 import type { Claimed, Recall, Remembered } from '../pipeline/recall.js';
 import { optionsFor, type TranslationSettings } from '../pipeline/settings.js';
 import { digest } from '../redis/keys.js';
+import { isCurrent, readEntry, writeEntry, type Entry } from './entry.js';
 import type { Claims, MemoryEntry, TranslationMemory } from './translation-memory.js';
+
+type Translated = Remembered & { from: string; text: MarkedText; about?: About };
 
 /** The translation memory as one job sees it, through one provider. With `memory: false` it is empty and stays so. */
 export class JobMemory implements Recall {
@@ -25,41 +31,76 @@ export class JobMemory implements Recall {
     to: string,
     texts: readonly MarkedText[],
     abouts?: readonly (About | undefined)[],
+    accepts: (found: Remembered, index: number) => boolean = () => true,
   ): Promise<(Remembered | Claimed | undefined)[]> {
+    const pair = pairOf(from, to, this.provider);
+    const newlyDoubted: Translated[] = [];
+    const read = ({ writtenAt, doubts, body }: Entry, index: number): Remembered | undefined => {
+      const found: Remembered = { translation: body.slice(1), damaged: body[0] === '!' || undefined, doubts };
+      if (writtenAt === undefined) {
+        const text = texts[index]!;
+        const finding = checkText(profileOf(text), profileOf(found.translation), pair);
+        if (typeof finding === 'string') return undefined;
+        found.doubts = finding;
+        if (finding) newlyDoubted.push({ from, text, about: abouts?.[index], ...found });
+      }
+      return accepts(found, index) ? found : undefined;
+    };
     const answers = await (this.provider.memoryEdition || abouts
       ? this.ask(
           '',
           texts.map((text, index) => this.preamble(`${from} ${to}`, text, to, abouts?.[index]) + text),
+          read,
         )
-      : this.ask(this.preamble(`${from} ${to}`, '', to), texts));
-    return answers.map((answer) =>
-      typeof answer === 'string' ? { translation: answer.slice(1), damaged: answer[0] === '!' || undefined } : answer,
-    );
+      : this.ask(this.preamble(`${from} ${to}`, '', to), texts, read));
+    // Their one day starts now. A Redis that is too full for this must not fail the job.
+    if (newlyDoubted.length > 0) await this.remember(to, newlyDoubted).catch(() => undefined);
+    return answers;
   }
 
-  remember(
-    to: string,
-    entries: readonly ({ from: string; text: MarkedText; about?: About } & Remembered)[],
-  ): Promise<void> {
+  remember(to: string, entries: readonly Translated[], time = Date.now()): Promise<void> {
     return this.tell(
-      entries.map(({ from, text, about, translation, damaged }) => ({
+      entries.map(({ from, text, about, translation, damaged, doubts }) => ({
         question: this.preamble(`${from} ${to}`, text, to, about) + text,
-        answer: (damaged ? '!' : '=') + translation,
+        answer: writeEntry(time, (damaged ? '!' : '=') + translation, doubts),
       })),
     );
   }
 
+  /** Replaces entries with ones that have lapsed. */
+  forget(to: string, entries: readonly Pick<Translated, 'from' | 'text' | 'about'>[]): Promise<void> {
+    return this.remember(
+      to,
+      entries.map((entry) => ({ ...entry, translation: '', doubts: ['misplaced'] })),
+      0,
+    );
+  }
+
   recallLanguages(groups: readonly (readonly MarkedText[])[]): Promise<(string | Claimed | undefined)[]> {
-    return this.ask(this.preamble('language'), this.spec.memory ? groups.map(digestOf) : []);
+    return this.ask(this.preamble('language'), this.spec.memory ? groups.map(digestOf) : [], ({ body }) => body);
   }
 
   rememberLanguages(groups: readonly { texts: readonly MarkedText[]; language: string }[]): Promise<void> {
     const preamble = this.preamble('language');
-    return this.tell(groups.map(({ texts, language }) => ({ question: preamble + digestOf(texts), answer: language })));
+    return this.tell(
+      groups.map(({ texts, language }) => ({
+        question: preamble + digestOf(texts),
+        answer: writeEntry(Date.now(), language),
+      })),
+    );
   }
 
-  private ask(preamble: string, texts: readonly string[]): Promise<(string | Claimed | undefined)[]> {
-    return this.spec.memory ? this.memory.recall(this.tenant, preamble, texts, this.claims) : Promise.resolve([]);
+  private ask<Answer>(
+    preamble: string,
+    texts: readonly string[],
+    read: (entry: Entry, index: number) => Answer | undefined,
+  ): Promise<(Answer | Claimed | undefined)[]> {
+    if (!this.spec.memory) return Promise.resolve([]);
+    const readCurrent = (answer: string, index: number): Answer | undefined => {
+      const entry = readEntry(answer);
+      return isCurrent(entry, this.spec.refreshedAt) ? read(entry, index) : undefined;
+    };
+    return this.memory.recall(this.tenant, preamble, texts, readCurrent, this.claims);
   }
 
   private async tell(entries: readonly MemoryEntry[]): Promise<void> {

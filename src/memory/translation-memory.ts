@@ -17,6 +17,13 @@ export interface MemoryEntry {
   answer: string;
 }
 
+interface Question {
+  index: number;
+  secret: Buffer;
+  /** Of an entry that was of no use. Each writing of an entry has another. */
+  nonce?: Buffer;
+}
+
 // A script holds up all of Redis while it runs.
 const ENTRIES_PER_CALL = 500;
 const NONCE_BYTES = 8;
@@ -51,25 +58,41 @@ export class TranslationMemory {
     private readonly settings: MemorySettings,
   ) {}
 
-  /** Each question is `preamble` and one of `texts`. With `claims`, those that have no answer are claimed. */
-  async recall(
+  /**
+   * Each question is `preamble` and one of `texts`. An answer that `read` makes nothing of counts as missing. With
+   * `claims`, those that are missing are claimed.
+   */
+  async recall<Answer>(
     tenant: string,
     preamble: string,
     texts: readonly string[],
+    read: (answer: string, index: number) => Answer | undefined,
     claims?: Claims,
-  ): Promise<(string | Claimed | undefined)[]> {
-    const answers: (string | Claimed | undefined)[] = [];
+  ): Promise<(Answer | Claimed | undefined)[]> {
+    const answers: (Answer | Claimed | undefined)[] = [];
     const claimant = claims ? `${claims.request} ${claims.part}` : '';
+    /** Gives the questions whose entries were of no use. */
+    const ask = async (questions: Question[], unwanted: Buffer | ''): Promise<Question[]> => {
+      const names = questions.map(({ secret }) => nameOf(secret));
+      const values = await RECALL.runForBytes(this.redis, this.arguments(tenant), claimant, unwanted, names);
+      return questions.filter((question, at) => {
+        const [value, { index, secret }] = [values[at], question];
+        if (!value) claims?.names.push(names[at]!);
+        if (Array.isArray(value)) answers[index] = new Claimed(String(value[0]));
+        else answers[index] = value ? read(open(secret, value), index) : undefined;
+        if (!value || Array.isArray(value) || answers[index] !== undefined) return false;
+        question.nonce = value.subarray(0, NONCE_BYTES);
+        return true;
+      });
+    };
     for (let start = 0; start < texts.length; start += ENTRIES_PER_CALL) {
-      const secrets = texts.slice(start, start + ENTRIES_PER_CALL).map((text) => secretOf(preamble + text));
-      const names = secrets.map(nameOf);
-      const values = await RECALL.runForBytes(this.redis, this.arguments(tenant), claimant, names);
-      for (const [index, value] of values.entries()) {
-        if (value === null) claims?.names.push(names[index]!);
-        answers.push(
-          Array.isArray(value) ? new Claimed(String(value[0])) : value ? open(secrets[index]!, value) : undefined,
-        );
-      }
+      const some = texts.slice(start, start + ENTRIES_PER_CALL);
+      const useless = await ask(
+        some.map((text, at) => ({ index: start + at, secret: secretOf(preamble + text) })),
+        '',
+      );
+      // Redis cannot read an entry, so only now can it be told to claim these, unless they have been replaced meanwhile.
+      if (claims && useless.length > 0) await ask(useless, Buffer.concat(useless.map(({ nonce }) => nonce!)));
     }
     return answers;
   }

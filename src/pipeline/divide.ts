@@ -12,7 +12,7 @@ import { LANGUAGE_NOT_REPORTED, type Vote } from './detection/votes.js';
 import { pack, packElements, type Packed, type Piece } from './packing/pack.js';
 import { RequestMaker } from './packing/request-maker.js';
 import { isInTarget, pieceKey, textKey, type Outcome, type Part } from './part.js';
-import { Claimed, type Recall } from './recall.js';
+import { Claimed, type Recall, type Remembered } from './recall.js';
 import type { TranslationSettings } from './settings.js';
 
 export interface PackedPart {
@@ -32,6 +32,8 @@ export interface Division {
   outcomes: Outcome[];
   /** The languages that the memory knew for samples. */
   votes: Vote[];
+  /** Pieces whose translation from the memory has doubts. */
+  doubted: Piece[];
   memoryCharacters: number;
 }
 
@@ -43,6 +45,8 @@ export interface DivisionContext {
   languages: ReadonlyMap<number, string>;
   /** Whether another target's parts are detecting the languages that are not. */
   detectedElsewhere?: boolean;
+  /** Leaves doubtful entries to the parts, which can ask a fallback about them. */
+  defersDoubts?: boolean;
 }
 
 /**
@@ -51,7 +55,7 @@ export interface DivisionContext {
  * and another job may have translated some of it.
  */
 export async function divide(work: Part, context: DivisionContext): Promise<Division> {
-  const division: Division = { parts: [], outcomes: [], votes: [], memoryCharacters: 0 };
+  const division: Division = { parts: [], outcomes: [], votes: [], doubted: [], memoryCharacters: 0 };
   for (const [from, own] of groupByLanguage(work, context.languages)) {
     if (isInTarget(from, work.to, context.spec)) continue;
     if (from === LANGUAGE_NOT_REPORTED) {
@@ -72,8 +76,8 @@ export async function divide(work: Part, context: DivisionContext): Promise<Divi
     };
 
     if (from !== undefined) {
-      const { missing, claimed, awaits } = await recall(fitting, { from, to: work.to }, maker, context, division);
-      add(pack(missing, maker.sizer, !work.singly));
+      const { missing, claimed, awaits } = await recall(fitting, { ...work, from }, maker, context, division);
+      add(work.alone ? missing.map((piece) => [[piece]]) : pack(missing, maker.sizer, !work.singly));
       add(pack(claimed, maker.sizer, !work.singly), { held: false, awaits });
     } else if (context.detectedElsewhere) {
       add(pack(fitting, maker.sizer, !work.singly), { held: true });
@@ -91,14 +95,17 @@ export async function divide(work: Part, context: DivisionContext): Promise<Divi
 /** Adds what the memory has to the division, and gives the pieces that it lacks. */
 async function recall(
   pieces: Piece[],
-  { from, to }: { from: string; to: string },
+  { from, to, doubtedBy }: Part & { from: string },
   { sizer }: RequestMaker,
-  { spec, memory }: DivisionContext,
+  { spec, provider, memory, defersDoubts }: DivisionContext,
   division: Division,
 ): Promise<{ missing: Piece[]; claimed: Piece[]; awaits?: string }> {
   const texts = pieces.map(({ text }) => text);
   const abouts = sizer.reserve > 0 ? pieces.map(({ about }) => about) : undefined;
-  const answers = await memory.recall(from, to, texts, abouts);
+  const takesDoubts = !defersDoubts && doubtedBy !== provider.name;
+  const accepts = ({ doubts }: Remembered, index: number): boolean =>
+    (takesDoubts || !doubts) && !pieces[index]!.earlier;
+  const answers = await memory.recall(from, to, texts, abouts, accepts);
   const [missing, claimed]: [Piece[], Piece[]] = [[], []];
   for (const [index, piece] of pieces.entries()) {
     const found = answers[index];
@@ -109,6 +116,7 @@ async function recall(
     } else {
       const damaged = piece.damaged ?? found.damaged;
       division.outcomes.push({ key: pieceKey(piece, spec), ...found, damaged, recalled: true });
+      if (found.doubts) division.doubted.push(piece);
       division.memoryCharacters += countCharacters(sizer.form.encode(piece.text));
     }
   }

@@ -25,6 +25,12 @@ export interface Part {
   singly?: boolean;
   /** A request was refused that had titles, neighbours or examples, which may be the cause. They are left out. */
   bare?: boolean;
+  /** Their answers looked mixed up, so each piece now gets a request of its own. */
+  alone?: boolean;
+  /** Each of these had an unusable answer of its own, so there is no text at fault to search for. */
+  unusable?: boolean;
+  /** The provider whose doubtful answers these pieces have. The part is a second opinion, which the job can do without. */
+  doubtedBy?: string;
   /** Set when a provider called a request too large. They bind no other provider. */
   ceilings?: { provider: string; limits: LimitOverrides };
   /** Set while it is one step in the search for a text that makes requests fail. */
@@ -60,11 +66,27 @@ export interface Outcome {
   doubts?: Doubt[];
   /** The translation came from the memory. */
   recalled?: boolean;
+  /** As in `Piece`, with this answer's signature last. It is not remembered until the job's other answers are known. */
+  earlier?: string[];
+  /** It replaces the piece's outcome so far. With no translation it withdraws that. */
+  revised?: boolean;
   /**
    * The piece was cut while the job ran, after a refusal or a damaged reply. A later job would not cut it in the same
    * places, so the joined translation is put in the memory as well.
    */
   improvised?: boolean;
+}
+
+/** Which of two outcomes for one piece holds. */
+export function supersedes(later: Outcome, earlier: Outcome | undefined): boolean {
+  // A sample that was outvoted is translated again, from its item's language.
+  if (earlier?.translation === undefined || earlier.from !== undefined || later.revised) return true;
+  return weightOfDoubts(later) < weightOfDoubts(earlier);
+}
+
+/** A translation of another text is worse than any of its own. */
+function weightOfDoubts({ doubts = [] }: Outcome): number {
+  return doubts.length + (doubts.includes('misplaced') ? 10 : 0);
 }
 
 /** Whether text in `from` needs no translating. A detector that says `zh` has not told the two scripts apart. */

@@ -48,8 +48,9 @@ export class ParagraphRecall implements Recall {
     to: string,
     texts: readonly MarkedText[],
     abouts?: readonly (About | undefined)[],
+    accepts?: (found: Remembered, index: number) => boolean,
   ): Promise<(Remembered | Claimed | undefined)[]> {
-    const answers = await this.memory.recall(from, to, texts, abouts);
+    const answers = await this.memory.recall(from, to, texts, abouts, accepts);
     if (this.paragraphs.size === 0) return answers;
     const missed = texts.flatMap((text, index) => {
       const paragraph = answers[index] ? undefined : this.paragraphs.get(textKey(text));

@@ -17,11 +17,13 @@ export class Claimed {
 
 /** What is already known, and need not be sent. Each answer is in the place of its question. */
 export interface Recall {
+  /** An entry for which `accepts` gives false counts as missing. */
   recall(
     from: string,
     to: string,
     texts: readonly MarkedText[],
     abouts?: readonly (About | undefined)[],
+    accepts?: (found: Remembered, index: number) => boolean,
   ): Promise<(Remembered | Claimed | undefined)[]>;
   /** The language that was detected before for each group of texts: a sample, or a whole item. */
   recallLanguages(groups: readonly (readonly MarkedText[])[]): Promise<(string | Claimed | undefined)[]>;

@@ -1,6 +1,7 @@
 import type { MarkedText } from '../core/marks.js';
 import { slicesOf } from './briefs/about.js';
 import { unbriefed } from './briefs/unbriefed.js';
+import type { AnsweredPiece } from './checks/check-job.js';
 import { join } from './cutting/recipe.js';
 import type { Piece } from './packing/pack.js';
 import { pieceKey, type Outcome } from './part.js';
@@ -16,18 +17,21 @@ export interface Resolved extends Remembered {
 export class Resolver {
   /** Pieces that have no outcome. These are samples that were outvoted, or that an earlier release read differently. */
   readonly missing: Piece[] = [];
-  /** Translations joined from unplanned cuts, which the memory does not have whole yet. */
+  /** Each piece that has a translation of its own, once. */
+  readonly answered: AnsweredPiece[] = [];
+  /** What the memory does not have yet: translations joined from unplanned cuts, and those that were asked again. */
   readonly toRemember: (Piece & Remembered)[] = [];
 
   constructor(
-    private readonly outcomes: Map<string, Outcome>,
+    private readonly outcomes: Map<string, Outcome & { seen?: boolean }>,
     private readonly spec: TranslationSettings,
     private readonly languageOf: (item: number) => string | undefined,
   ) {}
 
   resolve(piece: Piece): Resolved {
     const outcome = this.outcomes.get(pieceKey(piece, this.spec));
-    if (!outcome || (outcome.from && outcome.from !== this.languageOf(piece.item))) {
+    const isWithdrawn = outcome?.revised && outcome.translation === undefined;
+    if (!outcome || isWithdrawn || (outcome.from && outcome.from !== this.languageOf(piece.item))) {
       this.missing.push(piece);
       return { translation: piece.text };
     }
@@ -37,6 +41,8 @@ export class Resolver {
       const resolved = onlyTerms ? { translation: plain.text } : this.resolve(plain);
       return { ...resolved, translation: fill(resolved.translation) };
     }
+    if (outcome.seen) return outcome as Resolved;
+    outcome.seen = true;
     if (outcome.recipe) {
       const slices = slicesOf(piece, outcome.recipe).map((slice) => this.resolve(slice));
       const translations: MarkedText[] = slices.map(({ translation }) => translation);
@@ -46,10 +52,12 @@ export class Resolver {
       if (doubts.size > 0) outcome.doubts = [...doubts];
       outcome.recalled = slices.every(({ recalled }) => recalled);
       outcome.recipe = undefined;
-      if (outcome.improvised) {
-        const { translation, damaged } = outcome;
-        this.toRemember.push({ ...piece, translation, damaged, doubts: outcome.doubts });
-      }
+    } else {
+      this.answered.push({ piece, outcome, from: this.languageOf(piece.item) });
+    }
+    if (outcome.improvised || outcome.earlier) {
+      const { translation, damaged, doubts } = outcome as Resolved;
+      this.toRemember.push({ ...piece, translation, damaged, doubts });
     }
     return outcome as Resolved;
   }

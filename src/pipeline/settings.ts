@@ -14,6 +14,8 @@ export interface TranslationSettings {
   /** The tenant's when the job was made, if any of its providers takes a brief. */
   styles?: Styles;
   memory: boolean;
+  /** For `memory: "refresh"`, when the job was submitted. What the memory held by then is sent again. */
+  refreshedAt?: number;
 }
 
 export const OPTION_NAMES = ['formality', 'context', 'glossaryId'] as const;

@@ -158,7 +158,7 @@ test("a machine's translation with a placeholder of its own is refused with the 
   ]);
   await eventually(async () =>
     expect((await catalog.status()).failures).toMatchObject([
-      { id: 'bad', locale: 'es', message: expect.stringContaining('it has {{x}}') },
+      { id: 'bad', locale: 'es', message: expect.stringContaining('has a placeholder that the text does not have') },
     ]),
   );
   expect(await catalog.bundle('es')).toEqual({ bad: 'Bad', good: 'Bueno' });

@@ -96,7 +96,11 @@ test.each([
 ])('%s is given %s, and the memory keeps its values apart', async (provider, option, wordings) => {
   const values = [...Object.keys(wordings), undefined];
   for (const value of [...values, ...values]) {
-    const job = await gateway.translate({ text: 'Your cart', provider, [option]: value });
+    const job = await gateway.translate({
+      text: 'Your cart is empty, so there is nothing to pay',
+      provider,
+      [option]: value,
+    });
     expect(job).toMatchObject({ status: 'completed', warnings: [] });
   }
   const [one, two] = Object.values(wordings).map((wording) => expect.stringContaining(wording));

@@ -26,7 +26,7 @@ const refusal = new ProviderError('provider_bad_reply', 'No.');
 test('good answers are kept beside one that is refused and one that is empty', async () => {
   const { answer } = await requestOf([['Tea'], ['Milk'], ['Bread']]);
   expect(answer('Té', refusal, ' ')).toMatchObject({
-    verified: [{ text: 'Tea', translation: 'Té', from: 'en' }],
+    toRemember: [{ text: 'Tea', translation: 'Té', from: 'en' }],
     outcomes: [{ translation: 'Té' }],
     failures: [
       { piece: { text: 'Milk' }, error: refusal },
@@ -40,7 +40,7 @@ describe('texts that shared an element', () => {
   test('are told apart again', async () => {
     const { sent, answer } = await requestOf([['Tea', 'Milk']]);
     expect(answer(sent[0].replace('Tea', 'Té').replace('Milk', 'Leche'))).toMatchObject({
-      verified: [
+      toRemember: [
         { text: 'Tea', translation: 'Té' },
         { text: 'Milk', translation: 'Leche' },
       ],
@@ -53,7 +53,7 @@ describe('texts that shared an element', () => {
     ['refused, since either may be the cause', refusal, 0],
   ])('are sent again singly when they come back %s', async (_, result, unseparated) => {
     const reply = (await requestOf([['Tea', 'Milk']])).answer(result);
-    expect(reply).toMatchObject({ verified: [], failures: [], followUps: [{ singly: true }], unseparated });
+    expect(reply).toMatchObject({ toRemember: [], failures: [], followUps: [{ singly: true }], unseparated });
     expect(textsOf(reply.followUps[0])).toEqual(['Tea', 'Milk']);
   });
 });
@@ -62,7 +62,7 @@ describe('a text whose marks come back damaged', () => {
   test('goes again sentence by sentence, without tags', async () => {
     const reply = (await requestOf([['It rains. Press <g1>start</g1> now.']])).answer('Llueve. Pulse inicio.');
     expect(reply).toMatchObject({
-      verified: [],
+      toRemember: [],
       outcomes: [{ damaged: true, improvised: true }],
       followUps: [{ markup: false, damaged: true }],
     });
@@ -77,7 +77,7 @@ describe('a text whose marks come back damaged', () => {
   test('keeps a small word that has no translation, which the memory is not taught', async () => {
     const { answer } = await requestOf([['The'], ['Garden']], { markup: false, damaged: true });
     expect(answer('', '')).toMatchObject({
-      verified: [],
+      toRemember: [],
       outcomes: [{ translation: 'The', damaged: true }],
       failures: [{ piece: { text: 'Garden' } }],
     });

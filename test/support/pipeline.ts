@@ -22,6 +22,8 @@ export interface ProviderSetup {
 
 export interface PipelineOptions extends ProviderSetup {
   to?: string;
+  /** For an engine that writes what the checks would refuse, to test that a format escapes it. */
+  unchecked?: boolean;
   reading?: JobSource['reading'];
 }
 
@@ -49,8 +51,15 @@ function providerOf({ limits, markup = true, engine = shout }: ProviderSetup) {
 function memoryInMap() {
   const answers = new Map<string, string>();
   return {
-    recall: async (_tenant: string, preamble: string, texts: string[]) =>
-      texts.map((text) => answers.get(preamble + text)),
+    recall: async (
+      _tenant: string,
+      preamble: string,
+      texts: string[],
+      read: (answer: string, index: number) => unknown,
+    ) =>
+      texts.map((text, index) =>
+        answers.has(preamble + text) ? read(answers.get(preamble + text)!, index) : undefined,
+      ),
     remember: async (_tenant: string, entries: MemoryEntry[]) =>
       entries.forEach(({ question, answer }) => answers.set(question, answer)),
   } as unknown as TranslationMemory;
@@ -90,7 +99,9 @@ export async function runPipeline(text: string, format: JobSpec['format'], optio
   async function send(division: Division) {
     for (const outcome of division.outcomes) outcomes.set(outcome.key, outcome);
     for (const part of division.parts) {
-      const reply = readReply(part, await provider.translate(part.maker.request(part.packed)), spec);
+      const reply = readReply(part, await provider.translate(part.maker.request(part.packed)), spec, {
+        checks: options.unchecked ? [] : undefined,
+      });
       if (reply.failures.length > 0) throw reply.failures[0].error;
       for (const outcome of reply.outcomes) outcomes.set(outcome.key, outcome);
       for (const followUp of reply.followUps) await send(await divide(followUp, context));

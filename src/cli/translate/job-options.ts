@@ -14,6 +14,7 @@ export interface OptionFlags {
   skipFields?: string[];
   glossaries?: string[];
   options?: string;
+  refresh?: boolean;
 }
 
 /** What every file of a run is submitted with. */
@@ -25,6 +26,7 @@ export async function resolveOptions(flags: OptionFlags): Promise<RunOptions> {
   for (const name of ['to', 'from', 'provider', 'format', 'charset', 'fields', 'skipFields', 'glossaries'] as const) {
     if (flags[name] !== undefined) options[name] = flags[name];
   }
+  if (flags.refresh) options.memory = 'refresh';
   const tags = [options.to ?? []].flat().flatMap((list) => `${list as string}`.split(','));
   const to = [...new Set(tags.filter((tag) => tag.trim()).map((tag) => parseLanguage(tag, 'to')))];
   if (to.length === 0) throw new UsageError('Say what to translate into, as in --to es or --to es,fr.');

@@ -74,7 +74,15 @@ export async function planJob(
         const markup = spec.format !== 'text' || pieces.some(({ text }) => hasMarks(text));
         const detectedElsewhere = detecting.size > 0 && pieces.every(({ item }) => detecting.has(item));
         const work = { pieces, from: spec.from, to, markup };
-        const division = await divide(work, { spec, provider, memory: recall, languages, detectedElsewhere });
+        const defersDoubts = providersFor(spec, to).length > 1;
+        const division = await divide(work, {
+          spec,
+          provider,
+          memory: recall,
+          languages,
+          detectedElsewhere,
+          defersDoubts,
+        });
         for (const outcome of outcomesOf(found)) division.outcomes.push(outcome);
         return [{ to, provider, ...division, correctionCharacters: applied.characters }, pieces];
       };

@@ -56,7 +56,12 @@ export const jobOptionsSchema = z.strictObject({
     .optional()
     .describe('For each target language, source terms and what they must become.'),
   glossaries: glossaryNamesSchema.optional(),
-  memory: z.boolean().optional().describe('Read and write the translation memory. Default true.'),
+  memory: z
+    .union([z.boolean(), z.literal('refresh')], { error: 'must be true, false or "refresh"' })
+    .optional()
+    .describe(
+      'Read and write the translation memory. Default true. "refresh" sends again, and replaces what it holds.',
+    ),
   maxCharacters: z.int().min(0).optional().describe('Refuse the job if it would send more characters than this.'),
   deadlineSeconds: z
     .number()

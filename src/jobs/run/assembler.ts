@@ -22,6 +22,7 @@ import type { JobSources } from '../state/job-sources.js';
 import type { Assembly, JobStore, Next } from '../state/job-store.js';
 import { readOutcomes, type JobTexts } from '../state/job-texts.js';
 import { binaryOutputOf, textOutputOf } from './output.js';
+import { reviewAnswers } from './review-answers.js';
 import { ALREADY_IN_TARGET, TargetTranslation } from './target-translation.js';
 
 /** Undefined if the job has ended meanwhile; `next` if it turned out to need more parts. */
@@ -86,6 +87,8 @@ export class Assembler {
         const change = { providerIndex: 0, to, parts: [{ part, ticket }], outcomes: [], usage: {} };
         return { next: await this.store.commit(job, change) };
       }
+      const change = await reviewAnswers(resolver.answered, spec, to, () => this.memoriesOf(job, spec, to));
+      if (change) return { next: await this.store.commit(job, change) };
       const warn = (warning: DocumentWarning): void => found.add(warning.code, () => ({ ...warning, to }));
       const [result, outcomes] = await Promise.all([
         source.file
@@ -132,6 +135,11 @@ export class Assembler {
   private async read(job: JobRef, record: JobRecord, firstChunk?: Buffer | null): Promise<ReadJob> {
     const source = await this.sources.read(job, record, firstChunk);
     return { source, items: await readItems(source, record.spec) };
+  }
+
+  private memoriesOf({ tenant }: JobRef, spec: JobSpec, to: string): JobMemory[] {
+    const providers = providersFor(spec, to).flatMap((name) => this.providers.find(name) ?? []);
+    return providers.map((provider) => new JobMemory(this.memory, tenant, spec, provider));
   }
 
   /** What is joined from the work of several providers is no one provider's answer, and is not remembered whole. */

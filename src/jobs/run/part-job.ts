@@ -36,8 +36,8 @@ export class PartJob {
     await this.dispatcher.dispatch(job, next, spec);
   }
 
-  /** Gives whether the request may go. If it would pass `maxCharacters` or the tenant's budget, the job fails. */
-  async charge(provider: ConfiguredProvider, request: TranslationRequest): Promise<boolean> {
+  /** Gives whether the request may go. If it would pass `maxCharacters` or the tenant's budget, the job fails, unless it can do without the request. */
+  async charge(provider: ConfiguredProvider, request: TranslationRequest, isNeeded: boolean): Promise<boolean> {
     const { job, spec, ticket } = this.leased;
     const limits = this.budgets.limitsOf(job.tenant);
     if (spec.maxCharacters === undefined && !limits) return true;
@@ -52,6 +52,7 @@ export class PartJob {
         request: requestKey(provider.name, ticket.request!),
       },
     });
+    if (!isNeeded) return verdict === 'charged';
     if (verdict === 'over budget') {
       const { code, message } = budgetExceeded(shortfall, "The job's next request");
       await this.fail({ code, message: `${message} A retry then sends only what is missing.` });

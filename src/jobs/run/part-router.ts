@@ -33,6 +33,12 @@ export class PartRouter {
     return next === undefined ? undefined : moveTo(next);
   }
 
+  /** The next provider that has the part's languages, unless it is down. */
+  async readyFallback(): Promise<string | undefined> {
+    const name = (await this.failOver())?.provider;
+    return name && !(await this.failover.isDown(name)) ? name : undefined;
+  }
+
   /** For a failure that the job's waiting parts would meet too. */
   async takeJobAlong(): Promise<void> {
     const { joined } = await this.failover.moveJob(this.leased.job, this.leased.ticket.provider);

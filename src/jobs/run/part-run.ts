@@ -4,6 +4,7 @@ import type { ConfiguredProvider } from '../../engines/configured-provider.js';
 import type { JobMemory } from '../../memory/job-memory.js';
 import type { Claims } from '../../memory/translation-memory.js';
 import { hasSurroundings } from '../../pipeline/briefs/write-brief.js';
+import type { Suspicion } from '../../pipeline/checks/check-reply.js';
 import { voteOf } from '../../pipeline/detection/detection.js';
 import { divide, type Division, type PackedPart } from '../../pipeline/divide.js';
 import type { Piece } from '../../pipeline/packing/pack.js';
@@ -20,6 +21,7 @@ import type { Change, NewPart } from '../state/job-store.js';
 import type { PartJob } from './part-job.js';
 import type { PartRouter } from './part-router.js';
 import type { Passenger } from './receipt.js';
+import { secondOpinions, type Doubted } from './second-opinions.js';
 
 /** A text that is called too large is cut no further at these lengths. A fallback is better than half a sentence. */
 const SENTENCE_LENGTH = 200;
@@ -28,6 +30,7 @@ const FEW_WORDS_LENGTH = 32;
 const MAX_UNSEPARATED = 2;
 /** No text causes these, so a shared request that meets one is not taken apart. */
 const ACCOUNT_FAULTS = ['provider_quota_exceeded', 'provider_unauthorized'];
+const MAX_WAIT_FOR_SECOND_OPINION_MS = 60_000;
 
 /** What a part has to send, and what else its division found. */
 interface Outgoing {
@@ -84,6 +87,10 @@ export class PartRun {
     return { leased: this.leased, request, pair: packedPart.part, tokens: this.tokens };
   }
 
+  private get isSecondOpinion(): boolean {
+    return this.part.doubtedBy !== undefined;
+  }
+
   /** Divides the part by the provider, limits, languages and memory of this moment. */
   async prepare(prefersFallback: boolean): Promise<void> {
     this.ticketChange = await this.router.reroute(prefersFallback);
@@ -109,7 +116,9 @@ export class PartRun {
 
   /** Keeps what is sent within the job's `maxCharacters` and the tenant's budget. */
   async charge(): Promise<void> {
-    if (!(await this.job.charge(this.provider, this.outgoing!.request))) this.outgoing = undefined;
+    if (await this.job.charge(this.provider, this.outgoing!.request, !this.isSecondOpinion)) return;
+    this.outgoing = undefined;
+    if (this.isSecondOpinion) await this.giveUp();
   }
 
   /** It cannot go in this request after all, and returns to the line as what it has turned out to be. */
@@ -123,19 +132,22 @@ export class PartRun {
     this.ticketChange = { company: parts };
   }
 
-  async keep(results: readonly TextResult[]): Promise<void> {
+  async keep(results: readonly TextResult[], suspicions?: readonly (Suspicion | undefined)[]): Promise<void> {
     const { packedPart, request, division } = this.outgoing!;
     const { part } = packedPart;
-    const reply = readReply(packedPart, results, this.leased.spec);
-    const { outcomes, failures, detections, unseparated } = reply;
-    const known = reply.verified.filter(({ from }) => from);
+    const reply = readReply(packedPart, results, this.leased.spec, { suspicions });
+    const { outcomes, detections, unseparated, misplaced } = reply;
+    const failures = this.isSecondOpinion ? [] : reply.failures;
+    const unanswered = this.isSecondOpinion ? reply.failures.map(({ piece }) => piece) : [];
+    const doubted = { part, misplaced, answered: reply.doubted, others: unanswered, held: detections.length > 0 };
+    const known = reply.toRemember.filter(({ from }) => from);
     const detected = detections.flatMap(({ sample, language }) =>
       language ? [{ texts: sample.map(({ text }) => text), language }] : [],
     );
     // What is sent again of a sample waits for the other samples, to go in its item's language.
     const parts = reply.followUps.map((followUp) => this.newPart(followUp, detections.length > 0));
     if (failures.length > 0) {
-      const remainder = { ...part, pieces: failures.map(({ piece }) => piece) };
+      const remainder = { ...part, pieces: failures.map(({ piece }) => piece), unusable: true };
       parts.unshift({ part: remainder, ticket: { ...this.leased.ticket, share: undefined } });
     }
     const votes = detections.map(({ sample, language }) => voteOf(sample, language));
@@ -143,7 +155,7 @@ export class PartRun {
     await Promise.all([
       // The memory is a saving, not a promise: a Redis too full for it must not cost the job its reply.
       Promise.allSettled([this.memory.remember(part.to, known), this.memory.rememberLanguages(detected)]),
-      this.commit(division, { outcomes, parts, votes, unseparated, usage }, continueSearch(this.part)),
+      this.commit(division, { outcomes, parts, votes, unseparated, usage }, continueSearch(this.part), doubted),
     ]);
     // A text that may pass next time comes first, so that it is not given up with one that never will.
     const failure = failures.find(({ error }) => error.kind === 'transient') ?? failures[0];
@@ -156,6 +168,8 @@ export class PartRun {
     const { pieces } = packedPart.part;
     const { kind } = error;
 
+    const isLongWait = (error.retryAfterMs ?? 0) > MAX_WAIT_FOR_SECOND_OPINION_MS;
+    if (this.isSecondOpinion && (kind === 'transient' || isLongWait)) return this.spendAttempt(error);
     if (kind === 'throttled' || (kind === 'transient' && shared.isProbe)) return;
     if (shared.parts > 1 && !ACCOUNT_FAULTS.includes(error.code)) return this.limitCompany(Math.ceil(shared.parts / 2));
     if ((kind === 'text' || (kind === 'too_large' && pieces.length === 1)) && hasSurroundings(request.brief)) {
@@ -181,7 +195,8 @@ export class PartRun {
     if (error instanceof ProviderError) return this.spendAttempt(error);
     if (error instanceof GatewayError && error.code === 'limits_too_small') {
       this.ticketChange = await this.router.failOver();
-      if (!this.ticketChange) await this.job.failAtProvider(error, this.attempt);
+      if (!this.ticketChange)
+        await (this.isSecondOpinion ? this.giveUp() : this.job.failAtProvider(error, this.attempt));
       return;
     }
     if (await this.job.reportFault(error, this.attempt)) this.retry();
@@ -193,10 +208,19 @@ export class PartRun {
 
   /** `culprit` is the text that failed, if one did. */
   private async spendAttempt(error: ProviderError, culprit?: Piece): Promise<void> {
+    if (this.isSecondOpinion) {
+      this.ticketChange = await this.router.failOver();
+      return this.ticketChange ? undefined : this.giveUp();
+    }
     if (error.kind === 'transient' && this.attempt < MAX_ATTEMPTS) return this.retry();
     if (error.kind !== 'permanent') this.ticketChange = await this.router.failOver();
     if (!this.ticketChange) return this.job.failAtProvider(error, this.attempt, culprit);
     if (error.kind === 'quota') await this.router.takeJobAlong();
+  }
+
+  /** The pieces of a second opinion keep the doubtful answers that they have. */
+  private giveUp(): Promise<void> {
+    return this.job.commit({ parts: [], outcomes: [], usage: {} });
   }
 
   private retry(): void {
@@ -220,8 +244,15 @@ export class PartRun {
   }
 
   /** Stores the change with all that the division found, and with `followUps` as further parts. */
-  private commit(division: Division, change: Partial<Change>, followUps: Part[]): Promise<void> {
+  private async commit(
+    division: Division,
+    change: Partial<Change>,
+    followUps: Part[],
+    doubted?: Doubted,
+  ): Promise<void> {
     const { spec } = this.leased;
+    const others = [...(doubted?.others ?? []), ...division.doubted];
+    const asked = await secondOpinions({ part: this.part, ...doubted, others }, this.provider, spec, this.router);
     const { failures, company } = this.leased.ticket;
     const divided = division.parts.map((each) => {
       // Were these forgotten during a wait, two jobs would take a failing text over from one another without end.
@@ -230,7 +261,7 @@ export class PartRun {
     });
     return this.job.commit({
       ...change,
-      parts: [...(change.parts ?? []), ...divided, ...followUps.map((part) => this.newPart(part, false))],
+      parts: [...(change.parts ?? []), ...divided, ...followUps.map((part) => this.newPart(part, false)), ...asked],
       outcomes: [...division.outcomes, ...(change.outcomes ?? [])],
       votes: [...division.votes, ...(change.votes ?? [])],
       usage: { ...change.usage, memoryCharacters: division.memoryCharacters },

@@ -5,6 +5,7 @@ import { testRequest } from '../../engines/check-provider.js';
 import type { ConfiguredProvider } from '../../engines/configured-provider.js';
 import { Claims, type TranslationMemory } from '../../memory/translation-memory.js';
 import { charactersIn } from '../../pipeline/packing/request-maker.js';
+import { compareShared } from '../../pipeline/replies/judge-answers.js';
 import type { JobMetrics } from '../../runtime/metrics.js';
 import {
   partName,
@@ -234,8 +235,13 @@ function costOf(parts: readonly PartRun[]): number {
 }
 
 function keep(parts: readonly PartRun[], answer: TextResult[]): Promise<void> {
-  const results = new Map(parts.map((part) => [part, answer.splice(0, part.outgoing!.request.texts.length)]));
-  return forEach(parts, (part) => part.keep(results.get(part)!));
+  const found = parts.length > 1 ? compareShared(combine(parts), answer) : undefined;
+  const suspicions = found?.size ? answer.map((_result, index) => found.get(index)) : undefined;
+  // The steps begin in the parts' order.
+  return forEach(parts, (part) => {
+    const count = part.outgoing!.request.texts.length;
+    return part.keep(answer.splice(0, count), suspicions?.splice(0, count));
+  });
 }
 
 function signOf({ kind }: ProviderError): Spending['sign'] {

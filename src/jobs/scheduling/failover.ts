@@ -36,6 +36,10 @@ export class Failover {
     return (await Promise.allSettled(makers)).every(({ status }) => status === 'fulfilled');
   }
 
+  isDown(name: string): Promise<boolean> {
+    return this.lines.isDown(name);
+  }
+
   /** Moves the parts that a job has waiting at `provider`. Gives the lines joined, and how many had nowhere to go. */
   async moveJob(job: JobRef, provider: string): Promise<{ joined: string[]; left: number }> {
     const spec = (await this.store.find(job))?.spec;

@@ -153,6 +153,10 @@ export class Lines {
     };
   }
 
+  async isDown(provider: string): Promise<boolean> {
+    return (await this.redis.hget(sharedKey('provider', provider), 'down')) === '1';
+  }
+
   async state(provider: string): Promise<LineState> {
     const [waiting, active, delayed, oldestMs, paused] = await scripts.READ_LINE.run(this.redis, provider);
     return { provider, waiting, active, delayed, oldestSeconds: oldestMs / 1000, paused: paused === 1 };

@@ -45,7 +45,7 @@ export function ticketFor({ part, packed, maker }: PackedPart, spec: JobSpec): T
   const ticket = { ...unmeasuredTicket(part, provider.name, spec), characters: maker.cost(request) };
   const isFull = packed.length >= sizer.limits.maxArrayLength.max;
   // A part that has met trouble would bring it to the others.
-  if (!provider.shareRequests || isFull || part.ceilings || part.isolation) return ticket;
+  if (!provider.shareRequests || isFull || part.ceilings || part.isolation || part.alone) return ticket;
   const share = { group: digest(maker.signature), ...maker.sizeOf(request), envelope: sizer.envelopeBytes };
   return { ...ticket, share };
 }

@@ -1,7 +1,7 @@
 import type { Redis } from 'ioredis';
 import { GatewayError } from '../../core/errors.js';
 import { countVotes } from '../../pipeline/detection/votes.js';
-import type { Outcome } from '../../pipeline/part.js';
+import { supersedes, type Outcome } from '../../pipeline/part.js';
 import type { JobRecord } from '../model/record.js';
 import type { JobRef } from '../model/spec.js';
 import { expandJson } from './compression.js';
@@ -68,9 +68,7 @@ export async function readOutcomes(chunks: AsyncIterable<Buffer>): Promise<Map<s
   const outcomes = new Map<string, Outcome>();
   for await (const chunk of chunks) {
     for (const outcome of expandJson<Outcome[]>(chunk)) {
-      const earlier = outcomes.get(outcome.key);
-      // A sample that was outvoted is translated again, from its item's language.
-      if (earlier?.translation === undefined || earlier.from !== undefined) outcomes.set(outcome.key, outcome);
+      if (supersedes(outcome, outcomes.get(outcome.key))) outcomes.set(outcome.key, outcome);
     }
   }
   return outcomes;

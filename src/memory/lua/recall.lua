@@ -2,17 +2,21 @@
   Gives for each name its entry, or nothing. With a claimant, a missing entry is claimed for it, unless a request that
   has not ended has claimed it first: then it gives that request's key, in a list.
   Keys: the tenant's memory, and the keys of the requests that have claims.
-  Arguments: those of memory.lua, the claimant or '', then the names.
+  Arguments: those of memory.lua, the claimant or '', the unwanted entries or '', then the names. An entry is
+  unwanted, and counts as missing, if it starts with the eight bytes that are given in its place.
 ]]
 --@include memory.lua
 
-local claimant, first = ARGV[4], 5
+local claimant, unwanted, first = ARGV[4], ARGV[5], 6
 local values = redis.call('HMGET', entries, unpack(ARGV, first))
 local holders = claimant ~= '' and redis.call('HMGET', claims, unpack(ARGV, first))
 local touched, claimed, isLive = {}, {}, {}
 
 for index, value in ipairs(values) do
   local name = ARGV[first + index - 1]
+  if value and unwanted ~= '' and string.sub(value, 1, 8) == string.sub(unwanted, 8 * index - 7, 8 * index) then
+    value, values[index] = false, false
+  end
   if value then
     table.insert(touched, time)
     table.insert(touched, name)

@@ -12,6 +12,10 @@ export interface Piece {
   /** It is one of several samples of an item whose language is not known, and its own language has this weight. */
   vote?: number;
   about?: About;
+  /** It is asked again because other texts got the same answer: the signatures of its answers since, all in vain. */
+  earlier?: string[];
+  /** The signature of an answer that other jobs' texts got too. */
+  suspect?: string;
 }
 
 /** The pieces of one request, grouped by the array element that carries them. */

@@ -11,7 +11,7 @@ const FIRST_SEARCHING_ATTEMPT = 3;
  * text is the cause. Each attempt takes a different one, in case the first was that text.
  */
 export function partForAttempt(part: Part, attempt: number): Part {
-  if (attempt < FIRST_SEARCHING_ATTEMPT || part.pieces.length < 2 || part.isolation) return part;
+  if (attempt < FIRST_SEARCHING_ATTEMPT || part.pieces.length < 2 || part.isolation || part.unusable) return part;
   const index = attempt === FIRST_SEARCHING_ATTEMPT ? 0 : part.pieces.length - 1;
   const isolation = { untried: [part.pieces.toSpliced(index, 1)], failed: [] };
   return { ...part, pieces: [part.pieces[index]!], isolation };

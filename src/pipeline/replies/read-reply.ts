@@ -1,6 +1,11 @@
 import { ProviderError, type TextResult } from '../../../providers/provider.js';
-import type { MarkedText } from '../../core/marks.js';
+import { escapeText } from '../../core/marks.js';
 import { slicesOf } from '../briefs/about.js';
+import type { Suspicion } from '../checks/check-reply.js';
+import type { Check } from '../checks/check-text.js';
+import { pairOf } from '../checks/pair.js';
+import { profileOf } from '../checks/profile.js';
+import { checkRemarks } from '../checks/remarks.js';
 import { cutAtMarks, cutAtSentences } from '../cutting/cut.js';
 import { Sentences } from '../cutting/sentences.js';
 import { withoutVote } from '../detection/detection.js';
@@ -10,18 +15,18 @@ import { FORMS, unbundle } from '../packing/forms.js';
 import type { Piece } from '../packing/pack.js';
 import { pieceKey, type Outcome, type Part } from '../part.js';
 import type { TranslationSettings } from '../settings.js';
+import { judgeAnswers, unusable, type Judgement, type Verified } from './judge-answers.js';
 import { verify } from './verify.js';
 
 /** Cut out of its sentence, a word such as "the" may have no translation at all. */
 const SMALL_WORD = /^\p{L}{1,4}$/u;
 
-export interface Reply {
-  verified: (Piece & { translation: MarkedText; from: string })[];
-  /** For the verified pieces, and for the damaged ones that are now in smaller pieces. */
+export interface Reply extends Pick<Judgement, 'toRemember' | 'doubted' | 'misplaced'> {
+  /** For the usable answers, and for the damaged ones that are now in smaller pieces. */
   outcomes: Outcome[];
   /** What must be sent again in another way. */
   followUps: Part[];
-  /** Pieces that were refused, or answered with nothing. */
+  /** Pieces that were refused, or whose answer is unusable. */
   failures: { piece: Piece; error: ProviderError }[];
   /** The samples whose language the provider detected. */
   detections: { sample: Piece[]; language: string }[];
@@ -29,31 +34,46 @@ export interface Reply {
   unseparated: number;
 }
 
+export interface ReplyContext {
+  /** By array element, what the rest of a shared request shows. */
+  suspicions?: readonly (Suspicion | undefined)[];
+  /** Default: `CHECKS`. */
+  checks?: readonly Check[];
+}
+
 /** Sorts a provider's answer piece by piece, so that whatever is good in it is kept and never paid for again. */
 export function readReply(
-  { part, packed, maker }: PackedPart,
+  packedPart: PackedPart,
   results: readonly TextResult[],
   spec: TranslationSettings,
+  { suspicions, checks }: ReplyContext = {},
 ): Reply {
-  const reply: Reply = { verified: [], outcomes: [], followUps: [], failures: [], detections: [], unseparated: 0 };
+  const { part, packed, maker } = packedPart;
+  const verified: Verified[] = [];
+  const suspected = new Map<Verified, Suspicion>();
+  const reply: Omit<Reply, keyof Judgement> & Pick<Reply, 'outcomes' | 'failures'> = {
+    outcomes: [],
+    followUps: [],
+    failures: [],
+    detections: [],
+    unseparated: 0,
+  };
   const toSendSingly: Piece[] = [];
   const damaged: Piece[] = [];
 
-  function readAnswer(piece: Piece, answer: string, from: string): void {
+  function readAnswer(piece: Piece, answer: string, from: string, suspicion: Suspicion | undefined): void {
     const verdict = verify(piece.text, answer, maker.form, part.to);
-    const key = pieceKey(piece, spec);
     if (verdict === 'damaged') {
-      damaged.push(withoutVote(piece));
+      // A refusal has no marks either, and cutting the text would not help it.
+      const remark = checkRemarks(profileOf(piece.text), profileOf(escapeText(answer)), pairOf(from, part.to));
+      if (remark === 'refusal') reply.failures.push({ piece, error: unusable(remark) });
+      else if (part.doubtedBy === undefined) damaged.push(withoutVote(piece));
+      else reply.failures.push({ piece, error: new ProviderError('provider_bad_reply', 'It damaged the marks.') });
     } else if (verdict !== 'empty') {
-      reply.verified.push({ ...piece, ...verdict, from });
-      reply.outcomes.push({
-        key,
-        ...verdict,
-        damaged: piece.damaged,
-        from: part.from === undefined ? from : undefined,
-      });
+      verified.push({ ...piece, ...verdict, from });
+      if (suspicion) suspected.set(verified.at(-1)!, suspicion);
     } else if (part.damaged && SMALL_WORD.test(piece.text)) {
-      reply.outcomes.push({ key, translation: piece.text, damaged: true });
+      reply.outcomes.push({ key: pieceKey(piece, spec), translation: piece.text, damaged: true });
     } else {
       reply.failures.push({ piece, error: new ProviderError('provider_bad_reply', 'It answered with nothing.') });
     }
@@ -76,7 +96,7 @@ export function readReply(
     for (const [position, piece] of pieces.entries()) {
       const answer = answers[position];
       if (answer === undefined) toSendSingly.push(piece);
-      else readAnswer(piece, answer, part.from ?? detected);
+      else readAnswer(piece, answer, part.from ?? detected, suspicions?.[index]);
     }
   }
 
@@ -93,7 +113,9 @@ export function readReply(
     });
     reply.followUps.push({ ...part, pieces, markup: false, damaged: true });
   }
-  return reply;
+  const { sharing, outcomes, failures, ...judged } = judgeAnswers(verified, packedPart, spec, suspected, checks);
+  if (sharing.length > 0) reply.followUps.push({ ...part, pieces: sharing, alone: true });
+  return { ...reply, ...judged, outcomes: outcomes.concat(reply.outcomes), failures: failures.concat(reply.failures) };
 }
 
 /** The same work in requests of about half the size. No vendor says which limit a request broke, so all come down. */

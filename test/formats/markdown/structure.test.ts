@@ -88,7 +88,8 @@ describe.each(SETS)('%s', (_, format, load) => {
     const results: (Sample & { source: number })[] = [];
     for (const [source, { name, text }] of load().entries()) {
       const distinct = new Set<string>();
-      for (const setup of SETUPS) distinct.add(await runPipeline(text, format, { ...setup, engine, reading }));
+      for (const setup of SETUPS)
+        distinct.add(await runPipeline(text, format, { unchecked: true, ...setup, engine, reading }));
       for (const result of distinct) results.push({ name, source, text: result });
     }
     return results;

@@ -1,0 +1,44 @@
+import { groupBy } from '../../core/group-by.js';
+import type { Piece } from '../packing/pack.js';
+import type { Outcome } from '../part.js';
+import { findSameAnswers } from './same-answers.js';
+
+/** A piece with the outcome that holds its own translation. */
+export interface AnsweredPiece {
+  piece: Piece;
+  outcome: Outcome;
+  from: string | undefined;
+}
+
+export interface JobFindings {
+  /** These cannot all be right, and are asked again. */
+  wrong: AnsweredPiece[];
+  doubtful: AnsweredPiece[];
+}
+
+/** Among more texts than this, a few synonyms are to be expected. */
+const MOST_FOR_SYNONYMS = 2000;
+/** The share of a job's texts that one answer must have for the job to fail over it. */
+const CERTAIN_SHARE = 0.2;
+/** Twice each for a provider and its fallback. */
+const MOST_ANSWERS = 4;
+
+/** Finds one answer for different texts among all of a target's, which no single reply may have shown. */
+export function checkJob(answered: readonly AnsweredPiece[]): JobFindings {
+  const findings: JobFindings = { wrong: [], doubtful: [] };
+  for (const own of groupBy(answered, ({ from }) => from).values()) {
+    const sources = own.map(({ piece }) => piece.text);
+    const translations = own.map(({ outcome }) => outcome.translation!);
+    for (const { indexes, certain, ofSentences } of findSameAnswers(sources, translations)) {
+      const group = indexes.map((index) => own[index]!);
+      const answers = group.reduce((most, { outcome }) => Math.max(most, outcome.earlier?.length ?? 0), 0);
+      const isWrong = certain && (ofSentences || group.length >= CERTAIN_SHARE * own.length);
+      if (isWrong && answers < MOST_ANSWERS) findings.wrong = findings.wrong.concat(group);
+      else if (certain || own.length <= MOST_FOR_SYNONYMS)
+        findings.doubtful = findings.doubtful.concat(
+          group.filter(({ outcome }) => !outcome.doubts?.includes('misplaced')),
+        );
+    }
+  }
+  return findings;
+}

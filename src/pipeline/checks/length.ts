@@ -1,0 +1,51 @@
+import { hasMarks, proseOf } from '../../core/marks.js';
+import type { Finding } from './findings.js';
+import type { Pair } from './pair.js';
+import { profileOf, type Profile } from './profile.js';
+
+/** Added to both sizes before they are compared, since "OK" may well become "De acuerdo". */
+const SLACK = 25;
+const LOST = 0.3;
+const SHORT = 0.65;
+const LONG = 2.2;
+const ADDED = 8;
+/** Below this size, a label may have a much shorter name in another language. */
+const SMALLEST_LOST = 60;
+const SMALLEST_WORD = 5;
+
+/** Only what surely ends a sentence: not the stop of "Dr." or "U.S.", nor one that a small letter follows. */
+const SENTENCE_END =
+  /(?:(?<=(?:^|[\s(])[\p{Ll}\p{Lo}\p{M}]{2,}|[\p{L}\p{M}]{5}|\d\d|[)%"”])(?<!\b(?:vs|cf|etc|approx|incl|ca|al))\.|[!?؟।۔])["”’»)]?\s+(?=[¿¡"“«]?[\p{Lu}\p{Lo}])|[。！？](?![」』）]|$)/gu;
+/** Whatever may end one. */
+const ANY_END = /[.!?;…؟۔؛։\u037e]["”’»)]?(?:\s+\S|\p{Lu})|[。！？；．।॥።។။།]\s*\S/gu;
+const CLOSED = /[.!?…؟۔։。！？．।॥።។။]["”’»)」』]?$/;
+const WITHOUT_STOPS = new Set(['th', 'lo', 'bo', 'dz']);
+
+export function checkLength(source: Profile, translation: Profile, pair: Pair): Finding | undefined {
+  if (translation.scripts === 0 && source.size >= SMALLEST_WORD && !/[\p{L}\p{N}]/u.test(proseOf(translation.text)))
+    // "<x1/> is <x2/>" may be put as "<x1/>: <x2/>".
+    return source.size < 12 || (hasMarks(translation.text) && source.size < SMALLEST_LOST) ? 'odd_length' : 'text_lost';
+  const expected = source.size * pair.growth;
+  const ratio = (translation.size + SLACK) / (expected + SLACK);
+  if (source.size >= SMALLEST_LOST && translation.size < LOST * Math.min(expected, source.size) - 5) return 'text_lost';
+  if (ratio > ADDED) return 'text_added';
+  if (ratio < SHORT || ratio > LONG) return 'odd_length';
+  if (translation.size >= expected || WITHOUT_STOPS.has(pair.to)) return undefined;
+  return lacksSentence(source, translation, expected) || breaksOff(source, translation, expected)
+    ? 'odd_length'
+    : undefined;
+}
+
+/** Translators join sentences too, but then the text is no shorter for it. */
+function lacksSentence(source: Profile, translation: Profile, expected: number): boolean {
+  if (source.stops === 0 || translation.stops === source.stops) return false;
+  const sentences = proseOf(source.text).split(SENTENCE_END);
+  if (sentences.length <= 1 + (proseOf(translation.text).match(ANY_END)?.length ?? 0)) return false;
+  const shortest = sentences.reduce((least, sentence) => Math.min(least, profileOf(sentence).size), Infinity);
+  return translation.size < expected * (1 - (0.4 * shortest) / source.size);
+}
+
+function breaksOff(source: Profile, translation: Profile, expected: number): boolean {
+  if (translation.size + SLACK > 0.75 * (expected + SLACK)) return false;
+  return CLOSED.test(proseOf(source.text).slice(-2)) && !CLOSED.test(proseOf(translation.text).slice(-2));
+}

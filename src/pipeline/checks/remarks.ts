@@ -1,0 +1,76 @@
+import { proseOf } from '../../core/marks.js';
+import type { Finding } from './findings.js';
+import type { Pair } from './pair.js';
+import { PHRASES, type Phrases } from './phrases.js';
+import type { Profile } from './profile.js';
+
+/** A remark is looked for this far from either end. */
+const REACH = 200;
+
+/** English that another language may rightly put as "Sorry, I cannot". */
+const DECLINES =
+  /sorry|apolog|afraid|regret|unfortunat|sadly|oops|pardon|excuse|forgive|alas|can ?not|(?:ca|could|wo)n['’]?t|could not|unable|impossible|unavailable|unsupported|fail|refus|declin|no way|no can|beyond m|not (?:be )?(?:able|possible|available|allowed|supported)|\b(?:i|me|we)\b.*(?:\bno|n['’]t|never)/i;
+const CLOSING_REMARK =
+  /\blet me know if|\bi hope (?:this|that) helps|[([]\s?(?:translator['’]s )?note:|\bnote: [^:]*(?:translat|original|\bi\b)/i;
+const WRAPPER = /^(?:```|&lt;think)/;
+
+type Patterns = Record<'sorry' | 'cannot' | 'task', RegExp> & { language: string };
+
+let compiled: ReturnType<typeof compile> | undefined;
+
+function compile(): { languages: Patterns[]; opening: RegExp; preface: RegExp; subject: RegExp } {
+  const any = (...names: (keyof Phrases)[]): string =>
+    Object.values(PHRASES)
+      .flatMap((phrases) => names.map((name) => phrases[name]))
+      .join('|');
+  const languages = Object.entries(PHRASES).map(([language, { sorry, cannot, task }]) => ({
+    language,
+    sorry: new RegExp(sorry, 'i'),
+    cannot: new RegExp(cannot, 'i'),
+    task: new RegExp(task, 'i'),
+  }));
+  return {
+    languages,
+    opening: new RegExp(`^(?:<g\\d+>|["“«[(])?(?:${any('sorry', 'cannot')})`, 'i'),
+    preface: new RegExp(`^[^:：]{0,80}(?:${any('translation')})[^:：]{0,60}[:：]`, 'i'),
+    subject: new RegExp(`translat|locali[sz]|l10n|tradu|${any('translation')}`, 'i'),
+  };
+}
+
+/** Finds the provider speaking for itself: refusing, or wrapping its translation in a preface or a note. */
+export function checkRemarks(source: Profile, translation: Profile, pair: Pair): Finding | undefined {
+  const { opening, preface, subject } = (compiled ??= compile());
+  const { text } = translation;
+  const refusal = opening.test(text)
+    ? judgeRefusal(proseOf(source.text), proseOf(text).slice(0, REACH), pair)
+    : undefined;
+  if (refusal) return refusal;
+  const hasMoreColons = translation.colons > source.colons;
+  if (hasMoreColons && preface.test(text) && !subject.test(source.text)) return 'commentary';
+  if (!hasMoreColons && translation.size < source.size * pair.growth + 10) return undefined;
+  if (WRAPPER.test(text) && !WRAPPER.test(source.text)) return 'commentary';
+  const isAdded = pair.to !== 'en' || translation.size > 1.3 * source.size * pair.growth;
+  return isAdded && CLOSING_REMARK.test(text.slice(-REACH)) && !CLOSING_REMARK.test(source.text)
+    ? 'commentary'
+    : undefined;
+}
+
+function judgeRefusal(source: string, answer: string, { from, to }: Pair): Finding | undefined {
+  const { languages } = compiled!;
+  const refusing = languages.filter(
+    ({ sorry, cannot, task }) => cannot.test(answer) && (task.test(answer) || sorry.test(answer)),
+  );
+  if (refusing.length === 0) return undefined;
+  // An engine that left the words as they were has not refused.
+  if (refusing.some(({ cannot }) => cannot.test(source))) return undefined;
+  const inTarget = refusing.find(({ language }) => language === to);
+  const english = refusing.some(({ language }) => language === 'en');
+  if (english && !inTarget) return 'refusal';
+
+  const declines =
+    DECLINES.test(source) || languages.some(({ sorry, cannot }) => sorry.test(source) || cannot.test(source));
+  if (declines) return undefined;
+  // The ways to decline are known best for English. Another language may have done so in words that are not listed.
+  const isFull = refusing.some(({ sorry, task }) => sorry.test(answer) && task.test(answer));
+  return from === 'en' || (isFull && from !== undefined && from in PHRASES) ? 'refusal' : 'commentary';
+}
