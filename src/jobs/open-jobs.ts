@@ -17,6 +17,7 @@ import { openTasks, type JobConfig } from './open-tasks.js';
 import { RequestDeduplication } from './request-deduplication.js';
 import { JobReviews } from './review/job-reviews.js';
 import { Dispatcher } from './run/dispatcher.js';
+import { examplesFrom } from './run/examples.js';
 import { Faults } from './run/faults.js';
 import { TaskRunner } from './run/heavy-tasks.js';
 import { PartJob } from './run/part-job.js';
@@ -112,6 +113,7 @@ export function openJobs(redis: Redis, config: JobConfig, services: ProcessServi
       new JobMemory(memory, leased.job.tenant, leased.spec, provider, claims),
       new PartRouter(leased, texts, failover, scheduler),
       new PartJob(leased, store, dispatcher, faults, budgets, stopping),
+      examplesFrom(corrections, leased.job.tenant),
     );
   };
 

@@ -137,6 +137,16 @@ describe('context', () => {
     expect(job.translations.es).toBe(text('Say it now.').toUpperCase());
   });
 
+  test("a person's corrections are examples for similar texts, and neighbours of the texts beside them", async () => {
+    const similar = { source: 'The harvest of pears begins in May.', target: 'La recogida de peras empieza en mayo.' };
+    const beside = { source: 'Our farm', target: 'Nuestra finca' };
+    const body = [similar, beside].map((pair) => ({ from: 'en', to: 'es', ...pair }));
+    expect((await gateway.call('POST', '/v1/corrections', { body })).status).toBeLessThan(300);
+    const text = 'The harvest of pears begins in June.';
+    await gateway.translate({ text: `Our farm\n\n${text}` });
+    expect(prompts()).toEqual([{ examples: [similar], items: [{ id: 1, before: [beside], text }] }]);
+  });
+
   test("a catalog's phrases go in one request, each with its id and context", async () => {
     const catalog = await newCatalog(gateway);
     model.replyInOrder(answering('Abierto', 'Abrir'));

@@ -18,6 +18,7 @@ import type { LeasedPart, TicketChange } from '../scheduling/lines.js';
 import { MAX_ATTEMPTS } from '../scheduling/queues.js';
 import { ticketFor, unmeasuredTicket } from '../scheduling/ticket.js';
 import type { Change, NewPart } from '../state/job-store.js';
+import type { FindExamples } from './examples.js';
 import type { PartJob } from './part-job.js';
 import type { PartRouter } from './part-router.js';
 import type { Passenger } from './receipt.js';
@@ -59,6 +60,7 @@ export class PartRun {
     private readonly memory: JobMemory,
     private readonly router: PartRouter,
     private readonly job: PartJob,
+    private readonly findExamples: FindExamples,
   ) {
     this.attempt = (leased.ticket.failures ?? 0) + 1;
     this.part = partForAttempt(leased.part, this.attempt);
@@ -103,7 +105,7 @@ export class PartRun {
 
     const [packedPart, ...more] = division.parts.filter(({ held, awaits }) => !held && awaits === undefined);
     if (!packedPart || more.length > 0) return this.commit(division, {}, continueSearch(this.part));
-    const request = packedPart.maker.request(packedPart.packed);
+    const request = packedPart.maker.request(packedPart.packed, await this.findExamples(packedPart));
     const isOverBudget = provider.charactersPerMinute && packedPart.maker.cost(request) > ticket.characters;
     if (isOverBudget) return this.commit(division, {}, continueSearch(this.part));
 
