@@ -191,6 +191,32 @@ describe('glossaries', () => {
     ]);
   });
 
+  test.each([
+    ['Paga por la cesta', [], 'Paga por la cesta', []],
+    [
+      'Paga por el carro',
+      [],
+      'Paga por el carro',
+      [{ code: 'term_missing', line: 1, message: expect.stringContaining('"cesta"') }],
+    ],
+    ['Paga por el carro', ['engine'], 'PAY FOR THE cesta', []],
+  ])(
+    'an answer without the term is asked for again: %j, with fallbacks %j, gives %j',
+    async (second, fallback, es, warnings) => {
+      model.replyInOrder(answering('Paga por el carro'), answering(second));
+      const job = await gateway.translate({ text: text[1], glossary, fallback });
+      expect(job).toMatchObject({ translations: { es }, warnings, usageByProvider: { model: { requests: 2 } } });
+    },
+  );
+
+  test("a model's doubtful answer is kept if the engine after it fails", async () => {
+    model.replyInOrder(answering('Paga por el carro'), answering('Paga por el carro'));
+    engine.replyAlways({ status: 503 });
+    const job = await gateway.translate({ text: text[1], glossary, fallback: ['engine'] });
+    expect(job).toMatchObject({ translations: { es: 'Paga por el carro' }, warnings: [{ code: 'term_missing' }] });
+    expect(model.requests).toHaveLength(2);
+  });
+
   test('they hold when a model falls back to an engine', async () => {
     model.replyInOrder(QUOTA);
     const page = '<p>Pay for the <b>cart</b> now</p><p>Pay for the <b>pear</b> now</p>';

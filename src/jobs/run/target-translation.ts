@@ -78,7 +78,10 @@ export class TargetTranslation {
     const { piece, onlyTerms, fill } = this.maker.make(item, document, index, source);
     const resolved: Resolved = onlyTerms ? { translation: piece.text } : this.resolver.resolve(piece);
     const text = fill(resolved.translation);
-    const warnings = [...segmentWarnings(resolved), ...this.termCheck.warningsFor(source, text, this.languageOf(item))];
+    const wasTold = resolved.doubts?.includes('term_missing');
+    const ofTerms = this.termCheck.warningsFor(source, text, this.languageOf(item), wasTold);
+    // Of two warnings about one term, the glossary's names it.
+    const warnings = [...segmentWarnings(resolved).filter(({ code }) => code !== ofTerms[0]?.code), ...ofTerms];
     return { text, origin: resolved.recalled ? 'memory' : 'machine', warnings };
   }
 }

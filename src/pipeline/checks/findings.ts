@@ -17,6 +17,7 @@ const DOUBTS = {
   odd_length: 'The translation is much shorter or longer than its source. Words may be missing or added.',
   repetition: 'The translation repeats itself where its source does not.',
   misplaced: 'The translation may belong to another text.',
+  term_missing: 'The translation lacks a term of the glossary.',
   commentary: 'The translation may hold a remark by the provider.',
 } as const;
 

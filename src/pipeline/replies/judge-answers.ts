@@ -1,5 +1,6 @@
 import { ProviderError, type TextResult, type TranslationRequest } from '../../../providers/provider.js';
 import { escapeText, type MarkedText } from '../../core/marks.js';
+import { lacksTerm } from '../briefs/lacks-term.js';
 import { checkReply, type Suspicion } from '../checks/check-reply.js';
 import { CHECKS, type Check } from '../checks/check-text.js';
 import { FAULTS, type Doubt, type Fault } from '../checks/findings.js';
@@ -43,7 +44,8 @@ export function judgeAnswers(
     const { translation, damaged, from } = answer;
     const outcome: Outcome = { key: pieceKey(answer, spec), translation, damaged };
     if (part.from === undefined) outcome.from = from;
-    const found = findings.own.get(index);
+    let found = findings.own.get(index);
+    if (typeof found !== 'string' && lacksTerm(answer, part.to)) found = [...(found ?? []), 'term_missing'];
     const among = findings.among.get(index) ?? suspected.get(answer);
     if (found === undefined && among === undefined && !answer.earlier && !answer.suspect) {
       judgement.outcomes.push(outcome);

@@ -25,7 +25,8 @@ export class TermCheck {
     private readonly language?: string,
   ) {}
 
-  warningsFor(segment: MarkedText, translation: MarkedText, from: string | undefined): TermWarning[] {
+  /** With `wasTold`, a language model was given the terms, so more entries would not help. */
+  warningsFor(segment: MarkedText, translation: MarkedText, from: string | undefined, wasTold = false): TermWarning[] {
     if (!this.pairs) return [];
     const { language = from, to } = this;
     const found = this.finderFor(language).find(proseOf(segment));
@@ -37,7 +38,7 @@ export class TermCheck {
     const prose = proseOf(translation);
     const distinct = [...new Map(found.map((term) => [term.target, term])).values()].slice(0, MAX_CHECKED_TERMS);
     const missing = distinct.find(({ target }) => !prose.includes(target) && !holdsTerm(prose, target, to));
-    return missing ? [missingTerm(missing, proseOf(segment).slice(missing.start, missing.end))] : [];
+    return missing ? [missingTerm(missing, proseOf(segment).slice(missing.start, missing.end), wasTold)] : [];
   }
 
   private finderFor(language: string | undefined): TermFinder {
@@ -46,8 +47,8 @@ export class TermCheck {
   }
 }
 
-function missingTerm({ source, target }: TermPair, written: string): TermWarning {
-  const cure = written === source ? '' : ` To enforce it, add "${written}" to the glossary.`;
+function missingTerm({ source, target }: TermPair, written: string, wasTold: boolean): TermWarning {
+  const cure = wasTold || written === source ? '' : ` To enforce it, add "${written}" to the glossary.`;
   const message = `The translation of "${written}" is no form of "${target}", which the glossary has for "${source}".${cure}`;
   return { code: 'term_missing', message };
 }
