@@ -3,6 +3,7 @@ import { cpus, tmpdir, totalmem } from 'node:os';
 import { join } from 'node:path';
 import { catalogs } from './catalogs.js';
 import { commands } from './commands.js';
+import { corrections } from './corrections.js';
 import { cost } from './cost.js';
 import { documentWriter, readPages } from './documents.js';
 import { median, timeOf, type Row } from './figures.js';
@@ -26,6 +27,7 @@ const ON_WRITTEN_DOCUMENTS = {
   pauses,
   storage,
   catalogs,
+  corrections,
   review,
   formats,
 };
