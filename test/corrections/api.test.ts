@@ -170,6 +170,7 @@ describe('a correction', () => {
   test.each([
     {},
     { memory: false },
+    { memory: 'refresh' },
     { from: undefined },
     { glossary: { es: { cart: 'carro' } } },
     { from: 'en-GB', to: 'es-ES' },
