@@ -22,7 +22,8 @@ const MAY_IMPORT = {
   webhooks: ['runtime', 'redis'],
   usage: ['runtime', 'redis', 'webhooks', 'engines', 'providers'],
   backup: ['runtime', 'redis', 'blobs', 'migrations', 'config'],
-  config: ['runtime', 'redis', 'blobs', 'engines', 'webhooks', 'usage'],
+  keys: ['redis'],
+  config: ['runtime', 'redis', 'keys', 'blobs', 'engines', 'webhooks', 'usage'],
   jobs: [
     'runtime',
     'redis',
@@ -46,6 +47,7 @@ const MAY_IMPORT = {
     'corrections',
     'glossaries',
     'config',
+    'keys',
     'catalogs',
     'locale-files',
     'datasets',
@@ -59,7 +61,7 @@ const MAY_IMPORT = {
   ],
   client: [],
   console: ['client', 'locale-files', 'formats'],
-  cli: ['runtime', 'client', 'app', 'backup', 'config', 'locale-files', 'formats'],
+  cli: ['runtime', 'client', 'app', 'backup', 'config', 'keys', 'locale-files', 'formats'],
 };
 const TAKES_TYPES_FROM_ANYWHERE = ['client', 'console', 'cli'];
 

@@ -18,7 +18,10 @@ import type { TakesContext } from './collections/filler/batch.js';
 import { wakeAffordable } from './collections/filler/budget-waits.js';
 import { Filler } from './collections/filler/filler.js';
 import { Pruner } from './collections/pruner.js';
+import type { LiveSettings } from './config/changes.js';
+import type { ConfigSource } from './config/config-source.js';
 import { tenantsOf, type Config } from './config/config.js';
+import { canBeReread, Reloader } from './config/reloader.js';
 import { messageOf, StartupError } from './core/errors.js';
 import { setTimings, timings } from './core/timings.js';
 import { datasetKind, Datasets } from './datasets/datasets.js';
@@ -40,6 +43,7 @@ import { formatRoutes } from './http/routes/format-routes.js';
 import { glossaryRoutes } from './http/routes/glossary-routes.js';
 import { healthRoutes } from './http/routes/health-routes.js';
 import { jobRoutes } from './http/routes/job-routes.js';
+import { keyRoutes } from './http/routes/key-routes.js';
 import { providerRoutes } from './http/routes/provider-routes.js';
 import { reviewRoutes } from './http/routes/review-routes.js';
 import { usageRoutes } from './http/routes/usage-routes.js';
@@ -49,6 +53,7 @@ import { firstProviderOf, lacksPair } from './jobs/intake/choose-providers.js';
 import { openJobs, type OpenJobs, type ProcessServices } from './jobs/open-jobs.js';
 import type { JobConfig } from './jobs/open-tasks.js';
 import { Spacing } from './jobs/scheduling/spacing.js';
+import { KeyRing } from './keys/key-ring.js';
 import { checkFormat, migrate } from './migrations/migrate.js';
 import { checkRedis } from './redis/check-redis.js';
 import { RedisConnections, whenReady, type RedisAddress } from './redis/connections.js';
@@ -73,13 +78,17 @@ const MEMORY_SHARE_OF_REDIS = 0.25;
 
 export interface Gateway {
   url: string;
+  /** Reads the configuration file now. */
+  reload(): Promise<void>;
   /** Takes no more work, finishes the requests in flight, and lets go of everything. */
   close(): Promise<void>;
 }
 
 /** The objects of one process, built once and handed down. */
 interface Parts {
+  /** Its `LiveSettings` are replaced when the file changes. */
   config: Config & JobConfig;
+  keys: KeyRing;
   connections: RedisConnections;
   privateRedis?: PrivateRedis;
   redis: Redis;
@@ -94,7 +103,7 @@ interface Parts {
   glossaries: Glossaries;
 }
 
-export async function startGateway(config: Config): Promise<Gateway> {
+export async function startGateway(config: Config, source?: ConfigSource): Promise<Gateway> {
   setTimings(config.timings);
   const logger = createLogger(config.logLevel);
   const lifetime = new Lifetime(logger);
@@ -103,11 +112,11 @@ export async function startGateway(config: Config): Promise<Gateway> {
     const url = await serve(parts, lifetime);
     startChores(parts, lifetime);
     if (config.role !== 'api') await work(parts, lifetime);
-    const { providers, budgets } = parts.services;
-    const guard = new Guard(config.webhooks.allow);
-    for (const doubt of await checkBudgets(budgets, tenantsOf(config), providers.all, guard)) logger.warn(doubt);
+    const reload = await followConfig(config, source, parts, lifetime);
+    await warnOfBudgets(parts);
+    const { providers } = parts.services;
     logger[providers.default || providers.routes.length > 0 ? 'info' : 'warn'](providers.describeDefault());
-    return { url, close: () => lifetime.end() };
+    return { url, reload, close: () => lifetime.end() };
   } catch (error) {
     await lifetime.end();
     throw error;
@@ -179,6 +188,7 @@ async function build(given: Config, lifetime: Lifetime, logger: Logger): Promise
   };
   return {
     config,
+    keys: new KeyRing(config.apiKeys, redis),
     connections,
     privateRedis,
     redis,
@@ -194,8 +204,39 @@ async function build(given: Config, lifetime: Lifetime, logger: Logger): Promise
   };
 }
 
+async function warnOfBudgets({ config, services: { budgets, providers, logger } }: Parts): Promise<void> {
+  const guard = new Guard(config.webhooks.allow);
+  for (const doubt of await checkBudgets(budgets, tenantsOf(config), providers.all, guard)) logger.warn(doubt);
+}
+
+/** Keeps the process in step with its configuration file. Gives the function that reads it at once. */
+async function followConfig(
+  started: Config,
+  source: ConfigSource | undefined,
+  parts: Parts,
+  lifetime: Lifetime,
+): Promise<Gateway['reload']> {
+  const { providers, budgets, logger } = parts.services;
+  if (!source || !(await canBeReread(source)))
+    return () => Promise.resolve(logger.warn('There is no configuration file to reload'));
+  const check = (next: Config): void => checkRemoteFiles(next.catalogs.settingsFrom, tenantsOf(next));
+  // Nothing is awaited here, so no call meets a new key with its old budget.
+  const apply = (settings: LiveSettings): void => {
+    const { apiKeys, tenants, routes, defaultProvider } = settings;
+    Object.assign(parts.config, settings, { hasSeveralTenants: tenantsOf(settings).length > 1 });
+    parts.keys.replace(apiKeys);
+    budgets.replace(tenants);
+    providers.routing = { routes, defaultProvider };
+    void warnOfBudgets(parts);
+  };
+  const reloader = new Reloader(source, started, { check, apply }, parts.registry, logger);
+  lifetime.chore('Reading the configuration file', timings.configCheckMs, () => reloader.look());
+  return () => reloader.reload();
+}
+
 /** The upkeep that every process does, whatever its role. */
-function startChores({ config, jobSide, catalogs, replicas }: Parts, lifetime: Lifetime): void {
+function startChores({ config, keys, jobSide, catalogs, replicas }: Parts, lifetime: Lifetime): void {
+  lifetime.chore('Tending the keys', timings.keySweepMs, () => keys.sweep());
   lifetime.chore('The reconciler', timings.sweepMs, jobSide.reconcile);
   const { files } = jobSide;
   if (files) {
@@ -216,7 +257,7 @@ async function serve(parts: Parts, lifetime: Lifetime): Promise<string> {
   const { providers, budgets, threads, metrics, logger } = parts.services;
   const { jobs, deduplication, webhooks, readBacklog } = parts.jobSide;
   const { stopping } = lifetime;
-  const access = new Access(config.apiKeys, redis, config.catalogs.allowedOrigins);
+  const access = new Access(parts.keys, config.catalogs.allowedOrigins);
   const readMetrics = async (request: IncomingMessage): Promise<string> => {
     // While Redis is away the gauges keep their last values.
     await Promise.allSettled([
@@ -226,7 +267,7 @@ async function serve(parts: Parts, lifetime: Lifetime): Promise<string> {
     const ofTenants = (await access.isFromOperator(request)) ? await metrics.tenants.registry.metrics() : '';
     return (await registry.metrics()) + ofTenants;
   };
-  const bodies = new Bodies(config.http, parts.jobSide.files !== undefined, config.hasSeveralTenants);
+  const bodies = new Bodies(config.http, parts.jobSide.files !== undefined, () => config.hasSeveralTenants);
   const routes = healthRoutes(redis, stopping, readMetrics, parts.privateRedis?.diskFault);
   if (config.role !== 'worker') {
     routes.push(
@@ -236,6 +277,7 @@ async function serve(parts: Parts, lifetime: Lifetime): Promise<string> {
       ...providerRoutes(providers),
       ...formatRoutes(),
       ...webhookRoutes(webhooks, jobs),
+      ...keyRoutes(parts.keys),
       ...usageRoutes(new UsageReports(new Ledger(redis), budgets)),
       ...catalogRoutes(catalogs, bodies),
       ...datasetRoutes(datasets, bodies),
@@ -246,7 +288,10 @@ async function serve(parts: Parts, lifetime: Lifetime): Promise<string> {
     );
   }
   const listener = await listen(createApi(routes, { access, bodies, logger, stopping }), config.host, config.port);
-  lifetime.onStop(() => listener.close());
+  lifetime.onStop(async () => {
+    await listener.close();
+    await parts.keys.sweep().catch(() => undefined);
+  });
   return listener.url;
 }
 

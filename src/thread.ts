@@ -14,17 +14,17 @@ import { replyOf, type ThreadReply } from './runtime/threads/thread-calls.js';
 const config = workerData as Config & JobConfig & { redis: RedisAddress };
 setTimings(config.timings);
 const redis = new RedisConnections(config.redis, pino({ enabled: false })).failFast();
-const { tasks, lastRead } = openTasks(
-  redis,
-  await ProviderRegistry.create(config.providers, config.defaultProvider, config.routes),
-  config,
-  await openBlobs(config.storage),
-);
+const providers = await ProviderRegistry.create(config.providers);
+const { tasks, lastRead } = openTasks(redis, providers, config, await openBlobs(config.storage));
 
 /** Loading this module is all there is to do. */
 export function warmUp(): void {}
 
-export default async function run({ name, input }: HeavyCall): Promise<ThreadReply> {
+export default async function run({ name, input, current }: HeavyCall): Promise<ThreadReply> {
+  // A thread runs one task at a time.
+  const { routing, ...tenantConfig } = current;
+  providers.routing = routing;
+  Object.assign(config, tenantConfig);
   // Two documents at once would double the thread's memory.
   if (name !== 'assemble' || lastRead.jobId !== (input as JobRef).id) lastRead.drop();
   const reply = await replyOf(async () => {

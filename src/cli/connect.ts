@@ -2,8 +2,8 @@ import { setMaxListeners } from 'node:events';
 import { setFlagsFromString } from 'node:v8';
 import { Option } from 'commander';
 import { ApiError, TranspliceClient, type ConnectionError } from '../client/index.js';
-import type { ApiKey } from '../config/config.js';
 import { messageOf } from '../core/errors.js';
+import { hasExpired, scopeOf, type ApiKey } from '../keys/api-key.js';
 import { dataDirOf } from '../runtime/data-folder.js';
 import { UsageError } from './errors.js';
 import { useLocalGateway } from './on-demand.js';
@@ -63,8 +63,10 @@ async function configuredKeys(): Promise<ApiKey[]> {
 
 /** Among several tenants, a guess would put the work in another's jobs and memory. */
 function keyOfOnlyTenant(keys: readonly ApiKey[]): string | undefined {
-  const full = keys.filter(({ readCatalogs }) => !readCatalogs);
-  return new Set(keys.map(({ tenant }) => tenant)).size === 1 ? (full[0] ?? keys[0])!.key : undefined;
+  if (new Set(keys.map(({ tenant }) => tenant)).size !== 1) return undefined;
+  const valid = keys.filter((key) => !hasExpired(key));
+  const widest = ['full', 'submit', 'catalogs'].flatMap((scope) => valid.filter((key) => scopeOf(key) === scope));
+  return (widest[0] ?? keys[0])!.key;
 }
 
 function createClient(url: string, apiKey: string | undefined): TranspliceClient {

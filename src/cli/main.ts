@@ -15,6 +15,7 @@ const COMMANDS = new Map<string, () => Promise<Command>>([
   ['corrections', async () => (await import('./commands/corrections.js')).correctionsCommand()],
   ['glossary', async () => (await import('./commands/glossary.js')).glossaryCommand()],
   ['usage', async () => (await import('./commands/usage.js')).usageCommand()],
+  ['keys', async () => (await import('./commands/keys.js')).keysCommand()],
   ['providers', async () => (await import('./commands/providers.js')).providersCommand()],
   ['backup', async () => (await import('./commands/backup.js')).backupCommand()],
   ['restore', async () => (await import('./commands/backup.js')).restoreCommand()],

@@ -1,6 +1,6 @@
 // The program that `useLocalGateway` starts.
 import { startGateway } from '../app.js';
-import { loadConfig } from '../config/load-config.js';
+import { openConfig } from '../config/config-source.js';
 import { StartupError } from '../core/errors.js';
 import { FolderInUseError } from '../runtime/data-folder.js';
 import { FileLock } from '../runtime/file-lock.js';
@@ -19,8 +19,8 @@ function report(message: StartReport): Promise<unknown> {
 
 const stop = listenForStop();
 try {
-  const config = loadConfig({ host: '127.0.0.1', port: 0, role: 'all' }, process.env);
-  const gateway = await startGateway(config);
+  const { config, source } = openConfig({ host: '127.0.0.1', port: 0, role: 'all' }, process.env);
+  const gateway = await startGateway(config, source);
   try {
     // Both locks are held until the process exits, so that no command arrives while it closes, or leaves before.
     announce(config.dataDir, { url: gateway.url, onDemand: true });

@@ -1,5 +1,6 @@
 import type { CatalogSummary } from '../catalogs/schemas.js';
 import type { FormatList, Job, ProviderList } from '../jobs/model/job.js';
+import type { KeySummary } from '../keys/schemas.js';
 import { Catalog } from './catalogs/catalog.js';
 import { Corrections } from './corrections.js';
 import { Datasets } from './datasets.js';
@@ -61,6 +62,11 @@ export class TranspliceClient {
 
   async formats({ signal }: CallOptions = {}): Promise<FormatList['formats']> {
     return (await this.transport.json<FormatList>('v1/formats', { signal })).formats;
+  }
+
+  /** The API keys that this one may see, by name. The keys themselves are never shown. */
+  async keys({ signal }: CallOptions = {}): Promise<KeySummary[]> {
+    return (await this.transport.json<{ keys: KeySummary[] }>('v1/keys', { signal })).keys;
   }
 
   async eraseMemory({ signal }: CallOptions = {}): Promise<void> {

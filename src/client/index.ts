@@ -45,6 +45,7 @@ export type {
   PlannedPart,
   ProviderList,
 } from '../jobs/model/job.js';
+export type { KeySummary } from '../keys/schemas.js';
 export type { JobSegment, SegmentList } from '../jobs/model/segment.js';
 export type { Budget, UsageFigures, UsageQuery, UsageReport, UsageRow } from '../usage/schemas.js';
 export type { FileProblem } from '../locale-files/problems.js';

@@ -1,10 +1,11 @@
-import { hash } from 'node:crypto';
 import { z } from 'zod';
 import { s3SettingsSchema } from '../blobs/s3-settings.js';
 import { countSetting, keySetting, rateSetting, switchSetting, textSetting } from '../core/settings.js';
 import { DEFAULT_TIMINGS, type Timings } from '../core/timings.js';
 import type { ProviderConfig } from '../engines/configured-provider.js';
 import { routesSchema } from '../engines/routes.js';
+import { idOfKey, type ApiKey } from '../keys/api-key.js';
+import { expirySetting, scopeSetting } from '../keys/settings.js';
 import { CATALOG_NAME } from '../messages/catalog-name.js';
 import type { RedisAddress } from '../redis/connections.js';
 import { budgetSettings } from '../usage/settings.js';
@@ -39,16 +40,17 @@ const apiKeySchema = z
     /** Lets the key see the usage of every tenant. */
     operator: switchSetting.optional(),
     requestsPerMinute: countSetting.optional(),
+    scope: scopeSetting.optional(),
+    expiresAt: expirySetting.optional(),
     /** Makes the key read-only: it reads these catalogs and nothing else. */
     readCatalogs: z.array(catalogName).min(1).optional(),
   })
   .refine(({ name, key }) => name !== key, { path: ['name'], error: 'must not be the key, since reports show it' })
-  .transform((apiKey) => ({ ...apiKey, name: apiKey.name ?? nameOfKey(apiKey.key) }));
-
-/** The same at every start, and too little of the hash to stand for the key. */
-function nameOfKey(key: string): string {
-  return `key-${hash('sha256', `name:${key}`).slice(0, 8)}`;
-}
+  .refine(({ scope, readCatalogs }) => !(scope && readCatalogs), {
+    path: ['scope'],
+    error: 'must be left out of a key with "readCatalogs", which only reads those',
+  })
+  .transform((apiKey): ApiKey => ({ ...apiKey, name: apiKey.name ?? idOfKey(apiKey.key) }));
 
 const tenantSchema = z.strictObject({ ...budgetSettings, ...styleSettings });
 
@@ -148,7 +150,6 @@ export const configFileSchema = z.strictObject({
 });
 
 export type ConfigFile = z.output<typeof configFileSchema>;
-export type ApiKey = z.output<typeof apiKeySchema>;
 export type TenantSettings = z.output<typeof tenantSchema>;
 export type Role = 'all' | 'api' | 'worker';
 

@@ -3,10 +3,11 @@ import { StartupError } from '../core/errors.js';
 import { withoutBrackets } from '../core/hosts.js';
 import { describeFault } from '../core/validate.js';
 import { readProviderConfigs } from '../engines/provider-config.js';
+import type { ApiKey } from '../keys/api-key.js';
 import type { RedisAddress } from '../redis/connections.js';
 import { dataDirOf } from '../runtime/data-folder.js';
 import { isLoopback } from '../runtime/loopback.js';
-import { configFileSchema, type ApiKey, type Config, type ConfigFile, type Role } from './config.js';
+import { configFileSchema, type Config, type ConfigFile, type Role } from './config.js';
 import { readConfigFile } from './read-config-file.js';
 
 export interface Flags {
@@ -20,12 +21,19 @@ export interface Flags {
 const MAKE_A_KEY =
   'Make one with `openssl rand -hex 24`, and set TRANSPLICE_API_KEYS=TENANT:KEY or list it under "apiKeys".';
 
-/** The one place that reads flags, the environment and the configuration file, in that order of precedence. */
-export function loadConfig(flags: Flags, env: NodeJS.ProcessEnv): Config {
-  const path = flags.config ?? (env.TRANSPLICE_CONFIG || undefined);
+export function configPathOf(flags: Flags, env: NodeJS.ProcessEnv): string | undefined {
+  return flags.config ?? (env.TRANSPLICE_CONFIG || undefined);
+}
+
+/**
+ * The one place that reads flags, the environment and the configuration file, in that order of precedence.
+ * `text` is the file's, if it has been read already.
+ */
+export function loadConfig(flags: Flags, env: NodeJS.ProcessEnv, text?: string): Config {
+  const path = configPathOf(flags, env);
   const folder = path === undefined ? process.cwd() : dirname(resolve(path));
   const { providers, redis, storage, ...settings } = checkSettings({
-    ...(path === undefined ? {} : readConfigFile(path, env)),
+    ...(path === undefined ? {} : readConfigFile(path, env, text)),
     ...(env.TRANSPLICE_LOG_LEVEL && { logLevel: env.TRANSPLICE_LOG_LEVEL }),
   });
   const role = flags.role ?? 'all';

@@ -4,9 +4,12 @@ import { isScalar, LineCounter, parseDocument, visit } from 'yaml';
 import { messageOf, StartupError } from '../core/errors.js';
 
 /** The file's YAML, with each `${NAME}` replaced. Replacing after parsing keeps a value from being read as YAML. */
-export function readConfigFile(path: string, env: NodeJS.ProcessEnv): Record<string, unknown> {
+export function readConfigFile(
+  path: string,
+  env: NodeJS.ProcessEnv,
+  text = readConfigText(path),
+): Record<string, unknown> {
   const lineCounter = new LineCounter();
-  const text = readText(path);
   // A pretty error quotes the line, which may hold a key.
   const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
   const fail = (offset: number, message: string): never => {
@@ -32,9 +35,13 @@ export function readConfigFile(path: string, env: NodeJS.ProcessEnv): Record<str
   return settings as Record<string, unknown>;
 }
 
-function readText(path: string): string {
+export function decodeConfig(bytes: Uint8Array): string {
+  return legacyHookDecode(bytes, 'utf-8');
+}
+
+export function readConfigText(path: string): string {
   try {
-    return legacyHookDecode(readFileSync(path), 'utf-8');
+    return decodeConfig(readFileSync(path));
   } catch (error) {
     throw new StartupError(`The configuration file ${path} cannot be read: ${messageOf(error)}`);
   }

@@ -20,6 +20,7 @@ const STATUS_BY_CODE = {
   invalid_message: 400,
   invalid_correction: 400,
   unauthorized: 401,
+  key_expired: 401,
   budget_exceeded: 402,
   forbidden: 403,
   not_found: 404,

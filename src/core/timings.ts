@@ -34,6 +34,12 @@ export const DEFAULT_TIMINGS = {
   historyGraceMs: 600_000,
   /** A catalog that nobody has read for this long leaves a process's memory. */
   catalogIdleMs: 900_000,
+  /** Between looks at the configuration file. A change is taken at the second look that finds it. */
+  configCheckMs: 500,
+  /** Between the sweeps that save the keys' last uses, and end the open calls of those that have expired. */
+  keySweepMs: 2000,
+  /** What a stopping process gives its last spans to reach the collector. */
+  traceFlushMs: 3000,
   /** A large upload that makes no progress for this long is ended. */
   uploadStallMs: 30_000,
   /** A request that is still arriving is cut off unless a megabyte of it comes in each such period. */

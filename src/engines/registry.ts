@@ -6,23 +6,34 @@ import { configureProvider } from './configure-provider.js';
 import type { ConfiguredProvider, ProviderConfig } from './configured-provider.js';
 import { HttpClient } from './http.js';
 import { PROVIDER_TYPES } from './provider-types.js';
-import { findRoute, type Route } from './routes.js';
+import { checkRouting, findRoute, type Route, type Routing } from './routes.js';
 
 const NO_PROVIDER = `No translation provider is set up. ${INSTALL_APERTIUM}, or set a vendor's key such as DEEPL_API_KEY, and restart.`;
 
 /** The gateway's providers, and the rule for which one a job gets. */
 export class ProviderRegistry {
-  readonly default: ConfiguredProvider | undefined;
-
   private constructor(
     readonly all: ConfiguredProvider[],
-    /** Those that could serve a job that names none. */
-    private readonly candidates: string[],
-    readonly routes: readonly Route[],
+    /** Those that could serve a job that names none, unless a default is set. */
+    private readonly eligible: string[],
+    /** It is replaced when the settings change, so nothing may keep what follows from it. */
+    public routing: Routing,
     /** Ends calls in flight and closes the connections. */
     readonly close: () => Promise<void>,
-  ) {
-    this.default = candidates.length === 1 ? this.find(candidates[0]!) : undefined;
+  ) {}
+
+  get routes(): readonly Route[] {
+    return this.routing.routes;
+  }
+
+  get default(): ConfiguredProvider | undefined {
+    const { candidates } = this;
+    return candidates.length === 1 ? this.find(candidates[0]!) : undefined;
+  }
+
+  private get candidates(): string[] {
+    const { defaultProvider } = this.routing;
+    return defaultProvider === undefined ? this.eligible : [defaultProvider];
   }
 
   /** Makes no network call. */
@@ -31,27 +42,16 @@ export class ProviderRegistry {
     defaultProvider?: string,
     routes: readonly Route[] = [],
   ): Promise<ProviderRegistry> {
-    const names = configs.map(({ name }) => name);
-    if (defaultProvider !== undefined && !names.includes(defaultProvider)) {
-      throw new StartupError(`defaultProvider is "${defaultProvider}", but must be one of: ${names.join(', ')}.`);
-    }
-    for (const [index, { provider }] of routes.entries()) {
-      if (names.includes(provider)) continue;
-      throw new StartupError(`routes[${index}].provider is "${provider}", but must be one of: ${names.join(', ')}.`);
-    }
+    const routing = { routes, defaultProvider };
+    checkRouting(routing, configs);
     const http = new HttpClient();
     const closing = new AbortController();
     setMaxListeners(0, closing.signal);
     const all = await Promise.all(configs.map((config) => createProvider(config, http, closing.signal)));
-    return new ProviderRegistry(
-      all,
-      defaultProvider === undefined ? candidatesAmong(configs) : [defaultProvider],
-      routes,
-      () => {
-        closing.abort(new ProviderError('provider_unavailable', 'The gateway is shutting down.'));
-        return http.close();
-      },
-    );
+    return new ProviderRegistry(all, candidatesAmong(configs), routing, () => {
+      closing.abort(new ProviderError('provider_unavailable', 'The gateway is shutting down.'));
+      return http.close();
+    });
   }
 
   find(name: string): ConfiguredProvider | undefined {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { StartupError } from '../core/errors.js';
 import { canonicalLanguage, isWithinLanguage } from '../core/languages.js';
 import { textSetting } from '../core/settings.js';
 
@@ -15,6 +16,31 @@ export const routesSchema = z.array(
 
 /** Names the provider for some language pairs, in jobs that name none. */
 export type Route = z.output<typeof routesSchema>[number];
+
+/** Which provider a job gets if it names none. */
+export interface Routing {
+  routes: readonly Route[];
+  defaultProvider?: string;
+}
+
+type Named = readonly { name: string }[];
+
+/** The first setting that names none of `providers`. */
+export function unknownProviderIn(
+  { routes, defaultProvider }: Routing,
+  providers: Named,
+): [setting: string, name: string] | undefined {
+  const named = routes.map(({ provider }, index): [string, string] => [`routes[${index}].provider`, provider]);
+  if (defaultProvider !== undefined) named.unshift(['defaultProvider', defaultProvider]);
+  return named.find(([, name]) => !providers.some((provider) => provider.name === name));
+}
+
+export function checkRouting(routing: Routing, providers: Named): void {
+  const unknown = unknownProviderIn(routing, providers);
+  if (!unknown) return;
+  const names = providers.map(({ name }) => name).join(', ');
+  throw new StartupError(`${unknown[0]} is "${unknown[1]}", but must be one of: ${names}.`);
+}
 
 /** The first that matches. One with `from` never matches a job whose source language is yet to be detected. */
 export function findRoute(routes: readonly Route[], from: string | undefined, to: string): Route | undefined {

@@ -37,7 +37,7 @@ export class Bodies {
   constructor(
     private readonly settings: BodySettings,
     private readonly keepsFiles: boolean,
-    hasSeveralTenants: boolean,
+    hasSeveralTenants: () => boolean,
   ) {
     this.room = new UploadRoom(settings.maxUploadBytes, hasSeveralTenants);
   }

@@ -1,22 +1,22 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { RequestHandler } from 'express';
-import { bearerKey, type Access } from './access.js';
+import { bearerKey, type Access, type Caller } from './access.js';
 
 const PREFLIGHT_SECONDS = 7200;
 
-/** The tenant whose catalog this caller may read. The CORS headers come first, so that a page can read a refusal. */
-export async function admitReader(
+/** Refuses a caller who may not read this catalog. The CORS headers come first, so that a page can read a refusal. */
+export function admitReader(
   access: Access,
   catalog: string,
   request: IncomingMessage,
   response: ServerResponse,
-): Promise<string> {
+): Promise<Caller> {
   allowOrigin(access, request, response);
   const header = bearerKey(request);
   const { url = '' } = request;
   const inQuery =
     header === undefined && url.includes('key=') ? new URLSearchParams(url.slice(url.indexOf('?'))).get('key') : null;
-  return (await access.callerOf(inQuery ?? header, { catalog, keyInQuery: inQuery !== null })).tenant;
+  return access.callerOf(inQuery ?? header, { catalog, keyInQuery: inQuery !== null });
 }
 
 /** A page may ask to GET, and for nothing else: some of these paths also take writes. */

@@ -6,12 +6,12 @@ import { z } from 'zod';
 import { GatewayError } from '../core/errors.js';
 import { validate } from '../core/validate.js';
 import { isJobId } from '../jobs/index.js';
-import { bearerKey, type Access } from './access.js';
+import { bearerKey, type Access, type Caller } from './access.js';
 import type { Bodies } from './bodies.js';
 import { admitReader, answerPreflight } from './catalog-readers.js';
 import { refusalFor, sendProblem } from './problems.js';
 import { queryReader } from './read-query.js';
-import { sendJson, type CatalogReadRoute, type ExpressRoute, type Route } from './route.js';
+import { scopeNeededBy, sendJson, type CatalogReadRoute, type ExpressRoute, type Route } from './route.js';
 
 export interface ApiContext {
   access: Access;
@@ -93,16 +93,24 @@ function serve(route: ExpressRoute, { access, bodies, stopping }: ApiContext): R
   const readQuery = queryReader(route.query ?? (route.access === 'public' ? z.object({}) : z.strictObject({})));
   const readKey = route.dialect?.key.read ?? bearerKey;
   const status = successStatus(route);
+  const scope = scopeNeededBy(route);
   return async (request, response) => {
     const params = request.params as Record<string, string>;
     response.locals.route = route.path;
     if (route.path.startsWith('/v1/jobs/:id') && isJobId(params.id!)) response.locals.jobId = params.id;
-    const caller = route.access === 'public' ? { tenant: '' } : await access.callerOf(readKey(request));
+    const caller: Caller = route.access === 'public' ? { tenant: '' } : await access.callerOf(readKey(request), scope);
     if (caller.tenant) response.locals.tenant = caller.tenant;
     const query = readQuery(request.url);
     const body = route.body && validate(route.body, await bodies.json(request, response));
-    const signal = (): AbortSignal => whenAbandoned(response, stopping);
-    sendAnswer(response, status, await route.handle({ ...caller, params, query, body, request, response, signal }));
+    let waiting: AbortSignal | undefined;
+    const signal = (): AbortSignal => (waiting ??= whenAbandoned(response, stopping, caller.revoked));
+    try {
+      sendAnswer(response, status, await route.handle({ ...caller, params, query, body, request, response, signal }));
+    } catch (error) {
+      // A wait that was cut short has found no result, but that is not what the caller needs to hear.
+      if (waiting) caller.revoked?.throwIfAborted();
+      throw error;
+    }
   };
 }
 
@@ -115,10 +123,10 @@ function serveCatalogRead(
   return async (request, response) => {
     const params = request.params as Record<string, string>;
     response.locals.route = route.path;
-    const tenant = await admitReader(access, params.name!, request, response);
+    const { tenant, revoked } = await admitReader(access, params.name!, request, response);
     response.locals.tenant = tenant;
     const query = readQuery(request.url!);
-    const signal = (): AbortSignal => whenAbandoned(response, stopping);
+    const signal = (): AbortSignal => whenAbandoned(response, stopping, revoked);
     sendAnswer(
       response,
       status,
@@ -139,15 +147,17 @@ function sendAnswer(response: ServerResponse, status: number, answer: unknown): 
 }
 
 /** `AbortSignal.any` would tie every request to the process's own signal for good. */
-function whenAbandoned(response: ServerResponse, stopping: AbortSignal): AbortSignal {
+function whenAbandoned(response: ServerResponse, stopping: AbortSignal, revoked?: AbortSignal): AbortSignal {
   const abandoned = new AbortController();
   const abort = (): void => {
     stopping.removeEventListener('abort', abort);
+    revoked?.removeEventListener('abort', abort);
     abandoned.abort(null);
   };
   stopping.addEventListener('abort', abort);
+  revoked?.addEventListener('abort', abort);
   response.once('close', abort);
-  if (stopping.aborted || response.destroyed) abort();
+  if (stopping.aborted || revoked?.aborted || response.destroyed) abort();
   return abandoned.signal;
 }
 

@@ -2,6 +2,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Request, Response } from 'express';
 import type { z } from 'zod';
 import type { GatewayError } from '../core/errors.js';
+import type { Scope } from '../keys/settings.js';
 import type { Caller } from './access.js';
 
 export interface Call<Query, Body, In = Request, Out = Response> extends Caller {
@@ -10,7 +11,7 @@ export interface Call<Query, Body, In = Request, Out = Response> extends Caller 
   body: Body;
   request: In;
   response: Out;
-  /** Aborts when the caller has gone or the gateway is stopping. */
+  /** Aborts when the caller has gone, their key is revoked or the gateway is stopping. */
   signal: () => AbortSignal;
 }
 
@@ -39,6 +40,8 @@ interface Operation<Query, Body> {
   path: string;
   operationId: string;
   summary: string;
+  /** The least that a key needs. Without one, `submit` for a GET and `full` for anything else. */
+  scope?: Scope;
   /** Without one: a bearer key, and problem documents. */
   dialect?: Dialect;
   /** Without one, the route takes no query. */
@@ -70,6 +73,11 @@ export interface CatalogReadRoute<Query = unknown> extends Operation<Query, unkn
 }
 
 export type Route = ExpressRoute | CatalogReadRoute;
+
+/** A route that may change something is closed to limited keys, unless it says otherwise. */
+export function scopeNeededBy({ scope, method }: Route): Scope {
+  return scope ?? (method === 'get' ? 'submit' : 'full');
+}
 
 /** For a handler whose JSON is already written. */
 export function sendJson(response: ServerResponse, json: Buffer | string): void {

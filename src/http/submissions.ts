@@ -4,10 +4,17 @@ import { GatewayError } from '../core/errors.js';
 import { saysNothing } from '../formats/identify/choose-format.js';
 import { parseJson } from '../formats/parse-json.js';
 import { FORMATS } from '../formats/registry.js';
-import { isBinaryFile, jobOptionsSchema, jobBodySchema, type SubmissionContent } from '../jobs/index.js';
+import {
+  isBinaryFile,
+  jobOptionsSchema,
+  jobBodySchema,
+  type Submission,
+  type SubmissionContent,
+} from '../jobs/index.js';
 import { contentTypeOf, type Bodies } from './bodies.js';
 import type { FileForm, FileUploads, IsBinary, UploadCall } from './file-uploads.js';
 import type { FormPart } from './multipart.js';
+import type { Call } from './route.js';
 
 /** What the query of a submission may hold. A job's options go there only with a raw document. */
 export const submissionQuerySchema = jobOptionsSchema.partial().extend({
@@ -29,6 +36,11 @@ export const SUBMISSION_UPLOADS = {
 export const SUBMISSION_HEADERS = {
   'Content-Disposition': "A raw document's `filename`, if the query does not give it.",
 };
+
+/** What a submission says of who made it. */
+export function submitterOf({ tenant, keyName, isLimited }: Call<unknown, unknown>): Omit<Submission, 'content'> {
+  return { tenant, keyName, isLimited };
+}
 
 /** Reads a job in any of its three shapes: JSON, a raw document, or a form with a file. */
 export function withSubmission<Result>(

@@ -58,7 +58,7 @@ export class UploadRoom {
 
   constructor(
     private readonly maxBytes: number,
-    private readonly hasSeveralTenants: boolean,
+    private readonly hasSeveralTenants: () => boolean,
   ) {}
 
   /** Raises a claim to `bytes`, or throws. */
@@ -67,7 +67,7 @@ export class UploadRoom {
     const held = bytesOf(others, claim.tenant);
     let free = this.maxBytes - bytesOf(others);
     // A tenant's only upload may be as large as any that is allowed.
-    if (this.hasSeveralTenants && held > 0 && !isWithinShare({ held, wanted: bytes, free })) throw tooMany();
+    if (this.hasSeveralTenants() && held > 0 && !isWithinShare({ held, wanted: bytes, free })) throw tooMany();
 
     const ousted: UploadClaim[] = [];
     while (bytes > free && others.length > 0) {

@@ -77,7 +77,7 @@ export function openJobs(redis: Redis, config: JobConfig, services: ProcessServi
     config,
     services.blobs,
   );
-  const runner = new TaskRunner(tasks, threads);
+  const runner = new TaskRunner(tasks, threads, providers, config);
   const webhooks = new Webhooks(redis);
   const outbox = new Outbox(redis, webhooks);
   const lines = new Lines(redis);

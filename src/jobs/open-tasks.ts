@@ -6,7 +6,6 @@ import type { ProviderRegistry } from '../engines/registry.js';
 import { GlossaryStore } from '../glossaries/glossary-store.js';
 import { JobGlossaries } from '../glossaries/job-glossaries.js';
 import { TranslationMemory, type MemorySettings } from '../memory/translation-memory.js';
-import type { StyleSettings } from '../pipeline/briefs/style.js';
 import { MemoryBudget } from '../redis/memory-budget.js';
 import { Guard } from '../webhooks/guard.js';
 import type { WebhookSettings } from '../webhooks/settings.js';
@@ -15,7 +14,7 @@ import { LastRead } from './model/last-read.js';
 import type { JobSettings } from './model/spec.js';
 import { JobRereader } from './review/job-rereader.js';
 import { Assembler } from './run/assembler.js';
-import type { HeavyTasks } from './run/heavy-tasks.js';
+import type { HeavyTasks, TenantConfig } from './run/heavy-tasks.js';
 import { FileBudget } from './state/file-budget.js';
 import { JobBlobs } from './state/job-blobs.js';
 import { JobFiles } from './state/job-files.js';
@@ -24,14 +23,12 @@ import { JobSources } from './state/job-sources.js';
 import { JobStore } from './state/job-store.js';
 import { JobTexts } from './state/job-texts.js';
 
-export interface JobConfig {
+export interface JobConfig extends TenantConfig {
   jobs: JobSettings;
   memory: MemorySettings;
   webhooks: WebhookSettings;
   storage: StorageSettings;
-  tenants: Record<string, StyleSettings>;
   maxRedisBytes?: number;
-  hasSeveralTenants: boolean;
 }
 
 /** What a thread needs too. It loads no queue code, so that a thread starts sooner. */
@@ -48,9 +45,9 @@ export interface OpenTasks {
 }
 
 export function openTasks(redis: Redis, providers: ProviderRegistry, config: JobConfig, outside?: Blobs): OpenTasks {
-  const memoryBudget = new MemoryBudget(redis, config.maxRedisBytes, config.hasSeveralTenants);
-  const files =
-    outside && new JobFiles(redis, outside, config.hasSeveralTenants ? new FileBudget(redis, outside) : undefined);
+  const hasSeveralTenants = (): boolean => config.hasSeveralTenants;
+  const memoryBudget = new MemoryBudget(redis, config.maxRedisBytes, hasSeveralTenants);
+  const files = outside && new JobFiles(redis, outside, new FileBudget(redis, outside, hasSeveralTenants));
   const blobs = new JobBlobs(redis, files);
   const results = new JobResults(redis, blobs);
   const store = new JobStore(redis, files);
@@ -69,7 +66,7 @@ export function openTasks(redis: Redis, providers: ProviderRegistry, config: Job
     new JobGlossaries(new GlossaryStore(redis, memoryBudget)),
     new Guard(config.webhooks.allow),
     config.jobs,
-    config.tenants,
+    (tenant) => config.tenants[tenant],
     lastRead,
   );
   const assembler = new Assembler(store, texts, sources, results, providers, memory, lastRead);

@@ -46,7 +46,7 @@ export class MemoryBudget {
   constructor(
     private readonly redis: Redis,
     private readonly maxBytes: number | undefined,
-    private readonly hasSeveralTenants: boolean,
+    private readonly hasSeveralTenants: () => boolean,
   ) {}
 
   async require(tenant: string, bytes: number): Promise<void> {
@@ -62,7 +62,7 @@ export class MemoryBudget {
   }
 
   private isWithinShare(tenant: string, wanted: number): boolean {
-    return !this.hasSeveralTenants || isWithinShare({ held: this.held.get(tenant) ?? 0, wanted, free: this.free });
+    return !this.hasSeveralTenants() || isWithinShare({ held: this.held.get(tenant) ?? 0, wanted, free: this.free });
   }
 
   private async read(): Promise<void> {

@@ -288,7 +288,7 @@ describe('a correction', () => {
       sentences(50, 'shopping').map((source) => ({ from: 'en', to: 'es', source, target: 'Otra.' })),
     );
     const { client: redis } = shared.gateway.redis;
-    const corrections = new Corrections(redis, new MemoryBudget(redis, undefined, false));
+    const corrections = new Corrections(redis, new MemoryBudget(redis, undefined, () => false));
     expect(
       await corrections.similar('shop', 'en', 'es', ['Good morning', 'Remove all items from your shopping cart.']),
     ).toEqual([{ source: 'Add the item to your shopping cart.', target: 'Añade el artículo a tu cesta.' }]);

@@ -106,6 +106,7 @@ export async function startGateway(options: GatewayOptions = {}) {
   return {
     url,
     pid: child.pid!,
+    configFile: file,
     /** Its Redis, if it has one of its own. */
     redis: redis!,
     log: () => log,

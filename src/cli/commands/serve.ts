@@ -30,12 +30,15 @@ export function serveCommand(): Command {
 }
 
 async function serve(flags: ServeFlags): Promise<void> {
-  const stop = listenForStop();
+  // Until the gateway runs there is nothing to reload, and it then finds any change by itself.
+  let reload = (): unknown => undefined;
+  const stop = listenForStop(() => reload());
   const stopped = once(stop, 'abort');
-  const { loadConfig } = await import('../../config/load-config.js');
-  const config = loadConfig(flags, process.env);
+  const { openConfig } = await import('../../config/config-source.js');
+  const { config, source } = openConfig(flags, process.env);
   const { startGateway } = await import('../../app.js');
-  const gateway = await startGateway(config);
+  const gateway = await startGateway(config, source);
+  reload = () => gateway.reload();
   const withdraw = config.role === 'worker' ? undefined : tryToAnnounce(config.dataDir, gateway.url);
   print(`Transplice is listening on ${gateway.url}`);
   await stopped;

@@ -11,6 +11,7 @@ import { number } from '../ui/wording.js';
 import { Breakdown, GROUPS, type Group } from './breakdown.js';
 import { Budgets } from './budgets.js';
 import { Chart } from './chart.js';
+import { Keys } from './keys.js';
 import { measuresOf } from './measures.js';
 import { PERIODS, queryOf, stepOf, type Period, type Step } from './periods.js';
 
@@ -99,6 +100,7 @@ export function UsagePage(): VNode {
           );
         }}
       </Loaded>
+      <Keys tenant={params.tenant} />
     </div>
   );
 }

@@ -8,6 +8,7 @@ import type { Threads } from '../../runtime/threads/threads.js';
 import type { Bodies } from '../bodies.js';
 import { FileUploads } from '../file-uploads.js';
 import type { Call } from '../route.js';
+import { submitterOf } from '../submissions.js';
 import { CONVERTERS, type ConvertedBy, type Converter } from './convert.js';
 import { convertDeeplDocument, isBinaryDocument } from './deepl/requests.js';
 import { JobFailure } from './refusals.js';
@@ -39,14 +40,15 @@ export class VendorJobs {
       type,
       options,
       fallback,
-      isDefault: name === registry.default?.name,
+      // The default may change while the gateway runs.
+      get isDefault() {
+        return name === registry.default?.name;
+      },
     }));
   }
 
-  submit<Name extends Converter>(
-    { tenant, keyName, request, response }: AnyCall,
-    name: Name,
-  ): Promise<Submitted & Omit<ConvertedBy<Name>, 'content'>> {
+  submit<Name extends Converter>(call: AnyCall, name: Name): Promise<Submitted & Omit<ConvertedBy<Name>, 'content'>> {
+    const { tenant, request, response } = call;
     return this.bodies.with(request, response, async (bytes) => {
       const { content, ...converted } = await this.convert(tenant, name, {
         ...rawRequest(request, bytes),
@@ -54,7 +56,7 @@ export class VendorJobs {
         routes: this.registry.routes,
         glossaries: await this.glossariesIfNamed(tenant, [request.url, bytes]),
       });
-      const job = await this.deduplication.submit({ tenant, keyName, content }, converted.fingerprint);
+      const job = await this.deduplication.submit({ ...submitterOf(call), content }, converted.fingerprint);
       response.locals.jobId = job.id;
       return { ...converted, job };
     });
@@ -70,10 +72,7 @@ export class VendorJobs {
         const glossaries = await this.glossariesIfNamed(call.tenant, [query, ...form.fields.map(({ name }) => name)]);
         const routing = { providers: await this.withTargets(), routes: this.registry.routes, glossaries };
         const { content, fingerprint } = convertDeeplDocument(form, query, routing);
-        const job = await this.deduplication.submit(
-          { tenant: call.tenant, keyName: call.keyName, content },
-          fingerprint,
-        );
+        const job = await this.deduplication.submit({ ...submitterOf(call), content }, fingerprint);
         call.response.locals.jobId = job.id;
         return { fingerprint, job };
       },

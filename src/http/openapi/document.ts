@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { jobSchema } from '../../jobs/index.js';
 import { budgetSchema } from '../../usage/schemas.js';
 import { problemSchema } from '../problems.js';
-import type { Answer, Dialect, Route } from '../route.js';
+import { scopeNeededBy, type Answer, type Dialect, type Route } from '../route.js';
 import { Components, inline, type JsonSchema } from './components.js';
 import { EXAMPLES, type Examples } from './examples.js';
 import { capitalize, NAMED_SCHEMAS } from './schema-names.js';
@@ -55,6 +55,7 @@ export interface Parameter {
 export interface Operation {
   operationId: string;
   summary: string;
+  description?: string;
   tags: string[];
   security: Record<string, string[]>[];
   parameters: Parameter[];
@@ -124,6 +125,7 @@ function describeOperation(route: Route, components: Components): Operation {
   return {
     operationId,
     summary,
+    ...(scopeNeededBy(route) === 'full' && { description: 'A key with `scope: submit` may not call this.' }),
     tags: [tagOf(route)],
     security: route.access === 'public' ? [] : [{ [schemeOf(dialect)]: [] }],
     parameters: describeParameters(route),

@@ -112,6 +112,7 @@ export function catalogPhraseRoutes({ catalogs, reader }: CatalogParts, bodies: 
       method: 'post',
       path: '/v1/catalogs/:name/lookup',
       operationId: 'lookUpPhrases',
+      scope: 'submit',
       summary: 'Get several phrases by id, with their translations',
       body: lookupInputSchema,
       answers: { 200: { description: 'They show every write made before the call.', schema: lookupSchema } },

@@ -67,6 +67,7 @@ export function datasetRoutes(datasets: Datasets, bodies: Bodies): Route[] {
     route({
       method: 'post',
       path: `${DATASET}/needed-files`,
+      scope: 'submit',
       operationId: 'listNeededFiles',
       summary:
         'Learn which base files an import needs, from the package, its concepts and the names of its translations',
@@ -79,6 +80,7 @@ export function datasetRoutes(datasets: Datasets, bodies: Bodies): Route[] {
     route({
       method: 'post',
       path: `${DATASET}/export`,
+      scope: 'submit',
       operationId: 'exportDataset',
       summary: "Merge a version's translations into a folder's datapackage.json and lang/ files",
       query: versionQuery,

@@ -22,6 +22,7 @@ import {
   SUBMISSION_HEADERS,
   SUBMISSION_UPLOADS,
   submissionQuerySchema,
+  submitterOf,
   withSubmission,
 } from '../submissions.js';
 
@@ -69,6 +70,7 @@ export function jobRoutes(jobs: Jobs, bodies: Bodies): Route[] {
       method: 'post',
       path: '/v1/jobs',
       operationId: 'submitJob',
+      scope: 'submit',
       summary: 'Submit a text, a record, an array or a document',
       query: submissionQuerySchema.extend(viewQuery.shape),
       uploads: SUBMISSION_UPLOADS,
@@ -82,7 +84,7 @@ export function jobRoutes(jobs: Jobs, bodies: Bodies): Route[] {
         const { wait, translations, ...query } = call.query;
         const idempotencyKey = request.get('Idempotency-Key') || undefined;
         const job = await withSubmission(bodies, files, call, query, (content) =>
-          jobs.submit({ tenant, content, idempotencyKey, keyName: call.keyName }),
+          jobs.submit({ ...submitterOf(call), content, idempotencyKey }),
         );
         response.locals.jobId = job.id;
         const record = await jobs.waitForNew(job, waitMs(wait), call.signal());
@@ -108,6 +110,7 @@ export function jobRoutes(jobs: Jobs, bodies: Bodies): Route[] {
       method: 'post',
       path: '/v1/jobs/retry',
       operationId: 'retryJobs',
+      scope: 'submit',
       summary: 'Resume all failed jobs that have a label',
       query: z.strictObject({ label: z.string().min(1) }),
       answers: { 202: { description: 'How many were resumed.', schema: z.object({ retried: z.int() }) } },
@@ -160,6 +163,7 @@ export function jobRoutes(jobs: Jobs, bodies: Bodies): Route[] {
       method: 'post',
       path: '/v1/jobs/:id/cancel',
       operationId: 'cancelJob',
+      scope: 'submit',
       summary: 'Stop a job',
       answers: { 200: theJob },
       handle: async ({ tenant, params }) => jobs.describe(tenant, await jobs.cancel({ tenant, id: params.id! })),
@@ -168,6 +172,7 @@ export function jobRoutes(jobs: Jobs, bodies: Bodies): Route[] {
       method: 'post',
       path: '/v1/jobs/:id/retry',
       operationId: 'retryJob',
+      scope: 'submit',
       summary: 'Resume a failed or cancelled job, sending only what is missing',
       query: viewQuery,
       answers: {
@@ -193,13 +198,14 @@ export function jobRoutes(jobs: Jobs, bodies: Bodies): Route[] {
       method: 'post',
       path: '/v1/plans',
       operationId: 'planJob',
+      scope: 'submit',
       summary: 'See what a job would send, and send nothing',
       query: submissionQuerySchema,
       headers: SUBMISSION_HEADERS,
       uploads: SUBMISSION_UPLOADS,
       answers: { 200: { description: 'The plan.', schema: planSchema } },
       handle: (call) =>
-        withSubmission(bodies, files, call, call.query, (content) => jobs.plan({ tenant: call.tenant, content })),
+        withSubmission(bodies, files, call, call.query, (content) => jobs.plan({ ...submitterOf(call), content })),
     }),
     route({
       method: 'delete',

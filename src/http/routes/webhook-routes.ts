@@ -30,6 +30,7 @@ export function webhookRoutes(webhooks: Webhooks, jobs: Jobs): Route[] {
       method: 'post',
       path: '/v1/jobs/:id/webhook',
       operationId: 'resendWebhook',
+      scope: 'submit',
       summary: "Send a job's last event again",
       answers: { 202: { description: 'The job.', schema: jobSchema } },
       handle: async ({ tenant, params }) => jobs.describe(tenant, await jobs.resendWebhook({ tenant, id: params.id! })),

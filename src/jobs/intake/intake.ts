@@ -44,6 +44,8 @@ export interface Submission {
   idempotencyKey?: string;
   /** Of the caller's API key. */
   keyName?: string;
+  /** That key may submit, but not replace anything that is stored. */
+  isLimited?: boolean;
   /** Those of the tenant's budget, which `Jobs` adds. */
   limits?: Amounts;
   /** This is the main thread, so a job that proves to be much work is given up with `TooHeavy`. */
@@ -68,7 +70,7 @@ export class Intake {
     private readonly glossaries: JobGlossaries,
     private readonly webhookGuard: Guard,
     private readonly settings: JobSettings,
-    private readonly styles: Record<string, StyleSettings>,
+    private readonly styleOf: (tenant: string) => StyleSettings | undefined,
     private readonly lastRead: LastRead,
   ) {}
 
@@ -142,8 +144,13 @@ export class Intake {
     { request, file }: ReadSubmission,
   ): Promise<[SpecifiedJob, JobPlan, Reservation?]> {
     const { tenant, keyName, limits } = submission;
+    if (submission.isLimited && String(request.memory) === 'refresh') {
+      const message =
+        'This key has "scope: submit", so it cannot replace what the memory holds. Set "memory" to false.';
+      throw new GatewayError('forbidden', message, { field: 'memory' });
+    }
     const binaryFile = file?.text ? undefined : file?.bytes;
-    let specified = await specifyJob(request, this.providers, this.settings, binaryFile, this.styles[tenant]);
+    let specified = await specifyJob(request, this.providers, this.settings, binaryFile, this.styleOf(tenant));
     if (submission.inPlace && specified.spec.briefed && !isLight(specified.spec.work))
       throw new TooHeavy(specified.spec.work);
     if (request.glossaries?.length) specified = await withStoredTerms(specified, request, this.glossaries, submission);

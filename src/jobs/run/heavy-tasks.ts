@@ -1,3 +1,6 @@
+import type { ProviderRegistry } from '../../engines/registry.js';
+import type { Routing } from '../../engines/routes.js';
+import type { StyleSettings } from '../../pipeline/briefs/style.js';
 import { isSmall } from '../../runtime/threads/thread-calls.js';
 import type { Threads } from '../../runtime/threads/threads.js';
 import type { Intake, Submission } from '../intake/intake.js';
@@ -18,10 +21,18 @@ export type HeavyTasks = Pick<Intake, 'accept' | 'plan'> &
 export type Input<Name extends keyof HeavyTasks> = Parameters<HeavyTasks[Name]>[0];
 export type Output<Name extends keyof HeavyTasks> = Awaited<ReturnType<HeavyTasks[Name]>>;
 
+/** These change while the gateway runs, so they are read at the moment of use. */
+export interface TenantConfig {
+  tenants: Record<string, StyleSettings | undefined>;
+  hasSeveralTenants: boolean;
+}
+
 /** What a thread is handed. */
 export interface HeavyCall {
   name: keyof HeavyTasks;
   input: Input<keyof HeavyTasks>;
+  /** The settings that may have changed since the thread started. */
+  current: TenantConfig & { routing: Routing };
 }
 
 /** Runs a heavy task in place if its job is light, and else on a thread, which has the same tasks. */
@@ -29,6 +40,8 @@ export class TaskRunner {
   constructor(
     private readonly tasks: HeavyTasks,
     private readonly threads: Threads,
+    private readonly providers: Pick<ProviderRegistry, 'routing'>,
+    private readonly config: TenantConfig,
   ) {}
 
   /** How much work a submission is shows only once it is read, so a short one is begun in place. */
@@ -46,7 +59,7 @@ export class TaskRunner {
       }
     }
     const bytes = bytesOfSubmission(content);
-    return this.threads.run<Output<Name>>({ tenant, input: { name, input: submission }, work, bytes });
+    return this.threads.run<Output<Name>>({ tenant, input: this.callOf(name, submission), work, bytes });
   }
 
   run<Name extends Exclude<keyof HeavyTasks, 'accept' | 'plan'>>(
@@ -56,11 +69,26 @@ export class TaskRunner {
   ): Promise<Output<Name>> {
     const { work } = spec;
     if (isLight(work)) return this.tasks[name](input as never) as Promise<Output<Name>>;
-    return this.threads.run<Output<Name>>({ tenant: input.tenant, jobId: input.id, input: { name, input }, work });
+    return this.threads.run<Output<Name>>({
+      tenant: input.tenant,
+      jobId: input.id,
+      input: this.callOf(name, input),
+      work,
+    });
   }
 
   /** A thread takes most of a second to start, which is better spent while the provider is working. */
   expect(spec: JobSpec): void {
     if (!isLight(spec.work)) this.threads.warmUp(spec.work);
+  }
+
+  private callOf(name: HeavyCall['name'], input: HeavyCall['input']): HeavyCall {
+    const { tenants, hasSeveralTenants } = this.config;
+    const own = Object.entries(tenants).filter(([tenant]) => tenant === input.tenant);
+    return {
+      name,
+      input,
+      current: { tenants: Object.fromEntries(own), hasSeveralTenants, routing: this.providers.routing },
+    };
   }
 }

@@ -13,10 +13,12 @@ export class FileBudget {
   constructor(
     private readonly redis: Redis,
     private readonly blobs: Blobs,
+    private readonly hasSeveralTenants: () => boolean,
   ) {}
 
   /** For a job that does not exist yet, of whose files `written` bytes are stored and `wanted` are to come. */
   async require(tenant: string, written: number, wanted: number): Promise<void> {
+    if (!this.hasSeveralTenants()) return;
     const [available, held, reserved] = await Promise.all([
       this.blobs.freeBytes?.() ?? Infinity,
       this.redis.hget(STORED_KEY, tenant),

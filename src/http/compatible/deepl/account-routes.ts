@@ -3,7 +3,7 @@ import { languageName } from '../../../core/languages.js';
 import type { ProviderRegistry } from '../../../engines/registry.js';
 import type { Budgets } from '../../../usage/budgets.js';
 import type { Bodies } from '../../bodies.js';
-import { route, type ExpressRoute, type Route } from '../../route.js';
+import { route, scopeNeededBy, type ExpressRoute, type Route } from '../../route.js';
 import { routedLanguages } from '../provider-languages.js';
 import type { ProviderFacts } from '../vendor-request.js';
 import { dialect } from './dialect.js';
@@ -27,7 +27,16 @@ const resourceSchema = z.object({ resource: z.string().default('translate_text')
 
 /** DeepL answers these to either method, and its official clients differ in which they use. */
 function byGetAndPost(get: ExpressRoute): Route[] {
-  return [get, { ...get, method: 'post', operationId: `${get.operationId}ByPost`, uploads: jsonOrForm(get.query!) }];
+  return [
+    get,
+    {
+      ...get,
+      method: 'post',
+      scope: scopeNeededBy(get),
+      operationId: `${get.operationId}ByPost`,
+      uploads: jsonOrForm(get.query!),
+    },
+  ];
 }
 
 /** What DeepL's clients ask about an account: its languages and its usage. */

@@ -34,6 +34,7 @@ export const dialect: Dialect = {
       const message = 'The API key is missing or not known. Send yours as "Authorization: DeepL-Auth-Key KEY".';
       return { status: 403, body: { message } };
     }
+    if (error.code === 'key_expired') return { status: 403, body: { message: error.message } };
     const spent = ['budget_exceeded', 'provider_quota_exceeded'].includes(causeOf(error));
     return { status: spent ? QUOTA_EXCEEDED : statusOf(error), body: { message: inDeeplTerms(error.message) } };
   },

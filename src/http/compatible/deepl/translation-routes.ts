@@ -44,7 +44,7 @@ const statusSchema = z.object({
 
 /** DeepL's API for texts and documents. */
 export function deeplTranslationRoutes(vendorJobs: VendorJobs, jobs: Jobs, bodies: Bodies): Route[] {
-  const common = { dialect, method: 'post', query: z.object({}) } as const;
+  const common = { dialect, method: 'post', scope: 'submit', query: z.object({}) } as const;
 
   async function findDocument(call: Call<unknown, unknown>): Promise<JobRecord> {
     const { document_key: key } = await readShortRequest(bodies, call, handleSchema);

@@ -27,6 +27,7 @@ export const dialect: Dialect = {
     let [code, message] = [statusOf(error), inIntentoTerms(error.message)];
     if (CONSTRAINTS.includes(causeOf(error))) code = CONSTRAINT_VIOLATED;
     if (causeOf(error) === 'budget_exceeded') code = LIMIT_EXCEEDED;
+    if (error.code === 'key_expired') code = 403;
     if (error.code === 'unauthorized') {
       [code, message] = request.get('apikey')
         ? [403, 'The key in the "apikey" header is not known.']

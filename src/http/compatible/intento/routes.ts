@@ -58,6 +58,7 @@ export function intentoRoutes(vendorJobs: VendorJobs, jobs: Jobs): Route[] {
       method: 'post',
       path: '/ai/text/translate',
       operationId: 'intentoTranslate',
+      scope: 'submit',
       summary: 'Translate texts',
       uploads: { 'application/json': intentoRequestSchema },
       answers: {
