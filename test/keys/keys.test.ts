@@ -80,6 +80,16 @@ test('a submit key translates and reads a catalog, which it cannot erase', async
   expect(await one.call('GET', '/v1/catalogs/web', APP)).toMatchObject({ status: 200 });
 });
 
+test('a submit key cannot replace what the memory holds, in a small job or a large one', async () => {
+  for (const text of ['Hello', 'Hello. '.repeat(20_000)]) {
+    const body = { text, from: 'en', to: 'es', memory: 'refresh' };
+    expect(await one.call('POST', '/v1/jobs', { body, ...APP })).toMatchObject({
+      status: 403,
+      json: { field: 'memory' },
+    });
+  }
+});
+
 test.each([
   ['/v1/jobs', 401],
   ['/v1/catalogs/web/changes', 401],

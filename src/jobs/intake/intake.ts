@@ -144,7 +144,7 @@ export class Intake {
     { request, file }: ReadSubmission,
   ): Promise<[SpecifiedJob, JobPlan, Reservation?]> {
     const { tenant, keyName, limits } = submission;
-    if (submission.isLimited && String(request.memory) === 'refresh') {
+    if (submission.isLimited && request.memory === 'refresh') {
       const message =
         'This key has "scope: submit", so it cannot replace what the memory holds. Set "memory" to false.';
       throw new GatewayError('forbidden', message, { field: 'memory' });
