@@ -185,14 +185,14 @@ function cutToFit(
     const key = pieceKey(piece, spec);
     if (seen.has(key)) continue;
     seen.add(key);
-    if (sizer.fitsSlice(piece.text, piece.about)) {
+    if (sizer.fitsSlice(piece)) {
       fitting.push(piece);
       continue;
     }
     // Sentences are found by the job's `from`, never by a detected language. A later job may detect it at another
     // moment, and would then cut in other places and miss the memory.
     sentences ??= new Sentences(spec.from);
-    const recipe = cut(piece.text, (text) => sizer.fitsSlice(text, piece.about), sentences);
+    const recipe = cut(piece.text, (text) => sizer.fitsSlice({ text, about: piece.about }), sentences);
     division.outcomes.push({ key, recipe, damaged: piece.damaged });
     slices.set(piece, slicesOf(piece, recipe));
     for (const slice of slices.get(piece)!) {

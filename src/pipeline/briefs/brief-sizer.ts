@@ -1,6 +1,5 @@
 import type { TermPair, TextBrief } from '../../../providers/provider.js';
 import { measure } from '../../core/limits.js';
-import type { MarkedText } from '../../core/marks.js';
 import { add, RequestSizer, type Size } from '../packing/request-sizer.js';
 import { aboutSlice, type About, type Meaning } from './about.js';
 import { startOf } from './clip.js';
@@ -33,7 +32,7 @@ export class BriefSizer extends RequestSizer {
     return this.fitting(piece).size;
   }
 
-  override fitsSlice(text: MarkedText, about?: About): boolean {
+  override fitsSlice({ text, about }: Meaning): boolean {
     return this.fitsAlone(this.sizeWith({ text, about: about && aboutSlice(about, text) }, this.noteOf(about)));
   }
 

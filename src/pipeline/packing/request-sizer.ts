@@ -1,6 +1,6 @@
 import { measure, type Limits } from '../../core/limits.js';
 import type { MarkedText } from '../../core/marks.js';
-import type { About, Meaning } from '../briefs/about.js';
+import type { Meaning } from '../briefs/about.js';
 import type { Form } from './forms.js';
 
 /** How much of the item, total and request limits something takes, each in that limit's unit. */
@@ -55,8 +55,8 @@ export class RequestSizer {
     return this.sizeOf(text);
   }
 
-  /** Whether a request can hold this much of a piece's text, with what must go along. */
-  fitsSlice(text: MarkedText, _about?: About): boolean {
+  /** Whether a request can hold some or all of a piece's text, with what must go along. */
+  fitsSlice({ text }: Meaning): boolean {
     return this.fitsAlone(this.sizeOf(text));
   }
 
