@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Plan } from 'transplice/client';
 import { describeFields, describeProviders } from '../../core/job-wording.js';
+import { writePrice } from '../../core/prices.js';
 import { hasNoText, NO_TEXT, savingsOf } from '../job/job-status.js';
 import { Pager } from '../ui/controls.js';
 import { Bar, Empty, Figures, Warnings } from '../ui/feedback.js';
@@ -59,7 +60,7 @@ export function PlanView({ plan, providers, planning, refused }: PlanViewProps):
   );
 }
 
-function Savings({ plan: { usage, to, price } }: { plan: Plan }): VNode {
+function Savings({ plan: { usage, to, price, currency } }: { plan: Plan }): VNode {
   const whole = usage.sourceCharacters * to.length;
   // Marks can make a short text longer than its source.
   const saved = Math.max(0, whole - usage.sentCharacters);
@@ -71,7 +72,7 @@ function Savings({ plan: { usage, to, price } }: { plan: Plan }): VNode {
           Parts: number(usage.requests),
           'Characters to send': number(usage.sentCharacters),
           Saved: percent(saved, whole),
-          Price: price !== null && price.toLocaleString('en', { minimumFractionDigits: 2, maximumFractionDigits: 6 }),
+          Price: price !== null && writePrice(price, currency),
         }}
       />
       <div class="meter">
