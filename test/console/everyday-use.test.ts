@@ -1,4 +1,5 @@
 import type { Page } from 'playwright-core';
+import { eventually } from '../support/lifetime.js';
 import { sharedGateway } from '../support/shared-gateway.js';
 import { unzip } from '../support/zip.js';
 import {
@@ -87,9 +88,15 @@ test('the options reach the job, and a message names the control that cures it',
   expect(await faultOf(page, 'Most characters to send')).toContain('“Most characters to send” allows 3');
   await expectAccessible(page);
 
-  await field(page, 'Most characters to send').fill('');
+  await field(page, 'Most characters to send').fill('few');
+  await shown(page, /“Most characters to send” .*number/);
+  await field(page, 'Most characters to send').fill('1,000');
   await button(page, 'Translate').click();
   expect((await download(page)).text).toBe('<nav>Home</nav><p>TRY Acme, Inc. <b>TODAY</b></p>');
+
+  await field(page, 'Memory').selectOption('refresh');
+  await button(page, 'Translate').click();
+  await eventually(() => expect(shared.main.requests).toHaveLength(2));
 });
 
 test('several files make a job each, and one that is refused stays to be put right', async () => {

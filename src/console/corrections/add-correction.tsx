@@ -5,7 +5,7 @@ import { anyLanguage, byName } from '../languages.js';
 import { isConflict } from '../review/correction-editor.js';
 import { reviewerName } from '../review/reviewer.js';
 import { useClient } from '../session.js';
-import { Form, Select, TextField } from '../ui/controls.js';
+import { Form, Select, TextField, type Binding } from '../ui/controls.js';
 import { Failure } from '../ui/feedback.js';
 import { useAction } from '../ui/requests.js';
 import { confirmDiscard, useUnsaved } from '../unsaved.js';
@@ -29,7 +29,7 @@ export function AddCorrection({ from = 'en', to = 'es', onAdded, onClose }: AddC
   useLayoutEffect(() => card.current!.querySelector('textarea')!.focus(), []);
 
   const languages = byName([...anyLanguage(), from, to]);
-  const bound = (name: keyof typeof form) => ({
+  const bound = (name: keyof typeof form): Binding<string> => ({
     value: form[name],
     error: faults[name] || undefined,
     onChange(value: string): void {

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Format } from 'transplice/client';
 import { useFormats } from '../formats.js';
-import { Checkbox, Select, TextField } from '../ui/controls.js';
+import { Checkbox, Select, TextField, type Binding } from '../ui/controls.js';
 import type { Faults } from './faults.js';
 import { GlossaryChoice } from './glossary-choice.js';
 import { optionsOf, type MoreValues } from './more-values.js';
@@ -18,6 +18,7 @@ const FORMALITIES = [
 
 const MEMORY_USES = [
   ['', 'Use what is remembered'],
+  ['refresh', 'Translate again, and remember'],
   ['off', 'Neither use nor remember'],
 ] as const;
 
@@ -43,16 +44,14 @@ export function MoreOptions({ values, planned, errors, onChange }: MoreOptionsPr
     if (details.current!.querySelector('[aria-invalid=true]')) details.current!.open = true;
   }, [JSON.stringify(errors)]);
 
-  const control = <Name extends keyof MoreValues>(name: Name) => ({
+  const control = <Value extends MoreValues[keyof MoreValues]>(
+    name: keyof MoreValues,
+    value: Value,
+  ): Binding<Value> & { label: string } => ({
     label: OPTION_NAMES[name],
+    value,
     error: errors[name],
-    onChange: (value: NonNullable<MoreValues[Name]>) => onChange({ ...values, [name]: value }),
-  });
-  const text = (
-    name: 'fields' | 'skipFields' | 'skipElements' | 'keepTerms' | 'context' | 'label' | 'maxCharacters',
-  ) => ({
-    ...control(name),
-    value: values[name] ?? '',
+    onChange: (next) => onChange({ ...values, [name]: next }),
   });
   const inUse = Object.entries(optionsOf({ ...values, glossaries: [] })).flatMap(([name, value]) =>
     value === undefined ? [] : OPTION_NAMES[name as keyof MoreValues],
@@ -60,8 +59,8 @@ export function MoreOptions({ values, planned, errors, onChange }: MoreOptionsPr
 
   const fields = (applies('fields') || applies('skipFields')) && (
     <div class="options">
-      <TextField {...text('fields')} placeholder="title, items.*.name" />
-      <TextField {...text('skipFields')} placeholder="brand, seo" />
+      <TextField {...control('fields', values.fields ?? '')} placeholder="title, items.*.name" />
+      <TextField {...control('skipFields', values.skipFields ?? '')} placeholder="brand, seo" />
     </div>
   );
   // In a page, fields concern only its front matter or embedded data.
@@ -70,26 +69,32 @@ export function MoreOptions({ values, planned, errors, onChange }: MoreOptionsPr
   return (
     <>
       {isData && fields}
-      <GlossaryChoice {...control('glossaries')} value={values.glossaries ?? []} />
+      <GlossaryChoice {...control('glossaries', values.glossaries ?? [])} />
       <details class="more" ref={details}>
         <summary>
           More options <span class="muted">{inUse.join(', ')}</span>
         </summary>
         <div class="stack">
           <div class="options">
-            <TextField {...text('keepTerms')} multiline placeholder="One on each line" />
-            <TextField {...text('context')} multiline placeholder="What the text is about" />
-            <Select {...control('formality')} value={values.formality ?? ''} options={FORMALITIES} />
-            <Select {...control('memory')} value={values.memory ?? ''} options={MEMORY_USES} />
+            <TextField {...control('keepTerms', values.keepTerms ?? '')} multiline placeholder="One on each line" />
+            <TextField {...control('context', values.context ?? '')} multiline placeholder="What the text is about" />
+            <Select {...control('formality', values.formality ?? '')} options={FORMALITIES} />
+            <Select {...control('memory', values.memory ?? '')} options={MEMORY_USES} />
           </div>
           <div class="options">
-            <TextField {...text('label')} placeholder="To find the job by" />
-            <TextField {...text('maxCharacters')} type="number" placeholder="No limit" />
+            <TextField {...control('label', values.label ?? '')} placeholder="To find the job by" />
+            <TextField
+              {...control('maxCharacters', values.maxCharacters ?? '')}
+              inputMode="numeric"
+              placeholder="No limit"
+            />
           </div>
           {!isData && fields}
-          {applies('skipElements') && <TextField {...text('skipElements')} placeholder="nav, footer" />}
+          {applies('skipElements') && (
+            <TextField {...control('skipElements', values.skipElements ?? '')} placeholder="nav, footer" />
+          )}
           {(['translateMetaDescription', 'repairHtml'] as const).filter(applies).map((name) => (
-            <Checkbox key={name} {...control(name)} value={values[name] ?? false} />
+            <Checkbox key={name} {...control(name, values[name] ?? false)} />
           ))}
         </div>
       </details>

@@ -11,7 +11,7 @@ export interface MoreValues {
   keepTerms?: string;
   context?: string;
   formality?: '' | 'more' | 'less';
-  memory?: '' | 'off';
+  memory?: '' | 'refresh' | 'off';
   label?: string;
   maxCharacters?: string;
 }
@@ -29,9 +29,12 @@ export function optionsOf(values: MoreValues): Partial<JobOptions> {
     keepTerms: listIn(values.keepTerms, '\n'),
     context: values.context?.trim() || undefined,
     formality: values.formality || undefined,
-    memory: values.memory === 'off' ? false : undefined,
+    memory: values.memory === 'off' ? false : values.memory || undefined,
     label: values.label?.trim() || undefined,
-    maxCharacters: values.maxCharacters ? Number(values.maxCharacters) : undefined,
+    // The gateway refuses what is not a number, so a slip never lifts the limit.
+    maxCharacters: values.maxCharacters?.trim()
+      ? Number(values.maxCharacters.replace(/[\s,.](?=\d{3}\b)/g, ''))
+      : undefined,
   };
 }
 

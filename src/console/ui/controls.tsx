@@ -12,10 +12,15 @@ interface Labelled {
   hint?: string;
 }
 
-interface Choosing<Value> extends Labelled {
+/** What ties a control to one value of a form. */
+export interface Binding<Value> {
   value: Value;
-  options: readonly Option<Value>[];
+  error?: string;
   onChange: (value: Value) => void;
+}
+
+interface Choosing<Value> extends Labelled, Binding<Value> {
+  options: readonly Option<Value>[];
 }
 
 export interface Control {
@@ -79,16 +84,20 @@ export function Select<Value extends string>({ value, options, onChange, ...fiel
 interface TextFieldProps extends Omit<Choosing<string>, 'options'> {
   placeholder?: string;
   multiline?: boolean;
-  type?: 'text' | 'number';
+  inputMode?: 'numeric';
 }
 
-export function TextField({ value, onChange, placeholder, multiline, type = 'text', ...field }: TextFieldProps): VNode {
+export function TextField({ value, onChange, placeholder, multiline, inputMode, ...field }: TextFieldProps): VNode {
   const onInput = ({ currentTarget }: { currentTarget: { value: string } }): void => onChange(currentTarget.value);
   const box = { value, placeholder, onInput, dir: 'auto' } as const;
   return (
     <Field {...field}>
       {(control) =>
-        multiline ? <textarea {...control} {...box} /> : <input {...control} {...box} type={type as 'text'} />
+        multiline ? (
+          <textarea {...control} {...box} />
+        ) : (
+          <input {...control} {...box} type="text" inputMode={inputMode} />
+        )
       }
     </Field>
   );
