@@ -31,6 +31,8 @@ test('a failed job shows its error and webhook attempts as text, and Retry finis
   await expectAccessible(page);
 
   await button(page, 'Retry').click();
+  await shown(page, /^HELLO$/);
+  await field(page, 'Document').check();
   expect(await page.getByRole('region', { name: 'Translation' }).textContent()).toBe('HELLO');
   await receiver.waitForCalls(1, ({ body }) => body.includes('job.completed'));
   await button(page, 'Send again').click();
