@@ -60,7 +60,8 @@ function addPlans(one: Plan, other: Plan): Plan {
   return {
     ...one,
     usage: usage as Plan['usage'],
-    price: one.price === null || other.price === null ? null : one.price + other.price,
+    price:
+      one.price === null || other.price === null || one.currency !== other.currency ? null : one.price + other.price,
     fields:
       fields.length > 0 ? [...new Map(fields.map((use) => [`${use.reason} ${use.path}`, use])).values()] : undefined,
     parts: [...one.parts, ...other.parts],
