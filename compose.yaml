@@ -22,6 +22,10 @@ x-gateway: &gateway
     AWS_ACCESS_KEY_ID:
     AWS_SECRET_ACCESS_KEY:
     AWS_SESSION_TOKEN:
+    OTEL_EXPORTER_OTLP_ENDPOINT:
+    OTEL_EXPORTER_OTLP_PROTOCOL:
+    OTEL_EXPORTER_OTLP_HEADERS:
+    OTEL_SERVICE_NAME:
   # Large sources and results. Every API and worker must see the same ones.
   volumes: ['files:/files']
   depends_on:

@@ -65,6 +65,7 @@ import { Lifetime } from './runtime/lifetime.js';
 import { createLogger } from './runtime/logger.js';
 import { JobMetrics } from './runtime/metrics.js';
 import { Threads } from './runtime/threads/threads.js';
+import { startTracing } from './runtime/tracing/start-tracing.js';
 import { BudgetAlerts } from './usage/alerts.js';
 import { Budgets } from './usage/budgets.js';
 import { checkBudgets } from './usage/check-budgets.js';
@@ -108,6 +109,7 @@ export async function startGateway(config: Config, source?: ConfigSource): Promi
   const logger = createLogger(config.logLevel);
   const lifetime = new Lifetime(logger);
   try {
+    await startTracing(config.role, lifetime, logger);
     const parts = await build(config, lifetime, logger);
     const url = await serve(parts, lifetime);
     startChores(parts, lifetime);

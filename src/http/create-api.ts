@@ -12,6 +12,7 @@ import { admitReader, answerPreflight } from './catalog-readers.js';
 import { refusalFor, sendProblem } from './problems.js';
 import { queryReader } from './read-query.js';
 import { scopeNeededBy, sendJson, type CatalogReadRoute, type ExpressRoute, type Route } from './route.js';
+import { traceCall } from './trace-call.js';
 
 export interface ApiContext {
   access: Access;
@@ -98,6 +99,7 @@ function serve(route: ExpressRoute, { access, bodies, stopping }: ApiContext): R
     const params = request.params as Record<string, string>;
     response.locals.route = route.path;
     if (route.path.startsWith('/v1/jobs/:id') && isJobId(params.id!)) response.locals.jobId = params.id;
+    const trace = route.access === 'public' ? undefined : traceCall(route.path, request, response);
     const caller: Caller = route.access === 'public' ? { tenant: '' } : await access.callerOf(readKey(request), scope);
     if (caller.tenant) response.locals.tenant = caller.tenant;
     const query = readQuery(request.url);
@@ -105,7 +107,11 @@ function serve(route: ExpressRoute, { access, bodies, stopping }: ApiContext): R
     let waiting: AbortSignal | undefined;
     const signal = (): AbortSignal => (waiting ??= whenAbandoned(response, stopping, caller.revoked));
     try {
-      sendAnswer(response, status, await route.handle({ ...caller, params, query, body, request, response, signal }));
+      sendAnswer(
+        response,
+        status,
+        await route.handle({ ...caller, params, query, body, request, response, trace, signal }),
+      );
     } catch (error) {
       // A wait that was cut short has found no result, but that is not what the caller needs to hear.
       if (waiting) caller.revoked?.throwIfAborted();

@@ -3,6 +3,7 @@ import type { Request, Response } from 'express';
 import type { z } from 'zod';
 import type { GatewayError } from '../core/errors.js';
 import type { Scope } from '../keys/settings.js';
+import type { TraceContext } from '../runtime/tracing/tracer.js';
 import type { Caller } from './access.js';
 
 export interface Call<Query, Body, In = Request, Out = Response> extends Caller {
@@ -11,6 +12,8 @@ export interface Call<Query, Body, In = Request, Out = Response> extends Caller 
   body: Body;
   request: In;
   response: Out;
+  /** Names the call's span, if tracing is on. */
+  trace?: TraceContext;
   /** Aborts when the caller has gone, their key is revoked or the gateway is stopping. */
   signal: () => AbortSignal;
 }

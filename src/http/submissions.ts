@@ -38,8 +38,13 @@ export const SUBMISSION_HEADERS = {
 };
 
 /** What a submission says of who made it. */
-export function submitterOf({ tenant, keyName, isLimited }: Call<unknown, unknown>): Omit<Submission, 'content'> {
-  return { tenant, keyName, isLimited };
+export function submitterOf({
+  tenant,
+  keyName,
+  isLimited,
+  trace,
+}: Call<unknown, unknown>): Omit<Submission, 'content'> {
+  return { tenant, keyName, isLimited, trace };
 }
 
 /** Reads a job in any of its three shapes: JSON, a raw document, or a form with a file. */

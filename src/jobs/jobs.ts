@@ -2,10 +2,11 @@ import type { Logger } from 'pino';
 import { GatewayError, StorageError } from '../core/errors.js';
 import type { TranslationMemory } from '../memory/translation-memory.js';
 import type { JobMetrics } from '../runtime/metrics.js';
+import { tracer, within } from '../runtime/tracing/tracer.js';
 import type { Budgets } from '../usage/budgets.js';
 import type { JobEvents } from './events/job-events.js';
 import type { Outbox } from './events/outbox.js';
-import type { Submission } from './intake/intake.js';
+import type { Accepted, Submission } from './intake/intake.js';
 import type { Uploads } from './intake/uploads.js';
 import { hasEnded, type Job, type JobList, type Plan } from './model/job.js';
 import type { JobRecord } from './model/record.js';
@@ -13,6 +14,7 @@ import type { JobRef } from './model/spec.js';
 import type { JobReviews } from './review/job-reviews.js';
 import type { Dispatcher } from './run/dispatcher.js';
 import type { TaskRunner } from './run/heavy-tasks.js';
+import { jobAttributes } from './run/spans.js';
 import type { Lines } from './scheduling/lines.js';
 import { textOf, type JobResult, type JobResults } from './state/job-results.js';
 import type { JobQuery, JobStore } from './state/job-store.js';
@@ -42,7 +44,7 @@ export class Jobs {
   async submit(submission: Submission): Promise<JobRef> {
     const { dispatcher, metrics, logger } = this;
     const { tenant } = submission;
-    const { id, created } = await this.runner.takeIn('accept', this.withBudget(submission));
+    const { id, created } = await this.accept(submission);
     const job = { tenant, id };
     if (created) {
       metrics.jobAccepted(tenant);
@@ -176,6 +178,20 @@ export class Jobs {
 
   eraseMemory(tenant: string): Promise<void> {
     return this.memory.erase(tenant);
+  }
+
+  private accept(submission: Submission): Promise<Accepted> {
+    const span = tracer?.start('accept job', { kind: 'PRODUCER', parent: submission.trace });
+    return within(span, async () => {
+      const accepted = await this.runner.takeIn('accept', { ...this.withBudget(submission), trace: span?.context });
+      span?.set({
+        ...jobAttributes({ tenant: submission.tenant, id: accepted.id }),
+        'transplice.format': accepted.created?.spec.format,
+        'transplice.source_characters': accepted.created?.spec.sourceCharacters,
+        'transplice.repeated': !accepted.created,
+      });
+      return accepted;
+    });
   }
 
   /** A thread has only the settings that it started with. */

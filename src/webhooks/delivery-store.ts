@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Redis } from 'ioredis';
 import { digest, sharedKey, tenantKey } from '../redis/keys.js';
+import type { TraceContext } from '../runtime/tracing/tracer.js';
 import type { WebhookDelivery } from './delivery.js';
 import { ADD, FORGET, RECORD, TAKE, type LineArguments } from './scripts.js';
 
@@ -26,6 +27,8 @@ export interface WebhookEvent {
   lateBody?: string;
   /** Until when, in epoch milliseconds, the attempts of an ended delivery are kept. */
   keepUntil: number;
+  /** The span under which its calls are traced. */
+  trace?: TraceContext;
 }
 
 export interface Line {
@@ -46,6 +49,7 @@ export interface Held {
   earlierAttempts: number;
   url: string;
   body: string;
+  trace?: TraceContext;
 }
 
 /** A queue entry in the hands of a worker. */
@@ -70,7 +74,7 @@ export class DeliveryStore {
 
   /** `once` leaves a known event as it is; `again` starts a new round of attempts. */
   async add(event: WebhookEvent, mode: 'once' | 'again'): Promise<Head | undefined> {
-    const { id, type, url, body, lateBody, keepUntil } = event;
+    const { id, type, url, body, lateBody, keepUntil, trace } = event;
     const bodies: [string, string] = lateBody === undefined ? [body, ''] : [lateBody, body];
     const reply = await ADD.run(
       this.redis,
@@ -82,6 +86,7 @@ export class DeliveryStore {
       bodies,
       Math.ceil(keepUntil),
       mode,
+      trace ? JSON.stringify(trace) : '',
     );
     return (JSON.parse(reply) as { head?: Head }).head;
   }

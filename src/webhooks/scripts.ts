@@ -17,6 +17,7 @@ export const ADD = load<
     bodies: [lasting: string, early: string],
     keepUntil: number,
     mode: 'once' | 'again',
+    trace: string,
   ]
 >('add');
 export const TAKE = load<

@@ -3,6 +3,7 @@ import type { Redis } from 'ioredis';
 import type { Logger } from 'pino';
 import { timings } from '../core/timings.js';
 import { openWorker } from '../redis/queues.js';
+import { tracer } from '../runtime/tracing/tracer.js';
 import { callReceiver } from './call-receiver.js';
 import { CallShares } from './call-shares.js';
 import { DeliveryStore, type Held, type Holder, type Line } from './delivery-store.js';
@@ -62,12 +63,22 @@ export function startWebhookWorker({ redis, settings, logger, onAttempt }: Webho
   }
 
   async function attempt(line: Line, holder: Holder, held: Held): Promise<void> {
-    const { id, url, body } = held;
+    const { id, url, body, trace } = held;
     const secrets = await signingSecrets(redis, line.tenant);
     if (abandoned) return;
     const at = new Date();
-    const headers = signWebhook(id, body, secrets, at);
+    // No part of the URL goes in the span, since even a host's name may be a receiver's secret.
+    const span = trace && tracer?.start('call webhook', { kind: 'CLIENT', parent: trace });
+    const headers = { ...signWebhook(id, body, secrets, at), ...(span?.context ?? trace) };
     const answer = await withinTimeout((signal) => callReceiver({ url, headers, body }, guard, signal));
+    span?.set({
+      'transplice.tenant': line.tenant,
+      'transplice.webhook.id': id,
+      'transplice.attempt': held.earlierAttempts + 1,
+      'http.response.status_code': answer.status ?? undefined,
+    });
+    if (answer.error !== null) span?.fail(String(answer.status ?? 'no_answer'));
+    span?.end();
     // Being cut off by a shutdown is not the receiver's failure, and spends no attempt.
     if (abandoned && answer.status === null) return;
 

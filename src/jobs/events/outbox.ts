@@ -34,6 +34,7 @@ function eventOf(tenant: string, record: JobRecord): WebhookEvent {
     // A provider's own words may quote the text.
     lateBody: data.error?.reason ? bodyWith({ ...data.error, message: ERASED, reason: undefined }) : undefined,
     keepUntil: record.expiresAt!,
+    trace: record.spec.trace,
   };
 }
 

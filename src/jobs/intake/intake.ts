@@ -10,6 +10,7 @@ import type { StyleSettings } from '../../pipeline/briefs/style.js';
 import { charactersIn } from '../../pipeline/packing/request-maker.js';
 import type { MemoryBudget } from '../../redis/memory-budget.js';
 import { isSmall } from '../../runtime/threads/thread-calls.js';
+import type { TraceContext } from '../../runtime/tracing/tracer.js';
 import type { Amounts } from '../../usage/amounts.js';
 import { TRY_RESERVATION } from '../../usage/scripts.js';
 import { budgetExceeded } from '../../usage/shortfall.js';
@@ -46,6 +47,8 @@ export interface Submission {
   keyName?: string;
   /** That key may submit, but not replace anything that is stored. */
   isLimited?: boolean;
+  /** The span under which the job is traced. */
+  trace?: TraceContext;
   /** Those of the tenant's budget, which `Jobs` adds. */
   limits?: Amounts;
   /** This is the main thread, so a job that proves to be much work is given up with `TooHeavy`. */
@@ -156,6 +159,7 @@ export class Intake {
     if (request.glossaries?.length) specified = await withStoredTerms(specified, request, this.glossaries, submission);
     const { spec } = specified;
     spec.keyName = keyName;
+    spec.trace = submission.trace;
     const reservation = limits && new Reservation(specified, limits);
     if (spec.webhookUrl !== undefined) await this.webhookGuard.checkTarget(spec.webhookUrl);
     const open: OpenProvider = (name) => {

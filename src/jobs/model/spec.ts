@@ -2,6 +2,7 @@ import type { ByteSource } from '../../core/byte-source.js';
 import type { DocumentOptions } from '../../formats/document.js';
 import type { FormatId } from '../../formats/registry.js';
 import type { TranslationSettings } from '../../pipeline/settings.js';
+import type { TraceContext } from '../../runtime/tracing/tracer.js';
 import type { ItemNote } from './request.js';
 
 export interface JobRef {
@@ -30,6 +31,8 @@ export interface JobSpec extends TranslationSettings {
   label?: string;
   /** Of the API key that submitted it. */
   keyName?: string;
+  /** The span of its intake, if tracing was on. */
+  trace?: TraceContext;
   metadata: Record<string, unknown>;
   webhookUrl?: string;
   deadlineMs: number;

@@ -3,6 +3,7 @@ import { GatewayError } from '../../core/errors.js';
 import { timings } from '../../core/timings.js';
 import type { JobMetrics } from '../../runtime/metrics.js';
 import { OutOfMemory } from '../../runtime/threads/thread-pool.js';
+import { tracer, within } from '../../runtime/tracing/tracer.js';
 import type { Outbox } from '../events/outbox.js';
 import type { JobRef, JobSpec } from '../model/spec.js';
 import { isLight } from '../model/work-estimate.js';
@@ -10,6 +11,7 @@ import type { JobQueues } from '../scheduling/queues.js';
 import type { Scheduler } from '../scheduling/scheduler.js';
 import type { Ending, JobStore, Next } from '../state/job-store.js';
 import type { Input, Output, TaskRunner } from './heavy-tasks.js';
+import { startAssemblySpan, writeJobSpan } from './spans.js';
 
 /** Faults of assembly that lie in the job's stored files or translations, so another try would end the same way. */
 const FINAL_FAULTS = ['file_missing', 'translation_failed'];
@@ -51,12 +53,19 @@ export class Dispatcher {
     const code = ending.status === 'failed' ? ending.error.code : undefined;
     this.logger[code ? 'warn' : 'info']({ jobId: job.id, tenant: job.tenant, code }, `Job ${ending.status}`);
     if (ended.event) await this.outbox.post(ended.event);
+    if (tracer) await this.traceEnd(job, ending);
     return true;
+  }
+
+  private async traceEnd(job: JobRef, ending: Ending): Promise<void> {
+    const record = await this.store.find(job).catch(() => undefined);
+    if (record) writeJobSpan(job, record, ending);
   }
 
   private async assemble({ tenant, id }: JobRef, spec: JobSpec): Promise<void> {
     const job = { tenant, id, spec };
-    const assembled = await this.runner.run('assemble', job, spec).catch(async (error: unknown) => {
+    const assembling = within(startAssemblySpan(job, spec), () => this.runner.run('assemble', job, spec));
+    const assembled = await assembling.catch(async (error: unknown) => {
       if (!(error instanceof GatewayError)) throw error;
       if (error.code === 'storage_unavailable') {
         this.logger.warn({ jobId: id, tenant, reason: error.message }, 'A job cannot use its files');

@@ -12,6 +12,7 @@ import { charactersIn } from '../../pipeline/packing/request-maker.js';
 import type { Part } from '../../pipeline/part.js';
 import { continueSearch, narrowSearch, partForAttempt } from '../../pipeline/replies/isolation.js';
 import { readReply, smaller } from '../../pipeline/replies/read-reply.js';
+import { codeOf, type Span } from '../../runtime/tracing/tracer.js';
 import { savingsOf } from '../../usage/entry.js';
 import type { Usage } from '../model/record.js';
 import type { LeasedPart, TicketChange } from '../scheduling/lines.js';
@@ -22,6 +23,7 @@ import type { FindExamples } from './examples.js';
 import type { PartJob } from './part-job.js';
 import type { PartRouter } from './part-router.js';
 import type { Passenger } from './receipt.js';
+import { startPartSpan } from './spans.js';
 import { secondOpinions, type Doubted } from './second-opinions.js';
 
 /** A text that is called too large is cut no further at these lengths. A fallback is better than half a sentence. */
@@ -43,6 +45,8 @@ interface Outgoing {
 /** One attempt at one part: at most one place in one request, and then one change to the job. */
 export class PartRun {
   readonly attempt: number;
+  /** Whoever runs the part ends it. */
+  readonly span: Span | undefined;
   /** Set by `prepare` if there is something to send. */
   outgoing: Outgoing | undefined;
   /** Applies if the request still holds the part when it finishes. It then goes back in line, unless it `wantsRetry`. */
@@ -63,6 +67,7 @@ export class PartRun {
     private readonly findExamples: FindExamples,
   ) {
     this.attempt = (leased.ticket.failures ?? 0) + 1;
+    this.span = startPartSpan(leased, this.attempt);
     this.part = partForAttempt(leased.part, this.attempt);
   }
 
@@ -169,6 +174,7 @@ export class PartRun {
     const { packedPart, request } = this.outgoing!;
     const { pieces } = packedPart.part;
     const { kind } = error;
+    this.span?.fail(error.code);
 
     const isLongWait = (error.retryAfterMs ?? 0) > MAX_WAIT_FOR_SECOND_OPINION_MS;
     if (this.isSecondOpinion && (kind === 'transient' || isLongWait)) return this.spendAttempt(error);
@@ -194,6 +200,7 @@ export class PartRun {
   /** For an error in any step of this part. It must not harm the others in its request. */
   async handleFault(error: unknown): Promise<void> {
     this.outgoing = undefined;
+    this.span?.fail(codeOf(error));
     if (error instanceof ProviderError) return this.spendAttempt(error);
     if (error instanceof GatewayError && error.code === 'limits_too_small') {
       this.ticketChange = await this.router.failOver();
@@ -210,6 +217,7 @@ export class PartRun {
 
   /** `culprit` is the text that failed, if one did. */
   private async spendAttempt(error: ProviderError, culprit?: Piece): Promise<void> {
+    this.span?.fail(error.code);
     if (this.isSecondOpinion) {
       this.ticketChange = await this.router.failOver();
       return this.ticketChange ? undefined : this.giveUp();

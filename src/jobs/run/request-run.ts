@@ -18,6 +18,7 @@ import {
 import type { Scheduler } from '../scheduling/scheduler.js';
 import type { PartRun } from './part-run.js';
 import { Receipt } from './receipt.js';
+import { startRequestSpan } from './spans.js';
 import { shareTokens, TokenMeter } from './token-meter.js';
 
 /** What BullMQ should do with the entry. `retry` spends one of its attempts and `later` does not. */
@@ -62,10 +63,14 @@ export class RequestRunner {
     scheduler.wake(joined);
 
     const parts = request.parts.map((leased) => this.start(id, leased));
-    if (request.purpose === 'test') await this.test(id);
-    else if (deaths >= MAX_DEATHS) await forEach(parts, (part) => part.failAsDeadly(deaths));
-    else if (deaths > 1 && parts.length > 1) for (const part of parts) part.limitCompany(1);
-    else await this.translate(id, request, parts);
+    try {
+      if (request.purpose === 'test') await this.test(id);
+      else if (deaths >= MAX_DEATHS) await forEach(parts, (part) => part.failAsDeadly(deaths));
+      else if (deaths > 1 && parts.length > 1) for (const part of parts) part.limitCompany(1);
+      else await this.translate(id, request, parts);
+    } finally {
+      for (const part of parts) part.span?.end();
+    }
     return this.finish(id, parts);
   }
 
@@ -92,6 +97,7 @@ export class RequestRunner {
       // Lets the request reach its socket first.
       await nextTurn();
       await keep(travellers, answer);
+      for (const part of travellers) part.span?.end();
       travellers = [follower];
     }
   }
@@ -153,6 +159,8 @@ export class RequestRunner {
   private async send(id: string, request: TranslationRequest, parts: PartRun[]): Promise<Answer> {
     const { name } = this.provider;
     const finished = this.metrics.requestStarted(name);
+    const span = startRequestSpan(name, parts);
+    span?.set({ 'transplice.texts': request.texts.length, 'transplice.characters': charactersIn(request) });
     const meter = new TokenMeter(this.provider, request);
     try {
       const sentAt = performance.now();
@@ -163,6 +171,7 @@ export class RequestRunner {
     } catch (error) {
       const { code, mayBeBilled } = error as ProviderError;
       finished({ code });
+      span?.fail(code);
       const [first] = parts;
       const whose =
         parts.length === 1 ? { jobId: first!.leased.job.id, part: first!.leased.number } : { parts: parts.length };
@@ -170,6 +179,8 @@ export class RequestRunner {
       this.logger.warn({ request: id, ...whose, attempt: first?.attempt, provider: name, code }, 'Request failed');
       const reply = error as ProviderError;
       return { reply, receipt: this.account(request, parts, meter.read(mayBeBilled), reply) };
+    } finally {
+      span?.end();
     }
   }
 

@@ -27,7 +27,7 @@ if status == 'pending' then
   redis.call('ZADD', line, dueAt, id)
 else
   redis.call('HSET', record, 'status', status)
-  redis.call('HDEL', record, 'url', 'body', 'dueAt')
+  redis.call('HDEL', record, 'url', 'body', 'trace', 'dueAt')
   redis.call('DEL', record .. ':early')
   redis.call('PEXPIREAT', record, keepUntil)
   redis.call('DECR', pendingCount)

@@ -13,9 +13,10 @@ redis.call('DEL', fence)
 if now() < tonumber(notBefore) then return cjson.encode({ waitMs = notBefore - now() }) end
 
 local function read(id)
-  local round, tries, url, body = unpack(redis.call('HMGET', records .. id, 'round', 'tries', 'url', 'body'))
+  local round, tries, url, body, trace = unpack(redis.call('HMGET', records .. id, 'round', 'tries', 'url', 'body', 'trace'))
   body = redis.call('GET', records .. id .. ':early') or body
-  return url and { id = id, round = tonumber(round), earlierAttempts = tonumber(tries), url = url, body = body }
+  return url and { id = id, round = tonumber(round), earlierAttempts = tonumber(tries), url = url, body = body,
+    trace = trace and cjson.decode(trace) or nil }
 end
 
 -- An entry that was interrupted carries on with what it held, unless that has been sent again since.
