@@ -1,5 +1,4 @@
 import { proseOf, tokenize, type MarkedText } from '../core/marks.js';
-import type { About } from './briefs/about.js';
 import type { PartlyCorrected } from './corrected.js';
 import { sentenceStarts } from './cutting/boundaries.js';
 import { recipeOf } from './cutting/cut.js';
@@ -43,14 +42,9 @@ export class ParagraphRecall implements Recall {
     }
   }
 
-  async recall(
-    from: string,
-    to: string,
-    texts: readonly MarkedText[],
-    abouts?: readonly (About | undefined)[],
-    accepts?: (found: Remembered, index: number) => boolean,
-  ): Promise<(Remembered | Claimed | undefined)[]> {
-    const answers = await this.memory.recall(from, to, texts, abouts, accepts);
+  async recall(...question: Parameters<Recall['recall']>): Promise<(Remembered | Claimed | undefined)[]> {
+    const [from, to, texts, abouts, accepts] = question;
+    const answers = await this.memory.recall(...question);
     if (this.paragraphs.size === 0) return answers;
     const missed = texts.flatMap((text, index) => {
       const paragraph = answers[index] ? undefined : this.paragraphs.get(textKey(text));
@@ -68,7 +62,8 @@ export class ParagraphRecall implements Recall {
       if (!whole || whole instanceof Claimed || whole.damaged || whole.doubts) continue;
       if (!recipes.has(corrected)) recipes.set(corrected, cutAlike(corrected, whole.translation, to));
       const translation = recipes.get(corrected)?.slices[slice]!.text;
-      if (translation !== undefined) answers[index] = { translation };
+      const found = translation === undefined ? undefined : { translation };
+      if (found && accepts?.(found, index) !== false) answers[index] = found;
     }
     return answers;
   }

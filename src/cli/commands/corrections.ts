@@ -57,7 +57,7 @@ function importFiles(paths: string[], flags: ImportFlags): Promise<void> {
     for (const path of paths) {
       try {
         const file = await openFile(path);
-        const blob = file instanceof Blob ? file : new Blob([file as Uint8Array<ArrayBuffer>]);
+        const blob = file instanceof Blob ? file : new Blob([file]);
         report(path, await corrections.import(blob, { from, to, author, overwrite, signal }));
       } catch (error) {
         // A fault of one file does not keep the others out.
@@ -82,7 +82,7 @@ function report(path: string, { units, problems, ...counts }: CorrectionImport):
 function exportFile(flags: ExportFlags): Promise<void> {
   const { from, to, job, out } = flags;
   return withGateway(flags, async ({ corrections, jobs }, signal) => {
-    const chunks =
+    const chunks: AsyncIterable<Uint8Array> =
       job === undefined
         ? corrections.streamExport({ from, to, signal })
         : (await jobs.xliff(job, { to, signal })).stream();

@@ -43,7 +43,7 @@ export function readXliff({ bytes, options }: XliffTask): UnitReading[] {
     const languages = languagesOf(attributeOf(tag, source), attributeOf(tag, target), options);
     for (const [unit, own] of groupBy(entries, (entry) => entry.unit)) {
       const reviewed = reviewOf(file.text, version, unit.id, own);
-      const line = file.placeAt(own[0]!.tag.start).line!;
+      const line = file.placeAt(own[0]!.tag.start).line;
       const reading: UnitReading = { line, corrections: [], problems: [], isUnreviewed: !reviewed };
       readings.push(reading);
       if (!reviewed) continue;
