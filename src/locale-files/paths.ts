@@ -25,6 +25,11 @@ export function kindInPath(path: string): FileKind | undefined {
   return Object.hasOwn(KINDS, extension) ? KINDS[extension] : undefined;
 }
 
+/** It is hidden, and has no extension that a program's loader or a pattern such as `*.json` would take. */
+export function originsNameOf(fileName: string): string {
+  return `.transplice-${fileName}.origins`;
+}
+
 /** A name within a path, as it is spelled there, and the locale that it stands for. */
 export interface PathLocale {
   spelling: string;

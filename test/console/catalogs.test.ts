@@ -1,4 +1,4 @@
-import { json } from 'node:stream/consumers';
+import { json, text } from 'node:stream/consumers';
 import type { Page, Route } from 'playwright-core';
 import { TranspliceClient } from '../../src/client/index.js';
 import { eventually } from '../support/lifetime.js';
@@ -299,4 +299,15 @@ test('a newcomer makes a catalog, fills it, corrects it, goes back and takes a f
     'de.json',
     { open: 'OPEN', title: 'Eule' },
   ]);
+
+  await field(page, 'Language of the file').selectOption('fr');
+  const mine = '{\n\t// Ours\n\t"title": "OWL",\n\t"open": "OPEN"\n}';
+  const [updated] = await Promise.all([
+    page.waitForEvent('download'),
+    page
+      .getByRole('region', { name: 'Export' })
+      .locator('input[type=file]')
+      .setInputFiles({ name: 'de.json', mimeType: 'application/json', buffer: Buffer.from(mine) }),
+  ]);
+  expect(await text(await updated.createReadStream())).toBe(mine.replace('OWL', 'Eule'));
 });

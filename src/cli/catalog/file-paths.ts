@@ -1,13 +1,12 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { basename, dirname, extname, join, resolve, sep } from 'node:path';
 import { canonicalLanguage } from '../../core/languages.js';
-import { kindInPath, localeInPath } from '../../locale-files/paths.js';
+import { kindInPath, localeInPath, originsNameOf } from '../../locale-files/paths.js';
 import { extensionOf, type FileFormat, type FileKind, kindOf } from '../../messages/files/locale-file.js';
 import { reasonOf, UsageError } from '../errors.js';
 
-/** It is hidden, and has no extension that a program's loader or a pattern such as `*.json` would take. */
 export function originsPathOf(path: string): string {
-  return join(dirname(path), `.transplice-${basename(path)}.origins`);
+  return join(dirname(path), originsNameOf(basename(path)));
 }
 
 export async function readIfThere(path: string): Promise<Buffer | undefined> {

@@ -1,19 +1,24 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { CatalogStatus } from 'transplice/client';
-import type { FileFormat } from '../../messages/files/locale-file.js';
+import { describeProblem } from '../../locale-files/problems.js';
+import { extensionOf, type FileFormat } from '../../messages/files/locale-file.js';
 import { oneOf, useParams } from '../navigation.js';
 import { useClient } from '../session.js';
 import { Checkbox, Select, type Option } from '../ui/controls.js';
 import { Failure } from '../ui/feedback.js';
-import { DownloadButton } from '../ui/files.js';
+import { DownloadButton, FileButton, saveFile } from '../ui/files.js';
 import { useAction } from '../ui/requests.js';
 import { countOf, nameOf } from '../ui/wording.js';
+import { FileReport, isAboutLocale, type FileReportProps } from './file-report.js';
 
 /** Without a format, the gateway writes JSON in the catalog's syntax. */
 const FORMATS: Option<FileFormat | ''>[] = [
   ['', 'JSON'],
   ['po', 'Gettext PO'],
+  ['xliff', 'XLIFF'],
+  ['yaml', 'Rails YAML'],
+  ['arb', 'Flutter ARB'],
 ];
 
 export function ExportForm({ catalog, onClose }: { catalog: CatalogStatus; onClose: () => void }): VNode {
@@ -24,8 +29,27 @@ export function ExportForm({ catalog, onClose }: { catalog: CatalogStatus; onClo
   const [named, setFormat] = useState<FileFormat | ''>('');
   const format = named || undefined;
   const [nested, setNested] = useState(false);
+  const [report, setReport] = useState<FileReportProps>();
   const action = useAction();
-  const missing = catalog.coverage[locale]?.missing ?? 0;
+  const { missing = 0, pending = 0 } = catalog.coverage[locale] ?? {};
+
+  async function update(file: File): Promise<void> {
+    setReport(undefined);
+    const given = { name: file.name, content: file };
+    // The file's own language comes first, or a slip in the menu would put German into es.json.
+    const { content, changed, problems } = await api.exportInto(given).catch((error: unknown) => {
+      if (!isAboutLocale(error)) throw error;
+      return api.exportInto(given, { locale });
+    });
+    if (changed > 0) saveFile(new Blob([content]), file.name);
+    setReport({
+      outcome:
+        changed > 0 ? `${countOf(changed, 'text')} changed in ${file.name}.` : `Nothing to change in ${file.name}.`,
+      summary: `${countOf(problems.length, 'text')} to look at`,
+      notes: problems.map(describeProblem),
+    });
+  }
+
   return (
     <>
       <div class="toolbar">
@@ -35,27 +59,36 @@ export function ExportForm({ catalog, onClose }: { catalog: CatalogStatus; onClo
           options={locales.map((tag) => [tag, nameOf(tag)])}
           onChange={setLocale}
         />
-        <Select label="Format" value={named} options={FORMATS} onChange={setFormat} />
+        <Select
+          label="Format of the file"
+          value={named}
+          options={FORMATS.filter(([one]) => one !== 'arb' || catalog.syntax === 'icu')}
+          onChange={setFormat}
+        />
       </div>
       {!format && <Checkbox label="Nest ids that have dots" value={nested} onChange={setNested} />}
       {missing > 0 && (
         <p class="notice warn">
-          The file will lack {countOf(missing, 'translation')}
-          {catalog.coverage[locale]!.pending > 0 ? ', unless you wait for those that are on their way.' : '.'}
+          {nameOf(locale)} lacks {countOf(missing, 'translation')}.{pending > 0 && ' More are on their way.'}
         </p>
       )}
       <Failure error={action.error} />
+      {report && <FileReport {...report} />}
       <div class="row">
         <DownloadButton
-          name={`${locale}.${format ?? 'json'}`}
+          name={locale + extensionOf(format)}
           load={() => api.export({ locale, format, nested: format ? undefined : nested })}
           action={action}
         >
           Download
         </DownloadButton>
+        <FileButton busy={action.busy} onChoose={([file]) => action.run(() => update(file))}>
+          Update my file
+        </FileButton>
         <button type="button" onClick={onClose}>
           Close
         </button>
+        <span class="muted">Your own file comes back with only the changed texts rewritten.</span>
       </div>
     </>
   );

@@ -1,13 +1,23 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { CatalogStatus, ImportResult } from 'transplice/client';
+import { ApiError, type CatalogStatus, type ImportResult } from 'transplice/client';
+import { originsNameOf } from '../../locale-files/paths.js';
 import { useClient } from '../session.js';
 import { Form, TextField } from '../ui/controls.js';
 import { Failure } from '../ui/feedback.js';
 import { FileButton } from '../ui/files.js';
 import { useAction } from '../ui/requests.js';
 import { countOf, nameOf, number } from '../ui/wording.js';
+import { FileReport, isAboutLocale } from './file-report.js';
 import { readLanguage } from './languages.js';
+
+interface ChosenFile {
+  file: File;
+  /** Says which of its texts are a machine's. */
+  origins?: File;
+  language: string;
+  fault?: string;
+}
 
 interface ImportFormProps {
   catalog: CatalogStatus;
@@ -17,12 +27,14 @@ interface ImportFormProps {
 
 export function ImportForm({ catalog, onImported, onClose }: ImportFormProps): VNode {
   const api = useClient().catalog(catalog.name);
-  const [chosen, setChosen] = useState<{ file: File; language: string; fault?: string }[]>([]);
+  const [chosen, setChosen] = useState<ChosenFile[]>([]);
   const [result, setResult] = useState<ImportResult>();
   const { run, busy, error, clear } = useAction();
 
   function choose(files: File[]): void {
-    setChosen(files.map((file) => ({ file, language: localeInName(file.name) ?? '' })));
+    const originsOf = ({ name }: File): File | undefined => files.find((other) => other.name === originsNameOf(name));
+    const localeFiles = files.filter(({ name }) => !name.endsWith('.origins'));
+    setChosen(localeFiles.map((file) => ({ file, origins: originsOf(file), language: '' })));
     setResult(undefined);
     clear();
   }
@@ -31,7 +43,10 @@ export function ImportForm({ catalog, onImported, onClose }: ImportFormProps): V
     const checked = chosen.map((one) => ({ ...one, ...readLanguage(one.language) }));
     setChosen(checked);
     if (checked.length === 0 || checked.some(({ fault }) => fault)) return;
-    setResult(await api.import(checked.map(({ file, tag }) => ({ name: file.name, locale: tag, content: file }))));
+    const files = checked.map(async ({ file, origins, tag }) => {
+      return { name: file.name, locale: tag, content: file, origins: await origins?.text() };
+    });
+    setResult(await api.import(await Promise.all(files)));
     setChosen([]);
     onImported();
   }
@@ -43,8 +58,8 @@ export function ImportForm({ catalog, onImported, onClose }: ImportFormProps): V
           Choose files
         </FileButton>
         <span class="muted">
-          A file in {nameOf(catalog.sourceLocale)} gives the phrases. One in another language gives their translations,
-          and adds that language.
+          JSON, PO, XLIFF, YAML or ARB. A file in {nameOf(catalog.sourceLocale)} gives the phrases. One in another
+          language gives their translations, and adds that language.
         </span>
       </div>
       {chosen.length > 0 && (
@@ -54,18 +69,26 @@ export function ImportForm({ catalog, onImported, onClose }: ImportFormProps): V
             return (
               <TextField
                 label={`Language of ${file.name}`}
-                placeholder="As the file says"
+                placeholder="As the file or its name says"
                 hint={tag && nameOf(tag)}
                 value={language}
                 error={fault}
-                onChange={(typed) => setChosen(chosen.with(index, { file, language: typed }))}
+                onChange={(typed) =>
+                  setChosen(chosen.with(index, { ...chosen[index]!, language: typed, fault: undefined }))
+                }
               />
             );
           })}
         </div>
       )}
-      <Failure error={error} />
-      {result && <Outcome {...result} />}
+      <Failure error={inPageWords(error)} />
+      {result && (
+        <FileReport
+          outcome={describeChanges(result)}
+          summary={`${countOf(result.skipped, 'text')} skipped`}
+          notes={result.warnings}
+        />
+      )}
       <div class="row">
         <button class="primary" aria-disabled={busy || chosen.length === 0}>
           {chosen.length > 1 ? `Import ${chosen.length} files` : 'Import file'}
@@ -78,30 +101,18 @@ export function ImportForm({ catalog, onImported, onClose }: ImportFormProps): V
   );
 }
 
-function localeInName(name: string): string | undefined {
-  return readLanguage(/(?:^|\.)([a-z]{2}(?:[-_]\w{2,4})*)\.\w+$/i.exec(name)?.[1] ?? '').tag;
+/** The gateway's refusal names its own parameters, where this page has fields. */
+function inPageWords(error: Error | undefined): Error | undefined {
+  if (error instanceof ApiError && error.problem.field === 'format')
+    return new Error(`${error.message} While a catalog is empty, change its Placeholders under Settings.`);
+  if (!isAboutLocale(error)) return error;
+  return new Error(error.message.replace(/(?:Set|Say which with) "locale"\.$/, 'Name its language above.'));
 }
 
-function Outcome({ changes, skipped, warnings }: ImportResult): VNode {
+function describeChanges({ changes }: ImportResult): string {
   const lines = Object.entries(changes).map(([locale, tally]) => {
     const counts = Object.entries(tally).flatMap(([what, count]) => (count > 0 ? `${number(count)} ${what}` : []));
     return `${nameOf(locale)}: ${counts.join(', ')}.`;
   });
-  return (
-    <>
-      <p class="notice good" role="status">
-        {lines.join(' ') || 'No text changed.'}
-      </p>
-      {skipped > 0 && (
-        <details class="notice warn" open={skipped <= 3}>
-          <summary>{countOf(skipped, 'text')} skipped</summary>
-          <ul>
-            {warnings.map((warning) => (
-              <li>{warning}</li>
-            ))}
-          </ul>
-        </details>
-      )}
-    </>
-  );
+  return lines.join(' ') || 'No text changed.';
 }
