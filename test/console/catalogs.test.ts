@@ -293,15 +293,25 @@ test('a newcomer makes a catalog, fills it, corrects it, goes back and takes a f
   await button(page, 'Edit title').waitFor();
 
   await catalog.wait();
+  let release = () => {};
+  const held = new Promise<void>((resolve) => (release = resolve));
+  shared.main.replyAlways(() => held);
+  await catalog.setPhrase('open', 'Open now');
   await button(page, 'Export').click();
-  const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Download').click()]);
-  expect([download.suggestedFilename(), await json(await download.createReadStream())]).toEqual([
+  const downloadAfter = async (ending: () => unknown) => {
+    await button(page, 'Download').click();
+    await shown(page, 'Waiting for the translations');
+    const [download] = await Promise.all([page.waitForEvent('download'), ending()]);
+    return [download.suggestedFilename(), await json(await download.createReadStream())];
+  };
+  expect(await downloadAfter(() => button(page, 'Export without them').click())).toMatchObject([
     'de.json',
-    { open: 'OPEN', title: 'Eule' },
+    { title: 'Eule' },
   ]);
+  expect(await downloadAfter(release)).toEqual(['de.json', { open: 'OPEN NOW', title: 'Eule' }]);
 
   await field(page, 'Language of the file').selectOption('fr');
-  const mine = '{\n\t// Ours\n\t"title": "OWL",\n\t"open": "OPEN"\n}';
+  const mine = '{\n\t// Ours\n\t"title": "OWL",\n\t"open": "OPEN NOW"\n}';
   const [updated] = await Promise.all([
     page.waitForEvent('download'),
     page

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import type { CatalogStatus } from 'transplice/client';
 import { describeProblem } from '../../locale-files/problems.js';
 import { extensionOf, type FileFormat } from '../../messages/files/locale-file.js';
@@ -21,6 +21,9 @@ const FORMATS: Option<FileFormat | ''>[] = [
   ['arb', 'Flutter ARB'],
 ];
 
+/** The reason that ends a wait without ending the export. */
+const NOW = new Error('Export now.');
+
 export function ExportForm({ catalog, onClose }: { catalog: CatalogStatus; onClose: () => void }): VNode {
   const api = useClient().catalog(catalog.name);
   const locales = [...catalog.targetLocales, catalog.sourceLocale];
@@ -33,8 +36,31 @@ export function ExportForm({ catalog, onClose }: { catalog: CatalogStatus; onClo
   const action = useAction();
   const { missing = 0, pending = 0 } = catalog.coverage[locale] ?? {};
 
+  // Aborted by whoever will not wait any longer, and when the form closes.
+  const [waiting, setWaiting] = useState<AbortController>();
+  useEffect(() => () => waiting?.abort(), [waiting]);
+
+  /** Right after an import, a file would otherwise come back empty. */
+  async function waitForTranslations(locales?: string[]): Promise<void> {
+    const stop = new AbortController();
+    setWaiting(stop);
+    try {
+      await api.wait({ locales, signal: stop.signal });
+    } catch (error) {
+      if (error !== NOW) throw error;
+    } finally {
+      setWaiting(undefined);
+    }
+  }
+
+  async function download(): Promise<string> {
+    await waitForTranslations([locale]);
+    return api.export({ locale, format, nested: format ? undefined : nested });
+  }
+
   async function update(file: File): Promise<void> {
     setReport(undefined);
+    await waitForTranslations();
     const given = { name: file.name, content: file };
     // The file's own language comes first, or a slip in the menu would put German into es.json.
     const { content, changed, problems } = await api.exportInto(given).catch((error: unknown) => {
@@ -72,14 +98,18 @@ export function ExportForm({ catalog, onClose }: { catalog: CatalogStatus; onClo
           {nameOf(locale)} lacks {countOf(missing, 'translation')}.{pending > 0 && ' More are on their way.'}
         </p>
       )}
+      {waiting && catalog.translating && (
+        <div class="notice busy row" role="status">
+          <span class="grow">Waiting for the translations that are on their way…</span>
+          <button type="button" onClick={() => waiting.abort(NOW)}>
+            Export without them
+          </button>
+        </div>
+      )}
       <Failure error={action.error} />
       {report && <FileReport {...report} />}
       <div class="row">
-        <DownloadButton
-          name={locale + extensionOf(format)}
-          load={() => api.export({ locale, format, nested: format ? undefined : nested })}
-          action={action}
-        >
+        <DownloadButton name={locale + extensionOf(format)} load={download} action={action}>
           Download
         </DownloadButton>
         <FileButton busy={action.busy} onChoose={([file]) => action.run(() => update(file))}>
