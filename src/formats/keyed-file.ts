@@ -43,6 +43,8 @@ export interface EntryChange {
   /** Without one, the entry is left untranslated. */
   message?: Message;
   origin: TextOrigin;
+  /** It was made from an earlier source text. */
+  isStale?: boolean;
 }
 
 export interface Update {

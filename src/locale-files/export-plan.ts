@@ -196,6 +196,7 @@ export class ExportPlan {
       context,
       message: want?.message,
       origin: want?.origin ?? 'person',
+      isStale: want?.isStale,
     });
   }
 

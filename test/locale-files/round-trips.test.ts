@@ -201,6 +201,33 @@ describe('an export', () => {
     expect([JSON.parse(content), problems]).toMatchObject([{ a: 'One', c: 'Three' }, [{ key: 'b', code: 'edited' }]]);
   });
 
+  test("gives Angular's plural the target's forms, and asks for review where a person's source has changed", async () => {
+    const catalog = open();
+    const count = '<x id="INTERPOLATION" equiv-text="{{n}}"/>';
+    const xliff = (name: string, label: string, greeting: string) => ({
+      name,
+      content: `<xliff version="1.2"><file original="ng2.template" source-language="en"${label}><body>
+        <trans-unit id="hi">${greeting}</trans-unit>
+        <trans-unit id="n"><source>{VAR_PLURAL, plural, one {${count} cat} other {${count} cats}}</source></trans-unit>
+        <trans-unit id="s"><source>{VAR_SELECT, select, a {It's} b {Not}}</source></trans-unit>
+      </body></file></xliff>`,
+    });
+    const ru = xliff(
+      'messages.ru.xlf',
+      ' target-language="ru"',
+      '<source>Hi</source><target state="final">Привет</target>',
+    );
+    expect(
+      await catalog.import([ru, xliff('messages.xlf', '', '<source>Hello</source>')], { from: 'en' }),
+    ).toMatchObject({ skipped: 0 });
+    await catalog.wait();
+    const { content, problems } = await catalog.into(ru);
+    expect(content).toContain('<source>Hello</source><target state="needs-review-translation">Привет</target>');
+    expect(content).toContain(`few {${count} CATS}`);
+    expect(content).toContain(">{VAR_SELECT, select, a {IT'S} b {NOT}}<");
+    expect(problems).toMatchObject([{ key: 'hi', code: 'stale' }]);
+  });
+
   test("puts no machine's text over a person's that the catalog was never given", async () => {
     const [first, second] = [open(), open()];
     const en = json('en.json', { a: 'One' });
@@ -312,5 +339,6 @@ describe('the command', () => {
     await catalog.deleteTranslation('a', 'es');
     expect(await sync()).toMatchObject({ code: 0, stderr: '' });
     expect(work.text('l/es.yml')).toContain('a: ONE');
+    CONSUMERS.yaml(Buffer.from(work.text('l/es.yml')), 'es');
   });
 });

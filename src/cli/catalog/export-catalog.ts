@@ -1,3 +1,4 @@
+import { HeldPhrases } from '../../client/catalogs/held-phrases.js';
 import type { Catalog, CatalogStatus } from '../../client/index.js';
 import { pause } from '../../client/waiting.js';
 import { describeProblem, type FileProblem } from '../../locale-files/problems.js';
@@ -20,41 +21,41 @@ export async function exportCatalog(name: string, flags: ExportFlags): Promise<v
 /** Waits for the translations, writes the files, and names whatever they lack. */
 export async function exportOnce(catalog: Catalog, flags: ExportFlags, signal: AbortSignal): Promise<void> {
   const writer = new FileWriter(catalog, flags, signal);
-  const copy = await catalog.localCopy({ locales: flags.locale, events: false, pollMs: 2 ** 31 - 1 });
-  try {
-    const { sourceLocale } = copy.catalog;
-    const targets = await writer.targets(copy.catalog);
-    const awaited = [...new Set(targets.map(({ locale }) => fallbackChain(locale, copy.catalog)[0]!))].filter(
-      (locale) => locale !== sourceLocale,
-    );
-    const lacking = (): number =>
-      awaited.reduce(
-        (sum, locale) => sum + [...copy.phrases.values()].filter((phrase) => isAwaited(phrase, locale)).length,
-        0,
-      );
-    let status: CatalogStatus | undefined;
-    if (flags.wait && lacking() > 0) {
-      status = await waitForTranslations(catalog, { locale: awaited, timeout: flags.timeout }, signal);
-      await copy.sync();
-      if (!status) await waitUnseen(() => copy.sync(), lacking, flags.timeout, signal);
-    }
+  let held = HeldPhrases.of(await catalog.changes({ locales: flags.locale, signal }));
+  const targets = await writer.targets(held.catalog);
+  const served = new Set(targets.map(({ locale }) => fallbackChain(locale, held.catalog)[0]!));
+  const awaited = [...served].filter((locale) => locale !== held.catalog.sourceLocale);
 
-    // One version for all the files.
-    const content: Content = { catalog: copy.catalog, phrases: new Map(copy.phrases) };
-    const isComplete = !flags.wait || lacking() === 0;
-    const problems: FileProblem[] = [];
-    for (const target of targets) problems.push(...(await writeOne(writer, target, content, isComplete)));
-    if (targets[0]?.path !== undefined)
-      print(`${counted(targets.length, 'file')}, from version ${copy.version} of ${catalog.name}.`);
-    if (problems.some(({ code }) => code === 'edited'))
-      tell('Import a file to give its texts to the catalog, or export with --force to replace them.');
-    if (problems.some(({ code }) => code === 'no_place')) process.exitCode = 1;
-    if (isComplete || (status && reportFailures(status, awaited))) return;
-    tell(`${counted(lacking(), 'translation')} did not come. "transplice catalog status" says why, to a full key.`);
-    process.exitCode = 1;
-  } finally {
-    await copy.close();
+  function countLacking(): number {
+    const phrases = [...held.phrases.values()];
+    return awaited.reduce((sum, locale) => sum + phrases.filter((phrase) => isAwaited(phrase, locale)).length, 0);
   }
+
+  async function recount(): Promise<number> {
+    const changes = await catalog.changes({ since: held.cursor, locales: flags.locale, signal });
+    held = changes.full ? HeldPhrases.of(changes) : held.apply(changes);
+    return countLacking();
+  }
+
+  let lacking = flags.wait ? countLacking() : 0;
+  let status: CatalogStatus | undefined;
+  if (lacking > 0) {
+    status = await waitForTranslations(catalog, { locale: awaited, timeout: flags.timeout }, signal);
+    lacking = await (status ? recount() : waitWithoutStatus(recount, flags.timeout, signal));
+  }
+
+  const codes = new Set<FileProblem['code']>();
+  for (const target of targets) {
+    for (const { code } of await writeOne(writer, target, held, lacking === 0)) codes.add(code);
+  }
+  if (targets[0]?.path !== undefined)
+    print(`${counted(targets.length, 'file')}, from version ${held.version} of ${catalog.name}.`);
+  if (codes.has('edited'))
+    tell('Import a file to give its texts to the catalog, or export with --force to replace them.');
+  if (codes.has('no_place')) process.exitCode = 1;
+  if (lacking === 0 || (status && reportFailures(status, awaited))) return;
+  tell(`${counted(lacking, 'translation')} did not come. With a full key, "transplice catalog status" says why.`);
+  process.exitCode = 1;
 }
 
 async function writeOne(
@@ -76,20 +77,21 @@ async function writeOne(
   return problems;
 }
 
-/** For a key that may not see the catalog's status. */
-async function waitUnseen(
-  refresh: () => Promise<void>,
-  lacking: () => number,
+/** For a read-only key. Gives the number of translations that did not come. */
+async function waitWithoutStatus(
+  recount: () => Promise<number>,
   timeout: number | undefined,
   signal: AbortSignal,
-): Promise<void> {
+): Promise<number> {
   let deadline = Date.now() + (timeout ?? STALL_SECONDS) * 1000;
-  for (let left = lacking(); left > 0 && Date.now() < deadline;) {
+  let lacking = await recount();
+  while (lacking > 0 && Date.now() < deadline) {
     await pause(POLL_MS, signal);
-    await refresh();
-    const now = lacking();
-    if (now > 0 && now < left) tell(`${counted(now, 'translation')} to go.`);
-    if (now < left && timeout === undefined) deadline = Date.now() + STALL_SECONDS * 1000;
-    left = now;
+    const before = lacking;
+    lacking = await recount();
+    if (lacking === 0 || lacking >= before) continue;
+    tell(`${counted(lacking, 'translation')} to go.`);
+    if (timeout === undefined) deadline = Date.now() + STALL_SECONDS * 1000;
   }
+  return lacking;
 }

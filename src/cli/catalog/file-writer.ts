@@ -88,7 +88,8 @@ export class FileWriter {
     const [bytes, origins] =
       path === undefined ? [] : await Promise.all([readIfThere(path), readIfThere(originsPathOf(path))]);
     const model = await this.modelFor(path, kind, content.catalog.sourceLocale);
-    const request = { ...content, ...model, kind, locale, bytes, origins: origins?.toString(), fallback, force };
+    const { catalog, phrases } = content;
+    const request = { catalog, phrases, ...model, kind, locale, bytes, origins: origins?.toString(), fallback, force };
     const file = await exportWithPast(request, (ids) => this.pastOf(locale, ids)).catch((error: unknown) => {
       throw inFile(path, error);
     });

@@ -17,7 +17,8 @@ export interface ImportFlags extends ImportQuery, GatewayFlags {
 }
 
 export async function importCatalog(name: string, paths: string[], flags: ImportFlags): Promise<void> {
-  const { locale, format, from, to, provider, prune, strict, force, wait, timeout } = flags;
+  const { locale, format, from, to, provider, prune, strict, force, timeout } = flags;
+  const wait = flags.wait ?? timeout !== undefined;
   const files = await Promise.all(paths.map((path) => read(path, locale)));
   await withGateway(flags, async (client, signal) => {
     const catalog = client.catalog(name);

@@ -240,7 +240,7 @@ class KeyedXliff implements KeyedFile {
     return lines.join(`\n${margin}`);
   }
 
-  private fill(entry: Entry, view: CatalogView, { source, message, origin }: EntryChange): Edit[] {
+  private fill(entry: Entry, view: CatalogView, { source, message, origin, isStale }: EntryChange): Edit[] {
     const { file } = this;
     const { version } = this.xliff;
     const { target } = entry;
@@ -248,7 +248,7 @@ class KeyedXliff implements KeyedFile {
     const codec = this.codec(entry, view);
     const spell = ({ preservesSpace }: Content, text: string): string => {
       const xml = codec.write(text);
-      return preservesSpace || xml.startsWith('<![') ? xml : xml.replaceAll('\n', '&#10;');
+      return xml.replace(/\r?\n/g, preservesSpace || xml.startsWith('<![') ? file.lineEnd : '&#10;');
     };
     const replace = (content: Content, text: string): Edit =>
       setContent(content.tag, content.close, spell(content, text));
@@ -261,10 +261,14 @@ class KeyedXliff implements KeyedFile {
     // A translation must not stand beside a source that it was not made from.
     if (codec.source !== source.text) return [];
 
-    const state = origin === 'machine' ? MACHINE_STATE[version] : { state: 'translated' };
+    const review = isStale && version === 1 ? 'needs-review-translation' : 'translated';
+    const state = origin === 'machine' ? MACHINE_STATE[version] : { state: review };
     const holder = version === 2 ? entry.tag : target?.tag;
     const isSettled =
-      origin === 'person' && !this.isMachine(entry) && !/new|needs|initial/.test(stateOf(version, entry) ?? '');
+      origin === 'person' &&
+      !isStale &&
+      !this.isMachine(entry) &&
+      !/new|needs|initial/.test(stateOf(version, entry) ?? '');
     const isStateless = stateOf(version, entry) === undefined && message.text === source.text;
     const marks = holder && (!isSettled || isStateless) ? setAttributes(file, holder, state) : [];
     if (holder && origin === 'person' && this.isMachine(entry)) marks.push(this.withoutQualifier(holder));

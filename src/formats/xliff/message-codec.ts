@@ -56,7 +56,10 @@ export class MessageCodec {
       const xml = this.text.slice(start, end);
       if (kind === 'cdata') return xml.slice(CDATA_OPEN.length, -CDATA_CLOSE.length);
       if (kind === 'text')
-        return this.quoted(decodeXML(preservesSpace ? xml : unwrapped(xml)), index === tokens.length - 1);
+        return this.quoted(
+          decodeXML(preservesSpace ? xml.replace(/\r\n?/g, '\n') : unwrapped(xml)),
+          index === tokens.length - 1,
+        );
       if (!tag && kind === 'control') return '';
       if (kind === 'close' || (kind === 'break' && open.at(-1)?.token.tag === tag)) {
         const pair = open.pop()!;
