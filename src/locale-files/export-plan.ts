@@ -152,6 +152,7 @@ export class ExportPlan {
       this.doubts.push(id);
       return false;
     }
+    if (past.isHidden) return state === 'exported';
     if (wasImported(past, provenance)) return true;
     const revisions = past.revisions.filter(
       ({ isRecent }) => state === 'exported' || (state === 'unknown' && isRecent),

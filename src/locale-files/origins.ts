@@ -79,6 +79,8 @@ export interface Past {
   imported: { text: string; record?: string }[];
   /** `isRecent`: a machine's, or written since the last import, so that only an export can have put it in a file. */
   revisions: (Message & { context?: string; isRecent: boolean })[];
+  /** A read-only key may not ask, so the origins file is taken at its word. */
+  isHidden?: boolean;
 }
 
 /** A person who edits an exported text back to what was once imported has changed the file all the same. */

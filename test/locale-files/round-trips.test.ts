@@ -317,6 +317,8 @@ describe('the command', () => {
     ]);
     expect(exported).toMatchObject({ code: 1, stdout: '', stderr: expect.stringContaining('"a" is not translated') });
     expect(synced).toMatchObject({ code: 1, stderr: expect.stringContaining('1 translation failed') });
+    const french = await work.cli(`sync ${catalog.name} --out l --once --locale fr`);
+    expect(french).toMatchObject({ code: 1, stderr: expect.stringContaining('no locale "fr"') });
     const other = open();
     await work.cli(`import ${other.name} l/en.json l/es.json --from en --format i18next`);
     expect(await other.spanish()).toEqual({ One: undefined });

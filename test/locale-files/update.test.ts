@@ -232,7 +232,7 @@ describe('PO', () => {
 describe('XLIFF', () => {
   const xliff = (units: string, label = '') =>
     `<xliff version="1.2">\n<file original="ng2.template" source-language="en"${label}>\n<body>${units}\n</body>\n</file>\n</xliff>\n`;
-  const name = '<x id="INTERPOLATION" equiv-text="{{ name }}"/>';
+  const name = '<x id="INTERPOLATION"\n equiv-text="{{ name }}"/>';
   const bold = (text: string) => `<x id="START_BOLD_TEXT"/>${text}<x id="CLOSE_BOLD_TEXT"/>`;
   const unit = (id: string, source: string, target = '') =>
     `\n  <trans-unit id="${id}"><source>${source}</source>${target}</trans-unit>`;

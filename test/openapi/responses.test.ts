@@ -154,17 +154,11 @@ const TOURS: Record<string, (api: Api) => Promise<void>> = {
     await call(200, 'POST', `${catalog}/import?locale=de`, { body: { pay: 'Zahlen' } });
     await call(200, 'POST', `${catalog}/import?locale=en`, { body: { extra: 'Extra' } });
     await call(200, 'POST', `${catalog}/export?locale=de`, { body: { pay: 'Bezahlen' } });
+    await call(200, 'POST', `${catalog}/past`, { body: { locale: 'de', ids: ['pay'] } });
     await call(202, 'POST', `${catalog}/retry`);
     for (const path of [`${phrase}?locale=es`, `${phrase}/history`, catalog, '/v1/catalogs'])
       await call(200, 'GET', path);
-    for (const path of [
-      'phrases',
-      'changes',
-      'export?locale=de',
-      'export?locale=de&format=po',
-      'past?locale=de&ids=["pay"]',
-      'source-file',
-    ])
+    for (const path of ['phrases', 'changes', 'export?locale=de', 'export?locale=de&format=po', 'source-file'])
       await call(200, 'GET', `${catalog}/${path}`);
     await eventually(async () => {
       const etag = (await call(200, 'GET', `${catalog}/bundles/es`)).headers.get('etag')!;

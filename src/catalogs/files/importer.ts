@@ -1,4 +1,4 @@
-import { type Cell, type CollectionRef, hashOf, isStale, SOURCE } from '../../collections/cell.js';
+import { type CollectionRef, hashOf, isStale } from '../../collections/cell.js';
 import { PAGE } from '../../collections/snapshot.js';
 import { GatewayError } from '../../core/errors.js';
 import { inPages } from '../../core/pages.js';
@@ -9,24 +9,11 @@ import type { ReadFile } from '../../locale-files/read-files.js';
 import { textsOf } from '../../messages/check.js';
 import { fileError, quoted } from '../../messages/files/locale-file.js';
 import type { Message } from '../../messages/message.js';
-import { decode, encode, ownLocale, placeOf } from '../catalog.js';
+import { decode, encode, ownLocale } from '../catalog.js';
 import type { Editor } from '../editor.js';
-import { fileIdOf, type FileMemory, revisionsOf, type Said, type Saying } from './file-memory.js';
+import { fileIdOf, type FileMemory, revisionsOf, type Saying } from './file-memory.js';
 import { ImportReport } from './import-report.js';
-
-type Entry = ReadFile['entries'][number][1];
-
-/** An entry, with what the catalog knew of it before this import. */
-interface Item {
-  id: string;
-  entry: Entry;
-  cell: Cell | undefined;
-  sourceCell: Cell | undefined;
-  /** By any file, the newest first. */
-  said: Said[];
-  /** By this file, or by any if this one is new to the phrase. */
-  own: Said[];
-}
+import { type Item, itemsOf } from './items.js';
 
 /** Applies to a catalog what has changed in its files. */
 export class Importer {
@@ -90,7 +77,7 @@ export class Importer {
 
   private async defineAll(): Promise<void> {
     const { editor, file, report } = this;
-    for await (const item of this.items()) {
+    for await (const item of itemsOf(file, editor, this.memory)) {
       const { id, entry } = item;
       const { message, context } = entry;
       this.defined.add(id);
@@ -123,7 +110,7 @@ export class Importer {
     const news: Item[] = [];
     /** How many more texts repeat the source or the catalog than are the file's own. */
     let repeats = 0;
-    for await (const item of this.items()) {
+    for await (const item of itemsOf(file, editor, this.memory)) {
       const { id, entry, cell } = item;
       if (entry.source) this.defineFromTranslation(item);
       else if (file.kind === 'po') this.defined.add(id);
@@ -247,33 +234,5 @@ export class Importer {
     const { locale, name } = this.file;
     const source = entry.source && sourceFingerprint(entry.source);
     this.sayings.push({ id, locale, file: fileIdOf(name), text, record: record?.text, source, earlier: said });
-  }
-
-  private async *items(): AsyncGenerator<Item> {
-    const { editor, file } = this;
-    const { base } = editor.changeset;
-    const fileId = fileIdOf(file.name);
-    const locale = file.locale === editor.settings.sourceLocale ? SOURCE : file.locale;
-    for (const page of inPages(file.entries, PAGE)) {
-      const ids = page.map(([id]) => id);
-      const [known, said] = base
-        ? await Promise.all([base.entries(ids.map(placeOf), [locale]), this.memory.said(this.ref, file.locale, ids)])
-        : [];
-      for (const [index, [id, entry]] of page.entries()) {
-        await editor.breathe();
-        const stored = known?.[index];
-        // What was said of a phrase that has been deleted since no longer counts.
-        const all = stored ? said![index]! : [];
-        const own = all.filter((each) => each.file === fileId);
-        yield {
-          id,
-          entry,
-          cell: stored?.translations.get(locale),
-          sourceCell: stored?.source,
-          said: all,
-          own: own.length > 0 ? own : all,
-        };
-      }
-    }
   }
 }

@@ -1,12 +1,14 @@
 import { HeldPhrases } from '../../client/catalogs/held-phrases.js';
 import type { Catalog, CatalogStatus } from '../../client/index.js';
 import { pause } from '../../client/waiting.js';
+import { isSameLanguage } from '../../locale-files/compare.js';
 import { describeProblem, type FileProblem } from '../../locale-files/problems.js';
 import { isAwaited } from '../../locale-files/wanted.js';
 import { fallbackChain } from '../../messages/fallback.js';
 import { withGateway } from '../connect.js';
 import { counted, print, printable, tell } from '../terminal.js';
 import { checkDestination, type Content, type ExportFlags, FileWriter, type Target } from './file-writer.js';
+import { checkLocales } from './own-locales.js';
 import { reportFailures, waitForTranslations } from './wait-for-translations.js';
 
 const POLL_MS = 500;
@@ -23,7 +25,11 @@ export async function exportOnce(catalog: Catalog, flags: ExportFlags, signal: A
   const writer = new FileWriter(catalog, flags, signal);
   let held = HeldPhrases.of(await catalog.changes({ locales: flags.locale, signal }));
   const targets = await writer.targets(held.catalog);
-  const served = new Set(targets.map(({ locale }) => fallbackChain(locale, held.catalog)[0]!));
+  const servedBy = (locale: string): string => fallbackChain(locale, held.catalog)[0]!;
+  // Such a file would be all fallbacks, and nothing would be on its way.
+  const unserved = targets.map(({ locale }) => locale).filter((locale) => !isSameLanguage(locale, servedBy(locale)));
+  if (flags.wait) checkLocales(held.catalog, unserved);
+  const served = new Set(targets.map(({ locale }) => servedBy(locale)));
   const awaited = [...served].filter((locale) => locale !== held.catalog.sourceLocale);
 
   function countLacking(): number {

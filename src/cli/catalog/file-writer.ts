@@ -2,6 +2,7 @@ import { rm } from 'node:fs/promises';
 import { ApiError, type Catalog } from '../../client/index.js';
 import { writeAtomically } from '../../client/write-atomically.js';
 import { parseLanguage } from '../../core/languages.js';
+import { inPages } from '../../core/pages.js';
 import { type ExportedFile, type ExportRequest, exportWithPast } from '../../locale-files/export-file.js';
 import { checkFormat, inFile, kindOfFile } from '../../locale-files/open-file.js';
 import type { Past } from '../../locale-files/origins.js';
@@ -15,9 +16,7 @@ import { realLocation } from '../files.js';
 import { findModel, nameOf, originsPathOf, pathsIn, readIfThere } from './file-paths.js';
 import { checkLocales } from './own-locales.js';
 
-/** Of the ids in one call, which go in its URL. */
-const MAX_IDS_LENGTH = 4000;
-const MAX_IDS = 500;
+const IDS_PER_CALL = 200;
 
 export interface ExportFlags extends GatewayFlags {
   format?: FileFormat;
@@ -149,11 +148,14 @@ export class FileWriter {
 
   private async pastOf(locale: string, ids: string[]): Promise<Map<string, Past>> {
     const found = new Map<string, Past>();
-    for (let start = 0, end = 0; start < ids.length; start = end) {
-      for (let length = 0; end < ids.length && end - start < MAX_IDS && length < MAX_IDS_LENGTH; end++)
-        length += encodeURIComponent(JSON.stringify(ids[end])).length;
-      const { phrases } = await this.source.past(locale, ids.slice(start, end), { signal: this.signal });
-      for (const { id, ...past } of phrases) found.set(id, past);
+    try {
+      for (const page of inPages(ids, IDS_PER_CALL)) {
+        const { phrases } = await this.source.past(locale, page, { signal: this.signal });
+        for (const { id, ...past } of phrases) found.set(id, past);
+      }
+    } catch (error) {
+      if (!(error instanceof ApiError && error.code === 'forbidden')) throw error;
+      for (const id of ids) found.set(id, { imported: [], revisions: [], isHidden: true });
     }
     return found;
   }

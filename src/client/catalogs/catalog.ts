@@ -221,9 +221,9 @@ export class Catalog {
     return (await this.transport.send(`${this.path}/source-file`, { query, signal })).body;
   }
 
-  /** The texts that phrases have had in a locale. The ids go in the URL, so give few at a time. */
+  /** The texts that up to 500 phrases have had in a locale. */
   past(locale: string, ids: readonly string[], { signal }: CallOptions = {}): Promise<PastList> {
-    return this.transport.json(`${this.path}/past`, { query: { locale, ids: JSON.stringify(ids) }, signal });
+    return this.write('POST', `${this.path}/past`, { locale, ids }, { signal });
   }
 
   /** A copy in memory that follows the catalog until it is closed. */

@@ -13,29 +13,20 @@ import {
 import { xmlEncodingRewrites } from '../kit/declarations.js';
 import { type Edit, SourceFile } from '../kit/edits/edited-document.js';
 import { attributeOf, type StartTag } from '../kit/tags.js';
-import { XML } from '../xml/syntaxes.js';
 import { MessageCodec } from './message-codec.js';
+import { BLANK_MARGIN, blankFile, newUnit } from './new-parts.js';
 import { type Content, type Entry, LANGUAGE_ATTRIBUTES, parseXliff, type Unit, type Xliff } from './parse-xliff.js';
 import { isSameInBoth, type Progress, progressOf, stateOf } from './progress.js';
 import { textOf } from './read-content.js';
 import { addTarget, MACHINE_STATE, setAttributes, setContent } from './write-target.js';
 
+const TAG_OR_LINE_END = /<\w(?:"[^"]*"|'[^']*'|[^>"'])*>|\r?\n/g;
 const ANGULAR_FILE = /^ng2?\.template$/;
 
 export const keyed: KeyedFormat = {
   open: (text) => new KeyedXliff(text),
   create({ locale, sourceLocale }, model) {
-    const xliff = new KeyedXliff(
-      model ??
-        `<?xml version="1.0" encoding="UTF-8"?>
-<xliff version="1.2" xmlns="urn:oasis:names:tc:xliff:document:1.2">
-  <file original="messages" datatype="plaintext" source-language="${sourceLocale}">
-    <body>
-    </body>
-  </file>
-</xliff>
-`,
-    );
+    const xliff = new KeyedXliff(model ?? blankFile(sourceLocale));
     return xliff.file.with(locale === sourceLocale ? [] : xliff.labels(locale));
   },
   declareUtf8(text) {
@@ -193,10 +184,22 @@ class KeyedXliff implements KeyedFile {
       added.push(...this.addUnit(model!.file.text.slice(unit.start, unit.end), unit.original, byId.get(before!)?.unit));
     }
     const last = [...byId.values()].at(-1)?.unit;
+    const margin = last
+      ? file.text
+          .slice(file.startOfSpaceBefore(last.start), last.start)
+          .split(/[\r\n]/)
+          .at(-1)!
+      : BLANK_MARGIN;
     for (const id of lacking) {
       const { source, context } = changes.get(id)!;
       if (!source.forms)
-        added.push(...this.addUnit(this.newUnit(id, source.text!, context, last), last?.original, last));
+        added.push(
+          ...this.addUnit(
+            newUnit(this.xliff.version, { id, text: source.text!, context }, margin),
+            last?.original,
+            last,
+          ),
+        );
     }
     return [...added, ...edits];
   }
@@ -215,31 +218,6 @@ class KeyedXliff implements KeyedFile {
     return [{ start: at, end: at, text: space + xml.replace(/\r\n?|\n/g, file.lineEnd) }];
   }
 
-  private newUnit(id: string, text: string, context: string | undefined, like: Unit | undefined): string {
-    const margin = like
-      ? /[ \t]*$/.exec(this.file.text.slice(this.file.startOfSpaceBefore(like.start), like.start))![0]
-      : '      ';
-    const escape = (words: string): string =>
-      XML.text.escape(words).replace(/[\n\r]/g, (sign) => `&#${sign.charCodeAt(0)};`);
-    const key = escape(id).replaceAll('"', '&quot;').replaceAll('\t', '&#9;');
-    const source = `<source>${escape(text)}</source>`;
-    const notes = context ? [`<note>${escape(context)}</note>`] : [];
-    // In XLIFF 2 an id is a name token, and `name` may be any text.
-    const token = /^[\w.:-]+$/.test(id) ? `id="${id}"` : `id="${fingerprint(id)}" name="${key}"`;
-    const lines =
-      this.xliff.version === 1
-        ? [`<trans-unit id="${key}">`, ...[source, ...notes].map((line) => `  ${line}`), '</trans-unit>']
-        : [
-            `<unit ${token}>`,
-            ...notes.map((note) => `  <notes>${note}</notes>`),
-            '  <segment>',
-            `    ${source}`,
-            '  </segment>',
-            '</unit>',
-          ];
-    return lines.join(`\n${margin}`);
-  }
-
   private fill(entry: Entry, view: CatalogView, { source, message, origin, isStale }: EntryChange): Edit[] {
     const { file } = this;
     const { version } = this.xliff;
@@ -248,7 +226,8 @@ class KeyedXliff implements KeyedFile {
     const codec = this.codec(entry, view);
     const spell = ({ preservesSpace }: Content, text: string): string => {
       const xml = codec.write(text);
-      return xml.replace(/\r?\n/g, preservesSpace || xml.startsWith('<![') ? file.lineEnd : '&#10;');
+      const lineBreak = preservesSpace || xml.startsWith('<![') ? file.lineEnd : '&#10;';
+      return xml.replace(TAG_OR_LINE_END, (found) => (found.startsWith('<') ? found : lineBreak));
     };
     const replace = (content: Content, text: string): Edit =>
       setContent(content.tag, content.close, spell(content, text));

@@ -18,7 +18,7 @@ import type { GivenFile } from '../../locale-files/read-files.js';
 import { type FileKind, kindOf } from '../../messages/files/locale-file.js';
 import { contentTypeOf, type Bodies } from '../bodies.js';
 import { readMultipart } from '../multipart.js';
-import { catalogRead, route, type Route } from '../route.js';
+import { route, type Route } from '../route.js';
 
 const MAX_UPLOAD_BYTES = 32 * 1024 * 1024;
 const MAX_PAST_IDS = 500;
@@ -116,18 +116,15 @@ export function catalogFileRoutes({ files, remote }: CatalogParts, bodies: Bodie
         response.setHeader('Content-Type', MEDIA_TYPES[kind]).end(bytes);
       },
     }),
-    catalogRead({
+    route({
+      method: 'post',
       path: '/v1/catalogs/:name/past',
       operationId: 'getCatalogPast',
       summary: "Get the texts that phrases have had, to tell a file's own edits from outdated texts",
-      query: z.strictObject({
-        locale: localeSchema,
-        ids: z.string().describe('A JSON array of up to 500 ids.'),
-        key: z.string().optional().describe('A read-only key, where no header can be sent.'),
-      }),
+      body: z.strictObject({ locale: localeSchema, ids: z.array(z.string()).max(MAX_PAST_IDS) }),
       answers: { 200: { description: 'For each id.', schema: pastSchema } },
-      async handle({ tenant, params, query }) {
-        const found = await (await files()).past(catalogRef(tenant, params.name!), query.locale, parseIds(query.ids));
+      async handle({ tenant, params, body }) {
+        const found = await (await files()).past(catalogRef(tenant, params.name!), body.locale, body.ids);
         return { phrases: [...found].map(([id, past]) => ({ id, ...past })) };
       },
     }),
@@ -144,14 +141,4 @@ async function filesIn(request: Request, body: Buffer): Promise<GivenFile[]> {
     else found.push({ name: filename || name, ...(name !== 'file' && { locale: name }), bytes });
   }
   return found;
-}
-
-function parseIds(json: string): string[] {
-  try {
-    return z.array(z.string()).max(MAX_PAST_IDS).parse(JSON.parse(json));
-  } catch {
-    throw new GatewayError('invalid_request', `"ids" must be a JSON array of up to ${MAX_PAST_IDS} ids.`, {
-      field: 'ids',
-    });
-  }
 }

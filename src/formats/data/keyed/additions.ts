@@ -64,7 +64,7 @@ export function insertions(
     if (depth === path.length || !(parent.children ?? isNull(parent))) continue;
     const isList = parent.children ? parent.kind === 'list' : modelled?.kind === 'list';
     if (!pending.has(parent)) pending.set(parent, { isList, items: new Map(), modelled, besides: new Map() });
-    let group: NewGroup | undefined = pending.get(parent)!;
+    let group: NewGroup | undefined = pending.get(parent);
     pending.get(parent)!.besides.set(path[depth]!, beside);
     for (const key of path.slice(depth, -1)) {
       modelled = children.of(modelled).get(key);
