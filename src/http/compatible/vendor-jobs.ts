@@ -11,6 +11,7 @@ import type { Call } from '../route.js';
 import { submitterOf } from '../submissions.js';
 import { CONVERTERS, type ConvertedBy, type Converter } from './convert.js';
 import { convertDeeplDocument, isBinaryDocument } from './deepl/requests.js';
+import { setJobHeaders } from './job-headers.js';
 import { JobFailure } from './refusals.js';
 import type { ProviderFacts, Routing, VendorRequest } from './vendor-request.js';
 
@@ -96,13 +97,14 @@ export class VendorJobs {
   }
 
   /** Waits for as long as the caller does. The job outlives a caller who gives up, for their resend to find. */
-  async completed({ signal }: AnyCall, { job, fingerprint }: Submitted): Promise<JobRecord> {
+  async completed({ signal, response }: AnyCall, { job, fingerprint }: Submitted): Promise<JobRecord> {
     const abandoned = signal();
     const record = await this.jobs.wait(job, Infinity, abandoned);
     if (!hasEnded(record.status)) {
       const message = 'This process is stopping. The job goes on: send the same request again for its result.';
       throw new GatewayError('overloaded', message, { retryAfterSeconds: 1 });
     }
+    setJobHeaders(response, record);
     if (record.status !== 'completed') throw new JobFailure(record);
     if (!abandoned.aborted) await this.deduplication.release(job, fingerprint);
     return record;

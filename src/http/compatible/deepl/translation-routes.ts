@@ -4,6 +4,7 @@ import { hasEnded, type JobRecord, type Jobs } from '../../../jobs/index.js';
 import type { Bodies } from '../../bodies.js';
 import { route, type Call, type Route } from '../../route.js';
 import { sendResult, sendSlices } from '../../send-slices.js';
+import { setJobHeaders } from '../job-headers.js';
 import { JobFailure } from '../refusals.js';
 import { reframe, sourceLanguages } from '../results.js';
 import type { VendorJobs } from '../vendor-jobs.js';
@@ -114,6 +115,7 @@ export function deeplTranslationRoutes(vendorJobs: VendorJobs, jobs: Jobs, bodie
       async handle(call): Promise<z.infer<typeof statusSchema>> {
         const { id } = await findDocument(call);
         const record = await jobs.wait({ tenant: call.tenant, id }, STATUS_WAIT_MS, call.signal());
+        setJobHeaders(call.response, record);
         const status = STATUSES[record.status];
         return {
           document_id: id,
@@ -136,6 +138,7 @@ export function deeplTranslationRoutes(vendorJobs: VendorJobs, jobs: Jobs, bodie
           throw new GatewayError('overloaded', 'The document is not translated yet.', { retryAfterSeconds: 1 });
         // Whatever the failure was, asking for the result again cannot change it.
         if (record.status !== 'completed') throw new GatewayError('wrong_job_status', new JobFailure(record).message);
+        setJobHeaders(call.response, record);
         await sendResult(call.response.type('bin'), await jobs.result(call.tenant, record, record.spec.to[0]!));
       },
     }),

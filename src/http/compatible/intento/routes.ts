@@ -3,6 +3,7 @@ import { GatewayError } from '../../../core/errors.js';
 import { hasEnded, type JobRecord, type Jobs } from '../../../jobs/index.js';
 import { route, type Route } from '../../route.js';
 import { sendSlices } from '../../send-slices.js';
+import { setJobHeaders } from '../job-headers.js';
 import { JobFailure } from '../refusals.js';
 import { reframe, sourceLanguages } from '../results.js';
 import type { VendorJobs } from '../vendor-jobs.js';
@@ -86,6 +87,7 @@ export function intentoRoutes(vendorJobs: VendorJobs, jobs: Jobs): Route[] {
         const { id, spec, status } = record;
         if (spec.label !== INTENTO_LABEL || !spec.array)
           throw new GatewayError('not_found', 'There is no such operation.');
+        setJobHeaders(response, record);
         if (status === 'completed') {
           const slices = translation(tenant, record, `{"id":"${id}","done":true,"response":[`, '],"error":null}');
           return sendSlices(response.type('json'), slices);
