@@ -9,6 +9,7 @@ import type { MessageView, PhraseView, TranslationView } from './schemas.js';
 export interface Wording {
   message: Message;
   origin: Origin;
+  doubts?: string[];
   stale: boolean;
   version: number;
 }
@@ -28,7 +29,13 @@ export function recordOf({ unit: id, source, translations }: Entry, settings: Se
   };
   for (const [locale, cell] of translations) {
     const [message, stale] = [decode(cell.value), isStale(cell, source)];
-    wordings[locale] = { message, origin: cell.origin, stale, version: Math.max(cell.version, source.version) };
+    wordings[locale] = {
+      message,
+      origin: cell.origin,
+      doubts: cell.doubts,
+      stale,
+      version: Math.max(cell.version, source.version),
+    };
     // A program passes the values of the new source, and would show an old placeholder raw.
     if (!stale || stillFits(original, message, settings, id, locale)) messages[locale] = message;
   }
@@ -53,8 +60,8 @@ export function viewPhrase(record: PhraseRecord, chain: readonly string[], setti
 }
 
 export function viewWording({ id, wordings }: PhraseRecord, locale: string, settings: Settings): TranslationView {
-  const { message, origin, stale, version } = wordings[locale]!;
-  return { ...viewMessage(id, message, locale, settings), origin, stale, version };
+  const { message, origin, doubts, stale, version } = wordings[locale]!;
+  return { ...viewMessage(id, message, locale, settings), origin, doubts, stale, version };
 }
 
 export function viewMessage(id: string, message: Message, locale: string, { syntax }: Settings): MessageView {

@@ -15,7 +15,12 @@ export async function restoreSource(editor: Editor, id: string, version: number)
   if (!last || last.cell) return;
   for (const locale of base.locales) {
     const cell = (await revisionAt(base, id, locale, last.version - 1))?.cell;
-    if (cell) changeset.setTranslation(cell, cell.value, { origin: cell.origin, madeFrom: cell.sourceHash });
+    if (cell)
+      changeset.setTranslation(cell, cell.value, {
+        origin: cell.origin,
+        doubts: cell.doubts,
+        madeFrom: cell.sourceHash,
+      });
   }
 }
 

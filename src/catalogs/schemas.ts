@@ -51,6 +51,7 @@ const messageViewSchema = z.object({
 
 const translationViewSchema = messageViewSchema.extend({
   origin,
+  doubts: z.array(z.string()).optional().describe('The codes of the warnings that a machine translation came with.'),
   stale: z.boolean().describe('The source has changed since this was written.'),
   version: count.describe('The version in which this or its source last changed.'),
 });
@@ -61,7 +62,7 @@ export const phraseViewSchema = translationViewSchema.extend({
   context: z.string().optional(),
 });
 
-export const PHRASE_STATUSES = ['missing', 'stale', 'machine', 'person'] as const;
+export const PHRASE_STATUSES = ['missing', 'stale', 'doubtful', 'machine', 'person'] as const;
 
 const listedPhraseSchema = messageViewSchema.extend({
   id: z.string(),
@@ -135,6 +136,7 @@ const coverageSchema = z.object({
   missing: count,
   person: count,
   machine: count,
+  doubtful: count.optional().describe('Machine translations that came with warnings.'),
   pending: count.describe('Waiting for a provider.'),
   failed: count.describe('Listed under `failures`.'),
   unsupported: z

@@ -23,7 +23,11 @@ export async function searchPhrases(
   const says = (wording: Wording | undefined): boolean =>
     holds(wording?.message.text) || entriesOf(wording?.message.forms ?? {}).some(([, form]) => holds(form));
   const hasStatus = (wording: Wording | undefined): boolean =>
-    wording ? status === wording.origin || (status === 'stale' && wording.stale) : status === 'missing';
+    wording
+      ? status === wording.origin ||
+        (status === 'stale' && wording.stale) ||
+        (status === 'doubtful' && !!wording.doubts)
+      : status === 'missing';
   const matches = ({ id, context, wordings }: PhraseRecord): boolean =>
     (!status || targets.some((target) => hasStatus(wordings[target]))) &&
     (!sought || holds(id) || holds(context) || [sourceLocale, ...targets].some((own) => says(wordings[own])));

@@ -73,7 +73,7 @@ export class Datasets {
   async cells(
     name: string,
     language: string,
-    { signal, ...query }: PageOptions & { stale?: boolean } = {},
+    { signal, ...query }: PageOptions & { stale?: boolean; doubtful?: boolean } = {},
   ): Promise<api.CellPage> {
     return this.transport.json(`${pathOf(name)}/cells`, { query: { language, ...query }, signal });
   }

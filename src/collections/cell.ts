@@ -27,6 +27,8 @@ export interface Cell extends Address {
   value: string;
   /** `person` for a source. */
   origin: Origin;
+  /** For a machine's text, the codes of the warnings that it came with. */
+  doubts?: string[];
   /** Of a source, the hash of its value; of a translation, that of the source it was made from. */
   sourceHash: string;
   /** Whether this is a source that counts towards coverage and may be filled. */

@@ -9,6 +9,8 @@ const MAX_NAME_LENGTH = 8192;
 export interface TranslationOptions {
   /** Default `person`. A machine's text is dropped where a person has written the cell. */
   origin?: Origin;
+  /** Only for a machine's text. */
+  doubts?: string[];
   /** Drop the text unless the source, as this write leaves it, has this hash. */
   ifSourceHash?: string;
   /** Drop the text if the cell has one that is current. */
@@ -101,8 +103,20 @@ export function applyEdit(before: Entry | undefined, edit: Edit, version: number
     if (onlyIfNeeded && old && !isStale(old, source)) continue;
     if (origin === 'machine' && old?.origin === 'person' && madeFrom === undefined) continue;
     const sourceHash = madeFrom ?? source.sourceHash;
-    if (old?.value === value && (keepIfSame || (old.origin === origin && old.sourceHash === sourceHash))) continue;
-    translations.set(locale, { unit, field, locale, value, origin, sourceHash, translatable: false, version });
+    const { doubts } = wanted;
+    const isAsBefore = old?.origin === origin && old.sourceHash === sourceHash && old.doubts?.join() === doubts?.join();
+    if (old?.value === value && (keepIfSame || isAsBefore)) continue;
+    translations.set(locale, {
+      unit,
+      field,
+      locale,
+      value,
+      origin,
+      sourceHash,
+      translatable: false,
+      version,
+      ...(doubts && { doubts }),
+    });
   }
   return { unit, field, source, translations };
 }

@@ -7,6 +7,8 @@ export interface LocaleCounts {
   /** Translations of translatable sources, by whether the source has changed since. */
   current: number;
   stale: number;
+  /** Machine text that came with warnings. Absent while there has been none. */
+  doubtful?: number;
 }
 
 /** Kept up to date by each write, so reading it costs nothing. */
@@ -55,6 +57,7 @@ export class Counter {
       const counts = this.locales.get(cell.locale) ?? { ...NO_CELLS };
       this.locales.set(cell.locale, counts);
       counts[cell.origin] += sign;
+      if (cell.doubts) counts.doubtful = (counts.doubtful ?? 0) + sign;
       if (source.translatable) counts[isStale(cell, source) ? 'stale' : 'current'] += sign;
     }
   }

@@ -2,10 +2,11 @@ import { SOURCE, type Address, type Cell, type Place, type Revision } from './ce
 
 // A locale is one sorted set whose members are revisions: `unit NUL field NUL version flag hash value`.
 // Byte order therefore keeps a unit's cells together, and each cell's revisions in order of time.
+// A doubtful cell's value starts with its doubts, between commas, and a space.
 
 const VERSION_DIGITS = 10;
 const HASH_LENGTH = 22;
-const FLAGS = { removed: '-', person: 'p', machine: 'm', translatable: 't' };
+const FLAGS = { removed: '-', person: 'p', machine: 'm', doubtful: 'd', translatable: 't' };
 /** Sorts after every flag. */
 export const AFTER_FLAGS = '~';
 
@@ -38,6 +39,7 @@ export function encodeVersion(version: number): string {
 export function encodeRevision(place: Place, { version, cell }: Revision): string {
   const start = encodePlace(place) + encodeVersion(version);
   if (!cell) return start + FLAGS.removed;
+  if (cell.doubts) return `${start}${FLAGS.doubtful}${cell.sourceHash}${cell.doubts.join()} ${cell.value}`;
   return start + FLAGS[cell.translatable ? 'translatable' : cell.origin] + cell.sourceHash + cell.value;
 }
 
@@ -55,11 +57,15 @@ export function decodeRevision(member: string, locale: string): Revision & { pla
     field: unescapeName(member.slice(unitEnd + 1, placeEnd - 1)),
     locale,
     value: member.slice(flagAt + 1 + HASH_LENGTH),
-    origin: flag === FLAGS.machine ? 'machine' : 'person',
+    origin: flag === FLAGS.machine || flag === FLAGS.doubtful ? 'machine' : 'person',
     sourceHash: member.slice(flagAt + 1, flagAt + 1 + HASH_LENGTH),
     translatable: flag === FLAGS.translatable,
     version,
   };
+  if (flag === FLAGS.doubtful) {
+    const end = cell.value.indexOf(' ');
+    [cell.doubts, cell.value] = [cell.value.slice(0, end).split(','), cell.value.slice(end + 1)];
+  }
   return { place, version, cell };
 }
 

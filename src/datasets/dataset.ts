@@ -48,6 +48,7 @@ const coverageSchema = z.object({
   cells: count.describe('Translated cells, in any column.'),
   person: count,
   machine: count,
+  doubtful: count.optional().describe('Machine translations that came with warnings.'),
   stale: count.describe('Those whose base text has changed since.'),
   translated: count.describe('Of the names and descriptions.'),
   missing: count.describe('Of the names and descriptions.'),
@@ -87,6 +88,10 @@ export const cellPageSchema = z.object({
       base: z.string(),
       text: z.string(),
       origin: z.enum(['person', 'machine']),
+      doubts: z
+        .array(z.string())
+        .optional()
+        .describe('The codes of the warnings that a machine translation came with.'),
       stale: z.boolean(),
       version: count,
     }),

@@ -42,7 +42,13 @@ export function describeTallies({
 }
 
 export async function describeDataset(snapshot: DatasetSnapshot): Promise<Dataset> {
-  const none = { cells: 0, person: 0, machine: 0, stale: 0, translated: 0 };
+  const none: Omit<Dataset['coverage'][string], 'missing'> = {
+    cells: 0,
+    person: 0,
+    machine: 0,
+    stale: 0,
+    translated: 0,
+  };
   const counts = new Map(snapshot.settings.translations.map(({ id }) => [id, { ...none }]));
   let texts = 0;
   for await (const entries of snapshot.scanEntries(undefined, ROWS)) {
@@ -54,6 +60,7 @@ export async function describeDataset(snapshot: DatasetSnapshot): Promise<Datase
         counts.set(language, count);
         count.cells++;
         count[cell.origin]++;
+        if (cell.doubts) count.doubtful = (count.doubtful ?? 0) + 1;
         if (isStale(cell, source)) count.stale++;
         if (isText) count.translated++;
       }
@@ -104,7 +111,7 @@ export async function readRows(
 /** A language's translated cells, each beside its base text. */
 export async function readCells(
   snapshot: DatasetSnapshot,
-  { language, stale: wanted }: { language: string; stale?: boolean },
+  { language, stale: wanted, doubtful }: { language: string; stale?: boolean; doubtful?: boolean },
   { limit, after }: PageRequest,
 ): Promise<CellPage> {
   const page: CellPage = { version: snapshot.version, cells: [], nextCursor: null };
@@ -115,12 +122,12 @@ export async function readCells(
     for (const [index, cell] of cells.entries()) {
       const source = sources[index]!;
       const stale = isStale(cell, source);
-      if (stale !== (wanted ?? stale)) continue;
+      if (stale !== (wanted ?? stale) || !!cell.doubts !== (doubtful ?? !!cell.doubts)) continue;
       if (page.cells.length === limit || length > MAX_PAGE_LENGTH)
         return { ...page, nextCursor: writeCursor(snapshot, last!) };
       last = cell;
-      const { value: text, origin, version } = cell;
-      page.cells.push({ ...describePlace(cell), base: source.value, text, origin, stale, version });
+      const { value: text, origin, doubts, version } = cell;
+      page.cells.push({ ...describePlace(cell), base: source.value, text, origin, doubts, stale, version });
       length += source.value.length + text.length;
     }
   }

@@ -166,6 +166,21 @@ test("a machine's translation with a placeholder of its own is refused with the 
   await eventually(async () => expect((await catalog.bundle('es')).bad).toBe('Bad!'));
 });
 
+test('doubtful machine text is stored with its doubts, however many there are, until a person confirms it', async () => {
+  const catalog = await newCatalog(shared.gateway);
+  shared.engine.translate = (text) => text.replace('Take 2', 'Tome 20');
+  const phrases = Array.from({ length: 60 }, (_, index) => ({ id: `p${index}`, text: `Take 2 of ${100 + index}` }));
+  await catalog.addPhrases([...phrases, { id: 'twin', text: phrases[59].text }, { id: 'good', text: 'Hotel' }]);
+  await eventually(async () =>
+    expect((await catalog.status()).coverage.es).toMatchObject({ machine: 62, doubtful: 61 }),
+  );
+  const path = `/v1/catalogs/${(await catalog.status()).name}/phrases`;
+  const { json } = await shared.gateway.call('GET', `${path}?status=doubtful&q=twin`);
+  expect(json.phrases[0].translations.es).toMatchObject({ text: 'Tome 20 of 159', doubts: ['numbers_changed'] });
+  await shared.gateway.call('PUT', `${path}/twin/translations/es`, { body: { text: 'Tome 20 of 159' } });
+  expect((await catalog.status()).coverage.es.doubtful).toBe(60);
+});
+
 test("a provider's failure shows on the catalog, and is tried again", async () => {
   const catalog = await newCatalog(shared.gateway);
   shared.engine.replyAlways(401);

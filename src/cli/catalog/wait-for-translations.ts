@@ -63,7 +63,8 @@ export async function waitForTranslations(
 /** Says which translations will not come, and why. If there are any, the command will exit with 1. */
 export function reportFailures(status: CatalogStatus, asked?: string[]): boolean {
   const coverage = coverageOf(status, asked);
-  for (const [locale, { unsupported, missing }] of coverage) {
+  for (const [locale, { unsupported, missing, doubtful }] of coverage) {
+    if (doubtful) tell(`${locale} has ${counted(doubtful, 'doubtful translation')}. Review them in the console.`);
     if (unsupported && missing > 0) tell(`${locale} lacks ${counted(missing, 'translation')}. ${unsupported}`);
   }
   const failed = coverage.reduce((sum, [, counts]) => sum + counts.failed, 0);

@@ -47,6 +47,12 @@ async function follow(
     .wait(name, language, { onProgress, signal })
     .finally(() => (bar.close(), signal.aborted ? stop() : undefined));
   print(`Translated ${counted(Math.max(0, cells - failed), 'cell')} of ${name} into ${language}.`);
+  const doubtful = await datasets.cells(name, language, { doubtful: true, limit: FAILURES_SHOWN, signal });
+  for (const { resource, key, column, doubts } of doubtful.cells) {
+    tell(`${resource}: ${column} of ${writeKey(key)}: warning: the translation is doubtful (${doubts!.join(', ')}).`);
+  }
+  if (doubtful.nextCursor)
+    tell(`More are doubtful: see /v1/datasets/${name}/cells?language=${language}&doubtful=true.`);
   if (failed === 0) return;
   await stop();
   process.exitCode = 1;

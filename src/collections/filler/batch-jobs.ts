@@ -3,13 +3,15 @@ import type { JobRecord, Jobs } from '../../jobs/index.js';
 import type { CollectionRef } from '../cell.js';
 import type { TranslationOptions } from '../changeset.js';
 import type { CollectionStore, Written } from '../collection-store.js';
-import type { Translated } from './batch.js';
+import type { Answer, Translated } from './batch.js';
 import type { FillError } from './kind.js';
 
 /** What an ended job came to. */
-export async function outcomeOf(jobs: Jobs, tenant: string, record: JobRecord): Promise<string[] | FillError> {
+export async function outcomeOf(jobs: Jobs, tenant: string, record: JobRecord): Promise<Answer[] | FillError> {
   if (record.status === 'completed') {
-    return jobs.translations(tenant, record, record.spec.to[0]!).catch((error: unknown) => {
+    const { doubts } = record.completion!;
+    const withDoubts = (texts: string[]): Answer[] => texts.map((text, item) => ({ text, doubts: doubts?.[item] }));
+    return jobs.translations(tenant, record, record.spec.to[0]!).then(withDoubts, (error: unknown) => {
       if (!(error instanceof GatewayError && error.code === 'file_missing')) throw error;
       return { code: error.code, message: error.message };
     });
@@ -29,10 +31,11 @@ export function writeTranslations(
   return store.write(
     ref,
     (changeset) => {
-      for (const { entry, value } of translated) {
+      for (const { entry, value, doubts } of translated) {
         const { unit, field, source } = entry;
         changeset.setTranslation({ unit, field, locale }, value, {
           origin: 'machine',
+          doubts,
           ifSourceHash: source.sourceHash,
           onlyIfNeeded,
         });

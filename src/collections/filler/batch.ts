@@ -44,6 +44,13 @@ export interface Batch {
 export interface Translated {
   entry: Entry;
   value: string;
+  doubts?: string[];
+}
+
+/** A job's translation of one item, and the codes of its warnings. */
+export interface Answer {
+  text: string;
+  doubts?: string[];
 }
 
 export interface Failed {
@@ -149,7 +156,7 @@ function labelOf({ kind, name }: CollectionRef): string {
   return label.length <= MAX_LABEL_LENGTH ? label : `${kind}:${hashOf(name)}`;
 }
 
-export function rebuild({ cells }: Batch, translations: string[]): { translated: Translated[]; refused: Failed[] } {
+export function rebuild({ cells }: Batch, translations: Answer[]): { translated: Translated[]; refused: Failed[] } {
   const translated: Translated[] = [];
   const refused: Failed[] = [];
   let at = 0;
@@ -158,9 +165,10 @@ export function rebuild({ cells }: Batch, translations: string[]): { translated:
     const own = translations.slice(at, at + cell.items.length);
     at += own.length;
     try {
-      const value = cell.rebuild(own);
+      const value = cell.rebuild(own.map(({ text }) => text));
       if (value.length > MAX_VALUE_LENGTH) throw new Error('The translation is too long to store.');
-      translated.push({ entry, value: value.toWellFormed() });
+      const doubts = [...new Set(own.flatMap((answer) => answer.doubts ?? []))];
+      translated.push({ entry, value: value.toWellFormed(), doubts: doubts.length > 0 ? doubts : undefined });
     } catch (error) {
       refused.push({ entry, error: fillErrorOf(error, 'translation_refused') });
     }

@@ -3,7 +3,7 @@ import { isStale, type Entry, type Place } from '../cell.js';
 import type { CollectionStore } from '../collection-store.js';
 import type { Snapshot } from '../snapshot.js';
 import { outcomeOf, writeTranslations } from './batch-jobs.js';
-import { rebuild, type Batch, type Batcher, type Failed, type Order, type Translated } from './batch.js';
+import { rebuild, type Answer, type Batch, type Batcher, type Failed, type Order, type Translated } from './batch.js';
 import type { FillError } from './kind.js';
 
 export interface FillNowOptions {
@@ -31,7 +31,7 @@ export async function fillNow(
   const failed: Failed[] = [];
   const translated: Translated[] = [];
 
-  async function run(batch: Batch): Promise<string[] | FillError> {
+  async function run(batch: Batch): Promise<Answer[] | FillError> {
     if (batch.cells.every(({ items }) => items.length === 0)) return [];
     const job = await jobs.submit(batcher.submission(batch));
     const record = await jobs.wait(job, waitMs, signal);

@@ -12,6 +12,7 @@ import {
   hasSize,
   rebuild,
   UNTRANSLATABLE,
+  type Answer,
   type Batch,
   type Expanded,
   type Failed,
@@ -198,7 +199,7 @@ export class FillPass {
   }
 
   /** Writes what a batch brought, and decides what follows for each of its cells. */
-  private async finishBatch(record: BatchRecord, outcome: string[] | FillError, characters = 0): Promise<void> {
+  private async finishBatch(record: BatchRecord, outcome: Answer[] | FillError, characters = 0): Promise<void> {
     const { store } = this;
     const { order } = record;
     const { locale } = order;

@@ -27,19 +27,23 @@ export function CatalogCard({ catalog, children }: { catalog: CatalogSummary; ch
 function Coverage({ catalog: { coverage, phrases } }: { catalog: CatalogSummary }): VNode {
   return (
     <ul class="coverage" aria-label="Coverage">
-      {Object.entries(coverage).map(([locale, { current, stale, missing, machine, failed, unsupported }]) => {
-        const counts = Object.entries({ missing, stale, failed, 'by machine': machine }).filter(([, count]) => count);
-        const notes = counts.map(([name, count]) => `${number(count)} ${name}`);
-        return (
-          <li class="meter">
-            <p class="row">
-              <span class="grow">{nameOf(locale)}</span> <strong>{percent(current, phrases)}</strong>
-            </p>
-            <Bar whole={phrases} shares={{ busy: current, warn: stale }} />
-            <p class="muted">{[...notes, ...(unsupported ? ['no machine translation'] : [])].join(' · ')}</p>
-          </li>
-        );
-      })}
+      {Object.entries(coverage).map(
+        ([locale, { current, stale, missing, machine, doubtful = 0, failed, unsupported }]) => {
+          const counts = Object.entries({ missing, stale, doubtful, failed, 'by machine': machine }).filter(
+            ([, count]) => count,
+          );
+          const notes = counts.map(([name, count]) => `${number(count)} ${name}`);
+          return (
+            <li class="meter">
+              <p class="row">
+                <span class="grow">{nameOf(locale)}</span> <strong>{percent(current, phrases)}</strong>
+              </p>
+              <Bar whole={phrases} shares={{ busy: current, warn: stale }} />
+              <p class="muted">{[...notes, ...(unsupported ? ['no machine translation'] : [])].join(' · ')}</p>
+            </li>
+          );
+        },
+      )}
     </ul>
   );
 }

@@ -89,8 +89,8 @@ export class RowEditor {
     before: Entry | undefined,
   ): Promise<void> {
     const moved = before?.unit !== place.unit;
-    const keep = ({ locale, value, origin, sourceHash }: Cell): void => {
-      if (moved) this.changeset.setTranslation({ ...place, locale }, value, { origin, madeFrom: sourceHash });
+    const keep = ({ locale, value, origin, doubts, sourceHash }: Cell): void => {
+      if (moved) this.changeset.setTranslation({ ...place, locale }, value, { origin, doubts, madeFrom: sourceHash });
     };
     for (const old of before?.translations.values() ?? []) {
       if (texts.has(old.locale)) continue;

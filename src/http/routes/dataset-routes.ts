@@ -106,7 +106,7 @@ export function datasetRoutes(datasets: Datasets, bodies: Bodies): Route[] {
       path: `${DATASET}/cells`,
       operationId: 'listDatasetCells',
       summary: "List a language's translated cells, with who wrote each and whether it is stale",
-      query: pageQuery.extend({ language, stale: z.boolean().optional() }),
+      query: pageQuery.extend({ language, stale: z.boolean().optional(), doubtful: z.boolean().optional() }),
       answers: { 200: { description: 'A page of cells.', schema: api.cellPageSchema } },
       async handle(call) {
         const [snapshot, page] = await openPage(call);

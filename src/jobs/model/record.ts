@@ -21,6 +21,8 @@ export interface StoredResult {
 export interface Completion {
   warnings: JobWarning[];
   detectedLanguages?: (string | null)[];
+  /** For the job of a catalog or a dataset, the codes of each item's warnings. */
+  doubts?: Record<number, string[]>;
   /** By target. */
   results: Record<string, StoredResult>;
 }

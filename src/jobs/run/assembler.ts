@@ -10,6 +10,7 @@ import { isSmall } from '../../runtime/threads/thread-calls.js';
 import { ImpliedLanguages } from '../model/applied-corrections.js';
 import { hasEnded, type JobWarning } from '../model/job.js';
 import type { LastRead, ReadJob } from '../model/last-read.js';
+import { ItemDoubts } from '../model/item-doubts.js';
 import { providerWarnings } from '../model/provider-warnings.js';
 import { itemsFor, readItems } from '../model/read-items.js';
 import type { Completion, JobRecord } from '../model/record.js';
@@ -53,6 +54,8 @@ export class Assembler {
     const languages = spec.from === undefined ? await texts.languages(job, [...items.documents.keys()]) : undefined;
     const languageOf = (item: number): string | undefined => spec.from ?? (languages!.get(item) || undefined);
     const found = new Warnings();
+    // Only such a job can be a collection's.
+    const doubts = spec.array && spec.label !== undefined && spec.to.length === 1 ? new ItemDoubts() : undefined;
     const implied = new ImpliedLanguages();
     const results: Completion['results'] = {};
     const output: Chunk[] = [];
@@ -72,8 +75,10 @@ export class Assembler {
         const where = { item: spec.array ? item : undefined, to };
         const translate = (segment: MarkedText, index: number): MarkedText => {
           const { text, warnings, correctedFrom } = translation.of(item, document, index, segment);
-          for (const { code, message } of warnings)
+          for (const { code, message } of warnings) {
             found.add(code, () => ({ message, ...where, ...document.placeOf(index) }));
+            doubts?.add(item, code);
+          }
           if (correctedFrom !== undefined && languages) implied.add(item, correctedFrom);
           return text;
         };
@@ -110,7 +115,11 @@ export class Assembler {
     );
     const warnings = [...record.warnings, ...(await this.fallbackWarnings(record)), ...found.list()];
     const detectedLanguages = languages && items.firsts.map((item) => languageOf(item) ?? implied.of(item) ?? null);
-    return { completion: { warnings, detectedLanguages, results }, output, endings: record.endings };
+    return {
+      completion: { warnings, detectedLanguages, doubts: doubts?.byItem(items.firsts), results },
+      output,
+      endings: record.endings,
+    };
   }
 
   /** Where a piece first stands in the source, for an error's message. */

@@ -37,11 +37,6 @@ export interface SegmentWarning {
 const DAMAGE_MESSAGE =
   "The provider damaged this segment's tags or placeholders, so it was translated again, perhaps in pieces. They are all there; check its wording and word order.";
 
-/** Whether a job's warning is about the words of one translation. */
-export function isSegmentWarning({ code }: { code: string }): boolean {
-  return code === 'marks_damaged' || Object.hasOwn(DOUBTS, code);
-}
-
 /** What a reviewer should know of one segment's translation. */
 export function segmentWarnings({
   damaged,

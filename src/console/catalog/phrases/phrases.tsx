@@ -15,6 +15,7 @@ const STATUSES: Option<PhraseFilter['status']>[] = [
   [undefined, 'All'],
   ['missing', 'Missing'],
   ['stale', 'Stale'],
+  ['doubtful', 'Doubtful'],
   ['machine', 'Machine'],
   ['person', 'Person'],
 ];

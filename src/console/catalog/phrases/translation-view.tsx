@@ -34,6 +34,7 @@ export function TranslationBadges({ row, locale }: { row: Row; locale: string })
       <Badge tone={!translation ? 'bad' : translation.origin === 'person' ? 'good' : 'plain'}>
         {capitalized(translation?.origin ?? 'missing')}
       </Badge>
+      {translation?.doubts && <Badge tone="warn">Doubtful: {translation.doubts.join(', ').replaceAll('_', ' ')}</Badge>}
       {translation?.stale && <Badge tone="warn">Stale</Badge>}
     </>
   );
