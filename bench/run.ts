@@ -3,6 +3,7 @@ import { cpus, tmpdir, totalmem } from 'node:os';
 import { join } from 'node:path';
 import { catalogs } from './catalogs.js';
 import { commands } from './commands.js';
+import { checks } from './checks/cost.js';
 import { corrections } from './corrections.js';
 import { cost } from './cost.js';
 import { documentWriter, readPages } from './documents.js';
@@ -23,6 +24,7 @@ const ON_WRITTEN_DOCUMENTS = {
   providerBound,
   throughput,
   latency,
+  checks,
   growth,
   pauses,
   storage,

@@ -4,7 +4,7 @@ import { parse } from 'csv-parse/sync';
 import { canonicalLanguage } from '../../src/core/languages.js';
 import { escapeText, hasLetters, proseOf } from '../../src/core/marks.js';
 import { matchPlaceholders } from '../../src/core/placeholders.js';
-import { parsePo } from '../../src/messages/files/po-syntax.js';
+import { parsePo } from '../../src/formats/po/po-syntax.js';
 
 /** An English text and what a person made of it, both as marked text. */
 export interface Translated {

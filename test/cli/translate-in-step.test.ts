@@ -64,3 +64,14 @@ test('maxCharacters bounds the whole run, and the next run goes on', async () =>
   expect(await translate(line)).toMatchObject({ code: 0 });
   expect(Object.keys(read('out'))).toHaveLength(10);
 });
+
+test('a doubtful translation is named with its place, and --refresh replaces it but no edited file', async () => {
+  const { translate, read, path } = await inFolder({ 'docs/a.txt': 'Hello\n\nTake 2\n', 'docs/b.txt': 'Two\n' });
+  const usual = engine.translate;
+  engine.translate = (text) => text.replace('Take 2', 'Tome 20');
+  expect((await translate('docs --to es --out out')).stderr).toContain('a.txt:3:1: warning (es): The numbers');
+  engine.translate = usual;
+  writeFileSync(path('out/es/b.txt'), 'Dos\n');
+  expect(await translate('docs --to es --out out --refresh')).toMatchObject({ code: 0 });
+  expect(read('out/es')).toEqual({ 'a.txt': 'HELLO\n\nTAKE 2\n', 'b.txt': 'Dos\n' });
+});

@@ -117,6 +117,15 @@ describe('a language model', () => {
   const text = ['One cat', 'Two dogs', 'Three owls'];
   const item = (id: number) => ({ id, text: `wrong ${id}` });
 
+  test('is asked once more about a doubtful answer, and the better one is remembered', async () => {
+    vendors.openai.replyInOrder(completion({ items: [{ id: 1, text: 'Tome 20' }] }));
+    for (let run = 0; run < 2; run++) {
+      const job = await gateway.translate({ text: 'Take 2', provider: 'openai' });
+      expect(job).toMatchObject({ translations: { es: 'TAKE 2' }, warnings: [] });
+    }
+    expect(vendors.openai.requests).toHaveLength(2);
+  });
+
   test.each([
     ['returns two items for three', completion({ items: [item(1), item(2)] })],
     ['stops at its token cap', completion({ items: [item(1), item(2), item(3)] }, 'length')],

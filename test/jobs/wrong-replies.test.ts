@@ -1,3 +1,4 @@
+import { shout } from '../support/engine.js';
 import { inCapitals, sentences, sharedGateway } from '../support/shared-gateway.js';
 
 const shared = sharedGateway({ engine: {}, spare: {}, single: { limits: { maxArrayLength: 1 } } });
@@ -72,9 +73,19 @@ describe('answers that are mixed up', () => {
     },
   );
 
+  test('paragraphs that change places within one array element are put right', async () => {
+    shared.single.translate = (element) => {
+      const paragraphs = element.split(/(?<=<\/p>)/).map((each) => shout(each, { markup: true }));
+      return [...paragraphs.slice(1), paragraphs[0]].join('');
+    };
+    const page = (paragraphs: string[]) => paragraphs.map((each) => `<p>${each}</p>`).join('');
+    const job = await shared.gateway.translate({ text: page(text), format: 'html', provider: 'single' });
+    expect(job).toMatchObject({ translations: { es: page(inCapitals(text)) }, warnings: [] });
+  });
+
   test('one answer for a few labels completes with warnings, also from the memory', async () => {
     shared.single.translate = () => 'Manzana';
-    for (const _ of [1, 2]) {
+    for (let run = 0; run < 2; run++) {
       const job = await shared.gateway.translate({ text: ['Apple', 'Pear', 'Cherry'], provider: 'single' });
       expect(job.warnings).toMatchObject([0, 1, 2].map((item) => ({ code: 'misplaced', item })));
     }
@@ -95,9 +106,20 @@ describe('what is doubtful', () => {
     expect(shared.engine.requests).toHaveLength(1);
   });
 
+  test("is counted in a header of the vendors' formats, beside the job that lists it", async () => {
+    wrongDose();
+    const { headers } = await shared.gateway.call('POST', '/v2/translate', {
+      body: { text, source_lang: 'EN', target_lang: 'ES' },
+    });
+    const { 'transplice-job': id, 'transplice-warnings': count } = Object.fromEntries(new Headers(headers));
+    expect(count).toBe('1');
+    expect(await shared.gateway.finished(id)).toMatchObject(warned);
+  });
+
   test('is asked of the fallback, and neither is paid again', async () => {
     wrongDose();
-    for (const _ of [1, 2]) expect(await shared.gateway.translate({ text, fallback: ['spare'] })).toMatchObject(right);
+    for (let run = 0; run < 2; run++)
+      expect(await shared.gateway.translate({ text, fallback: ['spare'] })).toMatchObject(right);
     expect([shared.engine.paidTexts(), shared.spare.paidTexts()]).toEqual([text, [text[0]]]);
   });
 

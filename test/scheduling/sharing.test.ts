@@ -154,3 +154,9 @@ describe('a large job that has its provider to itself', () => {
     expect(job).toMatchObject({ status: 'completed', usage: { requests: 203 } });
   });
 });
+
+test('jobs whose shared request gets one answer for all each end with their own', async () => {
+  const posts = ['Good morning', 'Where is the station?', 'Thank you'].map((text) => ({ text }));
+  const jobs = await behindAnother('engine', posts, ({ texts }) => texts.map(() => texts[0].toUpperCase()));
+  expect(jobs).toMatchObject(posts.map(({ text }) => ({ translations: { es: text.toUpperCase() }, warnings: [] })));
+});

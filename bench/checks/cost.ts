@@ -1,0 +1,47 @@
+import { readFileSync } from 'node:fs';
+import { checkJob } from '../../src/pipeline/checks/check-job.js';
+import { checkReply } from '../../src/pipeline/checks/check-reply.js';
+import { shout } from '../../test/support/engine.js';
+import type { Writer } from '../documents.js';
+import { median, MEGABYTE, row, timeOf, type Row } from '../figures.js';
+import { withRig } from '../rig.js';
+
+/** Linux counts a process's own and system time in hundredths of a second. */
+function processorMsOf(pid: number): number {
+  const [own, system] = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ').slice(11);
+  return 10 * (Number(own) + Number(system));
+}
+
+/** Runs a job, and then the checks alone, in this process, on the very replies that the job got. */
+export function checks(writer: Writer): Promise<Row[]> {
+  return withRig({ record: true }, async ({ run, engine, gateway }) => {
+    await run(writer.document('html', 5 * MEGABYTE), { format: 'html' });
+    engine.reset();
+    const document = writer.document('html', 10 * MEGABYTE);
+    const before = processorMsOf(gateway.pid);
+    const jobMs = await timeOf(() => run(document, { format: 'html' }));
+    const gatewayMs = processorMsOf(gateway.pid) - before;
+
+    const replies = engine.requests.map((request) =>
+      request.texts
+        .flatMap((element) => element.split(/<\/?p>/).filter(Boolean))
+        .map((text) => ({ text, translation: shout(text, request), from: 'en' })),
+    );
+    const answered = replies.flat().map(({ text, translation, from }) => {
+      return { piece: { item: 0, text }, outcome: { key: '', translation }, from };
+    });
+    const checksMs = median(
+      Array.from({ length: 7 }, () => {
+        const start = process.cpuUsage();
+        for (const reply of replies) checkReply(reply, 'es');
+        checkJob(answered);
+        const { user, system } = process.cpuUsage(start);
+        return (user + system) / 1000;
+      }),
+    );
+    return [
+      row('Checks of 10 MB of HTML, against the job with an instant provider', 'ms', checksMs, jobMs, { atMost: 0.05 }),
+      row("The same, against the gateway's processor time for that job", 'ms', checksMs, gatewayMs),
+    ];
+  });
+}
