@@ -104,7 +104,7 @@ export class JobMemory implements Recall {
   }
 
   private async tell(entries: readonly MemoryEntry[]): Promise<void> {
-    if (this.spec.memory) await this.memory.remember(this.tenant, entries);
+    if (this.spec.memory) await this.memory.remember(this.tenant, entries, this.claims);
   }
 
   private preamble(subject: string, text: MarkedText = '', to = '', about?: About): string {

@@ -1,4 +1,4 @@
-import { createCipheriv, hash, randomUUID } from 'node:crypto';
+import { createCipheriv, hash, randomUUID, type Cipher } from 'node:crypto';
 import type { Redis } from 'ioredis';
 import { Claimed } from '../pipeline/recall.js';
 import { tenantKey } from '../redis/keys.js';
@@ -19,7 +19,7 @@ export interface MemoryEntry {
 
 interface Question {
   index: number;
-  secret: Buffer;
+  secret: string;
   /** Of an entry that was of no use. Each writing of an entry has another. */
   nonce?: Buffer;
 }
@@ -27,6 +27,7 @@ interface Question {
 // A script holds up all of Redis while it runs.
 const ENTRIES_PER_CALL = 500;
 const NONCE_BYTES = 8;
+const NAME_BYTES = 16;
 
 const load = scriptsIn(new URL('./lua/', import.meta.url));
 const RECALL = load<(Buffer | [request: Buffer] | null)[]>('recall');
@@ -39,7 +40,7 @@ const RELEASE = load<void>('release');
  * claim holds while the key `request` exists, so a claimant that is gone keeps nobody waiting.
  */
 export class Claims {
-  readonly names: Buffer[] = [];
+  readonly names = new Set<string>();
 
   constructor(
     readonly request: string,
@@ -74,10 +75,10 @@ export class TranslationMemory {
     /** Gives the questions whose entries were of no use. */
     const ask = async (questions: Question[], unwanted: Buffer | ''): Promise<Question[]> => {
       const names = questions.map(({ secret }) => nameOf(secret));
-      const values = await RECALL.runForBytes(this.redis, this.arguments(tenant), claimant, unwanted, names);
+      const values = await RECALL.runForBytes(this.redis, this.arguments(tenant), claimant, unwanted, bytesOf(names));
       return questions.filter((question, at) => {
         const [value, { index, secret }] = [values[at], question];
-        if (!value) claims?.names.push(names[at]!);
+        if (!value) claims?.names.add(names[at]!);
         if (Array.isArray(value)) answers[index] = new Claimed(String(value[0]));
         else answers[index] = value ? read(open(secret, value), index) : undefined;
         if (!value || Array.isArray(value) || answers[index] !== undefined) return false;
@@ -99,16 +100,17 @@ export class TranslationMemory {
 
   /** For the claims of one request. */
   async release(tenant: string, claims: readonly Claims[]): Promise<void> {
-    const names = claims.flatMap((each) => each.names);
+    const names = claims.flatMap((each) => [...each.names]);
     const calls: Promise<void>[] = [];
     for (let start = 0; start < names.length; start += ENTRIES_PER_CALL) {
-      const some = names.slice(start, start + ENTRIES_PER_CALL);
+      const some = bytesOf(names.slice(start, start + ENTRIES_PER_CALL));
       calls.push(RELEASE.run(this.redis, tenantKey(tenant, 'memory', 'claims'), claims[0]!.request, some));
     }
     await Promise.all(calls);
   }
 
-  async remember(tenant: string, entries: readonly MemoryEntry[]): Promise<void> {
+  /** An entry that is stored needs no claim any more, so it leaves `claims`. */
+  async remember(tenant: string, entries: readonly MemoryEntry[], claims?: Claims): Promise<void> {
     for (let start = 0; start < entries.length; start += ENTRIES_PER_CALL) {
       // Each entry has a key of its own, so they can share a nonce. UUIDs come from a pool, which is quicker.
       const nonce = Buffer.from(
@@ -117,14 +119,15 @@ export class TranslationMemory {
           .slice(-2 * NONCE_BYTES),
         'hex',
       );
+      const counter = counterOf(nonce);
       const answers = new Map(
-        entries.slice(start, start + ENTRIES_PER_CALL).map(({ question, answer }) => [question, answer]),
+        entries.slice(start, start + ENTRIES_PER_CALL).map(({ question, answer }) => [secretOf(question), answer]),
       );
-      const fields = [...answers].flatMap(([question, answer]) => {
-        const secret = secretOf(question);
-        return [nameOf(secret), Buffer.concat([nonce, crypt(secret, nonce, Buffer.from(answer))])];
-      });
-      await REMEMBER.run(this.redis, this.arguments(tenant), fields);
+      const names = [...answers.keys()].map(nameOf);
+      const sealed = [...answers].map(([secret, answer]) => cipherOf(secret, counter).update(answer, 'utf8'));
+      const lengths = JSON.stringify(sealed.map(({ length }) => length));
+      await REMEMBER.run(this.redis, this.arguments(tenant), bytesOf(names), nonce, lengths, Buffer.concat(sealed));
+      for (const name of names) claims?.names.delete(name);
     }
   }
 
@@ -146,20 +149,29 @@ export class TranslationMemory {
   }
 }
 
-function secretOf(question: string): Buffer {
-  return hash('sha256', question, 'buffer');
+/** Secrets and names are bytes held as Latin-1 strings, which cost half as much to make as buffers. */
+function secretOf(question: string): string {
+  return hash('sha256', question, 'binary');
 }
 
-function nameOf(secret: Buffer): Buffer {
-  return secret.subarray(0, 16);
+function nameOf(secret: string): string {
+  return secret.slice(0, NAME_BYTES);
 }
 
-function open(secret: Buffer, value: Buffer): string {
-  return crypt(secret, value.subarray(0, NONCE_BYTES), value.subarray(NONCE_BYTES)).toString();
+/** Names travel as one argument, since the client spends more on each argument than Redis does on each entry. */
+function bytesOf(names: readonly string[]): Buffer {
+  return Buffer.from(names.join(''), 'latin1');
+}
+
+function open(secret: string, value: Buffer): string {
+  return cipherOf(secret, counterOf(value)).update(value.subarray(NONCE_BYTES)).toString();
+}
+
+function counterOf(startingWithNonce: Buffer): Buffer {
+  return Buffer.concat([startingWithNonce.subarray(0, NONCE_BYTES)], 16);
 }
 
 /** Counter mode is its own inverse. */
-function crypt(secret: Buffer, nonce: Buffer, bytes: Buffer): Buffer {
-  const counter = Buffer.concat([nonce], 16);
-  return createCipheriv('aes-128-ctr', secret.subarray(16), counter).update(bytes);
+function cipherOf(secret: string, counter: Buffer): Cipher {
+  return createCipheriv('aes-128-ctr', Buffer.from(secret.slice(NAME_BYTES), 'latin1'), counter);
 }

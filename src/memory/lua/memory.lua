@@ -8,10 +8,13 @@
     :bytes     what the entries take
     :claims    for an entry that a request is now paying for, that request's key and its part
 ]]
+--@include names.lua
 --@include sizes.lua
 
 local entries, used, size, claims = ARGV[1] .. ':entries', ARGV[1] .. ':used', ARGV[1] .. ':bytes', ARGV[1] .. ':claims'
 local lifeMs, maxBytes, time = tonumber(ARGV[2]), tonumber(ARGV[3]), now()
+-- Redis would else print the number anew for each entry.
+local score = string.format('%.0f', time)
 -- What Redis spends on an entry besides its value: a hash field and a sorted-set member.
 local ENTRY_OVERHEAD_BYTES = 200
 

@@ -7,27 +7,25 @@
 ]]
 --@include memory.lua
 
-local claimant, unwanted, first = ARGV[4], ARGV[5], 6
-local values = redis.call('HMGET', entries, unpack(ARGV, first))
-local holders = claimant ~= '' and redis.call('HMGET', claims, unpack(ARGV, first))
+local claimant, unwanted, names = ARGV[4], ARGV[5], namesIn(ARGV[6])
+local values = redis.call('HMGET', entries, unpack(names))
+local holders = claimant ~= '' and redis.call('HMGET', claims, unpack(names))
 local touched, claimed, isLive = {}, {}, {}
 
 for index, value in ipairs(values) do
-  local name = ARGV[first + index - 1]
+  local name = names[index]
   if value and unwanted ~= '' and string.sub(value, 1, 8) == string.sub(unwanted, 8 * index - 7, 8 * index) then
     value, values[index] = false, false
   end
   if value then
-    table.insert(touched, time)
-    table.insert(touched, name)
+    touched[#touched + 1], touched[#touched + 2] = score, name
   elseif holders then
     local request = holders[index] and holders[index] ~= claimant and string.match(holders[index], '^%S+')
     if request and isLive[request] == nil then isLive[request] = redis.call('EXISTS', request) == 1 end
     if request and isLive[request] then
       values[index] = { request }
     else
-      table.insert(claimed, name)
-      table.insert(claimed, claimant)
+      claimed[#claimed + 1], claimed[#claimed + 2] = name, claimant
     end
   end
 end

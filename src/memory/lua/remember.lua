@@ -1,18 +1,22 @@
 --[[
-  Stores entries. While all memories together are too large, the largest forgets its least recently used entries.
+  Stores entries, and ends the claims on them. While all memories together are too large, the largest forgets its least recently used entries.
   Keys: the tenant's memory, the sizes, and the largest memories.
-  Arguments: those of memory.lua, then names and values.
+  Arguments: those of memory.lua, the names, the nonce that they share, the answers' lengths as JSON, then the
+  answers end to end.
 ]]
 --@include memory.lua
 
-local added, touched = 0, {}
-for index = 4, #ARGV, 2 do
-  local earlier = redis.call('HSTRLEN', entries, ARGV[index])
-  added = added + #ARGV[index + 1] - earlier + (earlier == 0 and ENTRY_OVERHEAD_BYTES or 0)
-  table.insert(touched, time)
-  table.insert(touched, ARGV[index])
+local names, nonce, lengths, answers = namesIn(ARGV[4]), ARGV[5], cjson.decode(ARGV[6]), ARGV[7]
+local added, position, fields, touched = 0, 0, {}, {}
+for index, earlier in ipairs(redis.call('HMGET', entries, unpack(names))) do
+  local value = nonce .. string.sub(answers, position + 1, position + lengths[index])
+  position = position + lengths[index]
+  added = added + #value + (earlier and -#earlier or ENTRY_OVERHEAD_BYTES)
+  fields[2 * index - 1], fields[2 * index] = names[index], value
+  touched[2 * index - 1], touched[2 * index] = score, names[index]
 end
-redis.call('HSET', entries, unpack(ARGV, 4))
+redis.call('HSET', entries, unpack(fields))
+redis.call('HDEL', claims, unpack(names))
 redis.call('ZADD', used, unpack(touched))
 redis.call('INCRBY', size, added)
 local total = recount(ARGV[1])
