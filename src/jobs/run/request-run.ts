@@ -7,6 +7,7 @@ import { Claims, type TranslationMemory } from '../../memory/translation-memory.
 import { charactersIn } from '../../pipeline/packing/request-maker.js';
 import { compareShared } from '../../pipeline/replies/judge-answers.js';
 import type { JobMetrics } from '../../runtime/metrics.js';
+import { ownTurn } from '../../runtime/own-turn.js';
 import {
   partName,
   requestKey,
@@ -90,6 +91,8 @@ export class RequestRunner {
       // The reply that is on its way is paid for, so no failure with a follower may keep it from being stored.
       const follower = mayHaveFollowers ? await this.prepareFollower(id, parts).catch(() => undefined) : undefined;
       const { reply: answer, receipt } = await answering;
+      // A quick provider would else keep the process busy with a large job's replies, while small jobs wait at each step.
+      if (mayHaveFollowers) await ownTurn();
       if (answer instanceof ProviderError) return this.handleFailure(id, purpose, travellers, answer, receipt);
       if (!follower || !(await this.admit(id, follower, receipt).catch(() => false)))
         return this.keepLast(id, travellers, answer, receipt);

@@ -85,13 +85,14 @@ function readTokens(
 ): Token[] | undefined {
   const tokens: Token[] = [];
   let position = 0;
-  for (const match of answer.matchAll(pattern)) {
+  pattern.lastIndex = 0;
+  for (let match = pattern.exec(answer); match; match = pattern.exec(answer)) {
     const mark = marks.get(Number(match[2]));
     if (!mark) return undefined;
     if (match.index > position) tokens.push(readText(answer.slice(position, match.index)));
     position = match.index + match[0].length;
     if (!match[1]) tokens.push(mark);
-    else if (mark.kind === 'open') tokens.push({ ...mark, kind: 'close' });
+    else if (mark.kind === 'open') tokens.push({ kind: 'close', letter: mark.letter, id: mark.id });
   }
   if (position < answer.length) tokens.push(readText(answer.slice(position)));
   return tokens;

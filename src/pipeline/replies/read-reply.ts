@@ -70,7 +70,8 @@ export function readReply(
       else if (part.doubtedBy === undefined) damaged.push(withoutVote(piece));
       else reply.failures.push({ piece, error: new ProviderError('provider_bad_reply', 'It damaged the marks.') });
     } else if (verdict !== 'empty') {
-      verified.push({ ...piece, ...verdict, from });
+      // V8 takes ten times as long to add fields to a spread copy.
+      verified.push(Object.assign({}, piece, verdict, { from }));
       if (suspicion) suspected.set(verified.at(-1)!, suspicion);
     } else if (part.damaged && SMALL_WORD.test(piece.text)) {
       reply.outcomes.push({ key: pieceKey(piece, spec), translation: piece.text, damaged: true });

@@ -13,6 +13,7 @@ import { restoreSpacing } from './spacing.js';
 
 export type Verdict = { translation: MarkedText } | 'empty' | 'damaged';
 
+const SIGN_OF_MARKUP = /[<&]/;
 const LINE_BREAK = /[\n\v\f\r\x85\u2028\u2029]/;
 
 /** Reads an engine's answer to one piece as untrusted text. Only a translation with the source's own marks passes. */
@@ -20,18 +21,19 @@ export function verify(source: MarkedText, answer: string, formName: FormName, t
   const form = FORMS[formName];
   const sent = form.encode(source);
   if (answer === sent) return { translation: source };
-  if (formName === 'plain' && !hasMarks(source)) {
-    const text = oneLine(withoutInventedMarks(answer, sent)).trim();
+  if (!hasMarks(source) && (formName === 'plain' || !SIGN_OF_MARKUP.test(answer))) {
+    const text = oneLine(formName === 'plain' ? withoutInventedMarks(answer, sent) : answer).trim();
     return text === '' ? 'empty' : { translation: escapeText(text) };
   }
 
   const expected = tokenize(source);
-  const marks = new Map(marksOf(expected).flatMap((mark) => (mark.kind === 'close' ? [] : [[mark.id, mark]])));
+  const marks = new Map<number, Mark>();
+  for (const mark of marksOf(expected)) if (mark.kind !== 'close') marks.set(mark.id, mark);
   const tokens = form.decode(answer, marks)?.map((token) => (typeof token === 'string' ? oneLine(token) : token));
   if (!tokens) return 'damaged';
   if (!tokens.some(isVisible)) return 'empty';
   if (marks.size === 0) return { translation: writeTokens(tokens).trim() };
-  if (!sameStructure(expected, tokens)) return 'damaged';
+  if (!hasSameOutline(expected, tokens) && !sameStructure(expected, tokens)) return 'damaged';
   return { translation: writeTokens(restoreSpacing(expected, tokens, to)).trim() };
 }
 
@@ -48,6 +50,18 @@ function isVisible(token: Token): boolean {
 
 function marksOf(tokens: readonly Token[]): Mark[] {
   return tokens.filter((token) => typeof token !== 'string');
+}
+
+/** As most answers do, it has the very same marks in order, and words wherever the source has any. */
+function hasSameOutline(source: readonly Token[], answer: readonly Token[]): boolean {
+  return (
+    source.length === answer.length &&
+    source.every((token, index) => {
+      const other = answer[index]!;
+      if (typeof token === 'string') return isVisible(other);
+      return typeof other !== 'string' && other.id === token.id && other.kind === token.kind;
+    })
+  );
 }
 
 /** Phrases may change places, as word order differs between languages; nothing else about the marks may. */
