@@ -1,7 +1,7 @@
 // Receives Transplice's webhooks. See docs/webhooks.md.
 //   WEBHOOK_SECRET=whsec_... node examples/webhook-receiver.mjs
 import express from 'express';
-import { Webhook } from 'standardwebhooks';
+import { verifyWebhook, WebhookError } from 'transplice/client';
 
 const { WEBHOOK_SECRET, PORT = 9000 } = process.env;
 if (!WEBHOOK_SECRET) {
@@ -9,23 +9,23 @@ if (!WEBHOOK_SECRET) {
   process.exit(1);
 }
 
-const webhook = new Webhook(WEBHOOK_SECRET);
 // An event may arrive more than once. A real receiver keeps these ids in its database.
 const handled = new Set();
 const app = express();
 
 // The signature covers the exact bytes, so the body must not be parsed first.
-app.post('/hook', express.raw({ type: () => true, limit: '1mb' }), (request, response) => {
+app.post('/hook', express.raw({ type: () => true, limit: '1mb' }), async (request, response) => {
   let event;
   try {
-    event = webhook.verify(request.body, request.headers);
-  } catch {
-    return response.sendStatus(401);
+    event = await verifyWebhook(request.body, request.headers, WEBHOOK_SECRET);
+  } catch (error) {
+    if (error instanceof WebhookError) return response.sendStatus(401);
+    throw error;
   }
 
-  const id = request.get('webhook-id');
-  if (!handled.has(id)) console.log(`${event.type}: ${event.data.id}`);
-  handled.add(id);
+  const subject = event.type.startsWith('job.') ? event.data.id : event.data.tenant;
+  if (!handled.has(event.id)) console.log(`${event.type}: ${subject}`);
+  handled.add(event.id);
   response.sendStatus(204);
 });
 

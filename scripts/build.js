@@ -29,6 +29,7 @@ if (!existsSync(STAMP) || readFileSync(STAMP, 'utf8') !== sources) {
   const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
   run('scripts/build-console.js');
   run(tsc);
+  run('scripts/build-client.js');
   run('scripts/copy-lua.js');
   run('scripts/bundle-programs.js');
   run(tsc, '-p', 'src/console');

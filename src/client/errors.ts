@@ -56,6 +56,12 @@ export class JobFailedError extends TranspliceError {
   }
 }
 
+/** A call to a webhook receiver is not the gateway's, or is too old. Answer it with 401. */
+export class WebhookError extends TranspliceError {
+  override readonly name = 'WebhookError';
+  readonly code = 'invalid_webhook';
+}
+
 /** `fetch` says only "fetch failed", and keeps the reason in its cause. */
 function innermostReason(error: unknown): string {
   if (!(error instanceof Error)) return String(error);

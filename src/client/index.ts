@@ -61,7 +61,7 @@ export type {
   Corrections,
 } from './corrections.js';
 export type { DatasetImportOptions, Datasets, PackageFiles } from './datasets.js';
-export { ApiError, ConnectionError, JobFailedError, TranspliceError, type Problem } from './errors.js';
+export { ApiError, ConnectionError, JobFailedError, TranspliceError, WebhookError, type Problem } from './errors.js';
 export type { Glossaries, GlossaryFileOptions, GlossaryWriteOptions } from './glossaries.js';
 export type {
   CreateOptions,
@@ -75,3 +75,11 @@ export type {
 export type { DocumentRequest, RecordRequest, Format, Submission } from './submission.js';
 export type { CallOptions, ClientOptions } from './transport.js';
 export type { Usage } from './usage.js';
+export {
+  verifyWebhook,
+  type BudgetEvent,
+  type JobEvent,
+  type VerifyOptions,
+  type WebhookEvent,
+  type WebhookHeaders,
+} from './webhooks.js';

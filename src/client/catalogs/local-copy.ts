@@ -1,10 +1,10 @@
 import type { Changes } from '../../catalogs/schemas.js';
 import type { Bundle, CatalogShape } from '../../messages/bundle.js';
-import { Formatter, type Values } from '../../messages/format.js';
+import type { Formatter, Values } from '../../messages/format.js';
 import type { Phrase, Syntax } from '../../messages/message.js';
 import { pause } from '../waiting.js';
 import { backoffMs, type Feed } from './feed.js';
-import { HeldPhrases } from './held-phrases.js';
+import type { HeldPhrases } from './held-phrases.js';
 import { snapshotFile, type SnapshotStorage } from './snapshot-file.js';
 
 const CALL_TIMEOUT_MS = 120_000;
@@ -37,20 +37,22 @@ export class LocalCopy {
   private shipped: HeldPhrases | undefined;
   private unsaved = false;
   private readonly storage: SnapshotStorage | undefined;
-  private readonly formatter = new Formatter();
+  private readonly formatter: Formatter;
   private readonly closing = new AbortController();
   private lastSync: Promise<unknown> = Promise.resolve();
   private nextSync: Promise<void> | undefined;
   private poller = new AbortController();
 
   private constructor(
+    private readonly formatting: typeof import('./formatting.js'),
     private readonly options: LocalCopyOptions,
     private readonly feed?: Feed,
   ) {
     const { locale, snapshot, bundles = {}, syntax = 'plain' } = options;
     this.locale = locale;
     this.storage = typeof snapshot === 'string' ? snapshotFile(snapshot) : snapshot;
-    this.shipped = HeldPhrases.ofBundles(bundles, syntax);
+    this.formatter = new formatting.Formatter();
+    this.shipped = formatting.HeldPhrases.ofBundles(bundles, syntax);
   }
 
   /**
@@ -58,7 +60,7 @@ export class LocalCopy {
    * Called directly, it makes a copy that has no gateway; `Catalog.localCopy` makes one that follows its catalog.
    */
   static async open(options: LocalCopyOptions, feed?: Feed): Promise<LocalCopy> {
-    const copy = new LocalCopy(options, feed);
+    const copy = new LocalCopy(await import('./formatting.js'), options, feed);
     await copy.restore().catch((error: unknown) => options.onError?.(error));
     const isEmpty = !copy.held && !copy.shipped;
     if (isEmpty && !feed) throw new Error('There is no snapshot, bundle or gateway to start from.');
@@ -118,7 +120,7 @@ export class LocalCopy {
     const { scope, changes } = JSON.parse(text) as { scope: string; changes: Changes };
     if (this.feed && !scope.startsWith(`${this.feed.catalog.name} `))
       throw new Error("The snapshot is another catalog's.");
-    this.held = HeldPhrases.of(changes);
+    this.held = this.formatting.HeldPhrases.of(changes);
     if (scope !== this.scope) this.held.cursor = undefined;
   }
 
@@ -129,7 +131,7 @@ export class LocalCopy {
       this.feed!.catalog.changes({ since: this.held?.cursor, locales, signal }),
     );
     const isNews = changes.full || changes.phrases.length + changes.deleted.length > 0 || this.shipped !== undefined;
-    this.held = changes.full ? HeldPhrases.of(changes) : this.held!.apply(changes);
+    this.held = changes.full ? this.formatting.HeldPhrases.of(changes) : this.held!.apply(changes);
     // From here on a phrase that only a bundle has is one that was deleted.
     this.shipped = undefined;
     this.unsaved ||= isNews;
