@@ -7,6 +7,9 @@ import { ProviderError } from './provider.js';
 
 export const INSTALL_APERTIUM = 'Install Apertium with a language pair (apt-get install apertium apertium-eng-spa)';
 
+/** Put after each paragraph, and taken out of the answer again. */
+const ADDED_STOP = '.[]';
+
 /** One installed direction, such as `spa-eng_US`. */
 export interface Mode {
   name: string;
@@ -33,7 +36,8 @@ export async function runApertium(
   html: string,
   signal: AbortSignal,
 ): Promise<string> {
-  const stream = await filter('apertium-deshtml', html, signal);
+  // An abbreviation such as "Feb" takes the first stop for its own, and words would then cross to the next paragraph.
+  const stream = (await filter('apertium-deshtml', html, signal)).replaceAll(ADDED_STOP, ADDED_STOP + ADDED_STOP);
   return filter('apertium-rehtml-noent', await pipelines.translate(mode, stream, signal), signal);
 }
 

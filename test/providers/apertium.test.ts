@@ -26,6 +26,17 @@ test.each(['/', ' / ', ' | ', '\\', ' & ', ' > ', ' — ', ' → ', '+', ' • '
   ]);
 });
 
+test('an abbreviation at the end of a text takes no word from the next', async () => {
+  expect(await translate(['Jan', 'Feb', 'Mr', 'big', 'U.S', 'army'])).toEqual([
+    'Ene',
+    'Feb',
+    'Señor',
+    'Grande',
+    'EE.UU',
+    'Ejército',
+  ]);
+});
+
 test('the words in a web address stay', async () => {
   expect(await translate(['dog https://example.org/house/big'])).toEqual(['Perro https://example.org/house/big']);
 });
