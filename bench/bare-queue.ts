@@ -8,13 +8,13 @@ import { timeOf } from './figures.js';
 
 // The baselines: BullMQ and nothing else, in a process of its own as the gateway is. It answers one message at a time.
 
-export type BareTask = { calls: string[] } | { roundTrips: number };
+export type BareTask = { calls: string[] };
 
 const [redisUrl, engineUrl, concurrency] = process.argv.slice(2);
 const connection = new Redis(redisUrl, { maxRetriesPerRequest: null });
 const queue = new Queue('bare', { connection, defaultJobOptions: { removeOnComplete: true } });
 const events = new QueueEvents('bare', { connection });
-const worker = new Worker('bare', ({ data }) => data.text && call(data.text), {
+const worker = new Worker('bare', ({ data }) => call(data.text), {
   connection,
   concurrency: Number(concurrency),
 });
@@ -35,14 +35,6 @@ async function drain(texts: string[]): Promise<void> {
   worker.removeAllListeners('completed');
 }
 
-async function run(task: BareTask): Promise<number[]> {
-  if ('calls' in task) return [await timeOf(() => drain(task.calls))];
-  const times = [];
-  for (let trip = 0; trip < task.roundTrips; trip++)
-    times.push(await timeOf(async () => (await queue.add('wait', {})).waitUntilFinished(events)));
-  return times;
-}
-
 // The least that any gateway could do for a caller who waits: it stores no job, and remembers and verifies nothing.
 const server = express()
   .post('/', express.json(), async ({ body }, response) => {
@@ -52,5 +44,7 @@ const server = express()
   .listen(0, '127.0.0.1');
 
 await Promise.all([once(server, 'listening'), worker.waitUntilReady(), events.waitUntilReady()]);
-process.on('message', async (task: BareTask) => process.send!(await run(task))).on('disconnect', () => process.exit());
+process
+  .on('message', async (task: BareTask) => process.send!([await timeOf(() => drain(task.calls))]))
+  .on('disconnect', () => process.exit());
 process.send!([(server.address() as AddressInfo).port]);

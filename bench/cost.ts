@@ -28,7 +28,10 @@ export function cost(pages: Page[]): Promise<Row[]> {
     const sent = [];
     for (const { html } of pages) sent.push(await send(html, false));
     const characters = sum(sent.map((each) => each.characters));
-    const text = sum(pages.map(({ texts }) => countCharacters([...new Set(texts)].join(''))));
+    const texts = pages.map((page) => countCharacters([...new Set(page.texts)].join('')));
+    const text = sum(texts);
+    const growths = sent.map((each, index) => each.characters / texts[index]);
+    const worst = growths.indexOf(Math.max(...growths));
     const subtrees = sum(pages.map(({ html }) => subtreeCharacters(parse(html))));
     const fewestRequests = sum(sent.map((each) => Math.ceil(each.characters / COMMON_LIMITS.maxTotalLength)));
 
@@ -39,6 +42,9 @@ export function cost(pages: Page[]): Promise<Row[]> {
     return [
       row(`Characters sent for ${pages.length} pages, against their distinct text`, 'count', characters, text, {
         atMost: 1.2,
+      }),
+      row(`The same for the worst of them, ${pages[worst].name}`, 'count', sent[worst].characters, texts[worst], {
+        atMost: 1.3,
       }),
       row('Characters that the largest subtrees would send, against ours', 'count', subtrees, characters, {
         atLeast: 2.2,

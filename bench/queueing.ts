@@ -103,40 +103,35 @@ export function throughput(writer: Writer): Promise<Row[]> {
 
 export function latency(writer: Writer): Promise<Row[]> {
   const roundTrips = 500;
+  const compare = async (senders: ((text: string) => Promise<unknown>)[]) => {
+    const times = senders.map((): number[] => []);
+    for (let round = 0; round <= ROUNDS; round++) {
+      for (const [side, send] of senders.entries())
+        for (let trip = 0; trip < roundTrips; trip++) times[side].push(await timeOf(() => send(writer.sentence())));
+    }
+    // The first round only warms each side up.
+    const [now, before, least] = times.map((each) => each.slice(roundTrips));
+    return [
+      row('A one-sentence job with ?wait=, median, against 0.1.0', 'ms', median(now), median(before)),
+      row('The same, p99', 'ms', percentile(now, 0.99), percentile(before, 0.99)),
+      row(
+        'The median, against a bare Express route that queues one provider call and waits',
+        'ms',
+        median(now),
+        median(least),
+        { atMost: 1.8 },
+      ),
+    ];
+  };
+  const post = async (url: string, text: string) => {
+    const options = { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify({ text }) };
+    await (await request(url, options)).body.json();
+  };
   return withRig({}, (rig) =>
-    withBareQueue(rig, async (bare, url) => {
-      const post = async (text: string) => {
-        const options = {
-          method: 'POST',
-          headers: { 'content-type': 'application/json' },
-          body: JSON.stringify({ text }),
-        };
-        await (await request(url, options)).body.json();
-      };
-      const [ours, queue, route]: number[][] = [[], [], []];
-      for (let round = 0; round <= ROUNDS; round++) {
-        for (let trip = 0; trip < roundTrips; trip++)
-          ours.push(await timeOf(() => rig.run({ text: writer.sentence() })));
-        queue.push(...(await bare({ roundTrips })));
-        for (let trip = 0; trip < roundTrips; trip++) route.push(await timeOf(() => post(writer.sentence())));
-      }
-      const [measured, baseline, least] = [ours, queue, route].map((times) => times.slice(roundTrips));
-      return [
-        row(
-          'A one-sentence job with ?wait=, median, against a bare add-and-wait',
-          'ms',
-          median(measured),
-          median(baseline),
-          { atMost: 5 },
-        ),
-        row('The same, p99', 'ms', percentile(measured, 0.99), percentile(baseline, 0.99)),
-        row(
-          'The median, against a bare Express route that queues one provider call and waits',
-          'ms',
-          median(measured),
-          median(least),
-        ),
-      ];
-    }),
+    withRig({ isRelease: true }, (release) =>
+      withBareQueue(rig, (_bare, url) =>
+        compare([(text) => rig.run({ text }), (text) => release.run({ text }), (text) => post(url, text)]),
+      ),
+    ),
   );
 }

@@ -86,8 +86,17 @@ export async function withRig<Result>(
   }
 }
 
-export async function redisMemory({ client }: TestRedis, field: 'used_memory' | 'used_memory_peak'): Promise<number> {
-  return Number(new RegExp(`^${field}:(\\d+)`, 'm').exec(await client.info('memory'))![1]);
+async function readInfo({ client }: TestRedis, field: string): Promise<number> {
+  return Number(new RegExp(`^${field}:([\\d.]+)`, 'm').exec(await client.info())![1]);
+}
+
+export const redisMemory = (redis: TestRedis) => readInfo(redis, 'used_memory');
+
+/** The processor time that Redis has used on its one thread for commands. */
+export async function redisProcessorMs(redis: TestRedis): Promise<number> {
+  return (
+    1000 * ((await readInfo(redis, 'used_cpu_sys_main_thread')) + (await readInfo(redis, 'used_cpu_user_main_thread')))
+  );
 }
 
 /** Sends each text to the provider in a request of its own, with no gateway between. */

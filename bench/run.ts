@@ -1,6 +1,7 @@
 import { closeSync, fdatasyncSync, mkdtempSync, openSync, rmSync, writeSync } from 'node:fs';
 import { cpus, tmpdir, totalmem } from 'node:os';
 import { join } from 'node:path';
+import { capacity } from './capacity.js';
 import { catalogs } from './catalogs.js';
 import { commands } from './commands.js';
 import { checks } from './checks/cost.js';
@@ -24,6 +25,7 @@ const ON_WRITTEN_DOCUMENTS = {
   providerBound,
   throughput,
   latency,
+  capacity,
   checks,
   growth,
   pauses,
@@ -49,7 +51,11 @@ async function fsyncMs(): Promise<number> {
 
 function print({ figure, measured, baseline, ratio, target }: Row): void {
   const met = target && ('atMost' in target ? ratio <= target.atMost : ratio >= target.atLeast);
-  const aim = !target ? '' : 'atMost' in target ? `at most ${target.atMost}` : `at least ${target.atLeast}`;
+  const aim = !target
+    ? ''
+    : 'atMost' in target
+      ? `at most ${Number(target.atMost.toPrecision(3))}`
+      : `at least ${target.atLeast}`;
   console.log(
     `| ${figure} | ${measured} | ${baseline} | ${ratio.toPrecision(3)} | ${aim}${met === false ? ', **missed**' : ''} |`,
   );

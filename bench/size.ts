@@ -3,10 +3,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import pMap from 'p-map';
 import { request } from 'undici';
 import type { Writer } from './documents.js';
-import { MEGABYTE, percentile, row, timeOf, type Row } from './figures.js';
+import { median, MEGABYTE, percentile, row, sum, timeOf, type Row } from './figures.js';
 import { redisMemory, withRig, type Rig } from './rig.js';
 
-const MAX_PAUSE_MS = 250;
+const MAX_PAUSE_MS = 150;
 
 /** Linux's record of a process's largest resident size. */
 function peakBytesOf(pid: number): number {
@@ -20,80 +20,75 @@ async function download({ gateway }: Rig, id: string, to = 'es'): Promise<number
   return bytes;
 }
 
+/** The most that Redis holds during `work`, less its translation memory. */
+async function redisPeakDuring({ redis }: Rig, work: Promise<unknown>): Promise<number> {
+  const memoryKeys = ['entries', 'used'].map((name) => `transplice:tenant:default:memory:${name}`);
+  const sample = async () => {
+    const sizes = memoryKeys.map((key) => redis.client.memory('USAGE', key, 'SAMPLES', 500));
+    return (await redisMemory(redis)) - sum((await Promise.all(sizes)).map(Number));
+  };
+  return Math.max(...(await sampleDuring(work, 250, sample)));
+}
+
+async function sampleDuring(work: Promise<unknown>, pauseMs: number, sample: () => Promise<number>): Promise<number[]> {
+  let going = true;
+  const ended = work.finally(() => (going = false));
+  const samples = [];
+  for (; going; await sleep(pauseMs)) samples.push(await sample());
+  await ended;
+  return samples;
+}
+
 export async function growth(writer: Writer): Promise<Row[]> {
   const rows: Row[] = [];
   for (const format of ['html', 'xml', 'text'] as const) {
-    await withRig({}, async (rig) => {
-      const times: number[] = [];
-      // The first only starts the threads, which would otherwise flatter the ratio.
-      for (const megabytes of [1, 1, 10, 100]) {
-        const document = writer.document(format, megabytes * MEGABYTE);
-        times.push(await timeOf(async () => download(rig, (await rig.run(document, { format })).id)));
-      }
-      const redisPeak = await redisMemory(rig.redis, 'used_memory_peak');
-      rows.push(
-        row(`10 MB of ${format} from upload to download, against 1 MB`, 'ms', times[2], times[1], { atMost: 12 }),
-        row(`100 MB of ${format}, against 10 MB`, 'ms', times[3], times[2], { atMost: 12 }),
-        row(
-          `Peak memory of the gateway, against those 100 MB of ${format}`,
-          'bytes',
-          peakBytesOf(rig.gateway.pid),
-          100 * MEGABYTE,
-          { atMost: 12 },
-        ),
-        row(`Peak memory of Redis, against those 100 MB of ${format}`, 'bytes', redisPeak, 100 * MEGABYTE, {
-          atMost: 4,
-        }),
-      );
-    });
+    // The first only starts a thread.
+    const documents = [1, 10, 10, 10, 100].map((megabytes) => writer.document(format, megabytes * MEGABYTE));
+    const measure = (isRelease: boolean, some: Buffer[]) =>
+      withRig({ isRelease }, async (rig) => {
+        const times: number[] = [];
+        const translateAll = async () => {
+          for (const document of some)
+            times.push(await timeOf(async () => download(rig, (await rig.run(document, { format })).id)));
+        };
+        const redisBytes = await redisPeakDuring(rig, translateAll());
+        return { times, redisBytes, gatewayBytes: peakBytesOf(rig.gateway.pid) };
+      });
+    const large = [await measure(false, documents.slice(0, -1)), await measure(true, documents.slice(0, -1))];
+    const [now, before] = [await measure(false, documents.slice(-1)), await measure(true, documents.slice(-1))];
+    const [nowMs, beforeMs] = large.map(({ times }) => median(times.slice(1)));
+    rows.push(
+      row(`10 MB of ${format} from upload to download, against 0.1.0`, 'ms', nowMs, beforeMs, { atMost: 0.5 }),
+      row(`100 MB of ${format}, against 0.1.0`, 'ms', now.times[0], before.times[0], { atMost: 0.5 }),
+      row("The gateway's peak memory for it, against 0.1.0", 'bytes', now.gatewayBytes, before.gatewayBytes),
+      row('The same, against the document', 'bytes', now.gatewayBytes, 100 * MEGABYTE, { atMost: 5 }),
+      row("Redis's peak memory for it, against 0.1.0", 'bytes', now.redisBytes, before.redisBytes),
+      row('The same, against the document', 'bytes', now.redisBytes, 100 * MEGABYTE, { atMost: 1 }),
+    );
   }
   return rows;
 }
 
-export function pauses(writer: Writer): Promise<Row[]> {
-  return withRig({}, async (rig) => {
-    const probes = {
-      '/healthz': async () => (await request(`${rig.gateway.url}/healthz`)).body.text(),
-      'a small job': () => rig.run({ text: writer.sentence() }),
-    };
-    const sample = async (during: Promise<unknown>) => {
-      let going = true;
-      const sampling = Object.values(probes).map(async (probe) => {
-        const times = [];
-        for (; going; await sleep(10)) times.push(await timeOf(probe));
-        return times;
-      });
-      await during.finally(() => (going = false));
-      return Promise.all(sampling);
-    };
-    const document = writer.document('html', 50 * MEGABYTE);
-    await sample(sleep(1000));
-    const idle = await sample(sleep(5000));
-    const posting = rig.gateway.call('POST', '/v1/jobs?from=en&to=es', {
-      body: document,
-      headers: { 'content-type': 'text/html' },
+export async function pauses(writer: Writer): Promise<Row[]> {
+  const document = writer.document('html', 50 * MEGABYTE);
+  const measure = (isRelease: boolean) =>
+    withRig({ isRelease }, async (rig) => {
+      const probes = [
+        async () => (await request(`${rig.gateway.url}/healthz`)).body.text(),
+        () => rig.run({ text: writer.sentence() }),
+      ];
+      const probeDuring = (work: Promise<unknown>) =>
+        Promise.all(probes.map((probe) => sampleDuring(work, 10, () => timeOf(probe))));
+      await probeDuring(sleep(1000));
+      return probeDuring(rig.run(document, { format: 'html' }));
     });
-    const splitting = await sample(posting);
-    const running = await sample(
-      rig.gateway.call('GET', `/v1/jobs/${(await posting).json.id}?wait=300&translations=false`),
-    );
-    return Object.keys(probes).flatMap((name, index) => [
-      row(
-        `p99 of ${name} while 50 MB is uploaded and split, against idle`,
-        'ms',
-        percentile(splitting[index], 0.99),
-        percentile(idle[index], 0.99),
-      ),
-      row(`The longest of those, against ${MAX_PAUSE_MS} ms`, 'ms', percentile(splitting[index], 1), MAX_PAUSE_MS, {
-        atMost: 1,
-      }),
-      row(
-        'The longest while its parts then run at full speed and are assembled',
-        'ms',
-        percentile(running[index], 1),
-        MAX_PAUSE_MS,
-      ),
-    ]);
+  const [now, before] = [await measure(false), await measure(true)];
+  return ['/healthz', 'a small job'].flatMap((name, index) => {
+    const [p99, longest] = [0.99, 1].map((share) => [now, before].map((times) => percentile(times[index], share)));
+    return [
+      row(`p99 of ${name} while 50 MB of HTML is translated, against 0.1.0`, 'ms', p99[0], p99[1]),
+      row('The longest of those, against 0.1.0', 'ms', longest[0], longest[1], { atMost: MAX_PAUSE_MS / longest[1] }),
+    ];
   });
 }
 
@@ -108,7 +103,7 @@ export function storage(writer: Writer): Promise<Row[]> {
         bytes += size;
     };
     await pMap(Array(pages), translate, { concurrency: 8 });
-    const used = await redisMemory(rig.redis, 'used_memory');
+    const used = await redisMemory(rig.redis);
     return [
       row(
         'Redis after 5,000 pages of 50 KB into 3 languages, against their sources and results',
