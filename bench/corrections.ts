@@ -46,10 +46,10 @@ export function corrections(writer: Writer): Promise<Row[]> {
     const tuv = (language: string) => `<tuv xml:lang="${language}"><seg>${writer.sentence()}</seg></tuv>`;
     const units = Array.from({ length: UNITS }, (_, n) => `<tu tuid="${n}">${tuv('en-US')}${tuv('es-ES')}</tu>\n`);
     const file = Buffer.from(`<tmx version="1.4"><header srclang="en-US"/><body>${units.join('')}</body></tmx>`);
-    const before = await redisMemory(redis, 'used_memory');
+    const before = await redisMemory(redis);
     let ping = 0;
     const importMs = await timeOf(async () => (ping = await slowestPing(call('POST', '/v1/corrections/import', file))));
-    const stored = (await redisMemory(redis, 'used_memory')) - before;
+    const stored = (await redisMemory(redis)) - before;
     const exportMs = await timeOf(() => call('GET', '/v1/corrections/export'));
     const large = await job(SEGMENTS);
     const [pages, smallPages] = [await pageMs(large.id, SEGMENTS), await pageMs(small.id, 1000)];
