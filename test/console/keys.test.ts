@@ -54,3 +54,19 @@ test('the console runs only its own script, and cannot be framed', async () => {
   expect(headers.get('content-security-policy')).toMatch(/^default-src 'none'; script-src 'sha256-[^']+';/);
   expect(headers.get('content-security-policy')).toContain("frame-ancestors 'none'");
 });
+
+test("the usage page lists the tenant's keys", async () => {
+  const { page } = await open(`${shared.gateway.url}/#usage`);
+  await field(page, 'API key').fill(KEY);
+  await page.keyboard.press('Enter');
+
+  const cells = page.getByRole('region', { name: 'API keys' }).getByRole('cell');
+  await cells.first().waitFor();
+  expect((await cells.allTextContents()).slice(1)).toEqual([
+    'shop',
+    'Everything',
+    'Never',
+    expect.stringMatching(/\d/),
+  ]);
+  await expectAccessible(page);
+});

@@ -7,19 +7,28 @@ import { startGateway, type Gateway } from '../support/gateway.js';
 import { eventually } from '../support/lifetime.js';
 import { startRedis } from '../support/redis.js';
 import { QUICK_TIMINGS } from '../support/timings.js';
+import { openai } from '../support/vendors/openai.js';
+import { startVendor, type Vendor } from '../support/vendors/vendor.js';
 
 const ADMIN = { tenant: 'shop', key: 'admin-secret' };
 
 let engine: Engine;
+let model: Vendor;
 let base: Record<string, unknown>;
 let api: Gateway;
 let worker: Gateway;
 
 beforeAll(async () => {
   engine = await forFile(startEngine());
+  model = await forFile(startVendor(openai));
   const { url: redisUrl } = await forFile(startRedis());
   const timings = { ...QUICK_TIMINGS, configCheckMs: 25, keySweepMs: 50 };
-  base = { providers: { main: engine.provider() }, apiKeys: [ADMIN], timings };
+  base = {
+    providers: { main: engine.provider(), model: model.entry },
+    defaultProvider: 'main',
+    apiKeys: [ADMIN],
+    timings,
+  };
   const start = (role: 'api' | 'worker') => forFile(startGateway({ config: base, redisUrl, role, key: ADMIN.key }));
   [api, worker] = await Promise.all([start('api'), start('worker')]);
 });
@@ -140,6 +149,16 @@ test('routes change for small jobs, for those read on a running thread, and for 
   expect((await api.call('POST', '/v2/translate', { body, headers })).status).toBe(200);
   expect(await plan()).toEqual({ de: 'pseudo', es: 'pseudo' });
   expect(engine.requests).toEqual([]);
+});
+
+test("a tenant's new style reaches the model, from a small job and from one read on a running thread", async () => {
+  await configure({ tenants: { shop: { style: 'Be solemn.' } } });
+  const body = (padding: number) =>
+    JSON.stringify({ text: lines(1), from: 'en', to: 'es', provider: 'model' }) + ' '.repeat(padding);
+  const headers = { 'content-type': 'application/json' };
+  for (const padding of [0, 200_000]) await api.call('POST', '/v1/jobs?wait=60', { body: body(padding), headers });
+
+  expect(model.requests.map((request) => request.body.includes('Be solemn.'))).toEqual([true, true]);
 });
 
 test('a new tenant works at once, with its own data and a budget that can be raised', async () => {

@@ -83,6 +83,10 @@ const TOURS: Record<string, (api: Api) => Promise<void>> = {
     await call(400, 'GET', '/v1/usage?since=yesterday');
   },
 
+  async Keys({ call }) {
+    await call(200, 'GET', '/v1/keys');
+  },
+
   async Providers({ call }) {
     await call(200, 'GET', '/v1/providers');
   },
