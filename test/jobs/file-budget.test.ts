@@ -26,7 +26,7 @@ test('the tenant whose files fill the disk is refused first, until it deletes it
   const folder = join(dir, `${id}_shop`);
   const stored = readdirSync(folder).reduce((sum, name) => sum + statSync(join(folder, name)).size, 0);
   const withFree = (bytes: number) =>
-    new FileBudget(redis, Object.assign(new DiskBlobs(dir), { freeBytes: async () => bytes }));
+    new FileBudget(redis, Object.assign(new DiskBlobs(dir), { freeBytes: async () => bytes }), () => true);
 
   await withFree(stored / 4 + 1).require('shop', 0, 0);
   await expect(withFree(stored / 4 - 1).require('shop', 0, 0)).rejects.toMatchObject({ code: 'overloaded' });
