@@ -14,6 +14,7 @@ import {
 import { messageOf, StartupError } from '../core/errors.js';
 import { canonicalLanguage } from '../core/languages.js';
 import { countSetting, keySetting, secondsSetting, strictSettings, textSetting, urlSetting } from '../core/settings.js';
+import { allowProviderImport } from './provider-import.js';
 import { isSecretName, redact, secretsIn } from './secrets.js';
 
 const settings = strictSettings({
@@ -129,6 +130,7 @@ export const ownModule: ProviderType<z.infer<typeof settings>> = {
 
 async function load(path: string, given: Record<string, unknown>, http: ProviderHttp): Promise<OwnProvider> {
   try {
+    await allowProviderImport(path);
     const { default: exported } = (await import(pathToFileURL(path).href)) as { default: ProviderModule };
     return typeof exported === 'function' ? await exported(given, http) : exported;
   } catch (error) {
