@@ -1,13 +1,11 @@
 import { Fragment, type VNode } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { KeyPage } from './key-page.js';
-import { linkTo, oneOf, usePlace } from './navigation.js';
-import { PAGES, type Section } from './pages.js';
+import { linkTo, oneOf, SECTIONS, usePlace, type Section } from './navigation.js';
+import { PAGES } from './pages.js';
 import { ClientContext, connect, keep, recall } from './session.js';
 import { TranslatePage } from './translate/translate-page.js';
 import { hasUnsaved, mayDiscard } from './unsaved.js';
-
-const SECTIONS = Object.keys(PAGES) as Section[];
 
 export function App(): VNode {
   const [key, setKey] = useState(() => recall('key'));

@@ -1,6 +1,9 @@
 import { useEffect, useState } from 'preact/hooks';
-import type { Section } from './pages.js';
 import { mayDiscard } from './unsaved.js';
+
+/** The console's pages as an address names them, in the order of its menu. */
+export const SECTIONS = ['translate', 'jobs', 'corrections', 'glossaries', 'catalogs', 'usage'] as const;
+export type Section = (typeof SECTIONS)[number];
 
 /** A page's filters, language and the like, by name. One that is not set is left out of the address. */
 export type Params<Name extends string = string> = Partial<Record<Name, string>>;

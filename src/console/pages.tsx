@@ -6,6 +6,7 @@ import { GlossaryPage } from './glossaries/glossary-page.js';
 import { CorrectionsPage } from './corrections/corrections-page.js';
 import { JobPage } from './job/job-page.js';
 import { JobsPage } from './job/jobs-page.js';
+import type { Section } from './navigation.js';
 import { UsagePage } from './usage/usage-page.js';
 
 interface Page {
@@ -14,8 +15,7 @@ interface Page {
   show: (id: string | undefined) => VNode | null;
 }
 
-/** The console's pages, in the order of its menu. */
-export const PAGES = {
+export const PAGES: Record<Section, Page> = {
   // The app keeps this page hidden behind the others, so that its draft and results last.
   translate: { title: 'Translate', show: (): null => null },
   jobs: { title: 'Jobs', show: (id): VNode => (id ? <JobPage id={id} /> : <JobsPage />) },
@@ -26,6 +26,4 @@ export const PAGES = {
   },
   catalogs: { title: 'Catalogs', show: (name): VNode => (name ? <CatalogPage name={name} /> : <CatalogsPage />) },
   usage: { title: 'Usage', show: (): VNode => <UsagePage /> },
-} satisfies Record<string, Page>;
-
-export type Section = keyof typeof PAGES;
+};
