@@ -46,9 +46,12 @@ beforeAll(async () => {
     jobs: { retryDelayMs: 10 },
     webhooks: { allow: ['127.0.0.1'] },
   };
-  const start = (role: 'api' | 'worker') => keep(startGateway({ config, redisUrl: redis.url, role, key: SHOP.key }));
+  const start = (role: 'api' | 'worker', env = {}) =>
+    keep(startGateway({ config, redisUrl: redis.url, role, key: SHOP.key, env }));
+  // Its jobs each have a trace of their own. No span is sampled, so none is sent.
+  const traced = { OTEL_EXPORTER_OTLP_ENDPOINT: receiver.url, OTEL_TRACES_SAMPLER: 'always_off' };
   startWorker = () => start('worker');
-  [worker, ...apis] = await Promise.all([startWorker(), start('api'), start('api')]);
+  [worker, ...apis] = await Promise.all([startWorker(), start('api'), start('api', traced)]);
 });
 
 afterEach(async () => {

@@ -1,20 +1,39 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { charactersIn } from '../../pipeline/packing/request-maker.js';
 import { addRequest, type Amounts } from '../../usage/amounts.js';
+import type { JobSpec } from '../model/spec.js';
 import type { TargetDivision } from './plan-job.js';
 import type { SpecifiedJob } from './specify-job.js';
 
-/** The settings in which two jobs may differ and still send the same text. */
-const INCIDENTAL = new Set([
-  'label',
-  'metadata',
-  'webhookUrl',
-  'filename',
-  'keyName',
-  'maxCharacters',
-  'deadlineMs',
-  'retentionMs',
-]);
+/** Whether two jobs that differ in a setting may send different text. The type makes each new setting take a side. */
+const AFFECTS_WORK: Record<keyof JobSpec, boolean> = {
+  from: true,
+  to: true,
+  providers: true,
+  routes: true,
+  glossaryProvider: true,
+  glossaries: true,
+  options: true,
+  styles: true,
+  briefed: true,
+  hasNotes: true,
+  memory: true,
+  refreshedAt: true,
+  format: true,
+  array: true,
+  record: true,
+  sourceCharacters: true,
+  work: true,
+  label: false,
+  metadata: false,
+  webhookUrl: false,
+  filename: false,
+  keyName: false,
+  trace: false,
+  maxCharacters: false,
+  deadlineMs: false,
+  retentionMs: false,
+};
 
 /** What a job asks of its tenant's budget. `shortfallOfJob` in usage/lua/budget.lua reads its JSON. */
 export class Reservation {
@@ -48,7 +67,7 @@ export class Reservation {
 
 /** Equal for jobs that the memory lets pay once between them. */
 function nameOfWork({ spec, source, items }: SpecifiedJob): string {
-  const settings = Object.entries(spec).filter(([name]) => !INCIDENTAL.has(name));
+  const settings = Object.entries(spec).filter(([name]) => AFFECTS_WORK[name as keyof JobSpec]);
   const hash = createHash('sha256').update(JSON.stringify([settings, source.reading, source.glossary, source.notes]));
   for (const { segments } of items.documents.values()) for (const segment of segments) hash.update(`${segment}\0`);
   return hash.digest('base64url').slice(0, 22);
