@@ -30,20 +30,24 @@ export class BudgetAlerts {
 
   private async check(tenant: string): Promise<void> {
     const { budgetWebhookUrl: url, warnAtPercent = WARN_AT_PERCENT } = this.budgets.settingsOf(tenant) ?? {};
-    for (const budget of await this.budgets.read(tenant)) {
-      const isLow = 100 * (budget.spent + budget.reserved) >= warnAtPercent * budget.limit;
-      if (isLow || budget.exceeded) await this.send('budget.warning', budget, url);
-      if (budget.exceeded) await this.send('budget.exceeded', budget, url);
+    for (const { budget, takenAtRefusal = 0 } of await this.budgets.watch(tenant)) {
+      const { limit, spent, reserved, exceeded } = budget;
+      const isNearLimit = (amount: number): boolean => 100 * amount >= warnAtPercent * limit;
+      if (isNearLimit(Math.max(spent + reserved, takenAtRefusal))) await this.send('budget.warning', budget, url);
+      // One large job may be turned away while most of the budget is left. The real end must still be told.
+      const isEarly = spent < limit && !isNearLimit(takenAtRefusal);
+      if (exceeded) await this.send('budget.exceeded', budget, url, isEarly);
     }
   }
 
-  private async send(type: string, budget: Budget, url: string | undefined): Promise<void> {
+  private async send(type: string, budget: Budget, url: string | undefined, isEarly = false): Promise<void> {
     const { tenant, unit, limit, renewsAt } = budget;
-    const id = `evt_budget_${digest(JSON.stringify([type, tenant, unit, limit, renewsAt, url]))}`;
+    const id = `evt_budget_${digest(JSON.stringify([type, tenant, unit, limit, renewsAt, url, isEarly]))}`;
     if (this.sent.has(id)) return;
     const body = JSON.stringify({ type, timestamp: new Date().toISOString(), data: budget });
     if (url) await this.webhooks.send({ id, tenant, url, type, body, keepUntil: Date.parse(renewsAt) + DAY_MS });
     this.sent.add(id);
-    this.logger.warn(budget, type === 'budget.warning' ? 'A budget is running out' : 'A budget has run out');
+    const news = type === 'budget.warning' ? 'is running out' : isEarly ? 'has turned work away' : 'has run out';
+    this.logger.warn(budget, `A budget ${news}`);
   }
 }

@@ -7,7 +7,13 @@ import { renewalOf } from './shortfall.js';
 
 interface Standing {
   month: string;
-  units: Record<string, { spent: number; reserved: number; refusedAt?: number }>;
+  units: Record<string, { spent: number; reserved: number; refusal?: { limit: number; taken: number } }>;
+}
+
+export interface WatchedBudget {
+  budget: Budget;
+  /** How much was spent or reserved when this limit last turned work away. */
+  takenAtRefusal?: number;
 }
 
 /** The tenants' budgets. Everything asks here at the moment of use, so `replace` takes effect at once. */
@@ -46,21 +52,27 @@ export class Budgets {
 
   /** One for each of the tenant's limits. */
   async read(tenant: string): Promise<Budget[]> {
+    return (await this.watch(tenant)).map(({ budget }) => budget);
+  }
+
+  async watch(tenant: string): Promise<WatchedBudget[]> {
     const limits = this.limitsOf(tenant);
     if (!limits) return [];
     const { month, units } = await this.standing(tenant, Object.keys(limits));
     return Object.entries(limits).map(([unit, limit]) => {
-      const { spent, reserved, refusedAt } = units[unit]!;
-      return {
+      const { spent, reserved, refusal } = units[unit]!;
+      const takenAtRefusal = refusal?.limit === limit ? shown(unit, refusal.taken) : undefined;
+      const budget = {
         tenant,
         unit,
         limit: shown(unit, limit),
         spent: shown(unit, spent),
         reserved: shown(unit, reserved),
         left: shown(unit, Math.max(0, limit - spent - reserved)),
-        exceeded: spent >= limit || refusedAt === limit,
+        exceeded: spent >= limit || takenAtRefusal !== undefined,
         renewsAt: renewalOf(month).toISOString(),
       };
+      return { budget, takenAtRefusal };
     });
   }
 

@@ -209,18 +209,21 @@ test('a catalog uses what is left, says why it waits, and goes on when there is 
   await eventually(async () => expect((await status()).coverage.es).toMatchObject({ current: 10, failed: 0 }));
 });
 
-test('a signed webhook warns once before the budget runs out, and tells once that it has', async () => {
+test('a signed webhook warns once before the budget runs out, also after one large job was turned away', async () => {
   const { secret } = (await apis[0].call('GET', '/v1/webhooks/secret', ALERTED)).json;
   const events = () => receiver.calls.map(({ body, headers }) => new Webhook(secret).verify(body, headers));
+  // No month would have had room for the first.
   await post({ text: hundreds(11) }, ALERTED);
-  await post({ text: hundreds(8) }, ALERTED);
-  await eventually(() =>
-    expect(events()).toMatchObject([{ type: 'budget.warning', data: { left: 200, exceeded: false } }]),
-  );
+  await post({ text: hundreds(1, 'first') }, ALERTED);
+  await post({ text: hundreds(10) }, ALERTED);
+  await eventually(() => expect(events()).toMatchObject([{ type: 'budget.exceeded', data: { left: 900 } }]));
+
+  await post({ text: hundreds(7) }, ALERTED);
+  await eventually(() => expect(events()).toMatchObject([{}, { type: 'budget.warning', data: { left: 200 } }]));
 
   for (const word of ['one', 'other']) await post({ text: hundreds(3, word) }, ALERTED);
   await eventually(() =>
-    expect(events()).toMatchObject([{}, { type: 'budget.exceeded', data: { tenant: 'alerted', spent: 800 } }]),
+    expect(events()).toMatchObject([{}, {}, { type: 'budget.exceeded', data: { tenant: 'alerted', spent: 800 } }]),
   );
 });
 

@@ -92,9 +92,11 @@ end
 -- Notes for the alerts that the budget has run out, unless the work would not fit a whole one either. Gives JSON.
 local function refuse(budget, shortfall)
   if shortfall.needed <= shortfall.limit then
-    redis.call('HDEL', monthKey(budget.tenant), 'refused:' .. shortfall.unit)
-    redis.call('HSET', monthKey(budget.tenant), 'refused:' .. shortfall.unit, shortfall.limit)
-    keepInLedger(monthKey(budget.tenant))
+    local month, unit = monthKey(budget.tenant), shortfall.unit
+    -- With a removal first, even a full Redis runs this.
+    redis.call('HDEL', month, 'refused:' .. unit)
+    redis.call('HSET', month, 'refused:' .. unit, shortfall.limit, 'taken:' .. unit, shortfall.spent + shortfall.reserved)
+    keepInLedger(month)
   end
   return cjson.encode(shortfall)
 end
