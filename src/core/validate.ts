@@ -33,6 +33,10 @@ export function describeFault(error: z.ZodError, schema: z.ZodType, noun: 'field
 }
 
 function explain(issue: z.core.$ZodIssue): { path: PropertyKey[]; expectation: string } {
+  // Zod's own messages for these begin with "Invalid". A schema that has its own knows better what it takes.
+  if (['invalid_type', 'invalid_union'].includes(issue.code) && !issue.message.startsWith('Invalid')) {
+    return { path: issue.path, expectation: issue.message };
+  }
   if (issue.code === 'invalid_type') {
     return { path: issue.path, expectation: `expected ${issue.expected === 'record' ? 'object' : issue.expected}` };
   }

@@ -91,7 +91,10 @@ function beginResponse(request: IncomingMessage, response: LoggedResponse, logge
 
 function serve(route: ExpressRoute, { access, bodies, stopping }: ApiContext): RequestHandler {
   // Monitors add cache busters to the paths that are open to them.
-  const readQuery = queryReader(route.query ?? (route.access === 'public' ? z.object({}) : z.strictObject({})));
+  const readQuery = queryReader(
+    route.query ?? (route.access === 'public' ? z.object({}) : z.strictObject({})),
+    route.ignoresEmptyQuery,
+  );
   const readKey = route.dialect?.key.read ?? bearerKey;
   const status = successStatus(route);
   const scope = scopeNeededBy(route);

@@ -5,16 +5,17 @@ import { validate } from '../core/validate.js';
 type Property = z.core.JSONSchema.JSONSchema;
 
 /** Makes a reader that gives each value of a query the type that its field has in the schema, then validates. */
-export function queryReader<Query>(schema: z.ZodObject & z.ZodType<Query>): (url: string) => Query {
+export function queryReader<Query>(
+  schema: z.ZodObject & z.ZodType<Query>,
+  ignoresEmpty = false,
+): (url: string) => Query {
   const { properties = {} } = z.toJSONSchema(schema, { io: 'input' });
   const types = new Map(Object.entries(properties).map(([name, property]) => [name, typesOf(property as Property)]));
   return (url) => {
     const start = url.indexOf('?');
     const query = new URLSearchParams(start < 0 ? '' : url.slice(start));
-    const fields = [...new Set(query.keys())].map((name) => [
-      name,
-      convert(name, query.getAll(name), types.get(name) ?? []),
-    ]);
+    const names = [...query].filter(([, value]) => !ignoresEmpty || value !== '').map(([name]) => name);
+    const fields = [...new Set(names)].map((name) => [name, convert(name, query.getAll(name), types.get(name) ?? [])]);
     return validate(schema, Object.fromEntries(fields));
   };
 }

@@ -49,6 +49,8 @@ interface Operation<Query, Body> {
   dialect?: Dialect;
   /** Without one, the route takes no query. */
   query?: z.ZodObject & z.ZodType<Query>;
+  /** Takes `?since=` as if `since` were not given, as a form with an empty box sends it. */
+  ignoresEmptyQuery?: boolean;
   /** A JSON body, which is read and checked before `handle`. */
   body?: z.ZodType<Body>;
   /** By content type, the bodies that `handle` reads itself. */

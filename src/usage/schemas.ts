@@ -5,9 +5,14 @@ export type Dimension = (typeof DIMENSIONS)[number];
 
 const count = z.int().min(0);
 
+const error = 'expected a day such as 2027-03-31, or a month such as 2027-03';
 const dateSchema = z.union(
-  [z.string().regex(/^\d{4}-(?:0[1-9]|1[0-2])$/), z.iso.date(), z.iso.datetime({ offset: true })],
-  { error: 'expected a day such as 2027-03-31, or a month such as 2027-03' },
+  [
+    z.string().regex(/^\d{4}-(?:0[1-9]|1[0-2])$/, { error }),
+    z.iso.date({ error }),
+    z.iso.datetime({ offset: true, error }),
+  ],
+  { error },
 );
 
 export const usageQuerySchema = z.strictObject({

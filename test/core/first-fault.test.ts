@@ -9,6 +9,13 @@ const schema = z.strictObject({
 });
 const recordOf = (values) => Object.fromEntries(values.map((value, index) => [`k${index}`, value]));
 
+test.each([
+  z.number({ error: 'must be an amount' }),
+  z.union([z.boolean(), z.literal('all')], { error: 'must be an amount' }),
+])("a field's own account of what it takes is kept when the value is of another type", (limit) => {
+  expect(() => validate(z.object({ limit }), { limit: 'five' })).toThrow('"limit" is not valid: must be an amount.');
+});
+
 test('of 200,000 faults, the first is named', () => {
   const terms = { es: recordOf(['good', ...Array(200_000).fill(0)]) };
   expect(() => validate(schema, { to: 'es', terms })).toThrow('"terms.es.k1" is not valid: expected string.');

@@ -128,6 +128,12 @@ test("a tenant sees its own usage, and an operator everyone's, in reports and in
   expect(await scrape(BLOG)).not.toContain('shop');
 });
 
+test('an empty parameter is as none, and a bad date is told what a good one looks like', async () => {
+  expect(await usage('since=&until=&by=')).toEqual(await usage());
+  for (const date of ['yesterday', '2027-02-30', '2027-13'])
+    expect((await usage(`since=${date}`)).detail).toContain('a day such as 2027-03-31');
+});
+
 test('past a thousand rows in a day, new labels are added up as "(other)"', async () => {
   const { gateway } = shared;
   const day = `transplice:tenant:shop:usage:day:${Math.floor(Date.now() / 86_400_000)}`;

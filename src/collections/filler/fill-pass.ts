@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { GatewayError } from '../../core/errors.js';
 import { inPages } from '../../core/pages.js';
 import { hasEnded, type Jobs } from '../../jobs/index.js';
+import { describeWaitForBudget } from '../../usage/shortfall.js';
 import { isMachineTextUpTo, needsFilling, type Entry, type Place } from '../cell.js';
 import type { CollectionStore } from '../collection-store.js';
 import type { Snapshot } from '../snapshot.js';
@@ -154,13 +155,15 @@ export class FillPass {
     } catch (error) {
       if (!(error instanceof GatewayError)) throw error;
       if (TEMPORARY.includes(error.code)) return;
-      const { shortfall } = error.details;
-      if (shortfall && mayFitInPart(shortfall, batch.cells.length)) {
+      const { shortfall, renewsAt } = error.details;
+      if (!shortfall) return this.finishBatch(record, fillErrorOf(error, error.code));
+      if (mayFitInPart(shortfall, batch.cells.length)) {
         const halves = await this.openHalves(snapshot, record.order, entriesOf(batch));
         return this.fillState.apply([steps.close(record), ...halves]);
       }
-      await this.finishBatch(record, { ...fillErrorOf(error, error.code), ...(shortfall && { isWoken: true }) });
-      if (shortfall) await this.fillState.awaitBudget(shortfall.unit, shortfall.needed / batch.cells.length);
+      const message = describeWaitForBudget(shortfall.left, shortfall.unit, renewsAt!);
+      await this.finishBatch(record, { code: error.code, message, isWoken: true });
+      await this.fillState.awaitBudget(shortfall.unit, shortfall.needed / batch.cells.length);
     }
   }
 

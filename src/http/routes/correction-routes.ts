@@ -46,6 +46,7 @@ export function correctionRoutes(corrections: Corrections, bodies: Bodies, threa
       path: '/v1/corrections',
       operationId: 'listCorrections',
       summary: 'List and search corrections',
+      ignoresEmptyQuery: true,
       query: z.strictObject({
         ...languages,
         q: z.string().max(1000).optional().describe('Only those with this in their source or target.'),

@@ -13,6 +13,7 @@ export function reviewRoutes(jobs: Jobs): Route[] {
       path: '/v1/jobs/:id/segments',
       operationId: 'listSegments',
       summary: "List a job's segments with their translations",
+      ignoresEmptyQuery: true,
       query: z.strictObject({
         to: jobTarget,
         q: z.string().max(1000).optional().describe('Only those with this in their source, translation or key.'),

@@ -15,6 +15,7 @@ export function usageRoutes(reports: UsageReports): Route[] {
       query: usageQuerySchema.extend({
         format: z.enum(['json', 'csv']).optional().describe('Default: as the Accept header says, else JSON.'),
       }),
+      ignoresEmptyQuery: true,
       answers: {
         200: {
           description: "The caller's tenant or, for an operator's key, all tenants.",
