@@ -116,6 +116,7 @@ export const translateAnswerSchema = z.object({
       sourceCharacters: count,
       sentCharacters: count,
       memoryCharacters: count,
+      correctionCharacters: count.optional(),
       requests: count,
       inputTokens: count.optional(),
       outputTokens: count.optional(),
@@ -123,6 +124,7 @@ export const translateAnswerSchema = z.object({
     })
     .optional(),
   price: z.number().nullable().optional(),
+  currency: z.string().nullable().optional(),
 });
 
 export const progressSchema = z.object({

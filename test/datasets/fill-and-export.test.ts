@@ -17,7 +17,11 @@ let harness: Harness;
 
 beforeAll(async () => {
   engine = await keep(startEngine());
-  harness = await keep(startDatasets({ config: { providers: { main: engine.provider() } } }));
+  harness = await keep(
+    startDatasets({
+      config: { providers: { main: engine.provider({ pricePerMillionCharacters: 1000, currency: 'EUR' }) } },
+    }),
+  );
 });
 
 afterEach(async () => {
@@ -42,6 +46,19 @@ async function exported(name: string, changes: Files = {}, version?: number) {
     warnings,
   };
 }
+
+test('a dry run prints its price with the currency, and the ledger then holds that price', async () => {
+  const name = await harness.create();
+  const { stdout } = await harness.run('translate', name, '--to', 'de', '--dry-run');
+  await fill(name, 'de');
+
+  const sentCharacters = engine.paidTexts().join('').length;
+  const price = sentCharacters / 1000;
+  expect(Number(/Price +([\d.]+) EUR$/m.exec(stdout)?.[1])).toBe(price);
+  expect((await harness.gateway.call('GET', '/v1/usage?by=label')).json.rows).toContainEqual(
+    expect.objectContaining({ label: `dataset:${name}`, sentCharacters, price, currency: 'EUR' }),
+  );
+});
 
 test("only the missing names are sent, as many characters as the dry run said, and people's text stays", async () => {
   const name = await harness.create({

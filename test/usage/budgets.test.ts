@@ -1,5 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { Webhook } from 'standardwebhooks';
+import { TranspliceClient } from '../../src/client/index.js';
+import { ORCHARD, upload } from '../datasets/setup.js';
 import { startEngine, type Engine } from '../support/engine.js';
 import { startGateway, type Gateway } from '../support/gateway.js';
 import { endedBy, eventually } from '../support/lifetime.js';
@@ -207,6 +209,24 @@ test('a catalog uses what is left, says why it waits, and goes on when there is 
 
   await beginNewMonth();
   await eventually(async () => expect((await status()).coverage.es).toMatchObject({ current: 10, failed: 0 }));
+});
+
+test('a dataset uses what is left, says why it waits, and goes on when there is budget again', async () => {
+  const { datasets } = new TranspliceClient({ url: apis[0].url, apiKey: SHOP.key });
+  const fruit = hundreds(12).map((name, index) => `fruit${index},TRUE,${name},\n`);
+  await datasets.import('orchard', upload({ ...ORCHARD, 'fruit.csv': ORCHARD['fruit.csv'] + fruit.join('') }));
+  const { usage } = await datasets.translate('orchard', { to: 'de', dryRun: true });
+  await datasets.translate('orchard', { to: 'de' });
+
+  const { failures } = await datasets.wait('orchard', 'de');
+  expect(failures[0]).toMatchObject({ code: 'budget_exceeded', message: expect.stringContaining('It renews at') });
+  expect(received()).toBeGreaterThan(LIMIT - 100);
+  expect(received()).toBeLessThanOrEqual(LIMIT);
+  expect(await budget()).toMatchObject({ spent: received() });
+
+  await beginNewMonth();
+  await eventually(async () => expect(await datasets.wait('orchard', 'de')).toMatchObject({ pending: 0, failed: 0 }));
+  expect(received()).toBe(usage!.sentCharacters);
 });
 
 test('a signed webhook warns once before the budget runs out, also after one large job was turned away', async () => {

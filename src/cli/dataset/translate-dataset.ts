@@ -1,4 +1,5 @@
 import type { DatasetProgress, DatasetTranslateAnswer, TranspliceClient } from '../../client/index.js';
+import { writePrice } from '../../core/prices.js';
 import { withGateway, type GatewayFlags } from '../connect.js';
 import { ProgressBar } from '../progress-bar.js';
 import { counted, print, tell } from '../terminal.js';
@@ -62,8 +63,8 @@ async function follow(
   }
 }
 
-function printEstimate({ language, cells, provider, usage, price }: DatasetTranslateAnswer): void {
-  const cost = price?.toLocaleString('en', { minimumFractionDigits: 2, maximumFractionDigits: 6 });
+function printEstimate({ language, cells, provider, usage, price, currency }: DatasetTranslateAnswer): void {
+  const cost = typeof price === 'number' ? writePrice(price, currency) : undefined;
   print(`Nothing was sent. ${counted(cells, 'cell')} into ${language} with ${provider} would take:`);
   print(`  Requests                ${usage!.requests.toLocaleString('en')}`);
   print(`  Characters to send      ${usage!.sentCharacters.toLocaleString('en')}`);

@@ -33,7 +33,7 @@ export interface FillRequest {
   only?: (entry: Entry) => boolean;
 }
 
-export interface Estimate extends Pick<Plan, 'provider' | 'usage' | 'price'> {
+export interface Estimate extends Pick<Plan, 'provider' | 'usage' | 'price' | 'currency'> {
   cells: number;
 }
 
@@ -98,8 +98,8 @@ export class Filler {
     const { locale, provider, only = () => true } = request;
     const snapshot = await this.store.open(ref);
     const batcher = new Batcher(this.kindOf(ref), snapshot, this.takesContext);
-    const { provider: name, usage, price } = await this.checkRoute(batcher, request);
-    const estimate: Estimate = { cells: 0, provider: name, usage, price };
+    const { provider: name, usage, price, currency } = await this.checkRoute(batcher, request);
+    const estimate: Estimate = { cells: 0, provider: name, usage, price, currency };
     const add = async (entries: Entry[]): Promise<void> => {
       estimate.cells += entries.length;
       for await (const batch of batcher.batches(batcher.order(locale, provider, request.glossaries), entries)) {
