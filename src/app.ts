@@ -70,7 +70,6 @@ import { BudgetAlerts } from './usage/alerts.js';
 import { Budgets } from './usage/budgets.js';
 import { checkBudgets } from './usage/check-budgets.js';
 import { Ledger } from './usage/ledger.js';
-import { UsageReports } from './usage/reports.js';
 import { Guard } from './webhooks/guard.js';
 import { startWebhookWorker } from './webhooks/webhook-worker.js';
 
@@ -280,7 +279,7 @@ async function serve(parts: Parts, lifetime: Lifetime): Promise<string> {
       ...formatRoutes(),
       ...webhookRoutes(webhooks, jobs),
       ...keyRoutes(parts.keys),
-      ...usageRoutes(new UsageReports(new Ledger(redis), budgets)),
+      ...usageRoutes(new Ledger(redis), budgets),
       ...catalogRoutes(catalogs, bodies),
       ...datasetRoutes(datasets, bodies),
       ...glossaryRoutes(parts.glossaries, bodies),

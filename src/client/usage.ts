@@ -14,6 +14,11 @@ export class Usage {
   async csv(query: UsageQuery = {}, options: CallOptions = {}): Promise<Blob> {
     return (await this.transport.send('v1/usage', callOf(query, 'csv', options))).body;
   }
+
+  /** Takes a label out of your tenant's usage. Its figures stay, under `(other)`. */
+  async eraseLabel(label: string, { signal }: CallOptions = {}): Promise<void> {
+    await this.transport.send('v1/usage/labels', { method: 'DELETE', query: { label }, signal });
+  }
 }
 
 function callOf({ by, ...query }: UsageQuery, format: string, { signal }: CallOptions): Call {

@@ -3,7 +3,7 @@ import { isPriced } from '../engines/prices.js';
 
 /** Whose the circuit breaker's test sentences are. No tenant can have this name. */
 export const GATEWAY_TENANT = '(gateway)';
-/** Stands for the labels or languages that a day had no more rows for. */
+/** Stands for the labels or languages that a day had no more rows for, and for erased labels. */
 const OTHER = '(other)';
 
 export const COUNTS = [
@@ -50,10 +50,14 @@ export function entryOf(owner: Owner, provider: Payee, pair: { from?: string; to
   return {
     account: [provider.name, isPriced(provider) ? provider.currency : '', owner.keyName].join('\t'),
     pair: [pair.from, pair.to].join('\t'),
-    // It may hold a tab, or half a surrogate pair, which Redis's JSON refuses.
-    label: owner.label === undefined ? '' : JSON.stringify(owner.label),
+    label: writeLabel(owner.label),
     figures,
   };
+}
+
+/** As JSON, since it may hold a tab, or half a surrogate pair, which Redis's JSON refuses. */
+export function writeLabel(label: string | undefined): string {
+  return label === undefined ? '' : JSON.stringify(label);
 }
 
 /** The entry for text that did not have to be sent, if there is any. */

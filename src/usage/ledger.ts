@@ -2,8 +2,9 @@ import type { Redis } from 'ioredis';
 import { GatewayError } from '../core/errors.js';
 import { inPages } from '../core/pages.js';
 import { sharedKey, tenantKey } from '../redis/keys.js';
-import { readRow, type Figures, type Row } from './entry.js';
+import { readRow, writeLabel, type Figures, type Row } from './entry.js';
 import type { UsageQuery } from './schemas.js';
+import { ERASE_LABEL } from './scripts.js';
 
 /** As in lua/ledger.lua. */
 const KEPT_DAYS = 400;
@@ -42,20 +43,22 @@ export class Ledger {
   }
 
   /** Some days' lines at a time. */
-  async *read(tenant: string, { since, until }: Period): AsyncGenerator<Line[]> {
-    const today = Math.floor(Date.now() / DAY_MS);
-    const first = Math.max(Date.parse(since) / DAY_MS, today - KEPT_DAYS);
-    // Redis's clock, which dates the lines, may be ahead of this one.
-    const last = Math.min(Date.parse(until) / DAY_MS, today + 1);
-    const days = Array.from({ length: last - first + 1 }, (_, index) => first + index);
-    for (const page of inPages(days, DAYS_PER_READ)) {
+  async *read(tenant: string, period: Period): AsyncGenerator<Line[]> {
+    for (const page of inPages(keptDays(period), DAYS_PER_READ)) {
       yield (await Promise.all(page.map((day) => this.readDay(tenant, day)))).flat();
+    }
+  }
+
+  /** Its figures stay, under "(other)", so no total or budget changes. */
+  async eraseLabel(tenant: string, label: string): Promise<void> {
+    for (const page of inPages(keptDays(), DAYS_PER_READ)) {
+      await Promise.all(page.map((day) => ERASE_LABEL.run(this.redis, dayKey(tenant, day), writeLabel(label))));
     }
   }
 
   private async readDay(tenant: string, number: number): Promise<Line[]> {
     const day = dayOf(new Date(number * DAY_MS));
-    const rows = await this.redis.hgetall(tenantKey(tenant, 'usage', 'day', String(number)));
+    const rows = await this.redis.hgetall(dayKey(tenant, number));
     return Object.entries(rows).map(([name, figures]) => ({
       tenant,
       day,
@@ -63,6 +66,20 @@ export class Ledger {
       figures: JSON.parse(figures) as Figures,
     }));
   }
+}
+
+/** The days, counted from 1970, that the ledger may have: all of them, or those in a period. */
+function keptDays(period?: Period): number[] {
+  const today = Math.floor(Date.now() / DAY_MS);
+  // Redis's clock, which dates the lines, may be ahead of this one.
+  const days = Array.from({ length: KEPT_DAYS + 2 }, (_, index) => today - KEPT_DAYS + index);
+  if (!period) return days;
+  const [first, last] = [Date.parse(period.since) / DAY_MS, Date.parse(period.until) / DAY_MS];
+  return days.filter((day) => day >= first && day <= last);
+}
+
+function dayKey(tenant: string, day: number): string {
+  return tenantKey(tenant, 'usage', 'day', String(day));
 }
 
 function dayOf(time: Date): string {

@@ -5,3 +5,4 @@ const load = scriptsIn(new URL('./lua/', import.meta.url));
 
 export const READ_STANDING = load<string>('read-standing');
 export const TRY_RESERVATION = load<string | null>('try-reservation');
+export const ERASE_LABEL = load<null>('erase-label');

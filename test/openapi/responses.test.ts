@@ -81,6 +81,7 @@ const TOURS: Record<string, (api: Api) => Promise<void>> = {
     await call(200, 'GET', '/v1/usage?by=day,tenant,provider,pair,key,label');
     await call(200, 'GET', '/v1/usage?format=csv');
     await call(400, 'GET', '/v1/usage?since=yesterday');
+    await call(204, 'DELETE', '/v1/usage/labels?label=old');
   },
 
   async Keys({ call }) {

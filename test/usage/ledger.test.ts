@@ -20,6 +20,9 @@ const clientOf = ({ key }: { key: string }) => new TranspliceClient({ url: share
 const usage = async (query = '', caller: { key: string } = SHOP) =>
   (await shared.gateway.call('GET', `/v1/usage?${query}`, caller)).json;
 const paidAt = (engine: Engine) => engine.paidTexts().join('').length;
+const env = cleanEnvironment({ TRANSPLICE_API_KEY: SHOP.key });
+const run = async (...flags: string[]) =>
+  (await promisify(execFile)(process.execPath, [CLI, 'usage', '--url', shared.gateway.url, ...flags], { env })).stdout;
 
 afterEach(async () => {
   const { client } = shared.gateway.redis;
@@ -150,12 +153,38 @@ test('past a thousand rows in a day, new labels are added up as "(other)"', asyn
   ]);
 });
 
+test("an erased label is nowhere in its tenant's ledger, and no figure changes", async () => {
+  const { gateway } = shared;
+  const { client } = gateway.redis;
+  const label = 'anna@example.com\t"é"';
+  const jobs = [
+    [label, SHOP],
+    [label, BLOG],
+    [`to ${label}`, SHOP],
+    ['gone', SHOP],
+  ] as const;
+  for (const [label, caller] of jobs) await gateway.translate({ text: 'Ten chars.', label, memory: false }, caller);
+  const today = Math.floor(Date.now() / 86_400_000);
+  const [now, longAgo] = [today, today - 399].map((day) => `transplice:tenant:shop:usage:day:${day}`);
+  await client.copy(now, longAgo);
+  const { total } = await usage('since=2000-01');
+
+  await clientOf(SHOP).usage.eraseLabel(label);
+  await run('--erase-label', 'gone');
+
+  expect(await usage('since=2000-01&by=label,key')).toMatchObject({
+    total,
+    rows: [
+      { label: '(other)', key: 'web', sentCharacters: 40 },
+      { label: `to ${label}`, sentCharacters: 20 },
+    ],
+  });
+  expect(await client.ttl(now)).toBeGreaterThan(0);
+  expect((await usage('by=label', BLOG)).rows).toMatchObject([{ label }]);
+});
+
 test('the command prints a table, JSON and CSV', async () => {
   await shared.gateway.translate({ text: 'Ten chars.', label: '=1+1' }, SHOP);
-  const env = cleanEnvironment({ TRANSPLICE_API_KEY: SHOP.key });
-  const run = async (...flags: string[]) =>
-    (await promisify(execFile)(process.execPath, [CLI, 'usage', '--url', shared.gateway.url, ...flags], { env }))
-      .stdout;
   const [table, json, csv] = await Promise.all([run('--by', 'pair,key'), run('--json'), run('--csv', '--by', 'label')]);
 
   expect(table).toMatch(/^en to es +web +10 +1 +0\.0001 USD$/m);

@@ -7,6 +7,7 @@ import { printReport } from '../usage-report.js';
 interface UsageFlags extends GatewayFlags, UsageQuery {
   json?: boolean;
   csv?: boolean;
+  eraseLabel?: string;
 }
 
 export function usageCommand(): Command {
@@ -22,12 +23,22 @@ export function usageCommand(): Command {
     .option('--tenant <name>', "with an operator's key, only this tenant")
     .option('--json', 'print the report as JSON')
     .addOption(new Option('--csv', 'print its rows as CSV').conflicts('json'))
+    .addOption(
+      new Option(
+        '--erase-label <label>',
+        "instead, erase a label from your tenant's usage; its figures stay",
+      ).conflicts(['since', 'until', 'by', 'tenant', 'json', 'csv']),
+    )
     .addOption(urlOption())
     .action(showUsage);
 }
 
-function showUsage({ url, json, csv, ...query }: UsageFlags): Promise<void> {
+function showUsage({ url, json, csv, eraseLabel, ...query }: UsageFlags): Promise<void> {
   return withGateway({ url }, async (client, signal) => {
+    if (eraseLabel !== undefined) {
+      await client.usage.eraseLabel(eraseLabel, { signal });
+      return print('The label is erased. Its figures are listed under "(other)".');
+    }
     if (csv) {
       const file = await client.usage.csv(query, { signal });
       // A label may hold what a terminal would obey.

@@ -1,11 +1,14 @@
 import { z } from 'zod';
 import { GatewayError } from '../../core/errors.js';
+import type { Budgets } from '../../usage/budgets.js';
 import { writeCsv } from '../../usage/csv.js';
-import type { UsageReports } from '../../usage/reports.js';
+import type { Ledger } from '../../usage/ledger.js';
+import { UsageReports } from '../../usage/reports.js';
 import { usageQuerySchema, usageReportSchema } from '../../usage/schemas.js';
 import { route, type Route } from '../route.js';
 
-export function usageRoutes(reports: UsageReports): Route[] {
+export function usageRoutes(ledger: Ledger, budgets: Budgets): Route[] {
+  const reports = new UsageReports(ledger, budgets);
   return [
     route({
       method: 'get',
@@ -33,6 +36,15 @@ export function usageRoutes(reports: UsageReports): Route[] {
         if (!isCsv) return report;
         response.attachment(`usage-${report.since}-${report.until}.csv`).send(writeCsv(report));
       },
+    }),
+    route({
+      method: 'delete',
+      path: '/v1/usage/labels',
+      operationId: 'eraseUsageLabel',
+      summary: "Erase a label from your tenant's usage",
+      query: z.strictObject({ label: z.string().min(1) }),
+      answers: { 204: { description: 'No row has the label now. Its figures are under `(other)`.' } },
+      handle: ({ tenant, query }) => ledger.eraseLabel(tenant, query.label),
     }),
   ];
 }
