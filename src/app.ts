@@ -66,6 +66,7 @@ import { createLogger } from './runtime/logger.js';
 import { JobMetrics } from './runtime/metrics.js';
 import { Threads } from './runtime/threads/threads.js';
 import { startTracing } from './runtime/tracing/start-tracing.js';
+import { TENANTS_LEFT_OUT } from './runtime/tenant-metrics.js';
 import { BudgetAlerts } from './usage/alerts.js';
 import { Budgets } from './usage/budgets.js';
 import { checkBudgets } from './usage/check-budgets.js';
@@ -260,13 +261,13 @@ async function serve(parts: Parts, lifetime: Lifetime): Promise<string> {
   const { stopping } = lifetime;
   const access = new Access(parts.keys, config.catalogs.allowedOrigins);
   const readMetrics = async (request: IncomingMessage): Promise<string> => {
+    const showsTenants = await access.isFromOperator(request);
     // While Redis is away the gauges keep their last values.
     await Promise.allSettled([
       readBacklog(tenantsOf(config)).then((backlog) => metrics.show(backlog)),
-      budgets.readAll().then((all) => metrics.tenants.showBudgets(all)),
+      showsTenants && budgets.readAll().then((all) => metrics.tenants.showBudgets(all)),
     ]);
-    const ofTenants = (await access.isFromOperator(request)) ? await metrics.tenants.registry.metrics() : '';
-    return (await registry.metrics()) + ofTenants;
+    return (await registry.metrics()) + (showsTenants ? await metrics.tenants.registry.metrics() : TENANTS_LEFT_OUT);
   };
   const bodies = new Bodies(config.http, parts.jobSide.files !== undefined, () => config.hasSeveralTenants);
   const routes = healthRoutes(redis, stopping, readMetrics, parts.privateRedis?.diskFault);

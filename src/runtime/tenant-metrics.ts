@@ -9,6 +9,10 @@ export interface SentFigures {
   price?: number;
 }
 
+/** A comment, which Prometheus skips, for whoever looks why a scrape has no tenants. */
+export const TENANTS_LEFT_OUT =
+  '# Metrics with a tenant label are left out. For those, send a key that has "operator: true" as "Authorization: Bearer KEY".\n';
+
 const BUDGET_FIGURES = ['limit', 'spent', 'reserved'] as const;
 type BudgetState = { tenant: string; unit: string } & Record<(typeof BUDGET_FIGURES)[number], number>;
 

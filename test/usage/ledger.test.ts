@@ -129,6 +129,7 @@ test("a tenant sees its own usage, and an operator everyone's, in reports and in
     (await gateway.call('GET', '/metrics', { key, headers: { 'x-forwarded-for': '203.0.113.7' } })).text;
   expect(await scrape(OPERATOR)).toMatch(/^transplice_tenant_characters_total\{tenant="shop",provider="main"\} \d+$/m);
   expect(await scrape(BLOG)).not.toContain('shop');
+  expect(await scrape(BLOG)).toMatch(/^# Metrics with a tenant label are left out.*operator: true/m);
 });
 
 test('an empty parameter is as none, and a bad date is told what a good one looks like', async () => {
