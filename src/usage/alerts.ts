@@ -32,6 +32,8 @@ export class BudgetAlerts {
     const { budgetWebhookUrl: url, warnAtPercent = WARN_AT_PERCENT } = this.budgets.settingsOf(tenant) ?? {};
     for (const { budget, takenAtRefusal = 0 } of await this.budgets.watch(tenant)) {
       const { limit, spent, reserved, exceeded } = budget;
+      // A tenant that was never meant to spend has not run out.
+      if (limit === 0 && spent === 0) continue;
       const isNearLimit = (amount: number): boolean => 100 * amount >= warnAtPercent * limit;
       if (isNearLimit(Math.max(spent + reserved, takenAtRefusal))) await this.send('budget.warning', budget, url);
       // One large job may be turned away while most of the budget is left. The real end must still be told.
