@@ -66,11 +66,12 @@ const MAY_IMPORT = {
 const TAKES_TYPES_FROM_ANYWHERE = ['client', 'console', 'cli'];
 
 function oneWayImports([folder, allowed]) {
-  const forbidden = [...Object.keys(MAY_IMPORT), 'app'].filter(
-    (other) => ![folder, 'core', 'messages', ...allowed].includes(other),
-  );
+  const forbidden = [...Object.keys(MAY_IMPORT), 'app']
+    .filter((other) => ![folder, 'core', 'messages', ...allowed].includes(other))
+    // A folder's own file may have another folder's name, as collections/keys.ts has.
+    .map((other) => (other === 'app' ? 'app\\.js$' : `${other}/`));
   const pattern = {
-    regex: `^(\\.\\./)+(src/)?(${forbidden.join('|')})(/|\\.js$)`,
+    regex: `^(\\.\\./)+(src/)?(${forbidden.join('|')})`,
     allowTypeImports: TAKES_TYPES_FROM_ANYWHERE.includes(folder),
     message: `Imports run one way: ${folder} may use ${['core', 'messages', ...allowed].join(', ')}.`,
   };
