@@ -7,6 +7,7 @@ has() { command -v "$1" >/dev/null 2>&1; }
 has_redis() { has redis-server || has valkey-server; }
 has_apertium() { has apertium && apertium -l 2>/dev/null | grep -q 'eng-spa$'; }
 has_pyyaml() { python3 -c 'import yaml' 2>/dev/null || /usr/bin/python3 -c 'import yaml' 2>/dev/null; }
+has_curl() { has curl; }
 has_openssl() { has openssl; }
 has_msgfmt() { has msgfmt; }
 has_xmllint() { has xmllint; }
