@@ -26,7 +26,8 @@ const sources = hashSources();
 if (!existsSync(STAMP) || readFileSync(STAMP, 'utf8') !== sources) {
   // The compiler would leave the output of a deleted file behind.
   rmSync('dist', { recursive: true, force: true });
-  const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
+  // TypeScript 7 compiles ten times as fast. ESLint still needs the JavaScript API of version 6.
+  const tsc = join(createRequire(import.meta.url).resolve('typescript-native/package.json'), '../bin/tsc');
   run('scripts/build-console.js');
   run(tsc);
   run('scripts/build-client.js');
