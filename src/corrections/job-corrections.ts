@@ -21,10 +21,14 @@ export class JobCorrections {
     readonly areLikely: boolean,
   ) {}
 
+  async existFor(from: string | undefined, targets: readonly string[]): Promise<boolean> {
+    const languages = await (this.languages ??= this.readLanguages());
+    return languages.some((pair) => targets.some((to) => servesPair(pair, from, to)));
+  }
+
   async find(segments: Iterable<MarkedText>, from: string | undefined, to: string): Promise<FoundCorrections> {
     const found: FoundCorrections = new Map();
-    const languages = await (this.languages ??= this.readLanguages());
-    if (!languages.some((pair) => servesPair(pair, from, to))) return found;
+    if (!(await this.existFor(from, [to]))) return found;
     for (const some of inPages(segments, SEGMENTS_PER_SEARCH)) {
       for (const [index, corrected] of await findCorrections(this.index, some, from, to))
         found.set(textKey(some[index]!), corrected);

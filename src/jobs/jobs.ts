@@ -203,7 +203,9 @@ export class Jobs {
     return waitMs === 0 ? look() : this.events.watch(job.id, look, ({ status }) => hasEnded(status), waitMs, signal);
   }
 
-  private async resume(tenant: string, { id, spec }: JobRecord): Promise<boolean> {
+  private async resume(tenant: string, record: JobRecord): Promise<boolean> {
+    const { id, spec } = record;
+    await this.reviews.takeCorrections(tenant, record);
     const next = await this.store.resume({ tenant, id }, this.budgets.limitsOf(tenant));
     if (next) await this.dispatcher.dispatch({ tenant, id }, next, spec);
     return next !== undefined;

@@ -13,6 +13,7 @@ import { Intake } from './intake/intake.js';
 import { LastRead } from './model/last-read.js';
 import type { JobSettings } from './model/spec.js';
 import { JobRereader } from './review/job-rereader.js';
+import { Replanner } from './review/replanner.js';
 import { Assembler } from './run/assembler.js';
 import type { HeavyTasks, TenantConfig } from './run/heavy-tasks.js';
 import { FileBudget } from './state/file-budget.js';
@@ -71,6 +72,7 @@ export function openTasks(redis: Redis, providers: ProviderRegistry, config: Job
   );
   const assembler = new Assembler(store, texts, sources, results, providers, memory, lastRead);
   const rereader = new JobRereader(store, texts, sources, results, corrections);
+  const replanner = new Replanner(store, texts, sources, corrections);
   const tasks: HeavyTasks = {
     accept: (submission) => intake.accept(submission),
     plan: (submission) => intake.plan(submission),
@@ -78,6 +80,7 @@ export function openTasks(redis: Redis, providers: ProviderRegistry, config: Job
     locate: (query) => assembler.locate(query),
     tabulate: (target) => rereader.tabulate(target),
     correct: (target) => rereader.correct(target),
+    replan: (job) => replanner.replan(job),
   };
   return { memoryBudget, store, texts, files, results, memory, corrections, lastRead, tasks };
 }

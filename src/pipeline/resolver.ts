@@ -15,7 +15,7 @@ export interface Resolved extends Remembered {
 
 /** Follows one target's outcomes from a segment down to translations, and joins them on the way back. */
 export class Resolver {
-  /** Pieces that have no outcome. These are samples that were outvoted, or that an earlier release read differently. */
+  /** Pieces that have no outcome. They were outvoted samples, in parts that a retry dropped, or read differently by an earlier release. */
   readonly missing: Piece[] = [];
   /** Each piece that has a translation of its own, once. */
   readonly answered: AnsweredPiece[] = [];

@@ -14,7 +14,7 @@ import { AppliedCorrections, outcomesOf } from '../model/applied-corrections.js'
 import type { JobWarning } from '../model/job.js';
 import { PieceMaker } from '../model/piece-maker.js';
 import { providerWarnings } from '../model/provider-warnings.js';
-import { itemsFor, type ReadItems } from '../model/read-items.js';
+import { itemsFor, segmentsOf, type ReadItems } from '../model/read-items.js';
 import { providersFor } from '../model/spec.js';
 import { Warnings } from '../model/warnings.js';
 import { isLight } from '../model/work-estimate.js';
@@ -115,10 +115,6 @@ async function recallLanguages(
     memory,
   );
   return new Map(withText.flatMap(([item], index) => (recalled[index] === undefined ? [] : [[item, recalled[index]]])));
-}
-
-function* segmentsOf({ documents }: ReadItems): Generator<MarkedText> {
-  for (const { segments } of documents.values()) yield* segments;
 }
 
 /** What is left to send once corrections, and then the glossary, have had their say. */

@@ -1,3 +1,4 @@
+import type { MarkedText } from '../../core/marks.js';
 import { GatewayError } from '../../core/errors.js';
 import { CompactDocument } from '../../formats/compact-document.js';
 import type { AnyDocument, Document } from '../../formats/document.js';
@@ -63,4 +64,8 @@ export function itemsFor(items: ReadItems, target: string): ReadItems {
     return { ...items, documents: new Map(documents) };
   }
   return items;
+}
+
+export function* segmentsOf({ documents }: ReadItems): Generator<MarkedText> {
+  for (const { segments } of documents.values()) yield* segments;
 }

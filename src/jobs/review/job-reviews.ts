@@ -63,6 +63,12 @@ export class JobReviews {
     return output && this.results.openHeld(job, record, output);
   }
 
+  /** For a job that is about to be retried. Its source is read only if the tenant has corrections for its languages. */
+  async takeCorrections(tenant: string, { id, spec }: JobRecord): Promise<void> {
+    if (await this.corrections.forJob(tenant).existFor(spec.from, spec.to))
+      await this.runner.run('replan', { tenant, id }, spec);
+  }
+
   private tableOf(tenant: string, record: JobRecord, to: string): Promise<SegmentTable> {
     const { id, spec, status } = record;
     const state = `${status === 'completed'} ${record.outcomeChunks(to)}`;

@@ -1,11 +1,13 @@
 import { GatewayError } from '../../core/errors.js';
 import { proseOf, type MarkedText } from '../../core/marks.js';
+import { inPages } from '../../core/pages.js';
 import type { ProviderRegistry } from '../../engines/registry.js';
 import type { DocumentWarning, Place } from '../../formats/document.js';
 import { JobMemory } from '../../memory/job-memory.js';
 import type { TranslationMemory } from '../../memory/translation-memory.js';
 import { Glossary } from '../../pipeline/glossary.js';
 import type { Piece } from '../../pipeline/packing/pack.js';
+import { pieceKey } from '../../pipeline/part.js';
 import { isSmall } from '../../runtime/threads/thread-calls.js';
 import { ImpliedLanguages } from '../model/applied-corrections.js';
 import { hasEnded, type JobWarning } from '../model/job.js';
@@ -20,11 +22,14 @@ import { unmeasuredTicket } from '../scheduling/ticket.js';
 import type { Chunk } from '../state/job-blobs.js';
 import type { JobResults } from '../state/job-results.js';
 import type { JobSources } from '../state/job-sources.js';
-import type { Assembly, JobStore, Next } from '../state/job-store.js';
+import type { Assembly, JobStore, NewPart, Next } from '../state/job-store.js';
 import { readOutcomes, type JobTexts } from '../state/job-texts.js';
 import { binaryOutputOf, textOutputOf } from './output.js';
 import { reviewAnswers } from './review-answers.js';
 import { ALREADY_IN_TARGET, TargetTranslation } from './target-translation.js';
+
+/** A part is divided into requests on the main thread, which a whole job's pieces would hold up. */
+const PIECES_PER_PART = 2000;
 
 /** Undefined if the job has ended meanwhile; `next` if it turned out to need more parts. */
 export type Assembled = Assembly | { next: Next } | undefined;
@@ -87,9 +92,7 @@ export class Assembler {
           found.add(ALREADY_IN_TARGET.code, () => ({ ...ALREADY_IN_TARGET, ...where }));
       }
       if (resolver.missing.length > 0) {
-        const part = { pieces: resolver.missing, from: spec.from, to, markup: true };
-        const ticket = unmeasuredTicket(part, providersFor(spec, to)[0]!, spec);
-        const change = { providerIndex: 0, to, parts: [{ part, ticket }], outcomes: [], usage: {} };
+        const change = { providerIndex: 0, to, parts: partsOf(resolver.missing, spec, to), outcomes: [], usage: {} };
         return { next: await this.store.commit(job, change) };
       }
       const change = await reviewAnswers(resolver.answered, spec, to, () => this.memoriesOf(job, spec, to));
@@ -170,6 +173,14 @@ export class Assembler {
     // A provider may be one target's fallback and another's first.
     return warnings.filter(({ message }) => !record.warnings.some((planned) => planned.message === message));
   }
+}
+
+function partsOf(missing: Piece[], spec: JobSpec, to: string): NewPart[] {
+  const distinct = new Map(missing.map((piece) => [pieceKey(piece, spec), piece]));
+  return Array.from(inPages(distinct.values(), PIECES_PER_PART), (pieces) => {
+    const part = { pieces, from: spec.from, to, markup: true };
+    return { part, ticket: unmeasuredTicket(part, providersFor(spec, to)[0]!, spec) };
+  });
 }
 
 /** Those of a target's fallbacks that translated some of the job. */

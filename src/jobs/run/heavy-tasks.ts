@@ -8,6 +8,7 @@ import { bytesOfSubmission, isBinaryFile, sizeOfSubmission } from '../intake/rea
 import type { JobSpec } from '../model/spec.js';
 import { isLight, TooHeavy } from '../model/work-estimate.js';
 import type { JobRereader } from '../review/job-rereader.js';
+import type { Replanner } from '../review/replanner.js';
 import type { Assembler } from './assembler.js';
 
 /** Most of a large binary file is pictures, which are not read. Its text is not known until it has been. */
@@ -16,7 +17,8 @@ const MAX_BINARY_WORK = 16 * 1024 * 1024;
 /** The steps whose time grows with a job's text. */
 export type HeavyTasks = Pick<Intake, 'accept' | 'plan'> &
   Pick<Assembler, 'assemble' | 'locate'> &
-  Pick<JobRereader, 'tabulate' | 'correct'>;
+  Pick<JobRereader, 'tabulate' | 'correct'> &
+  Pick<Replanner, 'replan'>;
 
 export type Input<Name extends keyof HeavyTasks> = Parameters<HeavyTasks[Name]>[0];
 export type Output<Name extends keyof HeavyTasks> = Awaited<ReturnType<HeavyTasks[Name]>>;

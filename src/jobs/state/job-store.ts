@@ -47,6 +47,8 @@ export interface Change {
   usage: Usage;
   /** For the ledger. What is sent goes there by its receipt. */
   savings?: Entry[];
+  /** Only while the job stands failed or cancelled. */
+  dropsWaitingParts?: boolean;
 }
 
 /** A part that is about to be sent. */
@@ -139,6 +141,7 @@ export class JobStore {
       votes: writeVotes(votes),
       counters,
       savings: change.savings,
+      dropsWaitingParts: change.dropsWaitingParts,
       reviewMs: timings.firstReviewMs,
     };
     const reply = await scripts.COMMIT.run(

@@ -18,6 +18,15 @@ if change.part then
   if #change.parts == 0 then redis.call('HINCRBY', job.record, 'done', 1) end
 end
 
+if change.dropsWaitingParts and not isActive(status) then
+  for _, key in ipairs({ job.waiting, job.held }) do
+    local places = redis.call('ZRANGE', key, 0, -1)
+    for _, place in ipairs(places) do redis.call('HDEL', job.work, 'part:' .. partAt(place), 'ticket:' .. partAt(place)) end
+    redis.call('HINCRBY', job.record, 'done', #places)
+    redis.call('UNLINK', key)
+  end
+end
+
 if ARGV[4] ~= '' then
   local index = redis.call('HINCRBY', job.record, 'outcomes:' .. change.to, 1) - 1
   redis.call('HSET', job.work, 'outcomes:' .. change.to .. ':' .. index, ARGV[4])
