@@ -1,7 +1,7 @@
 import { proseOf, tokenize, writeMark, writeTokens, type Mark, type MarkedText, type Token } from '../core/marks.js';
 import { sameStructure } from '../pipeline/replies/verify.js';
 import { MAX_TEXT_LENGTH } from './correction.js';
-import type { TextPair } from './matching/fit.js';
+import { placeholdersIn, type TextPair } from './matching/spelled-out.js';
 
 export interface Fault {
   field: 'source' | 'target';
@@ -9,6 +9,8 @@ export interface Fault {
 }
 
 const LINE_BREAK = /[\n\v\f\r\x85\u2028\u2029]/;
+/** Its branches are in braces, and another language may need more of them. */
+const ICU_CHOICE = /,\s*(?:plural|select|selectordinal)\s*,/;
 const UNWRITABLE = /[^\P{Cc}\t]|\p{Noncharacter_Code_Point}/u;
 
 /** What a person typed, as marked text: on one line, and with a bare `&` or `<` taken as text. */
@@ -26,6 +28,8 @@ export function faultOf(pair: TextPair): Fault | undefined {
     const fault = faultOfText(pair[field]);
     if (fault) return { field, message: `The ${field} ${fault}` };
   }
+  const invented = faultOfPlaceholders(pair);
+  if (invented) return { field: 'target', message: `The target ${invented}` };
   if (!pair.source.includes('<') && !pair.target.includes('<')) return undefined;
   const [source, target] = [tokenize(pair.source), tokenize(pair.target)];
   const ofSource = faultOfNesting(source);
@@ -39,6 +43,25 @@ function faultOfText(text: MarkedText): string | undefined {
   if (proseOf(text).trim() === '') return 'has no text.';
   const code = UNWRITABLE.exec(text)?.[0].codePointAt(0)!.toString(16).toUpperCase().padStart(4, '0');
   return code && `holds the control character U+${code}. Remove it.`;
+}
+
+/** A template would take one for a variable. They are counted, not compared, since `%s` may rightly become `%1$s`. */
+function faultOfPlaceholders(pair: TextPair): string | undefined {
+  const given = variablesIn(pair.target);
+  if (given.length === 0 || ICU_CHOICE.test(pair.source)) return undefined;
+  const expected = variablesIn(pair.source);
+  const invented = given.length > expected.length && given.find((raw) => !expected.includes(raw));
+  return invented
+    ? `has the placeholder ${invented.slice(0, 40)}, which the source has not. Where the source has a mark for it, use that.`
+    : undefined;
+}
+
+function variablesIn(text: MarkedText): string[] {
+  if (!/[{%]/.test(text)) return [];
+  // A mark before a percent sign stands for a number.
+  return placeholdersIn(proseOf(text.replace(/\/>\s?%/g, '/>0%'))).flatMap(({ raw, parts }) =>
+    raw.includes('{') || parts.conversion !== undefined ? [raw] : [],
+  );
 }
 
 function faultOfMarks(source: readonly Token[], target: readonly Token[]): string | undefined {

@@ -12,7 +12,7 @@ import type { Correction, CorrectionInput, CorrectionList, CorrectionRevision } 
 import { findSimilar } from './find-similar.js';
 import { JobCorrections } from './job-corrections.js';
 import { servesTarget, type LanguagePair } from './languages.js';
-import type { TextPair } from './matching/fit.js';
+import type { TextPair } from './matching/spelled-out.js';
 import {
   describeCorrection,
   describeRevision,

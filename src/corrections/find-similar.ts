@@ -1,7 +1,7 @@
 import type { MarkedText } from '../core/marks.js';
 import type { CorrectionStore } from './correction-store.js';
 import { servesPair } from './languages.js';
-import type { TextPair } from './matching/fit.js';
+import type { TextPair } from './matching/spelled-out.js';
 import { featuresOf, likeness, searchKeys, wordsOf } from './matching/similarity.js';
 
 const MAX_SEARCH_KEYS = 2000;

@@ -20,9 +20,22 @@ export function sourceKey(from: string): string {
 /** Equal for two ways to name one variant, such as `es` and `es-ES`. */
 export const targetKey = remembering((to) => new Intl.Locale(to).maximize().baseName.replace(/^no-/, 'nb-'));
 
-/** Whether a correction into `stored` holds for a job into `wanted`. One country's wording is wrong for another. */
+/** A bare `en` is American and a bare `pt` Brazilian, whose spelling is wrong elsewhere. */
+const SPELLED_BY_COUNTRY = ['en', 'pt'];
+
+/**
+ * How far a correction into `stored` is from a job into `wanted`: for `es-MX`, 0 is its own, 1 is `es-419` and 2 is `es`.
+ * Undefined if it does not hold, as one country's wording is wrong for another.
+ */
+export function targetDistance(stored: string, wanted: string): number | undefined {
+  if (targetKey(stored) === targetKey(wanted)) return 0;
+  if (!isSameLanguage(stored, wanted)) return undefined;
+  if (isSameVariant(wanted, stored)) return 1;
+  return stored.includes('-') || SPELLED_BY_COUNTRY.includes(stored) ? undefined : 2;
+}
+
 export function servesTarget(stored: string, wanted: string): boolean {
-  return stored === wanted || (isSameLanguage(stored, wanted) && isSameVariant(wanted, stored));
+  return targetDistance(stored, wanted) !== undefined;
 }
 
 /** Without `from`, a job takes corrections from any language. */

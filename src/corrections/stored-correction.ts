@@ -2,8 +2,9 @@ import { digest } from '../redis/keys.js';
 import type { Correction, CorrectionRevision } from './correction.js';
 import { sourceKey, targetKey, type LanguagePair } from './languages.js';
 import { indexEntries } from './matching/fingerprint.js';
-import { comparableTarget, shapeOf, withoutOuterPairs, type TextPair } from './matching/fit.js';
+import { comparableTarget, shapeOf, withoutOuterPairs } from './matching/fit.js';
 import { filingKeys } from './matching/similarity.js';
+import type { TextPair } from './matching/spelled-out.js';
 
 /** The XML of the TMX unit that a correction came in, so that it goes out as it came. Each part is absent if plain. */
 export interface TmxOrigin {

@@ -109,15 +109,39 @@ describe("a job's segments", () => {
   test('of a failed job show what is translated, and the text that failed can be corrected', async () => {
     await submit({ text: 'Tea' });
     shared.engine.replyAlways(400);
-    const job = { text: ['Tea', 'Milk'] };
-    const { id, status } = await submit(job);
+    const { id, status } = await submit({ text: ['Tea', 'Milk'] });
     expect(status).toBe('failed');
     expect((await client.jobs.segments(id)).segments).toMatchObject([
       { target: 'TEA' },
       { target: null, origin: null },
     ]);
     await correct('Milk', 'Leche');
-    expect(await submit(job)).toMatchObject({ translations: { es: ['TEA', 'Leche'] }, usage: { requests: 0 } });
+    await client.jobs.retry(id);
+    expect(await client.jobs.wait(id)).toMatchObject({ translations: { es: ['TEA', 'Leche'] } });
+    expect(shared.engine.requests).toHaveLength(2);
+  });
+
+  test.each(['en', undefined])('from %s, a retry sends only what no correction covers by then', async (from) => {
+    shared.engine.replyAlways(({ texts }) => (texts.join().includes('poison') ? 400 : undefined));
+    const text = '<p>Tea is hot. It is poison.</p><p>Milk is cold.</p>';
+    const { id, status } = await submit({ text, format: 'html', from, to: ['es', 'fr'] });
+    expect(status).toBe('failed');
+    await correct('It is poison.', 'Es veneno.');
+    await correct('It is poison.', 'Du venin.', { to: 'fr' });
+    await client.jobs.retry(id);
+
+    const { translations, progress } = await client.jobs.wait(id);
+    expect(translations).toEqual({
+      es: '<p>TEA IS HOT. Es veneno.</p><p>MILK IS COLD.</p>',
+      fr: '<p>TEA IS HOT. Du venin.</p><p>MILK IS COLD.</p>',
+    });
+    expect(progress.done).toBe(progress.total);
+    expect(
+      shared.engine
+        .paidTexts()
+        .join()
+        .match(/Milk|Tea/g),
+    ).toHaveLength(4);
   });
 
   test('of a job that an earlier release completed are refused with the cure', async () => {
@@ -331,6 +355,19 @@ describe('an import', () => {
     expect(await client.corrections.import(old, { overwrite: true })).toMatchObject({ changed: 1 });
     expect(await client.corrections.import(old)).toMatchObject({ unchanged: 1 });
     expect(await translated({ text: 'Tea' })).toBe('Té');
+  });
+
+  test("keeps OmegaT's usual translation, and takes an alternative one only where there is no other", async () => {
+    const unit = (source: string, target: string, head = '') =>
+      `<tu>${head}<tuv lang="EN"><seg>${source}</seg></tuv><tuv lang="ES"><seg>${target}</seg></tuv></tu>`;
+    const place = '<prop type="file">hall.docx</prop><prop type="prev">Hall</prop>';
+    const units = [unit('Capacity', 'Capacidad'), unit('Capacity', 'Aforo', place), unit('Exit', 'Salida', place)];
+    const file = `<tmx version="1.1"><header creationtool="OmegaT" srclang="EN"/><body>${units.join('\n')}</body></tmx>`;
+    expect(await client.corrections.import(file)).toMatchObject({
+      added: 2,
+      problems: [{ line: 2, message: expect.stringContaining('alternative') }],
+    });
+    expect(await translated({ text: ['Capacity', 'Exit'] })).toEqual(['Capacidad', 'Salida']);
   });
 
   test('of a reviewed job keeps what another reviewer has written since its export', async () => {

@@ -32,6 +32,16 @@ describe('TMX', () => {
   }
   const [b, endB] = ['&lt;b&gt;', '&lt;/b&gt;'];
 
+  test.each([
+    ['es', 'Coche'],
+    ['es-MX', 'Carro'],
+    ['es-AR', 'Auto'],
+  ])('of several variants, the closest to %s is taken for it', async (to, expected) => {
+    const variants = Object.entries({ en: 'Car', es: 'Coche', 'es-MX': 'Carro', 'es-419': 'Auto' });
+    const unit = `<tu>${variants.map(([language, seg]) => tuv(language, seg)).join('')}</tu>`;
+    expect(pairsOf(await read(tmx([unit]), { to }))).toEqual([['Car', expected]]);
+  });
+
   const CODES = [
     [
       'pairs that are linked by x',

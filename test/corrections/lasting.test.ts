@@ -11,11 +11,11 @@ const keep = endedBy(afterEach);
 /** `TMX_UNITS=100000` gives the full size. */
 const UNITS = Number(process.env.TMX_UNITS ?? 1200);
 
-test('a sentence corrected once comes back corrected in HTML, Markdown and Word, with nothing sent, after a restart and with the memory erased', async () => {
+test('a sentence corrected once comes back corrected in HTML, Markdown and Word, with nothing sent, after a backup is restored and the memory erased', async () => {
   const [engine, folder] = [await keep(startEngine()), await keep(createWorkspace())];
-  const start = () =>
-    keep(startGateway({ dataDir: folder.path('data'), config: { providers: { main: engine.provider() } } }));
-  const first = await start();
+  const start = (data: string) =>
+    keep(startGateway({ dataDir: folder.path(data), config: { providers: { main: engine.provider() } } }));
+  const first = await start('data');
   const { id } = await first.translate({ text: '<p>Add it to your <a href="/cart">cart</a>.</p>', format: 'html' });
   const [{ source }] = (await first.call('GET', `/v1/jobs/${id}/segments?to=es`)).json.segments;
   await first.call('POST', '/v1/corrections', {
@@ -23,8 +23,10 @@ test('a sentence corrected once comes back corrected in HTML, Markdown and Word,
   });
   await first.stop();
   engine.reset();
+  await folder.run(['backup', 'all.backup', '--data-dir', 'data']);
+  await folder.run(['restore', 'all.backup', '--data-dir', 'restored']);
 
-  const client = new TranspliceClient({ url: (await start()).url });
+  const client = new TranspliceClient({ url: (await start('restored')).url });
   await client.eraseMemory();
   async function translate(filename: string, content: string | Buffer) {
     const job = await client.jobs.run({ document: Buffer.from(content), filename, from: 'en', to: 'es' });

@@ -72,6 +72,20 @@ describe('a correction fits the same sentence', () => {
       '<x1/> paid <x2/> at <x3/>.',
       '<x2/>: <x1/>, <x3/>.',
     ],
+    [
+      "where OmegaT's tags are text",
+      '&lt;f0&gt;Red&lt;/f0&gt; &lt;f1&gt;hat&lt;/f1&gt; for &lt;x2/&gt; {n}',
+      '&lt;f1&gt;Gorro&lt;/f1&gt; &lt;f0&gt;rojo&lt;/f0&gt; para {n} &lt;x2/&gt;',
+      '<g1>Red</g1> <g2>hat</g2> for <x3/> <x4/>',
+      '<g2>Gorro</g2> <g1>rojo</g1> para <x4/> <x3/>',
+    ],
+    [
+      "where HTML's tags are text",
+      'Pay &lt;a href="https://a.example/b"&gt;here&lt;/a&gt;&lt;br&gt;now',
+      'Paga &lt;a href="https://a.example/b"&gt;aquí&lt;/a&gt;&lt;br&gt;ya',
+      'Pay <g1>here</g1><x2/>now',
+      'Paga <g1>aquí</g1><x2/>ya',
+    ],
   ])('%s', async (_, source, target, segment, expected) => {
     expect(await corrected([[source, target]], segment)).toBe(expected);
   });
@@ -86,6 +100,7 @@ describe('a correction does not fit', () => {
     ['a pair around other words', 'Pay <g1>here</g1> now', 'Paga <g1>aquí</g1>', 'Pay here <g1>now</g1>'],
     ['a text without its placeholder', 'Delete <x1/>', 'Eliminar a <x1/>', 'Delete'],
     ['marks whose order it would change', '<x1/> of <x2/>', '<x2/> tiene <x1/>', '<o1/> of <o2/>'],
+    ['tags that its target lacks', 'Pay &lt;b&gt;now&lt;/b&gt;', 'Paga &lt;b&gt;ya', 'Pay <g1>now</g1>'],
     ['the end of a sentence', 'Smith is here.', 'Ya llegó.', 'Dr. Smith is here.'],
     ['the start of a sentence', 'Ask Dr.', 'Pregunta.', 'Ask Dr. Smith today.'],
   ])('%s', async (_, source, target, segment) => {
@@ -145,7 +160,12 @@ test.each([
   ['es', 'es-ES', true],
   ['es-419', 'es-MX', true],
   ['es-MX', 'es', false],
-  ['es', 'es-MX', false],
+  ['es', 'es-MX', true],
+  ['fr', 'fr-CA', true],
+  ['es-ES', 'es-MX', false],
+  ['pt', 'pt-PT', false],
+  ['en', 'en-GB', false],
+  ['zh', 'zh-TW', false],
   ['pt-BR', 'pt', true],
   ['pt-BR', 'pt-PT', false],
   ['zh-CN', 'zh-Hans', true],
@@ -169,7 +189,27 @@ test("a country's own correction outranks a later one for its region", async () 
   ).toBe('Carro');
 });
 
+test("a region's correction outranks a later one for the bare language", async () => {
+  const given: Given[] = [
+    ['Car', 'Coche', { to: 'es', at: 9 }],
+    ['Car', 'Auto', { to: 'es-419' }],
+  ];
+  expect(await corrected(given, 'Car', 'es-MX')).toBe('Auto');
+});
+
 test.each([
+  ['%s of %s', '%2$s: %1$s'],
+  ['A 5% fee', '5%-os díj'],
+  ['A <x1/>% fee', '<x1/>%-os díj'],
+  ['{n, plural, one {Night} other {Nights}}', '{n, plural, one {Noc} few {Noce} other {Nocy}}'],
+  ['5% off', '%5 indirim'],
+])('%s can be corrected to %s', (source, target) => {
+  expect(faultOf({ source, target })).toBeUndefined();
+});
+
+test.each([
+  ['Hi <x1/>', 'Hola <x1/> {{name}}', /placeholder \{\{name\}\}, which the source has not/],
+  ['One file', '%d archivos', /placeholder %d/],
   ['A <x1/>', 'B', /lacks <x1\/>/],
   ['A <g1>b</g1>', 'B <b>a</b>', /lacks <g1>, <\/g1>/],
   ['A', 'B <x2/>', /has <x2\/>, which the source has not/],

@@ -18,9 +18,10 @@ const OPENING_BYTES = 64 * 1024;
 const SLICE_BYTES = 16 * 1024;
 const MAX_LISTED_PROBLEMS = 1000;
 
-const REFUSALS = {
-  outdated: 'A newer correction of this text is stored, and was kept.',
-  conflict: 'This text has had another correction since the file was exported, which was kept.',
+const OUTDATED = 'A newer correction of this text is stored, and was kept.';
+const CONFLICTS = {
+  tmx: 'It is an alternative translation for one place. The usual one is stored, and was kept.',
+  xliff: 'This text has had another correction since the file was exported, which was kept.',
 };
 
 export interface Upload {
@@ -127,7 +128,9 @@ class ImportWriter {
     const some = this.pending.splice(0);
     if (some.length === 0) return;
     for (const [index, outcome] of (await this.store.writeEach(some.map(({ correction }) => correction))).entries()) {
-      if (outcome === 'outdated' || outcome === 'conflict') this.refuse(some[index]!.line, REFUSALS[outcome]);
+      const { line } = some[index]!;
+      if (outcome === 'outdated') this.refuse(line, OUTDATED);
+      else if (outcome === 'conflict') this.refuse(line, CONFLICTS[this.report.format]);
       else this.report[outcome]++;
     }
   }

@@ -5,7 +5,7 @@ import { CDATA_CLOSE, CDATA_OPEN } from '../../formats/kit/walker.js';
 import type { Token } from '../../formats/xliff/inline.js';
 import { localName } from '../../formats/xml/roots.js';
 import { tidy } from '../check-correction.js';
-import type { TextPair } from '../matching/fit.js';
+import type { TextPair } from '../matching/spelled-out.js';
 
 /** The type of a code that must keep its order among its kind. */
 export const ORDERED = 'x-ordered';

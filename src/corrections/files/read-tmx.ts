@@ -4,7 +4,7 @@ import { canonicalLanguage, isSameLanguage, isWithinLanguage } from '../../core/
 import type { MarkedText } from '../../core/marks.js';
 import { attributeOf } from '../../formats/kit/tags.js';
 import { MAX_AUTHOR_LENGTH, MAX_NOTE_LENGTH } from '../correction.js';
-import { servesTarget } from '../languages.js';
+import { servesTarget, targetDistance } from '../languages.js';
 import { markPair } from './inline-codes.js';
 import { parseTmxUnit, type TmxUnit, type Variant } from './parse-tmx-unit.js';
 import { addTo, faultOfTag, refusal, type ImportOptions, type UnitReading } from './reading.js';
@@ -19,6 +19,11 @@ const UNDECLARED_ENTITY = /&(?!#|(?:amp|lt|gt|quot|apos);)([^\s;&<]+);/;
 const PREFIXED_NAME = /<[^<>]*?(?<=[<\s])(?!xml:)[\w.-]+:[\w.-]+(?:\s*=|(?<=<[\w.:-]+))/;
 const UNPARSED = /<!\[CDATA\[[^]*?\]\]>|<!--[^]*?-->/g;
 
+interface Header {
+  sourceLanguage: string | undefined;
+  isOmegaT: boolean;
+}
+
 type Named = Variant & { canonical: string };
 
 /** The units of a TMX file, from its text as that arrives. */
@@ -26,15 +31,21 @@ export async function* readTmx(slices: AsyncIterable<string>, options: ImportOpt
   const splitter = new TmxSplitter();
   const stamp = randomUUID().slice(0, 6);
   let count = 0;
-  const read = (unit: RawUnit): UnitReading => {
-    const sourceLanguage = /\ssrclang\s*=\s*["']([^"']*)/.exec(splitter.header)?.[1];
-    return readUnit(unit, sourceLanguage, stamp + (count++).toString(36), options);
-  };
+  let header: Header | undefined;
+  const read = (unit: RawUnit): UnitReading =>
+    readUnit(unit, (header ??= readHeader(splitter.header)), stamp + (count++).toString(36), options);
   for await (const slice of slices) yield Array.from(splitter.add(slice), read);
   yield Array.from(splitter.end(), read);
 }
 
-function readUnit(raw: RawUnit, ofHeader: string | undefined, stamp: string, options: ImportOptions): UnitReading {
+function readHeader(tag: string): Header {
+  return {
+    sourceLanguage: /\ssrclang\s*=\s*["']([^"']*)/.exec(tag)?.[1],
+    isOmegaT: /\screationtool\s*=\s*["']OmegaT/.test(tag),
+  };
+}
+
+function readUnit(raw: RawUnit, header: Header, stamp: string, options: ImportOptions): UnitReading {
   const { xml, line } = raw;
   const unit = raw.fault ?? faultOfText(xml) ?? parse(xml);
   if (typeof unit === 'string') return refusal(line, unit);
@@ -45,7 +56,7 @@ function readUnit(raw: RawUnit, ofHeader: string | undefined, stamp: string, opt
     if (fault) reading.problems.push(fault);
     else variants.push({ ...variant, canonical: canonicalLanguage(variant.language!)! });
   }
-  const sourceLanguage = attributeOf(unit.tag, 'srclang') ?? ofHeader;
+  const sourceLanguage = attributeOf(unit.tag, 'srclang') ?? header.sourceLanguage;
   const isMutual = options.from === undefined && sourceLanguage?.toLowerCase() === ANY_SOURCE;
   if (variants.length > (isMutual ? MAX_MUTUAL_LANGUAGES : MAX_LANGUAGES))
     return refusal(
@@ -54,15 +65,17 @@ function readUnit(raw: RawUnit, ofHeader: string | undefined, stamp: string, opt
     );
 
   const sources = isMutual ? variants : [sourceOf(variants, options.from ?? sourceLanguage) ?? []].flat();
-  const targets = variants.filter(({ canonical }) => isWanted(canonical, options.to));
-  const pairs = sources.flatMap((source) =>
-    targets.flatMap((target) => (target === source ? [] : [{ source, target }])),
-  );
+  const pairs = sources.flatMap((source) => {
+    const others = variants.filter((variant) => variant !== source);
+    return (options.to === undefined ? others : closestTo(options.to, others)).map((target) => ({ source, target }));
+  });
   if (pairs.length === 0 && reading.problems.length === 0) {
     const lacking = sources.length === 0 ? (options.from ?? sourceLanguage) : options.to;
     return refusal(line, lacking ? `It has no text in ${lacking.slice(0, 40)}.` : 'It has no translation.');
   }
   const isKept = !xml.includes(':') || !PREFIXED_NAME.test(xml);
+  // OmegaT lists these after the usual translations, each for one place in the file that it names.
+  const isAlternative = header.isOmegaT && unit.annotations.some((each) => /^<prop\s+type=["']file["']/.test(each));
   for (const { source, target } of pairs) {
     const [from, to] = [options.from ?? source.canonical, options.to ?? target.canonical];
     const texts = markPair(xml, source.tokens, target.tokens);
@@ -86,6 +99,7 @@ function readUnit(raw: RawUnit, ofHeader: string | undefined, stamp: string, opt
       via: 'tmx',
       tmx: kept ? { ...kept, unit: pairs.length > 1 ? stamp : undefined } : undefined,
       at,
+      replaces: isAlternative ? 0 : undefined,
       yields: at !== undefined && !options.overwrite,
     });
   }
@@ -122,8 +136,13 @@ function sourceOf(variants: readonly Named[], tag: string | undefined): Named | 
   );
 }
 
-function isWanted(language: string, to: string | undefined): boolean {
-  return to === undefined || isWithinLanguage(language, to) || servesTarget(language, to);
+/** Only one of a unit's texts can be stored under `to`. Another country's is the last choice. */
+function closestTo(to: string, variants: readonly Named[]): Named[] {
+  const distanceOf = ({ canonical }: Named): number => targetDistance(canonical, to) ?? Number.MAX_SAFE_INTEGER;
+  return variants
+    .filter(({ canonical }) => isWithinLanguage(canonical, to) || servesTarget(canonical, to))
+    .sort((one, other) => distanceOf(one) - distanceOf(other))
+    .slice(0, 1);
 }
 
 /** TMX writes `20240131T235959Z`, and some tools add ISO 8601's separators. */

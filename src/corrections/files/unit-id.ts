@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
-import { comparableTarget, type TextPair } from '../matching/fit.js';
+import { comparableTarget } from '../matching/fit.js';
+import type { TextPair } from '../matching/spelled-out.js';
 
 /**
  * What an exported XLIFF unit was when it left. It travels in the unit's id, the one thing that every tool hands back,

@@ -7,7 +7,7 @@ import { peel } from '../../pipeline/cutting/peel.js';
 import { join } from '../../pipeline/cutting/recipe.js';
 import { Sentences } from '../../pipeline/cutting/sentences.js';
 import type { StoredCorrection } from '../stored-correction.js';
-import { servesPair, sourceKey, targetKey } from '../languages.js';
+import { servesPair, sourceKey, targetDistance } from '../languages.js';
 import { fingerprint, possibleStarts } from './fingerprint.js';
 import { fit } from './fit.js';
 
@@ -123,7 +123,7 @@ function cover(text: MarkedText, candidates: Candidates[], from: string, to: str
     : { from, translation: join(recipe, translations as MarkedText[]) };
 }
 
-/** One for the very variant comes first, then the one with the closest marks, then the latest. */
+/** One for the closest variant comes first, then the one with the closest marks, then the latest. */
 function bestFit(
   corrections: readonly StoredCorrection[],
   source: MarkedText,
@@ -131,11 +131,11 @@ function bestFit(
 ): { correction: StoredCorrection; translation: MarkedText } | undefined {
   const fitting = corrections.flatMap((correction) => {
     const fitted = fit(correction, source);
-    return fitted ? [{ ...fitted, correction, isForRegion: targetKey(correction.to) !== targetKey(to) }] : [];
+    return fitted ? [{ ...fitted, correction, targetDistance: targetDistance(correction.to, to)! }] : [];
   });
   return fitting.sort(
     (one, other) =>
-      Number(one.isForRegion) - Number(other.isForRegion) ||
+      one.targetDistance - other.targetDistance ||
       one.distance - other.distance ||
       other.correction.at - one.correction.at,
   )[0];

@@ -1,6 +1,6 @@
 import { proseOf, type MarkedText } from '../../core/marks.js';
 import { baseLanguage } from '../languages.js';
-import { withPlaceholders, type TextPair } from './fit.js';
+import { withMarks, type TextPair } from './spelled-out.js';
 
 // What this file computes is stored, so changing it changes the stored format.
 
@@ -39,7 +39,7 @@ function counts(code: number): boolean {
  * sentences, their number under the first one's.
  */
 export function indexEntries(id: string, pair: TextPair, to: string): [field: string, word: string][] {
-  return [pair, withPlaceholders(pair)].flatMap((spelling): [string, string][] => {
+  return [pair, withMarks(pair)].flatMap((spelling): [string, string][] => {
     if (!spelling) return [];
     const { source } = spelling;
     const starts = possibleStarts(source);

@@ -1,12 +1,7 @@
-import { escapeText, hasMarks, tokenize, unescapeText, type MarkedText } from '../../core/marks.js';
-import { matchPlaceholders, mayBeProse } from '../../core/placeholders.js';
+import { hasMarks, tokenize, type MarkedText } from '../../core/marks.js';
 import { peel } from '../../pipeline/cutting/peel.js';
 import { sameStructure } from '../../pipeline/replies/verify.js';
-
-export interface TextPair {
-  source: MarkedText;
-  target: MarkedText;
-}
+import { withMarks, type TextPair } from './spelled-out.js';
 
 /** A text without what differs from one format or word processor to the next. */
 export interface Shape {
@@ -16,7 +11,6 @@ export interface Shape {
 }
 
 const MARK = /<(\/?)([gxoc]\d+)(\/?)>/g;
-const ADDRESS = /\bhttps?:\/\/[^\s<>"]*[\w/]|(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+/g;
 
 export function shapeOf(text: MarkedText): Shape {
   const plain = text.normalize().replace(/\s+/g, ' ').replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
@@ -76,7 +70,7 @@ export function fit(correction: TextPair, text: MarkedText): { translation: Mark
 /** The ways in which a document's reader may give the correction's source, the closest first. */
 function spellingsOf(correction: TextPair): TextPair[] {
   const written = withoutOuterPairs(correction);
-  return [written, withPlaceholders(written)].flatMap((pair) => {
+  return [written, withMarks(written)].flatMap((pair) => {
     if (!pair || !hasMarks(pair.source)) return pair ?? [];
     const merged = withMergedMarks(pair);
     const bare = withoutOuterPairs(withoutEdgeCodes(merged));
@@ -118,39 +112,4 @@ function withoutEdgeCodes(pair: TextPair): TextPair {
     return name === edge.exec(pair.target)?.[1] ? name : undefined;
   });
   return withoutMarks(pair, (name) => edges.includes(name));
-}
-
-/** Translation tools leave `{name}`, `%s` and addresses in the text, where a segment has a mark. */
-export function withPlaceholders({ source, target }: TextPair): TextPair | undefined {
-  const waiting = new Map<string, string[]>();
-  // Above any number that the texts can hold already.
-  const first = source.length;
-  let next = first;
-  const marked = replacePlaceholders(source, (raw) => {
-    const mark = `<x${next++}/>`;
-    waiting.set(raw, [...(waiting.get(raw) ?? []), mark]);
-    return mark;
-  });
-  if (next === first) return undefined;
-  const translated = replacePlaceholders(target, (raw) => waiting.get(raw)?.shift() ?? escapeText(raw));
-  return [...waiting.values()].flat().length === 0 ? { source: marked, target: translated } : undefined;
-}
-
-function replacePlaceholders(text: MarkedText, markFor: (raw: string) => MarkedText): MarkedText {
-  return text.replace(/<[^>]*>|[^<]+/g, (stretch) => {
-    if (stretch.startsWith('<')) return stretch;
-    const prose = unescapeText(stretch);
-    const found = [
-      ...[...prose.matchAll(ADDRESS)].map(({ 0: raw, index }) => ({ start: index, raw })),
-      ...matchPlaceholders(prose).filter((match) => !mayBeProse(prose, match)),
-    ].sort((one, other) => one.start - other.start);
-    let written = '';
-    let position = 0;
-    for (const { start, raw } of found) {
-      if (start < position) continue;
-      written += escapeText(prose.slice(position, start)) + markFor(raw);
-      position = start + raw.length;
-    }
-    return written + escapeText(prose.slice(position));
-  });
 }
