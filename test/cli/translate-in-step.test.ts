@@ -65,6 +65,20 @@ test('maxCharacters bounds the whole run, and the next run goes on', async () =>
   expect(Object.keys(read('out'))).toHaveLength(10);
 });
 
+test('--remake brings a correction into the outputs, for nothing, and leaves an edited file', async () => {
+  const { translate, read, path } = await inFolder({ 'docs/a.txt': 'Good day\n\nRemake me\n', 'docs/b.txt': 'Two\n' });
+  await translate('docs --to es --out out');
+  writeFileSync(path('out/es/b.txt'), 'Dos\n');
+  await gateway.call('POST', '/v1/corrections', {
+    body: { from: 'en', to: 'es', source: 'Remake me', target: 'Rehazme' },
+  });
+  engine.reset();
+  const { code, stderr } = await translate('docs --to es --out out --remake');
+  expect([code, stderr]).toEqual([0, expect.not.stringContaining('Up to date')]);
+  expect(read('out/es')).toEqual({ 'a.txt': 'GOOD DAY\n\nRehazme\n', 'b.txt': 'Dos\n' });
+  expect(engine.requests).toEqual([]);
+});
+
 test('a doubtful translation is named with its place, and --refresh replaces it but no edited file', async () => {
   const { translate, read, path } = await inFolder({ 'docs/a.txt': 'Hello\n\nTake 2\n', 'docs/b.txt': 'Two\n' });
   const usual = engine.translate;

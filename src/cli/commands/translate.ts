@@ -54,6 +54,9 @@ export function translateCommand(): Command {
     .addOption(
       new Option('--keep-edits', 'take the files that a person edited or wrote as up to date').conflicts('force'),
     )
+    .addOption(
+      new Option('--remake', 'also make up-to-date outputs again, to bring in new corrections').conflicts('check'),
+    )
     .addOption(new Option('--refresh', 'translate again, and replace what the memory holds').conflicts('check'))
     .option('--dry-run', 'show what would be sent and its price, and send nothing')
     .option(

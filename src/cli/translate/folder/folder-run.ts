@@ -20,6 +20,7 @@ export interface FolderFlags {
   copy?: boolean;
   force?: boolean;
   keepEdits?: boolean;
+  remake?: boolean;
   refresh?: boolean;
   dryRun?: boolean;
 }
@@ -38,8 +39,8 @@ export class FolderRun implements Output {
   /** Decides what becomes of a target. */
   add(target: Target): void {
     const { document, wanted, state } = target;
-    const isRefreshed = this.flags.refresh && state === 'current' && wanted.kind !== 'copy';
-    if (!isRefreshed && !this.isDue(state)) return this.leave(target, state);
+    const isRemade = (this.flags.remake || this.flags.refresh) && state === 'current' && wanted.kind !== 'copy';
+    if (!isRemade && !this.isDue(state)) return this.leave(target, state);
     if (wanted.kind === 'copy') return void this.copies.push(target);
     if (!this.translations.has(document)) this.translations.set(document, new Map());
     this.translations.get(document)!.set(wanted.to, target);

@@ -14,7 +14,7 @@ import { OutputFolder } from './output-folder.js';
 import { printCheck, tellStanding } from './report.js';
 import { withoutOutputs } from './sources.js';
 import { readStoredGlossaries } from './stored-glossaries.js';
-import { claimOutputs, survey } from './survey.js';
+import { claimOutputs, survey, type Target } from './survey.js';
 
 /** Brings `out` into step with the inputs. `send` is called only if something needs a gateway. */
 export async function keepInStep(
@@ -51,7 +51,12 @@ export async function keepInStep(
     const paths = [...skipped].map(({ path }) => path);
     tell(`Skipped ${counted(paths.length, 'file')} that an earlier run could not translate: ${listed(paths)}.`);
   }
-  tellStanding(folder, flags.force ? targets.filter(({ state }) => state === 'current') : targets);
+  const isReplaced = ({ state }: Target): boolean | undefined =>
+    state === 'current' ? flags.remake || flags.refresh : flags.force;
+  tellStanding(
+    folder,
+    targets.filter((target) => !isReplaced(target)),
+  );
   if (flags.check) return { failures, isOutOfDate: !printCheck(folder, targets, orphans) };
 
   for (const target of targets) run.add(target);
