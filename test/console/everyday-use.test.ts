@@ -1,6 +1,8 @@
 import type { Page } from 'playwright-core';
-import { eventually } from '../support/lifetime.js';
+import { endedBy, eventually } from '../support/lifetime.js';
 import { sharedGateway } from '../support/shared-gateway.js';
+import { deepl } from '../support/vendors/deepl.js';
+import { startVendor, type Vendor } from '../support/vendors/vendor.js';
 import { unzip } from '../support/zip.js';
 import {
   answering,
@@ -14,7 +16,14 @@ import {
   shown,
 } from './setup.js';
 
-const shared = sharedGateway({ main: {}, small: { languages: ['en', 'es'] } });
+const keep = endedBy(afterAll);
+const others: Record<string, unknown> = {};
+let vendor: Vendor;
+beforeAll(async () => {
+  vendor = await keep(startVendor(deepl));
+  others.deepl = vendor.entry;
+});
+const shared = sharedGateway({ main: {}, small: { languages: ['en', 'es'] } }, { providers: others });
 const open = consoleTabs();
 
 const jobsLabelled = async (label: string) => (await shared.gateway.call('GET', `/v1/jobs?label=${label}`)).json.jobs;
@@ -68,6 +77,9 @@ test('an empty file says so, and so does one with nothing to translate', async (
   await page.locator('[type=file]').setInputFiles(asFiles({ 'none.txt': '', 'blank.md': '\ufeff \r\n' }));
   expect(await faultOf(page, 'Text')).toBe('"none.txt" is empty.\n"blank.md" is empty.');
 
+  await page.locator('[type=file]').setInputFiles(asFiles({ 'none.txt': '', 'scan.pdf': '%PDF-1.4' }));
+  await shown(page, /"none.txt" is empty.\s.*PDF/);
+
   await chooseFile(page, 'bare.html', 'text/html', '<hr><script>run()</script>');
   await page.getByRole('region', { name: 'Plan' }).getByText('no text to translate').waitFor();
   await button(page, 'Translate').click();
@@ -97,6 +109,15 @@ test('the options reach the job, and a message names the control that cures it',
   await field(page, 'Memory').selectOption('refresh');
   await button(page, 'Translate').click();
   await eventually(() => expect(shared.main.requests).toHaveLength(2));
+});
+
+test('Formality and Context reach the provider', async () => {
+  const { page } = await openWithOptions({ Text: 'Come in', Context: 'A sign on a door' });
+  await field(page, 'Provider').selectOption('deepl');
+  await field(page, 'Formality').selectOption('Formal');
+  await button(page, 'Translate').click();
+  expect((await download(page)).text).toBe('COME IN');
+  expect(JSON.parse(vendor.requests[0].body)).toMatchObject({ formality: 'prefer_more', context: 'A sign on a door' });
 });
 
 test('several files make a job each, and one that is refused stays to be put right', async () => {

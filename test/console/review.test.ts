@@ -155,6 +155,19 @@ test('typed text is not lost unasked to Next, a search, a link, Back or Escape',
   expect(await rows(page).count()).toBe(10);
 });
 
+test('"Save and next" goes on at the top of the next page', async () => {
+  const { page } = await review({ text: sentences(51, 'paged') });
+  await button(page, 'Edit segment 50').click();
+  await editor(page).fill('La última de la página.');
+  await button(page, 'Save and next').click();
+  await editor(page).getByText('THIS IS SENTENCE PAGED 50.').waitFor();
+
+  expect(page.url()).toContain('page=2');
+  expect(await button(page, 'Save and next').count()).toBe(0);
+  await press(page, 'Control+A', 'F', 'i', 'n', 'Enter');
+  await rows(page).getByText('Fin', { exact: true }).waitFor();
+});
+
 test('a job goes to a translator as XLIFF, and the reviewed file comes back as corrections', async () => {
   const { page } = await review({ text: 'Open daily', filename: 'sign.txt' });
   const { name, text } = await download(page, 'Export XLIFF');

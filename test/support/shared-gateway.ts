@@ -17,14 +17,14 @@ export function sharedGateway<Name extends string>(
   const keep = endedBy(afterAll);
 
   beforeAll(async () => {
-    const providers: Record<string, unknown> = {};
+    const providers: Record<string, unknown> = { ...(config.providers as object) };
     for (const name of names) {
       const engine = await keep(startEngine(setups[name]));
       Object.assign(shared, { [name]: engine });
       providers[name] = engine.provider(setups[name].settings);
     }
     shared.gateway = await keep(
-      startGateway({ config: { defaultProvider: names[0], providers, jobs: { retryDelayMs: 10 }, ...config } }),
+      startGateway({ config: { defaultProvider: names[0], jobs: { retryDelayMs: 10 }, ...config, providers } }),
     );
   });
 

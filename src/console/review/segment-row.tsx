@@ -13,13 +13,13 @@ interface SegmentRowProps {
   segment: JobSegment;
   to: string;
   editing: Editing;
-  /** The id of the next segment that can be edited. */
-  next: string | undefined;
+  /** Closes the editor and opens the next segment's. Absent for the last. */
+  editNext: (() => void) | undefined;
   readStored: () => Promise<Stored>;
   onSaved: (correction: Correction) => void;
 }
 
-export function SegmentRow({ segment, to, editing, next, readStored, onSaved }: SegmentRowProps): VNode {
+export function SegmentRow({ segment, to, editing, editNext, readStored, onSaved }: SegmentRowProps): VNode {
   const { id, from, source, target, origin, warnings } = segment;
   const { corrections } = useClient();
   const approval = useAction();
@@ -67,10 +67,11 @@ export function SegmentRow({ segment, to, editing, next, readStored, onSaved }: 
           <CorrectionEditor
             subject={subject}
             readStored={readStored}
-            hasNext={next !== undefined}
+            hasNext={editNext !== undefined}
             onSaved={(correction, goesOn) => {
               onSaved(correction);
-              editing.close(goesOn ? next : undefined);
+              if (goesOn && editNext) editNext();
+              else editing.close();
             }}
             onCancel={() => editing.close()}
           />

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useLayoutEffect, useRef } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Correction, Job, JobSegment, SegmentList } from 'transplice/client';
 import { setParams, usePaging, useParams } from '../navigation.js';
 import { useClient } from '../session.js';
@@ -45,6 +45,32 @@ export function Segments({ job, to, imports }: SegmentsProps): VNode {
   useLayoutEffect(() => {
     if (top.current!.getBoundingClientRect().top < 0) top.current!.scrollIntoView();
   }, [list.value?.cursorHere]);
+
+  // "Save and next" on a page's last segment turns the page, once its editor has closed, and goes on there.
+  const [turningTo, setTurningTo] = useState<string>();
+  useEffect(() => {
+    if (turningTo !== undefined) pager(turningTo).onNext?.();
+  }, [turningTo]);
+  useEffect(() => {
+    if (turningTo === undefined || list.loading) return;
+    const first = list.value?.cursorHere === turningTo ? editableFrom(0) : undefined;
+    if (first) editing.open(first);
+    setTurningTo(undefined);
+  }, [list.loading]);
+
+  function editableFrom(index: number): string | undefined {
+    return list.value!.segments.slice(index).find((one) => canCorrect(one, to))?.id;
+  }
+
+  function editorAfter(index: number): (() => void) | undefined {
+    const [next, nextPage] = [editableFrom(index + 1), list.value!.cursor];
+    if (next !== undefined) return () => editing.close(next);
+    if (nextPage === null) return undefined;
+    return () => {
+      editing.close();
+      setTurningTo(nextPage);
+    };
+  }
 
   async function readStored({ id }: JobSegment): Promise<Stored> {
     const now = (await read()).segments.find((segment) => segment.id === id);
@@ -105,7 +131,7 @@ export function Segments({ job, to, imports }: SegmentsProps): VNode {
                   segment={segment}
                   to={language}
                   editing={editing}
-                  next={segments.slice(index + 1).find((one) => canCorrect(one, language))?.id}
+                  editNext={editorAfter(index)}
                   readStored={() => readStored(segment)}
                   onSaved={(saved) => show(saved, segment)}
                 />

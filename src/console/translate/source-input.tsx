@@ -79,7 +79,10 @@ export function SourceInput({ form: { text, files }, error, takesDrops, onChange
 
   return (
     <div class={dragging ? 'source dragging' : 'source'}>
-      <Field label={['Text', 'File'][files.length] ?? 'Files'} error={refusal ?? error}>
+      <Field
+        label={['Text', 'File'][files.length] ?? 'Files'}
+        error={refusal && error && files.length > 0 ? `${refusal}\n${error}` : (refusal ?? error)}
+      >
         {(control) =>
           files.length > 0 ? (
             <output {...control} class="file">
