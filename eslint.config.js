@@ -39,7 +39,17 @@ const MAY_IMPORT = {
     'engines',
   ],
   collections: ['runtime', 'redis', 'jobs', 'usage'],
-  catalogs: ['runtime', 'redis', 'glossaries', 'collections', 'jobs', 'engines', 'formats', 'locale-files'],
+  catalogs: [
+    'runtime',
+    'redis',
+    'corrections',
+    'glossaries',
+    'collections',
+    'jobs',
+    'engines',
+    'formats',
+    'locale-files',
+  ],
   datasets: ['runtime', 'redis', 'collections', 'jobs', 'formats'],
   http: [
     'runtime',

@@ -4,6 +4,7 @@ import type { Logger } from 'pino';
 import { collectDefaultMetrics, Registry } from 'prom-client';
 import { agreeOnStorage } from './blobs/agree-on-storage.js';
 import { openBlobs, storageInDataFolder } from './blobs/open-blobs.js';
+import { CatalogCorrections } from './catalogs/catalog-corrections.js';
 import { CatalogGlossaries } from './catalogs/catalog-glossaries.js';
 import { catalogKind } from './catalogs/catalog.js';
 import { Catalogs } from './catalogs/catalogs.js';
@@ -101,6 +102,7 @@ interface Parts {
   catalogs: CatalogParts;
   replicas: Replicas;
   datasets: Datasets;
+  correctionUsers: CatalogCorrections;
   glossaries: Glossaries;
 }
 
@@ -202,6 +204,7 @@ async function build(given: Config, lifetime: Lifetime, logger: Logger): Promise
     catalogs,
     replicas,
     datasets,
+    correctionUsers: new CatalogCorrections(store, filler),
     glossaries: new Glossaries(glossaryStore, catalogGlossaries),
   };
 }
@@ -275,7 +278,7 @@ async function serve(parts: Parts, lifetime: Lifetime): Promise<string> {
     routes.push(
       ...jobRoutes(jobs, bodies),
       ...reviewRoutes(jobs),
-      ...correctionRoutes(parts.jobSide.corrections, bodies, threads),
+      ...correctionRoutes(parts.jobSide.corrections, parts.correctionUsers, bodies, threads),
       ...providerRoutes(providers),
       ...formatRoutes(),
       ...webhookRoutes(webhooks, jobs),

@@ -3,14 +3,13 @@ import type { CollectionStore } from '../collections/collection-store.js';
 import { unlessGone } from '../collections/filler/batch-jobs.js';
 import type { Filler } from '../collections/filler/filler.js';
 import { parseLanguage } from '../core/languages.js';
-import { escapeText } from '../core/marks.js';
 import { changedTerms } from '../glossaries/changed-terms.js';
 import type { Content } from '../glossaries/content.js';
 import type { GlossaryUsers } from '../glossaries/glossaries.js';
 import type { GlossaryRef, GlossaryStore } from '../glossaries/glossary-store.js';
 import { requireGlossaries } from '../glossaries/job-glossaries.js';
 import { rootsIn } from '../glossaries/term-index.js';
-import { catalogKind, catalogRef, decode, type Settings } from './catalog.js';
+import { catalogKind, catalogRef, wordingsOf, type Settings } from './catalog.js';
 
 /** Keeps a catalog's machine translations in line with its glossaries: a phrase whose terms change is translated again. */
 export class CatalogGlossaries implements GlossaryUsers {
@@ -55,10 +54,9 @@ export class CatalogGlossaries implements GlossaryUsers {
     for (const locale of settings.targetLocales) {
       const changed = await changedTerms(before, after, settings.sourceLocale, locale);
       if (changed.terms.size === 0) continue;
-      await this.filler.refill(ref, locale, ({ source }: Entry) => {
-        const { text = '', forms = {} } = decode(source.value);
-        return changed.candidates(rootsIn([text, ...Object.values(forms)].map(escapeText))).length > 0;
-      });
+      const isTouched = ({ source }: Entry): boolean =>
+        changed.candidates(rootsIn(wordingsOf(source.value))).length > 0;
+      await this.filler.refill(ref, locale, isTouched);
     }
   }
 }

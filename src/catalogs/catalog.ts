@@ -2,6 +2,7 @@ import type { CollectionRef, Place } from '../collections/cell.js';
 import type { FillKind } from '../collections/filler/kind.js';
 import { GatewayError } from '../core/errors.js';
 import { parseLanguage } from '../core/languages.js';
+import { escapeText, type MarkedText } from '../core/marks.js';
 import type { CatalogShape } from '../messages/bundle.js';
 import type { Direction } from '../messages/decisions.js';
 import { expandMessage } from '../messages/expand.js';
@@ -50,6 +51,12 @@ export function encode({ text, forms, context }: Source): string {
 
 export function decode(value: string): Source {
   return JSON.parse(value) as Source;
+}
+
+/** A stored message's text and plural forms. */
+export function wordingsOf(value: string): MarkedText[] {
+  const { text = '', forms = {} } = decode(value);
+  return [text, ...Object.values(forms)].map(escapeText);
 }
 
 export function directionOf({ syntax, sourceLocale }: Settings, id: string, to: string): Direction {

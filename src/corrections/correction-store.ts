@@ -10,6 +10,7 @@ import { filingKeys } from './matching/similarity.js';
 import { readRevision, writeArguments, type NewCorrection, type StoredCorrection } from './stored-correction.js';
 
 export type WriteOutcome = 'added' | 'changed' | 'unchanged' | 'conflict' | 'outdated';
+type RemovalOutcome = 'removed' | 'missing' | 'conflict';
 
 export interface Removal {
   replaces?: number;
@@ -26,7 +27,7 @@ const OVERHEAD_BYTES = 600;
 
 const load = scriptsIn(new URL('./lua/', import.meta.url));
 const WRITE = load<[WriteOutcome, revision?: string][]>('write');
-const REMOVE = load<'removed' | 'missing' | 'conflict'>('remove');
+const REMOVE = load<RemovalOutcome>('remove');
 const READ_LANGUAGES = load<string[]>('read-languages');
 
 /** One tenant's corrections in Redis. lua/corrections.lua lists the keys. */
@@ -60,12 +61,16 @@ export class CorrectionStore implements CorrectionIndex {
     return (await this.write(corrections, false)).replies.map(([outcome]) => outcome);
   }
 
-  async remove(id: string, { replaces, author, erase }: Removal): Promise<'removed' | 'missing' | 'conflict'> {
+  async remove(
+    id: string,
+    { replaces, author, erase }: Removal,
+  ): Promise<{ outcome: RemovalOutcome; old?: StoredCorrection }> {
     const [old] = await this.read([id]);
     const indexed = old ? indexEntries(id, old, old.to).map(([field]) => field) : [];
     const filed = old ? filingKeys(old.source, old.to) : [];
     const removal = erase ? '' : JSON.stringify({ author, via: 'api' });
-    return REMOVE.run(this.redis, this.prefix, id, replaces ?? '', removal, indexed.join(' '), filed.join(' '));
+    const lists = [indexed.join(' '), filed.join(' ')];
+    return { outcome: await REMOVE.run(this.redis, this.prefix, id, replaces ?? '', removal, lists), old };
   }
 
   async read(ids: string[]): Promise<(StoredCorrection | undefined)[]> {

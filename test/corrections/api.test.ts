@@ -263,6 +263,44 @@ describe('a correction', () => {
     expect(shared.engine.requests).toEqual([]);
   });
 
+  test("reaches a catalog's machine text when it is saved, imported or removed, for nothing, but no person's", async () => {
+    const call = (method: string, path: string, body?: unknown) =>
+      shared.gateway.call(method, `/v1/catalogs/live${path}`, { body, key: KEY });
+    async function bundle() {
+      await client.catalog('live').wait();
+      return (await call('GET', '/bundles/es')).json;
+    }
+    await call('PUT', '', { sourceLocale: 'en', targetLocales: ['es'] });
+    const phrases = { hi: 'Hi, {name}. Tea is hot.', tea: 'Tea is hot.', own: 'Tea is hot.', bye: 'Bye, {name}' };
+    await call(
+      'POST',
+      '/phrases',
+      Object.entries(phrases).map(([id, text]) => ({ id, text })),
+    );
+    await bundle();
+    await call('PUT', '/phrases/own/translations/es', { text: 'Mío.' });
+    shared.engine.reset();
+
+    const { id } = await correct('Tea is hot.', 'El té quema.');
+    expect(await bundle()).toEqual({
+      hi: 'HI, {name}. El té quema.',
+      tea: 'El té quema.',
+      own: 'Mío.',
+      bye: 'BYE, {name}',
+    });
+    await client.corrections.import(
+      '<tmx><header srclang="en"/><body><tu><tuv xml:lang="en"><seg>Bye, {0}</seg></tuv><tuv xml:lang="es"><seg>Chao, {0}</seg></tuv></tu></body></tmx>',
+    );
+    await client.corrections.delete(id);
+    expect(await bundle()).toEqual({
+      hi: 'HI, {name}. TEA IS HOT.',
+      tea: 'TEA IS HOT.',
+      own: 'Mío.',
+      bye: 'Chao, {name}',
+    });
+    expect(shared.engine.requests).toEqual([]);
+  });
+
   test('has a history, and a write that names an old version is refused', async () => {
     const first = await correct('Tea', 'Te', { replaces: 0, author: 'reviewer one' });
     await correct('Tea', 'Té', { replaces: 1, author: 'reviewer two', note: 'Accent' });

@@ -73,7 +73,7 @@ export class Filler {
     return cells;
   }
 
-  /** Has these cells translated again in the background, because their terms have changed. Their text stays until then. */
+  /** Has these cells translated again in the background, because their terms or corrections have changed. Their text stays until then. */
   async refill(ref: CollectionRef, locale: string, only: (entry: Entry) => boolean): Promise<void> {
     const fillState = new FillState(this.redis, ref);
     // First, so that no batch with the old terms is written after the snapshot.

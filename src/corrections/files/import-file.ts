@@ -5,6 +5,7 @@ import { Pacer, pacedSlices } from '../../core/paced.js';
 import { decoderFor } from '../../formats/decode-document.js';
 import { isSmall } from '../../runtime/threads/thread-calls.js';
 import type { Threads } from '../../runtime/threads/threads.js';
+import type { ChangedTexts } from '../changed-texts.js';
 import { WRITES_PER_CALL, type CorrectionStore } from '../correction-store.js';
 import type { CorrectionImport } from '../correction.js';
 import type { NewCorrection } from '../stored-correction.js';
@@ -35,6 +36,7 @@ export async function importFile(
   store: CorrectionStore,
   upload: Upload,
   given: ImportOptions,
+  changed: ChangedTexts,
   onThread: (task: Omit<Parameters<Threads['run']>[0], 'tenant'>) => Promise<unknown>,
 ): Promise<CorrectionImport> {
   const [from, to] = (['from', 'to'] as const).map((field) =>
@@ -43,7 +45,7 @@ export async function importFile(
   const options = { ...given, from, to };
   const { opening, chunks } = await peek(upload.chunks);
   const format = formatOf(decoderFor(opening, 'xml', options.charset).decode(opening));
-  const writer = new ImportWriter(store, format);
+  const writer = new ImportWriter(store, changed, format);
   if (format === 'tmx') {
     for await (const readings of readTmx(decode(opening, chunks, options.charset), options)) await writer.add(readings);
   } else {
@@ -101,6 +103,7 @@ class ImportWriter {
 
   constructor(
     private readonly store: CorrectionStore,
+    private readonly changed: ChangedTexts,
     format: CorrectionImport['format'],
   ) {
     this.report = { format, units: 0, added: 0, changed: 0, unchanged: 0, unreviewed: 0, refused: 0, problems: [] };
@@ -128,7 +131,8 @@ class ImportWriter {
     const some = this.pending.splice(0);
     if (some.length === 0) return;
     for (const [index, outcome] of (await this.store.writeEach(some.map(({ correction }) => correction))).entries()) {
-      const { line } = some[index]!;
+      const { line, correction } = some[index]!;
+      if (outcome === 'added' || outcome === 'changed') this.changed.add(correction);
       if (outcome === 'outdated') this.refuse(line, OUTDATED);
       else if (outcome === 'conflict') this.refuse(line, CONFLICTS[this.report.format]);
       else this.report[outcome]++;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { ChangedTexts, type CorrectionUsers } from '../../corrections/changed-texts.js';
 import {
   author,
   correctionImportSchema,
@@ -22,7 +23,12 @@ const languages = {
   to: z.string().optional().describe('Only those into this language. `pt` stands for all its variants.'),
 };
 
-export function correctionRoutes(corrections: Corrections, bodies: Bodies, threads: Threads): Route[] {
+export function correctionRoutes(
+  corrections: Corrections,
+  users: CorrectionUsers,
+  bodies: Bodies,
+  threads: Threads,
+): Route[] {
   return [
     route({
       method: 'post',
@@ -38,6 +44,7 @@ export function correctionRoutes(corrections: Corrections, bodies: Bodies, threa
       },
       async handle({ tenant, body, keyName }) {
         const saved = await corrections.save(tenant, body, keyName);
+        await users.correctionsChanged(tenant, new ChangedTexts(saved));
         return Array.isArray(body) ? saved : saved[0];
       },
     }),
@@ -76,10 +83,15 @@ export function correctionRoutes(corrections: Corrections, bodies: Bodies, threa
       async handle({ tenant, query, request, response, keyName }) {
         const { importFile } = await import('../../corrections/files/import-file.js');
         const options = { author: keyName, ...query, charset: contentTypeOf(request).charset };
-        return bodies.streamed(request, response, bodies.limitFor(true), (body) => {
+        const changed = new ChangedTexts();
+        const report = await bodies.streamed(request, response, bodies.limitFor(true), (body) => {
           const upload = { chunks: body.chunks, willHold: () => body.limitTo(bodies.limitFor(false)) };
-          return importFile(corrections.storeOf(tenant), upload, options, (task) => threads.run({ tenant, ...task }));
+          return importFile(corrections.storeOf(tenant), upload, options, changed, (task) =>
+            threads.run({ tenant, ...task }),
+          );
         });
+        await users.correctionsChanged(tenant, changed);
+        return report;
       },
     }),
     route({
@@ -122,8 +134,10 @@ export function correctionRoutes(corrections: Corrections, bodies: Bodies, threa
         erase: z.boolean().optional().describe('True erases its history too.'),
       }),
       answers: { 204: { description: 'Later jobs no longer use it.' } },
-      handle: ({ tenant, params, query, keyName }) =>
-        corrections.delete(tenant, params.id!, { author: keyName, ...query }),
+      async handle({ tenant, params, query, keyName }) {
+        const removed = await corrections.delete(tenant, params.id!, { author: keyName, ...query });
+        await users.correctionsChanged(tenant, new ChangedTexts(removed ? [removed] : []));
+      },
     }),
   ];
 }

@@ -49,7 +49,7 @@ export class NewJob {
   private readonly votes: Vote[] = [];
   private readonly savings: Entry[] = [];
   private readonly record: Record<string, string | number>;
-  /** About what the results will take in Redis. */
+  /** About what the results will take in Redis. The outcomes that are kept for review take the room that the work frees. */
   private outputBytes = 0;
   private partCount = 0;
 
