@@ -200,7 +200,12 @@ async function build(given: Config, lifetime: Lifetime, logger: Logger): Promise
     registry,
     jobSide,
     filler,
-    pruner: new Pruner(redis, store, config.history),
+    pruner: new Pruner(redis, store, config.history, {
+      async [catalogKind.name](oldest, addresses) {
+        const { FileMemory } = await import('./catalogs/files/file-memory.js');
+        await new FileMemory(redis).keepMachineTexts(oldest, addresses);
+      },
+    }),
     catalogs,
     replicas,
     datasets,

@@ -5,18 +5,11 @@ import { GatewayError } from '../core/errors.js';
 import { Pacer } from '../core/paced.js';
 import { inPages } from '../core/pages.js';
 import { MAX_CONTEXT_LENGTH } from '../jobs/index.js';
+import { acceptTranslation, formMatchingText } from '../messages/accept.js';
 import { splitFormKey } from '../messages/bundle.js';
-import { checkMessage, checkTranslation, textsOf } from '../messages/check.js';
+import { checkMessage, textsOf } from '../messages/check.js';
 import { quoted } from '../messages/files/locale-file.js';
-import {
-  entriesOf,
-  generalForm,
-  MessageError,
-  PLURAL_CATEGORIES,
-  pluralTypeOf,
-  type Message,
-  type PluralCategory,
-} from '../messages/message.js';
+import { entriesOf, MessageError, PLURAL_CATEGORIES, pluralTypeOf, type Message } from '../messages/message.js';
 import { categoriesOf } from '../messages/plurals.js';
 import { decode, directionOf, encode, placeOf, type Settings, type Source } from './catalog.js';
 import { MAX_ID_LENGTH, MAX_TEXT_LENGTH } from './schemas.js';
@@ -93,27 +86,15 @@ export class Editor {
     return { ...given, forms: Object.fromEntries(corrected) };
   }
 
-  /** With `isLiteral`, the phrase never goes through printf, so no percent sign starts a placeholder. */
   setTranslation(
     id: string,
     locale: string,
     given: Message,
     { isLiteral, ...options }: TranslationOptions & { isLiteral?: boolean } = {},
   ): void {
-    const source = this.source(id)!;
-    const direction = directionOf(this.settings, id, locale);
-    const categories = categoriesOf(locale, direction.pluralType);
-    const message = fitted(source, given, categories);
-    refuseAs(`The "${locale}" translation of ${quoted(id)}`, () => {
-      checkLength(message);
-      // PO has no form for Russian's fractions, so `many` or `few` may stand in. A singular may not.
-      if (given.forms && entriesOf(given.forms).every(([category]) => ['zero', 'one', 'two'].includes(category))) {
-        throw new MessageError('it lacks the form "other"');
-      }
-      if (source.forms && !message.forms)
-        throw new MessageError('the phrase has plural forms. Give "singular" and "plural", or "forms"');
-      const checked = (each: Message): Message => (isLiteral ? decode(encode(each).replaceAll('%', '％')) : each);
-      checkTranslation(checked(source), checked(message), direction);
+    const message = refuseAs(`The "${locale}" translation of ${quoted(id)}`, () => {
+      checkLength(given);
+      return acceptTranslation(this.source(id)!, given, directionOf(this.settings, id, locale), isLiteral);
     });
     this.changeset.setTranslation({ ...placeOf(id), locale }, encode(message), options);
   }
@@ -139,34 +120,14 @@ export class Editor {
   }
 }
 
-/** Gives a translation the parts that its source has, where they follow from the parts given. */
-function fitted(source: Source, { text, forms }: Message, categories: readonly string[]): Message {
-  if (!source.forms) return { text, forms };
-  if (!forms)
-    return categories.length === 1 && text !== undefined
-      ? fitted(source, { text, forms: { other: text } }, categories)
-      : { text };
-  const used = entriesOf({ other: generalForm(forms), ...forms }).filter(
-    ([category]) => category === 'zero' || categories.includes(category),
-  );
-  const textForm = formMatchingText(source);
-  const standIn = textForm && (forms[textForm] ?? generalForm(forms));
-  return { text: source.text === undefined ? undefined : (text ?? standIn), forms: Object.fromEntries(used) };
-}
-
-/** The form that says the same as the text. */
-function formMatchingText({ text, forms = {} }: Message): PluralCategory | undefined {
-  return entriesOf(forms).find(([, form]) => form === text)?.[0];
-}
-
 function checkLength(message: Message): void {
   if (textsOf(message).some(({ length }) => length > MAX_TEXT_LENGTH))
     throw new MessageError(`it is over ${MAX_TEXT_LENGTH} characters`);
 }
 
-function refuseAs(subject: string, check: () => void): void {
+function refuseAs<Result>(subject: string, check: () => Result): Result {
   try {
-    check();
+    return check();
   } catch (error) {
     if (!(error instanceof MessageError)) throw error;
     throw new GatewayError('invalid_message', `${subject} is refused: ${error.message}.`, { field: 'text' });

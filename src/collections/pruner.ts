@@ -1,6 +1,6 @@
 import type { Redis } from 'ioredis';
 import { timings } from '../core/timings.js';
-import type { CollectionRef } from './cell.js';
+import type { Address, CollectionRef } from './cell.js';
 import type { CollectionStore } from './collection-store.js';
 import { AFTER_FLAGS, decodeTouch, encodePlace, encodeVersion } from './encoding.js';
 import { unlessGone } from './filler/batch-jobs.js';
@@ -19,12 +19,17 @@ export interface HistoryBounds {
   versions?: number;
 }
 
+/** Called before these cells lose the revisions that `oldest` has no need of, and perhaps again after a crash. */
+export type BeforeFreeing = (oldest: Snapshot, addresses: readonly Address[]) => Promise<void>;
+
 /** Frees the history that is past the operator's bounds. Any number of processes may, beside readers and writers. */
 export class Pruner {
   constructor(
     private readonly redis: Redis,
     private readonly store: CollectionStore,
     private readonly bounds: HistoryBounds,
+    /** By kind of collection. */
+    private readonly beforeFreeing: Partial<Record<string, BeforeFreeing>> = {},
   ) {}
 
   async pruneAll(tenants: readonly string[], kinds: readonly string[], stopping: AbortSignal): Promise<void> {
@@ -43,7 +48,8 @@ export class Pruner {
     const head = await this.store.open(ref);
     const version = await this.oldestToKeep(head);
     if (version === 1) return;
-    const { cursor, info } = await this.store.open(ref, version);
+    const oldest = await this.store.open(ref, version);
+    const { cursor, info } = oldest;
     const key = collectionKey(ref);
     const afterVersion = encodeVersion(version) + AFTER_FLAGS;
     for (let more = true; more && !stopping?.aborted;) {
@@ -51,7 +57,9 @@ export class Pruner {
       const start = Number(await this.redis.hget(key, 'logStart'));
       const count = Math.min(PAGE, info.logEnd - start);
       const lines = count > 0 ? await this.redis.lrange(`${key}:log`, 0, count - 1) : [];
-      const cells = lines.map(decodeTouch).flatMap((touch) => [localeKeyOf(touch.locale), encodePlace(touch)]);
+      const touches = lines.map(decodeTouch);
+      if (touches.length > 0) await this.beforeFreeing[ref.kind]?.(oldest, touches);
+      const cells = touches.flatMap((touch) => [localeKeyOf(touch.locale), encodePlace(touch)]);
       more = (await PRUNE.run(this.redis, key, version, cursor, info.logEnd, PAGE, afterVersion, start, cells)) === 1;
     }
   }

@@ -3,8 +3,11 @@ import type { Message, Syntax } from '../messages/message.js';
 
 // A job sees a file as segments. A catalog sees a locale file as entries, each under the id of a phrase.
 
-/** Who made a text. A `fallback` is another locale's text, standing in for a missing translation. */
-export type TextOrigin = 'person' | 'machine' | 'fallback';
+/**
+ * Who made a text. A `mixed` one has some plural forms by a person, and the others by a machine. A `fallback` is another
+ * locale's text, standing in for a missing translation.
+ */
+export type TextOrigin = 'person' | 'machine' | 'mixed' | 'fallback';
 
 export interface KeyedEntry {
   /** What a person would search the file for: a path, a unit's id or a msgid. */
@@ -27,6 +30,8 @@ export interface KeyedEntry {
   isLiteral?: boolean;
   /** The format's own tools would refuse it as it stands, and writing it again cures that. */
   needsRepair?: boolean;
+  /** The format's own tools check its placeholders, and it has others than its source. They pass over a draft. */
+  failsCheck?: boolean;
 }
 
 /** What a file cannot tell by itself, such as whether `step_one` is a phrase or a plural form. */
@@ -50,6 +55,8 @@ export interface EntryChange {
 export interface Update {
   /** By id. Null removes the entry. */
   changes: ReadonlyMap<string, EntryChange | null>;
+  /** The ids of the entries that keep their text, and become drafts. */
+  drafts?: ReadonlySet<string>;
   /** The source locale's file, which shows where a new entry goes and what it looks like. */
   model?: string;
   /** Where neither file shows it: whether a dotted id becomes nested objects. */

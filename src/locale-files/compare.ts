@@ -1,6 +1,7 @@
 import { fingerprint } from '../core/fingerprint.js';
 import type { KeyedEntry } from '../formats/keyed-file.js';
 import { pluralFormsOf } from '../formats/po/plural-forms.js';
+import { lacksGeneralForm } from '../messages/accept.js';
 import { textsOf } from '../messages/check.js';
 import type { FileKind } from '../messages/files/locale-file.js';
 import { parseIcu, writeIcu } from '../messages/icu.js';
@@ -32,6 +33,8 @@ export class Comparer {
     const hasTexts = written.text !== undefined && stored.text !== undefined;
     if (hasTexts && !this.isSameText(written.text!, stored.text!)) return false;
     const [own, other] = [written.forms, stored.forms];
+    if (!own && other && stored.text === undefined && this.hasOneForm(id))
+      return this.isSameText(written.text!, generalForm(other));
     if (!own || !other) return hasTexts && !own && !other;
     const all = categoriesOf(this.locale, pluralTypeOf(id));
     const compared =
@@ -50,10 +53,17 @@ export class Comparer {
   }
 
   /** Whether an entry lacks a part that its phrase has. */
-  isPartial({ message, isPartial }: KeyedEntry, source: Message): boolean {
+  isPartial(id: string, { message, isPartial }: KeyedEntry, source: Message): boolean {
     if (isPartial ?? false) return true;
-    if (source.forms && !message!.forms) return true;
-    return this.kind === 'json' && source.text !== undefined && message!.text === undefined;
+    const { text, forms } = message!;
+    if (source.forms && (forms ? lacksGeneralForm(forms) : source.text !== undefined || !this.hasOneForm(id)))
+      return true;
+    return this.kind === 'json' && source.text !== undefined && text === undefined;
+  }
+
+  /** Files in such a language, as Japanese is, often have a plain text for a plural. */
+  private hasOneForm(id: string): boolean {
+    return categoriesOf(this.locale, pluralTypeOf(id)).length === 1;
   }
 
   private isSameText(one: string, other: string): boolean {

@@ -77,6 +77,7 @@ export async function exportFile(request: ExportRequest): Promise<ExportedFile |
     kind,
     locale,
     sourceLocale,
+    syntax,
     phrases,
     wanted,
     entries,
@@ -87,13 +88,14 @@ export async function exportFile(request: ExportRequest): Promise<ExportedFile |
     force,
   });
   if (!past && plan.doubts.length > 0) return { doubts: plan.doubts };
-  const { changes, problems } = plan;
-  const updated = changes.size > 0 ? file.update(view, { changes, model, nested }) : text;
+  const { changes, drafts, problems } = plan;
+  const planned = changes.size + drafts.size;
+  const updated = planned > 0 ? file.update(view, { changes, drafts, model, nested }) : text;
   // Reading it back proves that the file is still valid, and shows what it now says.
-  const origins = writeOrigins(
-    plan.recordsFor(updated === text ? entries : format.open(updated, locale).entries(view)),
-  );
-  const changed = updated === present ? 0 : changes.size - problems.filter(({ code }) => code === 'no_place').length;
+  const written = updated === text ? entries : format.open(updated, locale).entries(view);
+  const origins = writeOrigins(plan.recordsFor(written));
+  const placed = updated === text ? 0 : planned - problems.filter(({ code }) => code === 'no_place').length;
+  const changed = isNew ? [...written.values()].filter(({ message }) => message).length : placed;
   if (isNew || updated === text) return { bytes: isNew ? Buffer.from(updated) : bytes!, origins, changed, problems };
 
   const encoded = encodeLike(bytes!, kind, updated);

@@ -1,16 +1,28 @@
-import type { EntryChange, KeyedEntry } from '../formats/keyed-file.js';
+import type { EntryChange, KeyedEntry, TextOrigin } from '../formats/keyed-file.js';
+import { acceptTranslation } from '../messages/accept.js';
 import { type FileKind, quoted } from '../messages/files/locale-file.js';
-import type { Message } from '../messages/message.js';
+import { type Message, MessageError, pluralTypeOf, type Syntax } from '../messages/message.js';
 import { keyTextOf } from '../messages/phrase-id.js';
 import { Comparer, entryFingerprint, hasSource, isCopyOf, isSameLanguage, sourceFingerprint } from './compare.js';
-import { type OriginRecord, OUTDATED, type Past, type Provenance, provenanceOf, wasImported } from './origins.js';
+import {
+  isDisposable,
+  type OriginRecord,
+  OUTDATED,
+  type Past,
+  type Provenance,
+  provenanceOf,
+  wasImported,
+} from './origins.js';
 import type { FileProblem } from './problems.js';
 import type { ExportedPhrase, Wanted } from './wanted.js';
+
+const STALE = 'was translated before its source changed, and needs review';
 
 export interface PlanInput {
   kind: FileKind;
   locale: string;
   sourceLocale: string;
+  syntax: Syntax;
   phrases: ReadonlyMap<string, ExportedPhrase>;
   wanted: ReadonlyMap<string, Wanted>;
   entries: ReadonlyMap<string, KeyedEntry>;
@@ -26,12 +38,13 @@ export interface PlanInput {
 /** Decides which entries of a file an export changes. It replaces only a text that the catalog has seen. */
 export class ExportPlan {
   readonly changes = new Map<string, EntryChange | null>();
+  /** The entries whose text stays, but would keep the file from compiling. */
+  readonly drafts = new Set<string>();
   readonly problems: FileProblem[] = [];
   /** The phrases whose past would settle whether their entry may be replaced. */
   readonly doubts: string[] = [];
-  /** The entries that say what the catalog does already. */
-  private readonly agreed = new Set<string>();
-  private readonly completed = new Set<string>();
+  /** The entries that say what the catalog does already, each with whose text that is. */
+  private readonly agreed = new Map<string, TextOrigin>();
   private readonly comparer: Comparer;
   private readonly isSource: boolean;
   /** Most of the file repeats the source, so it was copied from that, and its copies are no translations. */
@@ -57,7 +70,8 @@ export class ExportPlan {
       const [before, after, want, old] = [entries.get(id), written.get(id), wanted.get(id), records.get(id)];
       const text = after?.message && entryFingerprint(after, this.isSource);
       const isChanged = text !== undefined && text !== (before && entryFingerprint(before, this.isSource));
-      const isWritten = this.changes.get(id)?.message !== undefined && !this.completed.has(id);
+      const change = this.changes.get(id);
+      const isWritten = change?.message !== undefined;
       const isPlaced = isWritten && text !== undefined && ((isChanged && !isNew) || this.agrees(id, after!, want!));
       if (isWritten && !isPlaced && want!.origin !== 'fallback')
         this.note(id, before, 'no_place', 'is left out: the file has no place for it as the catalog has it');
@@ -66,8 +80,8 @@ export class ExportPlan {
       const source = phrases.has(id) && !want?.isStale ? sourceFingerprint(this.sourceOf(id)) : OUTDATED;
       // The same words from a machine do not make a person's text any less theirs.
       const staysPersons = old?.text === text && old.origin === 'person' && !isWritten;
-      if (isPlaced || this.agreed.has(id))
-        made.set(id, { origin: staysPersons ? 'person' : want!.origin, text, source });
+      const origin = isPlaced ? change.origin : this.agreed.get(id);
+      if (origin) made.set(id, { origin: staysPersons ? 'person' : origin, text, source });
       else if (phrases.has(id) && (isNew || !before) && isCopyOf(this.sourceOf(id), after.message!))
         made.set(id, { origin: 'fallback', text, source });
       else if (old) made.set(id, old);
@@ -78,8 +92,7 @@ export class ExportPlan {
   private planPhrase(id: string, entry: KeyedEntry | undefined): void {
     const { wanted, isNew, force } = this.input;
     const want = wanted.get(id);
-    if (want?.origin === 'person' && want.isStale)
-      this.note(id, entry, 'stale', 'was translated before its source changed, and needs review');
+    if (want?.origin === 'person' && want.isStale) this.note(id, entry, 'stale', STALE);
     if (this.isSource && !entry && !isNew && !force && this.wasTakenOut(id))
       return this.note(
         id,
@@ -93,24 +106,45 @@ export class ExportPlan {
       if (want?.origin === 'fallback') this.note(id, entry, 'fallback', 'is not translated, and has a fallback');
       if (!want) this.note(id, entry, 'untranslated', 'is not translated');
       const isInModel = isNew && this.isSource && entry?.message && this.agrees(id, entry, want!);
-      if (isInModel) this.agreed.add(id);
+      if (isInModel) this.agreed.set(id, want!.origin);
       else if (want ?? isNew) this.write(id, want);
       return;
     }
-    if (!want) return;
-    const provenance = this.provenanceOf(id, entry);
-    const isUnfinished =
-      (entry.isDraft ?? false) || (!this.isSource && this.comparer.isPartial(entry, this.sourceOf(id)));
-    if (!isUnfinished && this.agrees(id, entry, want)) return this.planAgreed(id, entry, want, provenance);
-    // A catalog that is new has yet to catch up with the file.
-    const isCurrent = provenance.record?.source === sourceFingerprint(this.sourceOf(id));
-    if (want.origin === 'fallback' && provenance.origin === 'machine' && isCurrent) return;
+    if (want) this.planFilled(id, entry, want);
+    else this.noteIfRefused(id, entry);
+  }
 
-    if (force || ((want.origin === 'person' || !isUnfinished) && this.mayReplace(id, entry, provenance)))
+  /** For an entry that has a text, as its phrase does. */
+  private planFilled(id: string, entry: KeyedEntry, want: Wanted): void {
+    const provenance = this.provenanceOf(id, entry);
+    const { origin, record } = provenance;
+    const isPartial = !this.isSource && this.comparer.isPartial(id, entry, this.sourceOf(id));
+    const isUnfinished = (entry.isDraft ?? false) || isPartial;
+    // To a catalog, a text that no person has seen whole is a machine's.
+    const staysMixed = origin === 'mixed' && want.origin !== 'person';
+    const agrees = this.agrees(id, entry, want);
+    if (agrees && !isUnfinished)
+      return this.planAgreed(
+        id,
+        entry,
+        staysMixed && want.origin === 'machine' ? { ...want, origin } : want,
+        provenance,
+      );
+    // A catalog that is new has yet to catch up with the file.
+    const isCurrent = record?.source === sourceFingerprint(this.sourceOf(id));
+    if (want.origin === 'fallback' && origin === 'machine' && isCurrent) return;
+
+    // A reviewer makes a draft of an entry that has a record. `msgmerge` makes one by copying another entry's text.
+    const isReviewed = entry.isDraft === true && (record !== undefined || agrees);
+    const holdsWork = staysMixed || (isUnfinished && (isReviewed || !isDisposable(provenance)));
+    if (this.input.force || ((want.origin === 'person' || !holdsWork) && this.mayReplace(id, entry, provenance)))
       this.write(id, want);
     else if (entry.isDraft) this.note(id, entry, 'draft', 'is a draft, and stays as it is');
-    else if (isUnfinished && want.origin !== 'fallback') this.complete(id, entry, want);
-    else this.note(id, entry, 'edited', 'has a text that the catalog has not taken in, and stays as it is');
+    else if (isPartial && want.origin !== 'fallback') this.complete(id, entry, want);
+    else if (this.noteIfRefused(id, entry)) return;
+    else if (!staysMixed)
+      this.note(id, entry, 'edited', 'has a text that the catalog has not taken in, and stays as it is');
+    else if (record && !isCurrent) this.note(id, entry, 'stale', STALE);
   }
 
   private planAgreed(id: string, entry: KeyedEntry, want: Wanted, { origin, state }: Provenance): void {
@@ -124,7 +158,7 @@ export class ExportPlan {
     if (want.origin === 'fallback' && (origin !== 'fallback' || state !== 'exported')) return;
     if (entry.needsRepair) this.write(id, { ...want, origin: origin === 'person' ? origin : want.origin });
     else if (isMarkWrong || lacksForm) this.write(id, want);
-    else this.agreed.add(id);
+    else this.agreed.set(id, want.origin);
     if (want.origin === 'fallback') this.note(id, entry, 'fallback', 'is not translated, and has a fallback');
   }
 
@@ -138,8 +172,8 @@ export class ExportPlan {
   }
 
   private mayReplace(id: string, { message }: KeyedEntry, provenance: Provenance): boolean {
-    const { state, origin } = provenance;
-    if (state === 'exported' && origin !== 'person') return true;
+    const { state } = provenance;
+    if (isDisposable(provenance)) return true;
     if (
       state === 'unknown' &&
       this.isMostlyCopied &&
@@ -168,16 +202,37 @@ export class ExportPlan {
     return past !== undefined && past.imported.length > 0 && !past.revisions.some(({ isRecent }) => isRecent);
   }
 
-  /** The forms that a person wrote stay, so the whole is theirs. */
-  private complete(id: string, entry: KeyedEntry, { message }: Wanted): void {
-    const { text = message.text, forms } = entry.message!;
-    this.write(id, {
-      message: { text, forms: message.forms && { ...message.forms, ...forms } },
-      origin: 'person',
-      isStale: false,
-    });
-    this.completed.add(id);
+  /** The forms that a person wrote stay. */
+  private complete(id: string, entry: KeyedEntry, want: Wanted): void {
+    const { text, forms } = entry.message!;
+    // Where forms are nested under the phrase's key, its one text can stay only as one of them.
+    const own = forms ?? (this.input.kind === 'yaml' ? { other: text } : {});
+    const message = { text: text ?? want.message.text, forms: want.message.forms && { ...want.message.forms, ...own } };
+    if (forms && this.noteIfRefused(id, entry, message)) return;
+    this.write(id, { message, origin: want.origin === 'person' ? 'person' : 'mixed', isStale: false });
     this.note(id, entry, 'partial', 'was partly translated, and only its empty forms are filled');
+  }
+
+  /** Names a text that no import would take. It is somebody's work, so it stays. */
+  private noteIfRefused(id: string, entry: KeyedEntry, whole?: Message): boolean {
+    const { syntax, sourceLocale: from, locale: to } = this.input;
+    const source = this.sourceOf(id);
+    if (this.isSource || entry.isDraft || (!whole && this.comparer.isPartial(id, entry, source))) return false;
+    try {
+      acceptTranslation(
+        source,
+        whole ?? entry.message!,
+        { syntax, from, to, pluralType: pluralTypeOf(id) },
+        entry.isLiteral,
+      );
+      return false;
+    } catch (error) {
+      if (!(error instanceof MessageError)) throw error;
+      if (entry.failsCheck) this.drafts.add(id);
+      const outcome = entry.failsCheck ? 'is marked fuzzy' : 'stays as it is';
+      this.note(id, entry, 'invalid_message', `${outcome}, and needs correcting: ${error.message}`);
+      return true;
+    }
   }
 
   private agrees(id: string, { message, source, isExported }: KeyedEntry, want: Wanted): boolean {

@@ -17,7 +17,7 @@ export const OUTDATED = 'outdated';
 const HEADER = `# Written by "transplice catalog". Commit it with the file that it is named for.
 # Each line has a phrase's id, who made its text, and fingerprints of that text and of its source.
 `;
-const LINE = /^(".*") (person|machine|fallback) (\w+) (\w+)$/;
+const LINE = /^(".*") (person|machine|mixed|fallback) (\w+) (\w+)$/;
 
 export function parseOrigins(text = ''): Map<string, OriginRecord> {
   const records = new Map<string, OriginRecord>();
@@ -71,6 +71,11 @@ export function provenanceOf(
   if (record?.text === fingerprint)
     return found('exported', (kind === 'po' || kind === 'xliff') && !mark ? 'person' : record.origin);
   return record || mark?.isSigned ? found('edited', 'person') : found('unknown', mark?.origin ?? 'person');
+}
+
+/** An export wrote just this text, and no person had a part in it. */
+export function isDisposable({ state, origin }: Provenance): boolean {
+  return state === 'exported' && (origin === 'machine' || origin === 'fallback');
 }
 
 /** What a catalog knows of one phrase's earlier texts in one locale. */

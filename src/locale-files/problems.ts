@@ -1,5 +1,5 @@
 export const PROBLEM_CODES = [
-  // Of an import.
+  // Of an import, and some of an export too.
   'invalid_message',
   'empty',
   'draft',

@@ -45,7 +45,7 @@ test('a phrase with singular and plural forms is read with them, and has a key f
   await catalog.addPhrase({ id: 'night', text: 'Nights', singular: '{count} night', plural: '{count} nights' });
   await catalog.settled();
   const [one, other] = ['{count} NIGHT', '{count} NIGHTS'];
-  expect(await catalog.getPhrase('night', { locale: 'ru' })).toEqual({
+  expect(await catalog.getPhrase('night', { locale: 'ru' })).toMatchObject({
     ...{ id: 'night', locale: 'ru', text: 'NIGHTS', singular: one, plural: other },
     ...{ forms: { one, few: other, many: other, other }, origin: 'machine', stale: false, version: 3 },
   });

@@ -62,7 +62,28 @@ test('with a bound on history, an old version expires and the present text stays
   expect(await catalog.bundle('es')).toEqual({ pay: 'PAY NOW' });
 });
 
+test("a machine's text whose version has expired is not taken for a person's when an old export comes back", async () => {
+  const catalog = await newCatalog(shared.gateway);
+  await catalog.setPhrase('pay', 'Pay');
+  await catalog.wait();
+  const old = { name: 'es.json', content: await catalog.export({ locale: 'es' }) };
+  await catalog.setTranslation('pay', 'es', 'Pagar');
+  await eventually(async () => expect((await catalog.past('es', ['pay'])).phrases[0].revisions).toHaveLength(1));
+  expect((await catalog.import([old])).problems).toMatchObject([{ code: 'superseded' }]);
+  await catalog.import([{ ...old, content: '{"pay": "Abonar"}' }]);
+  expect(await catalog.bundle('es')).toEqual({ pay: 'Abonar' });
+});
+
 describe('catalog status', () => {
+  test('with no gateway running, finishes what an import began', async () => {
+    const work = await keep(createWorkspace({ 'en.json': '{"house": "The house"}' }));
+    await work.run('catalog import shop en.json --from en --format i18next --to es --provider pseudo'.split(' '));
+    expect(await work.run(['catalog', 'status', 'shop', '--wait'])).toMatchObject({
+      code: 0,
+      stdout: expect.stringMatching(/^es +100% +0 +1 /m),
+    });
+  });
+
   test('lists failures and exits with 1, and --wait tries them again', async () => {
     shared.main.replyAlways(400);
     const catalog = await newCatalog(shared.gateway);

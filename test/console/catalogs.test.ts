@@ -3,7 +3,7 @@ import type { Page, Route } from 'playwright-core';
 import { TranspliceClient } from '../../src/client/index.js';
 import { eventually } from '../support/lifetime.js';
 import { sharedGateway } from '../support/shared-gateway.js';
-import { button, consoleTabs, expectAccessible, faultOf, field, shown, tabTo } from './setup.js';
+import { button, consoleTabs, download, expectAccessible, faultOf, field, shown, tabTo } from './setup.js';
 
 const shared = sharedGateway({ main: {} });
 const open = consoleTabs();
@@ -301,8 +301,8 @@ test('a newcomer makes a catalog, fills it, corrects it, goes back and takes a f
   const downloadAfter = async (ending: () => unknown) => {
     await button(page, 'Download').click();
     await shown(page, 'Waiting for the translations');
-    const [download] = await Promise.all([page.waitForEvent('download'), ending()]);
-    return [download.suggestedFilename(), await json(await download.createReadStream())];
+    const [file] = await Promise.all([page.waitForEvent('download'), ending()]);
+    return [file.suggestedFilename(), await json(await file.createReadStream())];
   };
   expect(await downloadAfter(() => button(page, 'Export without them').click())).toMatchObject([
     'de.json',
@@ -320,4 +320,8 @@ test('a newcomer makes a catalog, fills it, corrects it, goes back and takes a f
       .setInputFiles({ name: 'de.json', mimeType: 'application/json', buffer: Buffer.from(mine) }),
   ]);
   expect(await text(await updated.createReadStream())).toBe(mine.replace('OWL', 'Eule'));
+  const archive = await download(page, 'Download with its origins file');
+  expect(archive.name).toBe('de.json.zip');
+  // Its files are stored as they are.
+  expect(archive.text).toMatch(/\.transplice-de\.json\.origins[^]*"open" machine [^]*"title" person /);
 });

@@ -19,6 +19,7 @@ const APP = { key: 'app-secret' };
 /** Every call but a GET that a `submit` key may make. Before adding one, be sure that it changes nothing but jobs. */
 const OPEN_TO_APPS = [
   'POST /ai/text/translate',
+  'POST /v1/catalogs/{name}/export',
   'POST /v1/catalogs/{name}/lookup',
   'POST /v1/datasets/{name}/export',
   'POST /v1/datasets/{name}/needed-files',

@@ -60,7 +60,7 @@ const FILES = [
       const filled = await catalog.exportInto(locale === 'en' ? { name: path, locale: target, content: '' } : file);
       const isCompleted = filled.problems.some(({ code }) => code === 'partial');
       expect(filled.problems.filter(({ code }) => !['draft', 'partial'].includes(code))).toMatchObject(
-        invalid.map(({ key }) => ({ key, code: 'edited' })),
+        invalid.map(({ key }) => ({ key, code: 'invalid_message' })),
       );
       CONSUMERS[kind](filled.content, target);
       const again = { name: path, locale: target, content: new Blob([filled.content]), origins: filled.origins };

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { TranspliceClient, type FileToImport } from '../../src/client/index.js';
 import { createWorkspace } from '../cli/workspace.js';
@@ -92,7 +93,7 @@ describe('an import', () => {
     expect(await catalog.spanish()).toMatchObject({ Yes: 'Sí, person', 'Hi %s': 'HI %s, machine' });
     const exported = await catalog.into(files[0]);
     expect(exported.content).toContain('msgid "Hi %s"\nmsgstr "Hola"');
-    expect(exported.problems).toMatchObject([{ key: 'Hi %s', code: 'edited' }]);
+    expect(exported.problems).toMatchObject([{ key: 'Hi %s', code: 'invalid_message' }]);
   });
 
   test('accepts a percent sign that is no format, another form of a nested plural, and a number', async () => {
@@ -193,6 +194,17 @@ describe('an export', () => {
     expect(await catalog.spanish()).toEqual({ One: 'Uno, person', Two: 'Dos, person' });
   });
 
+  test("replaces a machine's text whose phrase has become a plural, and counts only what a new file holds", async () => {
+    const catalog = open();
+    await catalog.import([json('en.json', { cat: 'Cats' })], { ...NEW, to: ['es', 'sw'] });
+    await catalog.wait();
+    const file = await catalog.into({ name: 'es.json', content: ' ' });
+    await catalog.setPhrase('cat', { singular: 'A cat', plural: 'Some cats' });
+    await catalog.wait();
+    expect(JSON.parse((await catalog.into(file)).content)).toEqual(await catalog.bundle('es'));
+    expect(await catalog.into({ name: 'sw.json', content: ' ' })).toMatchObject({ changed: 0 });
+  });
+
   test("does not put back a phrase that was taken out of the source's file", async () => {
     const catalog = open();
     await catalog.import([json('en.json', { a: 'One', b: 'Two' })], NEW);
@@ -265,6 +277,140 @@ describe('whose a text is', () => {
     await catalog.wait();
     await catalog.import([{ name: 'exported', locale: 'es', content }]);
     expect(await catalog.spanish()).toEqual({ One: 'ONE, machine', Two: 'TWO, machine' });
+  });
+});
+
+describe('a plural that a person filled in part', () => {
+  const cats = '#, c-format\nmsgid "%d cat"\nmsgid_plural "%d cats"\nmsgstr[0] "%d gato"\nmsgstr[1] ""';
+  const rails = { name: 'en.yml', content: 'en:\n  cat:\n    one: a cat\n    other: some cats\n' };
+  const inJson = json('en.json', { cat_one: 'a cat', cat_other: 'some cats' });
+
+  test.each([
+    ['PO', [], po(cats), /"%d gato"\n.*"%d CATS"/],
+    ['JSON', [inJson], json('es.json', { cat_one: 'gato' }), /_one": "gato"[^]*_other": "SOME CATS"/],
+    ['YAML', [rails], { name: 'es.yml', content: 'es:\n  cat:\n    one: gato\n' }, /one: gato[^]*other: SOME CATS/],
+    ['a YAML string', [rails], { name: 'es.yml', content: 'es:\n  cat: gatos\n' }, /one: A CAT[^]*other: gatos/],
+  ])("in %s is completed, does not become a person's, and is not paid for again", async (_, sources, file, whole) => {
+    const [first, second] = [open(), open()];
+    const options = { from: 'en', format: file.name.endsWith('json') ? NEW.format : undefined };
+    expect((await first.import([...sources, file], options)).problems).toMatchObject([{ code: 'partial' }]);
+    await first.wait();
+    const completed = await first.into(file);
+    expect(completed).toMatchObject({ content: expect.stringMatching(whole), problems: [{ code: 'partial' }] });
+    expect(await first.into(completed)).toMatchObject({ changed: 0, problems: [] });
+    for (const catalog of [first, second]) {
+      await catalog.import([...sources, completed], options);
+      expect((await catalog.status()).coverage.es).toMatchObject({ person: 0, machine: 1, pending: 0 });
+      expect(Object.values(await catalog.bundle('es')).join()).toContain('gato');
+      expect(await catalog.into(completed)).toEqual({ ...completed, changed: 0, problems: [] });
+    }
+  });
+
+  test("outlasts a new source, and gives way to a person's whole translation", async () => {
+    const catalog = open();
+    const file = json('es.json', { cat_one: 'gato' });
+    await catalog.import([inJson, file], NEW);
+    await catalog.wait();
+    const completed = await catalog.into(file);
+    await catalog.import([json('en.json', { cat_one: 'a kitten', cat_other: 'kittens' }), completed]);
+    await catalog.wait();
+    expect(await catalog.into(completed)).toMatchObject({ changed: 0, problems: [{ code: 'stale' }] });
+    await catalog.setTranslation('cat', 'es', { singular: 'gatito', plural: 'gatitos' });
+    await catalog.import([completed]);
+    expect((await catalog.into(completed)).content).toContain('"cat_one": "gatito"');
+  });
+
+  test('is whole if it is one text in a language with one form', async () => {
+    const catalog = open();
+    const file = { name: 'ja.yml', content: 'ja:\n  cat: 猫\n' };
+    expect(await catalog.import([rails, file], { from: 'en' })).toMatchObject({ skipped: 0 });
+    expect(await catalog.into(file)).toMatchObject({ content: file.content, problems: [] });
+  });
+});
+
+describe('gettext', () => {
+  const pot = (...msgids: string[]) => ({
+    name: 'app.pot',
+    content: msgids.map((msgid) => `msgid "${msgid}"\nmsgstr ""\n`).join('\n'),
+  });
+
+  test('a refused translation stays with its reason, and is marked fuzzy only if it would not compile', async () => {
+    const catalog = open();
+    const file = po('#, c-format\nmsgid "Open %s"\nmsgstr "Abrir %d"\n\n#, c-format\nmsgid "%s {a}"\nmsgstr "%s {b}"');
+    await catalog.import([file], { from: 'en' });
+    await catalog.wait();
+    const { content, problems } = await catalog.into(file);
+    expect(content).toBe(file.content.replace('c-format', 'c-format, fuzzy'));
+    expect(problems.map(({ code, message }) => `${code} ${message}`).sort()).toEqual([
+      expect.stringMatching(/^invalid_message "%s {a}" stays as it is, .* it lacks {a}/),
+      expect.stringMatching(/^invalid_message "Open %s" is marked fuzzy/),
+    ]);
+    CONSUMERS.po(Buffer.from(content));
+  });
+
+  test("a machine's text that msgmerge made fuzzy is translated anew, and one that a reviewer did stays", async () => {
+    const catalog = open();
+    await catalog.import([pot('The red house', 'Door')], { from: 'en', to: ['es'] });
+    await catalog.wait();
+    const file = await catalog.into({ name: 'es.po', content: ' ' });
+    const template = pot('The red houses', 'Door');
+    const work = await workspace({
+      'es.po': file.content.replace('msgid "Door"', '#, fuzzy\n$&'),
+      'app.pot': template.content,
+    });
+    const merged = {
+      ...file,
+      content: execFileSync('msgmerge', ['-q', work.path('es.po'), work.path('app.pot')]).toString(),
+    };
+    await catalog.import([template, merged], { prune: true });
+    await catalog.wait();
+    const { content, problems } = await catalog.into(merged);
+    expect(content).toContain(')\nmsgid "The red houses"\nmsgstr "THE RED HOUSES"');
+    expect(problems).toMatchObject([{ key: 'Door', code: 'draft' }]);
+  });
+
+  test("prune deletes what has left the template though a translation has it, but not another domain's phrases", async () => {
+    const catalog = open();
+    const other = { ...po('msgid "Else"\nmsgstr "Otro"'), name: 'es/other.po' };
+    const file = po('msgid "One"\nmsgstr "Uno"\n\nmsgid "Gone"\nmsgstr "Ido"');
+    await catalog.import([pot('One', 'Gone'), file, other], { from: 'en' });
+    await catalog.import([pot('One'), file, other], { prune: true });
+    expect(await catalog.spanish()).toEqual({ One: 'Uno, person', Else: 'Otro, person' });
+  });
+});
+
+describe('XLIFF', () => {
+  const source = json('en.json', { cat_one: 'a cat', cat_other: 'some cats' });
+
+  test.each(['ru', 'ja', 'ar'])(
+    'has a unit for each plural form in %s, and gives the phrase back whole',
+    async (locale) => {
+      const [first, second] = [open(), open()];
+      await first.import([source], { ...NEW, to: [locale] });
+      await first.wait();
+      const file = await first.into({ name: `${locale}.xlf`, content: ' ' });
+      expect(file.problems).toEqual([]);
+      CONSUMERS.xliff(Buffer.from(file.content));
+      expect(await first.into(file)).toMatchObject({ changed: 0, problems: [] });
+      await second.import([{ name: file.name, content: file.content }], NEW);
+      for (const each of ['en', locale]) expect(await second.bundle(each)).toEqual(await first.bundle(each));
+      expect((await second.status()).coverage[locale]).toMatchObject({ machine: 1, current: 1 });
+    },
+  );
+
+  test("follows a new source, and a translator's approval makes a machine's text a person's", async () => {
+    const catalog = open();
+    await catalog.import([json('en.json', { a: 'One' })], { ...NEW, to: ['es'] });
+    await catalog.wait();
+    const first = await catalog.into({ name: 'es.xlf', content: ' ' });
+    await catalog.setPhrase('a', 'Two');
+    await catalog.wait();
+    const file = await catalog.into(first);
+    expect(file).toMatchObject({ content: expect.stringMatching(/>Two<[^]*>TWO</), problems: [] });
+    await catalog.import([file]);
+    expect(await catalog.spanish()).toEqual({ Two: 'TWO, machine' });
+    await catalog.import([{ ...file, content: file.content.replace(/<target .*?>/, '<target state="final">') }]);
+    expect(await catalog.spanish()).toEqual({ Two: 'TWO, person' });
   });
 });
 

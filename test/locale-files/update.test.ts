@@ -94,6 +94,18 @@ describe('JSON', () => {
     }
   });
 
+  test("a new plural has the kind of keys that the source's file gives it", async () => {
+    const model = '{"old": "a", "old_plural": "b", "new_one": "a", "new_other": "b"}';
+    const forms = { one: 'a', other: 'b' };
+    const { text } = await exported(
+      'json',
+      '{}',
+      { old: [forms, forms], new: [forms, forms] },
+      { model, locale: 'de' },
+    );
+    expect(JSON.parse(text)).toEqual(JSON.parse(model));
+  });
+
   test("a browser extension's new message has its placeholders", async () => {
     const hi = { message: 'Hi $who$', placeholders: { who: { content: '$1' } } };
     const model = JSON.stringify({ add: { message: 'Add' }, hi });

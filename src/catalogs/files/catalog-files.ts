@@ -51,7 +51,7 @@ export class CatalogFiles {
 
   /** The catalog, its new locales and the files' texts all come in one version. */
   async import(ref: CollectionRef, given: GivenFile[], options: ImportOptions): Promise<ImportResult> {
-    const { from, to = [], provider, format, prune, strict, force = false, fixedSettings } = options;
+    const { from, to = [], provider, format, prune, strict, force, fixedSettings } = options;
     const { version, tallies, result } = await this.catalogs.edit(
       ref,
       { create: true, note: 'import' },
@@ -83,7 +83,7 @@ export class CatalogFiles {
             syntax,
           });
         }
-        const importer = new Importer(ref, editor, this.memory, force);
+        const importer = new Importer(ref, editor, this.memory, { force, prune });
         await importer.apply(files);
         if (strict) importer.report.refuseIfInvalid();
         if (prune) importer.prune(phrases.keys());

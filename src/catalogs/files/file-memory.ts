@@ -1,17 +1,20 @@
 import { promisify } from 'node:util';
 import { gunzip, gzip } from 'node:zlib';
 import type { Redis } from 'ioredis';
-import { type CollectionRef, SOURCE } from '../../collections/cell.js';
+import { type Address, type CollectionRef, SOURCE } from '../../collections/cell.js';
 import { collectionKey } from '../../collections/keys.js';
 import { PAGE, type Snapshot } from '../../collections/snapshot.js';
 import { fingerprint } from '../../core/fingerprint.js';
 import { inPages } from '../../core/pages.js';
 import type { Past } from '../../locale-files/origins.js';
 import type { FileKind } from '../../messages/files/locale-file.js';
+import { generalForm, type Message, pluralTypeOf } from '../../messages/message.js';
+import { categoriesOf } from '../../messages/plurals.js';
 import { decode, placeOf, type Settings } from '../catalog.js';
 
 /** For one phrase in one locale. */
 const MAX_FILES = 4;
+const MAX_EXPIRED_TEXTS = 8;
 
 /** What one file said of a phrase when it was last imported. */
 export interface Said {
@@ -88,6 +91,37 @@ export class FileMemory {
     return found;
   }
 
+  /**
+   * A file without origins may hold a machine's text whose version has expired. So the newest such texts leave a
+   * fingerprint, when the cells at `addresses` are about to lose what they had before the version `oldest`.
+   */
+  async keepMachineTexts(oldest: Snapshot, addresses: readonly Address[]): Promise<void> {
+    const translations = new Map(
+      addresses.flatMap((each) => (each.locale === SOURCE ? [] : [[expiredField(each.locale, each.unit), each]])),
+    );
+    const keeping = [...translations].map(async ([field, address]) => {
+      const expiring = (await oldest.history(address)).slice(1);
+      const texts = expiring.flatMap(({ cell }) =>
+        cell?.origin === 'machine' ? textFingerprint(address.locale, address.unit, decode(cell.value)) : [],
+      );
+      if (texts.length === 0) return;
+      const earlier = (await this.redis.hget(keyOf(oldest.ref), field))?.split(' ') ?? [];
+      await this.redis.hset(
+        keyOf(oldest.ref),
+        field,
+        [...new Set([...texts, ...earlier])].slice(0, MAX_EXPIRED_TEXTS).join(' '),
+      );
+    });
+    await Promise.all(keeping);
+  }
+
+  /** Whether a phrase had this text from a machine, in a version that has expired. */
+  async wasMachineText({ ref, head }: Snapshot, locale: string, id: string, message: Message): Promise<boolean> {
+    if (head.oldest === 1) return false;
+    const texts = await this.redis.hget(keyOf(ref), expiredField(locale, id));
+    return texts?.split(' ').includes(textFingerprint(locale, id, message)) ?? false;
+  }
+
   /** The source locale's file of that kind, as it was last imported. */
   async model(ref: CollectionRef, kind: FileKind): Promise<Buffer | undefined> {
     const packed = await this.redis.hgetBuffer(keyOf(ref), `:model ${kind}`);
@@ -120,6 +154,17 @@ export async function revisionsOf(
   });
   return history.flatMap(({ version, cell }) =>
     cell ? { ...decode(cell.value), isRecent: cell.origin === 'machine' || version > lastImport } : [],
+  );
+}
+
+function expiredField(locale: string, id: string): string {
+  return `:expired ${locale} ${id}`;
+}
+
+/** The same whether or not a file spells out the forms that `other` serves. */
+function textFingerprint(locale: string, id: string, { text, forms }: Message): string {
+  return fingerprint(
+    forms ? categoriesOf(locale, pluralTypeOf(id)).map((each) => forms[each] ?? generalForm(forms)) : text,
   );
 }
 

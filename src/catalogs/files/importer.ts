@@ -22,6 +22,8 @@ export class Importer {
   readonly sayings: Saying[] = [];
   /** The ids that the files define, as against merely translate. */
   private readonly defined = new Set<string>();
+  /** Those of them that are in the source locale's files. */
+  private readonly inSource = new Set<string>();
   /** Which file gave each locale's phrase its text. */
   private readonly givers = new Map<string, { text: string; name?: string }>();
   private file!: ReadFile;
@@ -31,7 +33,7 @@ export class Importer {
     private readonly ref: CollectionRef,
     private readonly editor: Editor,
     private readonly memory: FileMemory,
-    private readonly force: boolean,
+    private readonly options: { force?: boolean; prune?: boolean },
   ) {}
 
   /** The source locale's files come first. */
@@ -81,6 +83,7 @@ export class Importer {
       const { id, entry } = item;
       const { message, context } = entry;
       this.defined.add(id);
+      this.inSource.add(id);
       // Extractors leave an empty text for whatever is still to be written.
       if (!message || entry.isPartial) {
         if (file.kind !== 'po') report.skip(file, entry, 'empty');
@@ -110,8 +113,15 @@ export class Importer {
     const news: Item[] = [];
     /** How many more texts repeat the source or the catalog than are the file's own. */
     let repeats = 0;
+    // A file that was made from the source's keeps the entries that have left that, until it is merged with it again.
+    const followsSource =
+      this.options.prune && file.entries.filter(([id]) => this.inSource.has(id)).length * 2 >= file.entries.length;
     for await (const item of itemsOf(file, editor, this.memory)) {
       const { id, entry, cell } = item;
+      if (followsSource && !this.inSource.has(id)) {
+        if (entry.message) report.skip(file, entry, 'unknown_phrase');
+        continue;
+      }
       if (entry.source) this.defineFromTranslation(item);
       else if (file.kind === 'po') this.defined.add(id);
       const source = editor.source(id);
@@ -122,12 +132,13 @@ export class Importer {
       } else if (!source) {
         if (!entry.source) report.skip(file, entry, 'unknown_phrase');
       } else if (entry.isDraft) this.skipForGood(item, 'draft');
-      else if (this.comparer.isPartial(entry, source)) this.skipForGood(item, 'partial');
+      else if (this.comparer.isPartial(id, entry, source)) this.skipForGood(item, 'partial');
       else if (provenance.origin !== 'fallback') {
         const isSame = cell !== undefined && this.comparer.saysSame(id, message, decode(cell.value));
         repeats += isCopyOf(source, message) || (isSame && cell.origin === 'machine') ? 1 : -1;
-        if (this.isUnchanged(item)) continue;
-        if (isSame) this.remember(item);
+        if (isSame && this.isApproved(item)) this.translate(item);
+        else if (this.isUnchanged(item)) continue;
+        else if (isSame) this.remember(item);
         else news.push(item);
       }
     }
@@ -179,8 +190,9 @@ export class Importer {
       state === 'unknown' &&
       cell !== undefined &&
       (file.kind === 'xliff' || own.some(({ version }) => cell.version <= version));
-    const origin = entry.provenance.origin === 'machine' && !isRewritten ? 'machine' : 'person';
-    const isCorrected = cell?.origin === 'person' && !this.force;
+    const origin = entry.provenance.origin === 'person' || isRewritten ? 'person' : 'machine';
+    const isCorrected = cell?.origin === 'person' && !this.options.force;
+    if (isCorrected && entry.provenance.origin === 'mixed') return this.skipForGood(item, 'superseded');
     if (origin === 'machine' && isOutdated) return;
     if (isCorrected && (origin === 'machine' || (state === 'exported' && cell.version > (own[0]?.version ?? 0))))
       return report.skip(file, entry, 'superseded');
@@ -199,7 +211,8 @@ export class Importer {
   /** For a copy of the source in a file that does not say what its texts are. One word, such as "Email", may well be right. */
   private isFallback({ id, entry, cell, own }: Item, hasFallbacks: boolean, gaveFallbacks: boolean): boolean {
     const { message, provenance } = entry;
-    if (this.force || provenance.state !== 'unknown' || !isCopyOf(this.editor.source(id)!, message!)) return false;
+    if (this.options.force || provenance.state !== 'unknown' || !isCopyOf(this.editor.source(id)!, message!))
+      return false;
     if (cell?.origin === 'person') return own.length === 0 || hasFallbacks;
     if (this.file.kind === 'xliff') return false;
     return (
@@ -208,9 +221,21 @@ export class Importer {
     );
   }
 
+  /** A translator's tool approves a machine's text by changing its state, and none of its words. */
+  private isApproved(item: Item): boolean {
+    const { origin, record } = item.entry.provenance;
+    if (this.file.kind !== 'xliff' || item.cell?.origin !== 'machine' || origin !== 'person') return false;
+    return record ? record.origin !== 'person' : !this.isUnchanged(item);
+  }
+
   private isUnchanged({ entry, own, sourceCell }: Item): boolean {
     const isSourceSame = !entry.source || own.some(({ source }) => source === sourceFingerprint(entry.source!));
-    return !this.force && sourceCell !== undefined && isSourceSame && wasImported({ imported: own }, entry.provenance);
+    return (
+      !this.options.force &&
+      sourceCell !== undefined &&
+      isSourceSame &&
+      wasImported({ imported: own }, entry.provenance)
+    );
   }
 
   /** Whether the entry has a text that an earlier export may have given it. */
@@ -218,9 +243,11 @@ export class Importer {
     { id, entry, sourceCell, own }: Item,
     says: (revision: Past['revisions'][number]) => boolean,
   ): Promise<boolean> {
-    if (this.force || !sourceCell || entry.provenance.state === 'edited') return false;
-    const revisions = await revisionsOf(this.editor.changeset.base!, id, this.file.locale, own[0]?.version);
-    return revisions.some((revision) => revision.isRecent && says(revision));
+    if (this.options.force || !sourceCell || entry.provenance.state === 'edited') return false;
+    const [base, { locale }] = [this.editor.changeset.base!, this.file];
+    const revisions = await revisionsOf(base, id, locale, own[0]?.version);
+    if (revisions.some((revision) => revision.isRecent && says(revision))) return true;
+    return entry.provenance.state === 'unknown' && this.memory.wasMachineText(base, locale, id, entry.message!);
   }
 
   /** The catalog has now seen the text, so an export may replace it. */

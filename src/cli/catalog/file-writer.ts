@@ -5,7 +5,7 @@ import { parseLanguage } from '../../core/languages.js';
 import { inPages } from '../../core/pages.js';
 import { type ExportedFile, type ExportRequest, exportWithPast } from '../../locale-files/export-file.js';
 import { checkFormat, inFile, kindOfFile } from '../../locale-files/open-file.js';
-import type { Past } from '../../locale-files/origins.js';
+import { parseOrigins, type Past } from '../../locale-files/origins.js';
 import { localeOfFile } from '../../locale-files/read-files.js';
 import type { ExportedPhrase } from '../../locale-files/wanted.js';
 import type { CatalogShape } from '../../messages/bundle.js';
@@ -17,6 +17,8 @@ import { findModel, nameOf, originsPathOf, pathsIn, readIfThere } from './file-p
 import { checkLocales } from './own-locales.js';
 
 const IDS_PER_CALL = 200;
+/** The problems of an entry whose text is in the file alone. */
+const OWN_TEXT_CODES = ['edited', 'draft', 'invalid_message'];
 
 export interface ExportFlags extends GatewayFlags {
   format?: FileFormat;
@@ -106,7 +108,9 @@ export class FileWriter {
 
   /** Unless it has been edited since it was `written`, or kept a text of its own then. */
   async remove(path: string, written: ExportedFile): Promise<void> {
-    const hasOwnTexts = written.problems.some(({ code }) => code === 'edited' || code === 'draft');
+    const hasOwnTexts =
+      written.problems.some(({ code }) => OWN_TEXT_CODES.includes(code)) ||
+      [...parseOrigins(written.origins).values()].some(({ origin }) => origin === 'mixed');
     if (hasOwnTexts || !(await readIfThere(path))?.equals(written.bytes)) return;
     await Promise.all([rm(path), rm(originsPathOf(path), { force: true })]);
   }

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import type { CatalogStatus } from 'transplice/client';
+import type { Catalog, CatalogStatus } from 'transplice/client';
 import { describeProblem } from '../../locale-files/problems.js';
 import { extensionOf, type FileFormat } from '../../messages/files/locale-file.js';
 import { oneOf, useParams } from '../navigation.js';
@@ -11,6 +11,9 @@ import { DownloadButton, FileButton, saveFile } from '../ui/files.js';
 import { useAction } from '../ui/requests.js';
 import { countOf, nameOf } from '../ui/wording.js';
 import { FileReport, isAboutLocale, type FileReportProps } from './file-report.js';
+import { pairWithOrigins, zipWithOrigins } from './with-origins.js';
+
+type Exported = Awaited<ReturnType<Catalog['exportInto']>>;
 
 /** Without a format, the gateway writes JSON in the catalog's syntax. */
 const FORMATS: Option<FileFormat | ''>[] = [
@@ -32,7 +35,8 @@ export function ExportForm({ catalog, onClose }: { catalog: CatalogStatus; onClo
   const [named, setFormat] = useState<FileFormat | ''>('');
   const format = named || undefined;
   const [nested, setNested] = useState(false);
-  const [report, setReport] = useState<FileReportProps>();
+  const name = locale + extensionOf(format);
+  const [outcome, setOutcome] = useState<{ file: File; origins: string; report: FileReportProps }>();
   const action = useAction();
   const { missing = 0, pending = 0 } = catalog.coverage[locale] ?? {};
 
@@ -53,27 +57,43 @@ export function ExportForm({ catalog, onClose }: { catalog: CatalogStatus; onClo
     }
   }
 
-  async function download(): Promise<string> {
+  async function download(): Promise<File> {
+    setOutcome(undefined);
     await waitForTranslations([locale]);
-    return api.export({ locale, format, nested: format ? undefined : nested });
+    // A blank file is made anew, and comes back with its origins.
+    const result = await api.exportInto(
+      { name, content: ' ' },
+      { locale, format, nested: format ? undefined : nested },
+    );
+    return report(name, result, `${name} has ${countOf(result.changed, 'text')}.`);
   }
 
-  async function update(file: File): Promise<void> {
-    setReport(undefined);
+  async function update(files: File[]): Promise<void> {
+    setOutcome(undefined);
+    const [chosen, other] = pairWithOrigins(files);
+    if (!chosen || other) throw new Error('Choose one locale file, with its origins file if it has one.');
     await waitForTranslations();
-    const given = { name: file.name, content: file };
+    const { file, origins } = chosen;
+    const given = { name: file.name, content: file, origins: await origins?.text() };
     // The file's own language comes first, or a slip in the menu would put German into es.json.
-    const { content, changed, problems } = await api.exportInto(given).catch((error: unknown) => {
+    const result = await api.exportInto(given).catch((error: unknown) => {
       if (!isAboutLocale(error)) throw error;
       return api.exportInto(given, { locale });
     });
-    if (changed > 0) saveFile(new Blob([content]), file.name);
-    setReport({
-      outcome:
-        changed > 0 ? `${countOf(changed, 'text')} changed in ${file.name}.` : `Nothing to change in ${file.name}.`,
-      summary: `${countOf(problems.length, 'text')} to look at`,
-      notes: problems.map(describeProblem),
-    });
+    const { changed } = result;
+    const updated = report(
+      file.name,
+      result,
+      `${changed > 0 ? `${countOf(changed, 'text')} changed` : 'Nothing to change'} in ${file.name}.`,
+    );
+    if (changed > 0) saveFile(updated, file.name);
+  }
+
+  function report(fileName: string, { content, origins, problems }: Exported, sentence: string): File {
+    const file = new File([content], fileName);
+    const summary = `${countOf(problems.length, 'text')} to look at`;
+    setOutcome({ file, origins, report: { outcome: sentence, summary, notes: problems.map(describeProblem) } });
+    return file;
   }
 
   return (
@@ -107,18 +127,34 @@ export function ExportForm({ catalog, onClose }: { catalog: CatalogStatus; onClo
         </div>
       )}
       <Failure error={action.error} />
-      {report && <FileReport {...report} />}
+      {outcome && (
+        <>
+          <FileReport {...outcome.report} />
+          <div class="row">
+            <DownloadButton
+              name={`${outcome.file.name}.zip`}
+              load={() => zipWithOrigins(outcome.file, outcome.origins)}
+              action={action}
+            >
+              Download with its origins file
+            </DownloadButton>
+            <span class="muted">Keep the two together, so that a later import knows which texts are a machine’s.</span>
+          </div>
+        </>
+      )}
       <div class="row">
-        <DownloadButton name={locale + extensionOf(format)} load={download} action={action}>
+        <DownloadButton name={name} load={download} action={action}>
           Download
         </DownloadButton>
-        <FileButton busy={action.busy} onChoose={([file]) => action.run(() => update(file))}>
+        <FileButton multiple busy={action.busy} onChoose={(files) => action.run(() => update(files))}>
           Update my file
         </FileButton>
         <button type="button" onClick={onClose}>
           Close
         </button>
-        <span class="muted">Your own file comes back with only the changed texts rewritten.</span>
+        <span class="muted">
+          Your own file comes back with only the changed texts rewritten. Choose its origins file too, if it has one.
+        </span>
       </div>
     </>
   );

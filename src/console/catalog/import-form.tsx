@@ -1,7 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { ApiError, type CatalogStatus, type ImportResult } from 'transplice/client';
-import { originsNameOf } from '../../locale-files/paths.js';
 import { useClient } from '../session.js';
 import { Form, TextField } from '../ui/controls.js';
 import { Failure } from '../ui/feedback.js';
@@ -10,11 +9,9 @@ import { useAction } from '../ui/requests.js';
 import { countOf, nameOf, number } from '../ui/wording.js';
 import { FileReport, isAboutLocale } from './file-report.js';
 import { readLanguage } from './languages.js';
+import { type LocaleFile, pairWithOrigins } from './with-origins.js';
 
-interface ChosenFile {
-  file: File;
-  /** Says which of its texts are a machine's. */
-  origins?: File;
+interface ChosenFile extends LocaleFile {
   language: string;
   fault?: string;
 }
@@ -32,9 +29,7 @@ export function ImportForm({ catalog, onImported, onClose }: ImportFormProps): V
   const { run, busy, error, clear } = useAction();
 
   function choose(files: File[]): void {
-    const originsOf = ({ name }: File): File | undefined => files.find((other) => other.name === originsNameOf(name));
-    const localeFiles = files.filter(({ name }) => !name.endsWith('.origins'));
-    setChosen(localeFiles.map((file) => ({ file, origins: originsOf(file), language: '' })));
+    setChosen(pairWithOrigins(files).map((each) => ({ ...each, language: '' })));
     setResult(undefined);
     clear();
   }

@@ -33,8 +33,22 @@ const SYNTAXES: [flag: RegExp, syntax: FormatSyntax][] = [
 ];
 
 export function formatOf(flags: readonly string[], text: string): FormatSyntax | undefined {
-  const flagged = SYNTAXES.find(([pattern]) => flags.some((flag) => pattern.test(flag)))?.[1];
-  return flagged ?? (flags.some((flag) => /^no-.*-format$/.test(flag)) ? undefined : guessFormat(text));
+  return flaggedFormat(flags) ?? (flags.some((flag) => /^no-.*-format$/.test(flag)) ? undefined : guessFormat(text));
+}
+
+function flaggedFormat(flags: readonly string[]): FormatSyntax | undefined {
+  return SYNTAXES.find(([pattern]) => flags.some((flag) => pattern.test(flag)))?.[1];
+}
+
+/** Whether the flags have `msgfmt -c` compare a translation's directives with its source's, and they differ. */
+export function hasOtherDirectives(flags: readonly string[], source: string, translation: string): boolean {
+  const { directives } = flaggedFormat(flags) ?? {};
+  if (!directives) return false;
+  const [own, other] = [source, translation].map((text) => {
+    const found = numberArguments(text).match(directives) ?? [];
+    return [...new Set(found.filter((each) => !/^(?:%%|\{\{|\}\})$/.test(each)))].sort().join();
+  });
+  return own !== other;
 }
 
 /** The directives that take their values in order. */

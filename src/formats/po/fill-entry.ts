@@ -97,13 +97,16 @@ function keepOrder(texts: readonly string[], sources: readonly string[], format:
   return texts.every((text) => orders.includes(orderedIn(text, format).join()));
 }
 
-function markEntry({ text, lineEnd }: SourceFile, { fuzzy, layout }: PoEntry, makeFuzzy = false): Edit[] {
+function markEntry({ text, lineEnd }: SourceFile, entry: PoEntry, isUnsafe = false): Edit[] {
+  const { layout } = entry;
   const insert = (at: number, line: string): Edit => ({ start: at, end: at, text: line + lineEnd });
   const isMarked = text.slice(layout.start, layout.msgid).includes(MACHINE_COMMENT);
-  return [
-    ...(isMarked ? [] : [insert(layout.start, MACHINE_COMMENT)]),
-    ...(makeFuzzy && !fuzzy ? [{ start: layout.flagsEnd!, end: layout.flagsEnd!, text: ', fuzzy' }] : []),
-  ];
+  return [...(isMarked ? [] : [insert(layout.start, MACHINE_COMMENT)]), ...(isUnsafe ? makeFuzzy(entry) : [])];
+}
+
+/** For an entry that has flags already. */
+export function makeFuzzy({ fuzzy, layout: { flagsEnd } }: PoEntry): Edit[] {
+  return fuzzy || flagsEnd === undefined ? [] : [{ start: flagsEnd, end: flagsEnd, text: ', fuzzy' }];
 }
 
 /** Writes the given texts of an entry, by index, and leaves it with `count` in all. */

@@ -4,7 +4,7 @@ import { categoryOf } from '../../messages/plurals.js';
 import { hasIcuChoice } from '../../messages/syntaxes.js';
 import { type CatalogView, type EntryChange, type KeyedFormat, predecessors, type Update } from '../keyed-file.js';
 import type { Edit, SourceFile } from '../kit/edits/edited-document.js';
-import { writeTexts } from './fill-entry.js';
+import { makeFuzzy, writeTexts } from './fill-entry.js';
 import { clearFuzzyHeader, gettextName, headerField, setHeaderFields } from './header.js';
 import { ORIGIN_LINE, originComment } from './origin-comment.js';
 import { PoPhrases, withLineFeedsOf } from './phrase-entries.js';
@@ -90,7 +90,7 @@ function partsOf({ text, forms }: Message): Pick<PoEntry, 'msgid' | 'plural'>[] 
   return [...(plural ? [plural] : []), ...(text !== undefined && text !== plural?.msgid ? [{ msgid: text }] : [])];
 }
 
-function fillings(po: PoPhrases, view: CatalogView, { changes }: Update): Edit[] {
+function fillings(po: PoPhrases, view: CatalogView, { changes, drafts }: Update): Edit[] {
   const { file, header } = po;
   const rule = po.pluralRule(view.locale);
   const categories = (numbersOfForms(rule) ?? []).map((numbers) =>
@@ -102,6 +102,7 @@ function fillings(po: PoPhrases, view: CatalogView, { changes }: Update): Edit[]
   const fields: Record<string, string> = {};
   const edits: Edit[] = [];
   for (const [id, parts] of po.byId(view)) {
+    if (drafts?.has(id)) edits.push(...parts.flatMap(makeFuzzy));
     const change = changes.get(id);
     if (change === undefined) continue;
     for (const entry of parts) {

@@ -4,8 +4,12 @@ import type { PoEntry } from './po-syntax.js';
 
 /** A translator's comment, because `msgmerge` drops the other kinds and unknown flags, and `msgfmt` leaves out what is fuzzy. */
 export const MACHINE_COMMENT = '# Machine translation';
-const FALLBACK_COMMENT = '# Fallback for a missing translation';
-const COMMENT = String.raw`(${MACHINE_COMMENT}|${FALLBACK_COMMENT})(?: \(([\w-]+)\))?`;
+const COMMENTS = new Map<TextOrigin, string>([
+  ['machine', MACHINE_COMMENT],
+  ['mixed', '# Partly machine translation'],
+  ['fallback', '# Fallback for a missing translation'],
+]);
+const COMMENT = String.raw`(${[...COMMENTS.values()].join('|')})(?: \(([\w-]+)\))?`;
 const NOTE = new RegExp(`^${COMMENT}$`);
 
 /** Such a comment in a file, with its line end. */
@@ -17,13 +21,13 @@ export function isOriginComment(note: string): boolean {
 
 /** It is signed with a fingerprint of the texts, since an editor keeps the comment when a person rewrites them. */
 export function originComment(origin: TextOrigin, texts: readonly string[]): string | undefined {
-  if (origin === 'person') return undefined;
-  return `${origin === 'machine' ? MACHINE_COMMENT : FALLBACK_COMMENT} (${fingerprint(texts)})`;
+  return COMMENTS.has(origin) ? `${COMMENTS.get(origin)} (${fingerprint(texts)})` : undefined;
 }
 
 export function markOf({ layout, texts }: PoEntry): KeyedEntry['mark'] {
   const [, comment, signature] = NOTE.exec(`# ${layout.notes.find(isOriginComment)}`) ?? [];
   if (!comment) return undefined;
   if (signature !== undefined && signature !== fingerprint(texts)) return { origin: 'person', isSigned: true };
-  return { origin: comment === MACHINE_COMMENT ? 'machine' : 'fallback', isSigned: signature !== undefined };
+  const [origin] = [...COMMENTS].find(([, each]) => each === comment)!;
+  return { origin, isSigned: signature !== undefined };
 }

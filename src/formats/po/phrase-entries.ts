@@ -3,6 +3,7 @@ import { entriesOf, type Message } from '../../messages/message.js';
 import { defaultId } from '../../messages/phrase-id.js';
 import type { CatalogView, KeyedEntry } from '../keyed-file.js';
 import { SourceFile } from '../kit/edits/edited-document.js';
+import { hasOtherDirectives } from './directives.js';
 import { headerField, isHeader, localeOf } from './header.js';
 import { markOf } from './origin-comment.js';
 import { formReader, pluralFormsOf } from './plural-forms.js';
@@ -78,6 +79,11 @@ export class PoPhrases {
               isPartial,
               mark:
                 marks.find((mark) => mark?.origin === 'person') ?? (marks.includes(undefined) ? undefined : marks[0]),
+              failsCheck: parts.some((part) =>
+                part.texts.some(
+                  (text) => text && hasOtherDirectives(part.layout.flags, part.plural ?? part.msgid, text),
+                ),
+              ),
               needsRepair: parts.some((part) => part.texts.some((text) => text !== withLineFeedsOf(part.msgid, text))),
             }),
       });

@@ -14,8 +14,9 @@ import { xmlEncodingRewrites } from '../kit/declarations.js';
 import { type Edit, SourceFile } from '../kit/edits/edited-document.js';
 import { attributeOf, type StartTag } from '../kit/tags.js';
 import { MessageCodec } from './message-codec.js';
-import { BLANK_MARGIN, blankFile, newUnit } from './new-parts.js';
+import { BLANK_MARGIN, blankFile, newUnit, OWN_FILE } from './new-parts.js';
 import { type Content, type Entry, LANGUAGE_ATTRIBUTES, parseXliff, type Unit, type Xliff } from './parse-xliff.js';
+import { withPluralUnits } from './plural-units.js';
 import { isSameInBoth, type Progress, progressOf, stateOf } from './progress.js';
 import { textOf } from './read-content.js';
 import { addTarget, MACHINE_STATE, setAttributes, setContent } from './write-target.js';
@@ -24,7 +25,7 @@ const TAG_OR_LINE_END = /<\w(?:"[^"]*"|'[^']*'|[^>"'])*>|\r?\n/g;
 const ANGULAR_FILE = /^ng2?\.template$/;
 
 export const keyed: KeyedFormat = {
-  open: (text) => new KeyedXliff(text),
+  open: (text) => withPluralUnits(new KeyedXliff(text)),
   create({ locale, sourceLocale }, model) {
     const xliff = new KeyedXliff(model ?? blankFile(sourceLocale));
     return xliff.file.with(locale === sourceLocale ? [] : xliff.labels(locale));
@@ -159,7 +160,7 @@ class KeyedXliff implements KeyedFile {
     return Object.entries(MACHINE_STATE[version]).every(([name, value]) => attributeOf(holder, name) === value);
   }
 
-  /** Removes units, adds them without a target, and gives them the model's source where theirs is outdated. */
+  /** Removes units, adds them without a target, and renews their source where it is outdated. */
   private unitEdits(view: CatalogView, { changes }: Update, model: KeyedXliff | undefined): Edit[] {
     const { file, byId } = this;
     const edits: Edit[] = [];
@@ -169,9 +170,15 @@ class KeyedXliff implements KeyedFile {
     }
     for (const [id, entry] of byId) {
       const [wanted, modelled] = [changes.get(id)?.source.text, model?.byId.get(id)];
-      if (!modelled || wanted === this.codec(entry, view).source || wanted !== model!.codec(modelled, view).source)
-        continue;
-      edits.push(setContent(entry.source.tag, entry.source.close, textOf(model!.file.text, modelled.source.tokens)));
+      if (wanted === undefined) continue;
+      const codec = this.codec(entry, view);
+      if (wanted === codec.source) continue;
+      const { tag, close } = entry.source;
+      if (modelled && wanted === model!.codec(modelled, view).source)
+        edits.push(setContent(tag, close, textOf(model!.file.text, modelled.source.tokens)));
+      // In an app's own file, the source may as well be newer than the catalog's.
+      else if (entry.unit.original === OWN_FILE)
+        edits.push(setContent(tag, close, this.spell(codec, entry.source, wanted)));
     }
 
     const added: Edit[] = [];
@@ -192,14 +199,8 @@ class KeyedXliff implements KeyedFile {
       : BLANK_MARGIN;
     for (const id of lacking) {
       const { source, context } = changes.get(id)!;
-      if (!source.forms)
-        added.push(
-          ...this.addUnit(
-            newUnit(this.xliff.version, { id, text: source.text!, context }, margin),
-            last?.original,
-            last,
-          ),
-        );
+      const xml = newUnit(this.xliff.version, { id, text: source.text!, context }, margin);
+      added.push(...this.addUnit(xml, last?.original, last));
     }
     return [...added, ...edits];
   }
@@ -222,15 +223,9 @@ class KeyedXliff implements KeyedFile {
     const { file } = this;
     const { version } = this.xliff;
     const { target } = entry;
-    if (source.forms) return [];
     const codec = this.codec(entry, view);
-    const spell = ({ preservesSpace }: Content, text: string): string => {
-      const xml = codec.write(text);
-      const lineBreak = preservesSpace || xml.startsWith('<![') ? file.lineEnd : '&#10;';
-      return xml.replace(TAG_OR_LINE_END, (found) => (found.startsWith('<') ? found : lineBreak));
-    };
     const replace = (content: Content, text: string): Edit =>
-      setContent(content.tag, content.close, spell(content, text));
+      setContent(content.tag, content.close, this.spell(codec, content, text));
     if (view.locale === view.sourceLocale)
       return codec.source === source.text ? [] : [replace(entry.source, source.text!)];
     // An empty target is how XLIFF falls back.
@@ -251,11 +246,18 @@ class KeyedXliff implements KeyedFile {
     const isStateless = stateOf(version, entry) === undefined && message.text === source.text;
     const marks = holder && (!isSettled || isStateless) ? setAttributes(file, holder, state) : [];
     if (holder && origin === 'person' && this.isMachine(entry)) marks.push(this.withoutQualifier(holder));
-    if (!target) return [...marks, addTarget(file, version, entry, spell(entry.source, message.text!), state)];
+    if (!target)
+      return [...marks, addTarget(file, version, entry, this.spell(codec, entry.source, message.text!), state)];
     const language = attributeOf(target.tag, 'xml:lang');
     const label =
       language !== undefined && this.isExport ? setAttributes(file, target.tag, { 'xml:lang': view.locale }) : [];
     return [...marks, ...label, replace(target, message.text!)];
+  }
+
+  private spell(codec: MessageCodec, { preservesSpace }: Content, text: string): string {
+    const xml = codec.write(text);
+    const lineBreak = preservesSpace || xml.startsWith('<![') ? this.file.lineEnd : '&#10;';
+    return xml.replace(TAG_OR_LINE_END, (found) => (found.startsWith('<') ? found : lineBreak));
   }
 
   private withoutQualifier(tag: StartTag): Edit {

@@ -5,10 +5,13 @@ import type { Xliff } from './parse-xliff.js';
 /** The indentation of a unit in a blank file. */
 export const BLANK_MARGIN = '      ';
 
+/** The `original` of a file that was made from a catalog alone, and not by an app's tools. */
+export const OWN_FILE = 'transplice-catalog';
+
 export function blankFile(sourceLocale: string): string {
   return `<?xml version="1.0" encoding="UTF-8"?>
 <xliff version="1.2" xmlns="urn:oasis:names:tc:xliff:document:1.2">
-  <file original="messages" datatype="plaintext" source-language="${sourceLocale}">
+  <file original="${OWN_FILE}" datatype="plaintext" source-language="${sourceLocale}">
     <body>
     </body>
   </file>

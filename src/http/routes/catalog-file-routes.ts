@@ -86,6 +86,7 @@ export function catalogFileRoutes({ files, remote }: CatalogParts, bodies: Bodie
       path: '/v1/catalogs/:name/export',
       operationId: 'exportCatalogInto',
       summary: 'Update a locale file, changing only the entries that differ',
+      scope: 'submit',
       query: exportIntoQuerySchema,
       uploads,
       answers: {

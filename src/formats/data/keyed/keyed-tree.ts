@@ -33,7 +33,11 @@ export function keyedTree(notation: Notation, scan: (source: string) => Tree): K
         layout: (view) =>
           own.hasEntries(view) ? 'described' : own.top.children?.some(({ children }) => children) ? 'nested' : 'flat',
         entries: (view) => new Map([...phrasesIn(own, view)].map(([id, held]) => [id, entryOf(own, held)])),
-        update: (view, update) => new TreeUpdate(open, own, view, update).write(),
+        update(view, update) {
+          const first = new TreeUpdate(open, own, view, update);
+          const cleared = first.clearForForms();
+          return (cleared ? new TreeUpdate(open, cleared, view, update) : first).write();
+        },
       };
     },
     create({ locale, sourceLocale }, model) {
@@ -126,6 +130,15 @@ class TreeUpdate {
     this.hasEntries = own.hasEntries(view) || (this.present.size === 0 && this.model?.hasEntries(view) === true);
   }
 
+  /** The file without the strings whose key is needed for nested forms, if it has any. */
+  clearForForms(): MessageTree | undefined {
+    for (const [id, change] of this.style === 'nested' ? this.update.changes : []) {
+      const held = this.present.get(id);
+      if (change?.message?.forms && held?.text && !held.style) this.drop(held.text);
+    }
+    return this.doomed.length > 0 ? this.open(this.removeDoomed(this.own), this.view.locale) : undefined;
+  }
+
   write(): string {
     const { own, model, update } = this;
     for (const id of new Set([...this.modelled.keys(), ...update.changes.keys()])) {
@@ -141,7 +154,8 @@ class TreeUpdate {
 
   private put(id: string, held: Held | undefined, { message }: EntryChange): void {
     const { text, forms = {} } = message!;
-    const style = held?.style ?? this.style;
+    // A program that is moving from one style to another has both in its source's file.
+    const style = held?.style ?? this.modelled.get(id)?.style ?? this.style;
     const wanted: [Leaf | undefined, string | undefined, string | undefined, PluralCategory?][] = [
       // Where forms are nested or numbered, the phrase's own key is taken.
       [held?.text, message!.forms && style !== 'suffix' ? undefined : text, ''],
