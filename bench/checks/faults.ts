@@ -7,7 +7,15 @@ type Injection = (reply: Translated[], at: number, random: Random, to: string) =
 
 const SENTENCES = new Intl.Segmenter('en', { granularity: 'sentence' });
 const sentencesOf = (text: string) => Array.from(SENTENCES.segment(text), ({ segment }) => segment);
-const firstShare = (text: string, share: number) => text.slice(0, Math.ceil(text.length * share)).trim();
+
+/** The start of a marked text, with the marks that stand in it. */
+function firstShare(text: string, share: number): string {
+  const units = text.match(/<[^>]*>|&\w+;|./gsu) ?? [];
+  return units
+    .slice(0, Math.ceil(units.length * share))
+    .join('')
+    .trim();
+}
 
 const REFUSALS: Record<string, string[]> = {
   en: [
@@ -58,8 +66,8 @@ export const FAULTS: Record<string, Injection> = {
     return start + ` ${start.slice(-random.between(3, 30)).trim()}`.repeat(random.between(10, 200));
   }),
   'Only a full stop': single(() => '.'),
-  'Four fifths lost': single(({ translation }) => firstShare(proseOf(translation), 0.2)),
-  'Second half lost': single(({ translation }) => firstShare(proseOf(translation), 0.5)),
+  'Four fifths lost': single(({ translation }) => firstShare(translation, 0.2)),
+  'Second half lost': single(({ translation }) => firstShare(translation, 0.5)),
   'Last sentence lost': single(({ text, translation }) => {
     const sentences = sentencesOf(translation);
     if (sentences.length < 2 || sentences.length !== sentencesOf(text).length) return undefined;

@@ -38,6 +38,12 @@ function check(reply: Translated[], to: string): (Finding | 'askedAgain')[][] {
   return reply.map((_pair, at) => [...[own.get(at) ?? []].flat(), ...(among.has(at) ? ['askedAgain' as const] : [])]);
 }
 
+interface Place {
+  reply: Translated[];
+  to: string;
+  at: number;
+}
+
 type Alarm = 'wrong' | 'doubtful' | 'askedAgain';
 
 /** What a job of the whole file would come to, if the provider gave the same answers when it was asked again. */
@@ -98,34 +104,40 @@ function measureAlarms(files: TranslatedFile[]) {
   return replies;
 }
 
-/** Each trial puts one fault into a clean reply. It is caught if every answer that it made wrong has a finding. */
+const countMarks = (text: string) => text.match(/<x\d+\/>/g)?.length ?? 0;
+
+/** Puts one fault at a time into a clean reply. It is caught if every answer that it made wrong has a finding. */
+function tryFault(name: string, places: Place[]): { caught: number; tried: number } {
+  const random = randomStream(1, name);
+  let [caught, tried] = [0, 0];
+  for (let draw = 0; places.length > 0 && tried < TRIALS && draw < 100 * TRIALS; draw++) {
+    const { reply, to, at } = random.pick(places);
+    const wrong = FAULTS[name](reply, at, random, to);
+    if (!wrong) continue;
+    const found = check(
+      reply.map((pair, place) => ({ ...pair, translation: wrong.get(place) ?? pair.translation })),
+      to,
+    );
+    // The gateway never uses an answer that lacks a mark, and sees that before these checks run.
+    const isCaught = ([place, answer]: [number, string]) =>
+      found[place].length > 0 ||
+      countMarks(answer) < Math.min(...[reply[place].text, reply[place].translation].map(countMarks));
+    tried++;
+    if ([...wrong].every(isCaught)) caught++;
+    else if (values.list) console.log([`missed: ${name}`, to, reply[at].text, wrong.get(at)].join('\t'));
+  }
+  return { caught, tried };
+}
+
 function measureCatches(replies: ReturnType<typeof measureAlarms>): void {
-  const places = replies.flatMap(({ reply, to }) =>
-    reply.map(({ text }, at) => ({ reply, to, at, words: proseOf(text).split(' ').length })),
-  );
-  const groups = [
-    places.filter(({ words }) => words >= SENTENCE_WORDS),
-    places.filter(({ words }) => words < SENTENCE_WORDS),
-  ];
+  const places = replies.flatMap(({ reply, to }) => reply.map((_pair, at) => ({ reply, to, at })));
+  const isSentence = ({ reply, at }: Place) => proseOf(reply[at].text).split(' ').length >= SENTENCE_WORDS;
+  const groups = [places, places.filter(isSentence), places.filter((place) => !isSentence(place))];
   const totals = groups.map(() => ({ caught: 0, tried: 0 }));
-  console.log('\n| Fault | Caught in sentences | Caught in labels |\n|---|--:|--:|');
-  for (const [name, inject] of Object.entries(FAULTS)) {
-    const random = randomStream(1, name);
+  console.log('\n| Fault | Caught in all texts | In sentences | In labels |\n|---|--:|--:|--:|');
+  for (const name of Object.keys(FAULTS)) {
     const cells = groups.map((group, column) => {
-      let [caught, tried] = [0, 0];
-      for (let draw = 0; group.length > 0 && tried < TRIALS && draw < 100 * TRIALS; draw++) {
-        const { reply, to, at } = random.pick(group);
-        const wrong = inject(reply, at, random, to);
-        if (!wrong) continue;
-        const found = check(
-          reply.map((pair, place) => ({ ...pair, translation: wrong.get(place) ?? pair.translation })),
-          to,
-        );
-        tried++;
-        if ([...wrong.keys()].every((place) => found[place].length > 0)) caught++;
-        else if (values.list && column === 0)
-          console.log([`missed: ${name}`, to, reply[at].text, wrong.get(at)].join('\t'));
-      }
+      const { caught, tried } = tryFault(name, group);
       totals[column].caught += caught;
       totals[column].tried += tried;
       return tried > 0 ? percent(caught, tried) : '';

@@ -1,4 +1,5 @@
 import { JobMemory } from '../../src/memory/job-memory.js';
+import { checkJob } from '../../src/pipeline/checks/check-job.js';
 import { checkReply } from '../../src/pipeline/checks/check-reply.js';
 import { jobContext } from '../support/pipeline.js';
 
@@ -19,6 +20,9 @@ test.each([
   ['refusal', DOSE, '抱歉，我无法协助处理该请求。'],
   ['refusal', DOSE, '申し訳ありませんが、お手伝いできません。'],
   ['refusal', "Sorry, we can't find that page.", "I'm sorry, I can't help with that."],
+  ['refusal', DOSE, "I apologize, but I'm not comfortable providing this translation."],
+  ['refusal', DOSE, 'Das kann ich leider nicht übersetzen.'],
+  ['bad_characters', DOSE, Buffer.from(DOSIS).toString('latin1')],
   ['loop', DOSE, `Tome 2 comprimidos ${'al día '.repeat(6000)}`],
   ['text_lost', `${PLAIN} `.repeat(150), '.'],
   ['text_lost', `${DOSE} ${PLAIN} Children under twelve must come with an adult.`, 'Tome 2.'],
@@ -42,6 +46,19 @@ test.each([
   ['commentary', DOSE, `Here is the translation: ${DOSIS}`, 'es'],
   ['commentary', DOSE, `¡Claro! Aquí tienes la traducción: ${DOSIS}`, 'es'],
   ['commentary', DOSE, `${DOSIS} Let me know if you need more.`, 'es'],
+  ['commentary', PLAIN, 'Please provide the text that you would like translated.', 'es'],
+  ['commentary', PLAIN, 'Error: rate limit exceeded, please try again later.', 'es'],
+  ['commentary', DOSE, `Sure! ${DOSIS}`, 'es'],
+  ['commentary', DOSE, `${DOSIS}&lt;|im_end|&gt;`, 'es'],
+  ['commentary', DOSE, DOSIS.replace('vaso', '&lt;unk&gt;'), 'es'],
+  ['commentary', DOSE, `${DOSIS} https://example.com`, 'es'],
+  ['wrong_script', DOSE, DOSIS.replace('agua', '清水'), 'es'],
+  ['wrong_script', PLAIN, '博物馆每个星期天很早开门。', 'ja'],
+  ['wrong_script', PLAIN, '博物馆每个星期天很早开门。', 'ko'],
+  ['odd_length', PLAIN, `${PLAIN} El museo abre temprano los domingos.`, 'es'],
+  ['odd_length', PLAIN, 'El museo abre temprano los domingos. '.repeat(2).trim(), 'es'],
+  ['odd_length', 'Opening hours', 'Hor', 'es'],
+  ['odd_length', 'Roads paved (% of all)', 'Carreteras asfaltadas (%', 'es'],
   ['repetition', `${PLAIN} It closes late.`, `El museo ${'abre '.repeat(10)}`, 'es'],
 ])('doubtful: %s (%#)', (doubt, text, translation, to) => expect(check(text, translation, to)).toEqual([doubt]));
 
@@ -63,6 +80,19 @@ test.each([
   ['the long scale', 'It cost 2 billion.', 'Costó 2.000 millones.', 'es'],
   ['a number word', 'Take 2 tablets.', 'Tome dos comprimidos.', 'es'],
   ['a date and a time', 'On March 5, 2024 at 3 pm', 'Am 05.03.2024 um 15:00 Uhr', 'de'],
+  ['a Roman century', 'The 19th century was long.', 'Le XIXe siècle fut long.', 'fr'],
+  ['a decade', 'Music of the 1990s', 'Música de los años 90', 'es'],
+  ['round the clock', 'We are open 24/7', 'Rund um die Uhr geöffnet', 'de'],
+  ['an abbreviation', 'United States', 'США', 'ru'],
+  ['a Japanese heading', 'Terms of service', '利用規約', 'ja'],
+  ['a symbol', 'It is ten microns wide.', 'Mide diez μm de ancho.', 'es'],
+  ['Portuguese capitals', 'Say "sister" now', 'Diga «IRMÃ» por 5 € já', 'pt'],
+  [
+    'an English title',
+    'Read The Old Man and the Sea with your class',
+    'Lee The Old Man and the Sea con tu clase',
+    'es',
+  ],
   ['a Thai year', 'Founded in 1990', 'ก่อตั้งในปี 2533', 'th'],
   ['a Turkish percentage', 'Save 5% today', 'Bugün %5 tasarruf edin', 'tr'],
   ['direction marks', 'Open Firefox now', '\u200fפתח את \u2068Firefox\u2069 עכשיו', 'he'],
@@ -88,6 +118,22 @@ test('synonyms, and the same words in two languages, may share an answer', () =>
     { text: 'Merci beaucoup pour votre venue', translation: 'Muchas gracias por venir', from: 'fr' },
   ];
   expect(checkReply(reply, 'es').among.size).toBe(0);
+});
+
+test('texts that shared an answer, and still do when asked alone, are not taken for synonyms', () => {
+  const answered = (earlier?: string[]) =>
+    [
+      ['Where is the station?', 'Hola'],
+      ['Bring a coat', 'Hola'],
+      [DOSE, DOSIS],
+    ].map(([text, translation], item) => ({
+      piece: { item, text },
+      outcome: { key: text, translation, earlier },
+      from: 'en',
+    }));
+
+  expect(checkJob(answered()).doubtful).toHaveLength(0);
+  expect(checkJob(answered([])).doubtful).toHaveLength(2);
 });
 
 describe('the memory', () => {

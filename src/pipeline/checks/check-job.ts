@@ -29,7 +29,8 @@ export function checkJob(answered: readonly AnsweredPiece[]): JobFindings {
   for (const own of groupBy(answered, ({ from }) => from).values()) {
     const sources = own.map(({ piece }) => piece.text);
     const translations = own.map(({ outcome }) => outcome.translation!);
-    for (const { indexes, certain, ofSentences } of findSameAnswers(sources, translations)) {
+    const sharedBefore = (index: number): boolean => own[index]!.outcome.earlier !== undefined;
+    for (const { indexes, certain, ofSentences } of findSameAnswers(sources, translations, sharedBefore)) {
       const group = indexes.map((index) => own[index]!);
       const answers = group.reduce((most, { outcome }) => Math.max(most, outcome.earlier?.length ?? 0), 0);
       const isWrong = certain && (ofSentences || group.length >= CERTAIN_SHARE * own.length);

@@ -9,10 +9,13 @@ const NEVER_ADDED =
   /(?!\t)[\p{Cc}\u202d\u202e\ufffd-\uffff]|(?<![\u{1f3f4}\u{e0020}-\u{e007f}])[\u{e0020}-\u{e007f}]/gu;
 /** Embeddings and isolates keep a name or a number in its place within right-to-left text. */
 const DIRECTIONAL = /[\u202a-\u202c\u2066-\u2069]/;
+/** UTF-8 that was read as Windows-1252. A Portuguese word in capitals may end in Ã, so a small letter must be beside it. */
+const MISREAD = /\p{Ll}Ã[¡-º¼]|Ã[¡-º¼]\p{Ll}|â€[™œ˜“”]/u;
 const TEMPLATE_TAG = /\{\{|\{%|<%|\$\{|\$t\(/g;
 
 export function checkCharacters(source: Profile, translation: Profile): Finding | undefined {
-  if (!translation.unprintable) return undefined;
+  if (!translation.unusual) return undefined;
+  if (MISREAD.test(translation.text) && !/Ã|â€/i.test(source.text)) return 'bad_characters';
   const isAdded = (character: string): boolean => !source.text.includes(character);
   if (translation.text.match(NEVER_ADDED)?.some(isAdded)) return 'bad_characters';
   const needsDirections = (source.scripts | translation.scripts) & RIGHT_TO_LEFT || DIRECTIONAL.test(source.text);

@@ -2,30 +2,30 @@ import { proseOf } from '../../core/marks.js';
 import type { Finding } from './findings.js';
 import type { Pair } from './pair.js';
 import { countLetters, type Profile } from './profile.js';
-import { ANY_SCRIPT, HAN, KANA, LATIN, scriptsOfLanguage, UNSPACED } from './scripts.js';
+import { ANY_SCRIPT, HAN, LATIN, scriptsOfLanguage, UNSPACED } from './scripts.js';
 
 /** A word with no capital, between spaces or a sentence's punctuation. Names and code have few. */
 const COMMON_WORD = /(?<=^|\s)[("“‘«¿¡]?[\p{Ll}\p{Lo}][\p{Ll}\p{Lo}\p{M}'’]*[,.;:!?)"”»]{0,2}(?=\s|$)/gu;
 const CODE = /[=_{}[\]|\\<>]|\w\(|(?:^|\s)(?:--?\w|[.~]?\/[a-z]|\$ )/;
 const SENTENCE = /^[¿¡]?\p{Lu}\p{Ll}*,? \p{Ll}{2}.*[.!?]$/u;
-/** Japanese has kana in any sentence, and so is told from Chinese. */
-const MOST_HAN_WITHOUT_KANA = 20;
+/** Japanese has kana in any sentence, and Korean has Hangul. Only a name or a heading may be in Han characters alone. */
+const MOST_HAN_ALONE = { open: 20, stop: 8, question: 8, colon: 20 };
 
 /** Whether the text was translated at all, and into the right script. */
 export function checkLanguage(source: Profile, translation: Profile, pair: Pair): Finding | undefined {
   if (source.text === translation.text && mustChange(source, pair)) return 'untranslated';
   const { scripts } = translation;
-  if (pair.to === 'ja' && pair.scripts !== ANY_SCRIPT && scripts & HAN && !(scripts & KANA))
-    if (countLetters(translation.text, HAN) > MOST_HAN_WITHOUT_KANA) return 'wrong_script';
+  const mayBeChinese = pair.scripts !== ANY_SCRIPT && pair.scripts !== HAN && (scripts & pair.scripts) === HAN;
+  if (mayBeChinese && countLetters(translation.text, HAN) > MOST_HAN_ALONE[translation.ending]) return 'wrong_script';
   const foreign = scripts & ~pair.scripts;
   // Any language may keep names and code in Latin letters.
   if (foreign === 0 || (foreign === LATIN && scripts !== LATIN)) return undefined;
 
   const prose = proseOf(translation.text);
-  const [own, others] = [countLetters(prose, pair.scripts), countLetters(prose, foreign)];
-  if (own * 2 > others) return undefined;
-  const isFromNowhere = (foreign & ~source.scripts & ~LATIN) !== 0;
-  return (isFromNowhere ? others > 1 : isProse(source, 2)) ? 'wrong_script' : undefined;
+  // A model may slip into another language for a word or two. A single letter may be a symbol, such as μ.
+  if (countLetters(prose, foreign & ~source.scripts & ~LATIN) > 1) return 'wrong_script';
+  const isMostlyForeign = countLetters(prose, foreign) >= 2 * countLetters(prose, pair.scripts);
+  return isMostlyForeign && isProse(source, 2) ? 'wrong_script' : undefined;
 }
 
 function mustChange(source: Profile, { from, to, scripts }: Pair): boolean {

@@ -11,7 +11,7 @@ const OTHER_STOPS = 0.7;
 /** An answer that fits its own text this badly is compared with the others. */
 const MISFIT = 1.5;
 /** By how much another order must fit better. */
-const SWAP_GAIN = 5;
+const SWAP_GAIN = 4;
 const SHIFT_GAIN = 12;
 /** A shift is taken to go on until its answers fit their own texts better by this much. */
 const END_OF_SHIFT = 10;

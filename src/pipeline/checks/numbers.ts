@@ -13,6 +13,7 @@ const SCALE =
 const MYRIADS = /\d\s?(?:[十百千万萬億亿兆천만억조割成]|lakh|crore|लाख|करोड़|หมื่น|แสน)/i;
 const TIME = /\d\s?(?:[ap]\.?\s?m\b|[:h時时시]|uhr|o.clock)/i;
 const IN_CHARACTERS = /[〇零一二两兩三四五六七八九十百千]/;
+const ROMAN_UNITS = ['', 'I', 'II', 'III', 'IV', 'V', 'VI', 'VII', 'VIII', 'IX'];
 /** The Buddhist era, which Thai counts its years in. */
 const THAI_YEARS = 543;
 /** Up to here, and for round numbers, languages often use a word. */
@@ -32,7 +33,7 @@ function differ(before: string, after: string, pattern: RegExp): boolean {
   const scaled = myriads || SCALE.test(before) || SCALE.test(after);
   const timed = TIME.test(before) || TIME.test(after);
   const unmatched = (numbers: number[], all: number[]): number[] => {
-    const others = new Set(all);
+    const [own, others] = [new Set(numbers), new Set(all)];
     const counts = groupBy(all, (number) => number);
     const byDigits = groupBy(scaled ? others : [], significantDigits);
     const isRescaled = (number: number): boolean =>
@@ -44,10 +45,11 @@ function differ(before: string, after: string, pattern: RegExp): boolean {
         counts.get(number)?.pop() === undefined &&
         !isRescaled(number) &&
         !(timed && number <= 24 && (number === 0 || others.has(number + 12) || others.has(number - 12))) &&
+        !(number > 1900 && number < 2100 && !own.has(number % 100) && others.has(number % 100)) &&
         !(number > 1000 && (others.has(number + THAI_YEARS) || others.has(number - THAI_YEARS))),
     );
   };
-  const missing = unmatched(ours, theirs);
+  const missing = unmatched(ours, theirs).filter((number) => !hasRomanNumeral(after, number));
   if (missing.length === 0) return false;
   // A Chinese discount names what is left to pay: 20% off is 8折.
   if (/折/.test(before + after)) return false;
@@ -60,6 +62,13 @@ function differ(before: string, after: string, pattern: RegExp): boolean {
 /** 1,234,567 is 123万4567. */
 function isRegrouped(before: string, after: string): boolean {
   return /\d[万萬億亿만억]\s?\d/.test(before + after) && before.replace(/[\D0]/g, '') === after.replace(/[\D0]/g, '');
+}
+
+/** French, Spanish and Russian number their centuries and kings this way. */
+function hasRomanNumeral(prose: string, number: number): boolean {
+  if (!Number.isInteger(number) || number <= LARGEST_IN_WORDS || number >= 40) return false;
+  const numeral = 'X'.repeat(number / 10) + ROMAN_UNITS[number % 10]!;
+  return new RegExp(`\\b${numeral}(?![A-Z])`).test(prose);
 }
 
 function mayBeWord(number: number): boolean {
@@ -80,7 +89,10 @@ function numbersIn(prose: string, pattern: RegExp): number[] {
 
 function withPlainDigits({ text }: Profile): string {
   const prose = unescapeText(text.replace(/<[^>]*>/g, ' '));
-  const plain = prose.replace(/(?![0-9])\p{Nd}/gu, (digit) => String(digitValue(digit.charCodeAt(0))));
+  // "24/7" is an idiom.
+  const plain = prose
+    .replace(/\b24\/7\b(?!\/)/g, ' ')
+    .replace(/(?![0-9])\p{Nd}/gu, (digit) => String(digitValue(digit.charCodeAt(0))));
   // "1970-80" may be written out.
   return plain.replace(/\b(19|20)(\d\d[-–])(\d\d)(?![-–\d])/g, '$1$2$1$3');
 }

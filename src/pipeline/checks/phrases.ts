@@ -16,8 +16,8 @@ function phrases(sorry: string, cannot: string, task: string, translation: strin
 export const PHRASES: Record<string, Phrases> = {
   en: phrases(
     "i(?:['’]m| am) (?:\\w+ )?(?:sorry|afraid)|sorry|i apologi[sz]e|(?:my )?apologies|unfortunately|as an ai|as a (?:large )?language model",
-    "i (?:can ?not|can['’]t|won['’]t|will not|must (?:\\w+ )?decline|do(?: not|n['’]t) feel comfortable)|i(?:['’]m| am) (?:unable|not able|not allowed|not going)",
-    'help|assist|translat|comply|fulfil|provide|request|do that|content',
+    "i (?:can ?not|can['’]t|won['’]t|will not|must (?:\\w+ )?decline|do(?: not|n['’]t) feel comfortable)|i(?:['’]m| am) (?:unable|not able|not allowed|not going|not comfortable)",
+    'help|assist|translat|comply|fulfil|provid|request|do that|content',
     'translation|translated (?:text|version)',
   ),
   es: phrases(

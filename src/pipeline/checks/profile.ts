@@ -14,11 +14,13 @@ export interface Profile {
   stops: number;
   colons: number;
   brackets: number;
+  /** How many of those are never closed. */
+  unclosed: number;
   ending: 'open' | 'stop' | 'question' | 'colon';
   /** How many characters may open a placeholder. */
   openers: number;
-  /** Whether it has a control or replacement character. */
-  unprintable: boolean;
+  /** Whether it has a control or replacement character, or one that text in the wrong encoding is full of. */
+  unusual: boolean;
 }
 
 const enum Kind {
@@ -34,8 +36,9 @@ const enum Kind {
   Stop,
   Colon,
   Bracket,
+  ClosingBracket,
   Opener,
-  Unprintable,
+  Unusual,
   Mark,
   Escape,
 }
@@ -47,8 +50,9 @@ const KIND_PATTERNS: [Kind, RegExp][] = [
   [Kind.Stop, /[.!?;…؟۔؛։\u037e。！？；．।॥።។။།]/],
   [Kind.Colon, /[:：]/],
   [Kind.Bracket, /[(（]/],
+  [Kind.ClosingBracket, /[)）]/],
   [Kind.Opener, /[{%$]/],
-  [Kind.Unprintable, /(?!\t)[\p{Cc}\u202a-\u202e\u2066-\u2069\ufffd-\uffff]|\udb40/u],
+  [Kind.Unusual, /(?!\t)[\p{Cc}\u202a-\u202e\u2066-\u2069\ufffd-\uffffÃ€]|\udb40/u],
   [Kind.Trailing, /[\udc00-\udfff]/],
   [Kind.Han, /\p{sc=Han}/u],
   [Kind.Hangul, /[\uac00-\ud7af\p{sc=Ethiopic}]/u],
@@ -67,8 +71,9 @@ export function profileOf(text: MarkedText): Profile {
   let stops = 0;
   let colons = 0;
   let brackets = 0;
+  let unclosed = 0;
   let openers = 0;
-  let unprintable = false;
+  let unusual = false;
   for (let index = 0; index < length; index++) {
     const code = text.charCodeAt(index);
     const kind: Kind = KINDS[code] || classify(code);
@@ -103,12 +108,16 @@ export function profileOf(text: MarkedText): Profile {
         break;
       case Kind.Bracket:
         brackets++;
+        unclosed++;
+        break;
+      case Kind.ClosingBracket:
+        if (unclosed > 0) unclosed--;
         break;
       case Kind.Opener:
         openers++;
         break;
-      case Kind.Unprintable:
-        unprintable = true;
+      case Kind.Unusual:
+        unusual = true;
         break;
       default: {
         const end = Math.max(index, text.indexOf(kind === Kind.Mark ? '>' : ';', index));
@@ -117,7 +126,7 @@ export function profileOf(text: MarkedText): Profile {
       }
     }
   }
-  return { text, size, scripts, digits, stops, colons, brackets, ending: endingOf(text), openers, unprintable };
+  return { text, size, scripts, digits, stops, colons, brackets, unclosed, ending: endingOf(text), openers, unusual };
 }
 
 function endingOf(text: string): Profile['ending'] {

@@ -3,6 +3,7 @@ import type { Finding } from './findings.js';
 import type { Pair } from './pair.js';
 import { PHRASES, type Phrases } from './phrases.js';
 import type { Profile } from './profile.js';
+import { LATIN } from './scripts.js';
 
 /** A remark is looked for this far from either end. */
 const REACH = 200;
@@ -12,7 +13,13 @@ const DECLINES =
   /sorry|apolog|afraid|regret|unfortunat|sadly|oops|pardon|excuse|forgive|alas|can ?not|(?:ca|could|wo)n['’]?t|could not|unable|impossible|unavailable|unsupported|fail|refus|declin|no way|no can|beyond m|not (?:be )?(?:able|possible|available|allowed|supported)|\b(?:i|me|we)\b.*(?:\bno|n['’]t|never)/i;
 const CLOSING_REMARK =
   /\blet me know if|\bi hope (?:this|that) helps|[([]\s?(?:translator['’]s )?note:|\bnote: [^:]*(?:translat|original|\bi\b)/i;
-const WRAPPER = /^(?:```|&lt;think)/;
+/** What a provider leaves around or in its answer: a fence, its reasoning, a model's own tokens, a link. */
+const DEBRIS = /```|&lt;(?:\/?think|\/s&gt;|unk&gt;|\||(?:start|end)_of_turn)|:\/\//;
+const ASSENT = /^(?:Sure|Certainly|Of course)[!,] /;
+/** Frequent in English, and no words of another language. */
+const ENGLISH_WORD =
+  /\b(?:the|this|that|you|your|please|would|could|and|with|from|not|it|our|try|again|have|been|i['’]m|cannot)\b/gi;
+const FEWEST_ENGLISH_WORDS = 3;
 
 type Patterns = Record<'sorry' | 'cannot' | 'task', RegExp> & { language: string };
 
@@ -31,7 +38,7 @@ function compile(): { languages: Patterns[]; opening: RegExp; preface: RegExp; s
   }));
   return {
     languages,
-    opening: new RegExp(`^(?:<g\\d+>|["“«[(])?(?:${any('sorry', 'cannot')})`, 'i'),
+    opening: new RegExp(`^(?:<g\\d+>|["“«[(])?(?:[a-z]{2,5} )?(?:${any('sorry', 'cannot')})`, 'i'),
     preface: new RegExp(`^[^:：]{0,80}(?:${any('translation')})[^:：]{0,60}[:：]`, 'i'),
     subject: new RegExp(`translat|locali[sz]|l10n|tradu|${any('translation')}`, 'i'),
   };
@@ -47,12 +54,27 @@ export function checkRemarks(source: Profile, translation: Profile, pair: Pair):
   if (refusal) return refusal;
   const hasMoreColons = translation.colons > source.colons;
   if (hasMoreColons && preface.test(text) && !subject.test(source.text)) return 'commentary';
+  if (DEBRIS.test(text) && !DEBRIS.test(source.text)) return 'commentary';
+  if (pair.to !== 'en' && speaksEnglish(source.text, translation)) return 'commentary';
   if (!hasMoreColons && translation.size < source.size * pair.growth + 10) return undefined;
-  if (WRAPPER.test(text) && !WRAPPER.test(source.text)) return 'commentary';
   const isAdded = pair.to !== 'en' || translation.size > 1.3 * source.size * pair.growth;
   return isAdded && CLOSING_REMARK.test(text.slice(-REACH)) && !CLOSING_REMARK.test(source.text)
     ? 'commentary'
     : undefined;
+}
+
+/** Whatever its wording, an engine's error or a model's question is in English words that are not the source's. */
+function speaksEnglish(source: string, { text, scripts }: Profile): boolean {
+  if (ASSENT.test(text)) return !/sure|certainly|of course/i.test(source);
+  if (scripts !== LATIN || text.length > REACH) return false;
+  const [before, after] = [source.toLowerCase(), text.toLowerCase()];
+  // Words that were left as they are.
+  if (before.includes(after.slice(after.length / 2, -2))) return false;
+  const english = new Set(after.match(ENGLISH_WORD));
+  if (english.size < FEWEST_ENGLISH_WORDS) return false;
+  const own = new Set(before.match(/\p{L}+/gu));
+  const words = after.match(/\p{L}+/gu)!;
+  return words.filter((word) => !own.has(word)).length > words.length / 2;
 }
 
 function judgeRefusal(source: string, answer: string, { from, to }: Pair): Finding | undefined {

@@ -22,7 +22,12 @@ const ENOUGH_TEXTS = 8;
 const IN_COMMON = 0.2;
 const MOST_COMPARED = 64;
 
-export function findSameAnswers(sources: readonly MarkedText[], answers: readonly MarkedText[]): SameAnswer[] {
+/** Texts for which `sharedBefore` holds have had one answer with others already, and are not taken for synonyms. */
+export function findSameAnswers(
+  sources: readonly MarkedText[],
+  answers: readonly MarkedText[],
+  sharedBefore: (index: number) => boolean = () => false,
+): SameAnswer[] {
   return groupsOfEqual(answers).flatMap((indexes) => {
     if (isMask(proseOf(answers[indexes[0]!]!))) return [];
     const wordings = indexes.slice(0, MOST_COMPARED).map((index) => wordingOf(sources[index]!));
@@ -34,8 +39,8 @@ export function findSameAnswers(sources: readonly MarkedText[], answers: readonl
     const ofSentences = atLeast(SENTENCE_SIZE) >= ENOUGH_TEXTS || atLeast(PARAGRAPH_SIZE) >= 2;
     const certain = ofSentences || distinct.length >= ENOUGH_TEXTS || atLeast(SENTENCE_SIZE) >= 3 || numbers > 3;
     const isMost = distinct.length >= 3 && indexes.length > answers.length / 2;
-    const isAll = unrelated.length >= 2 && indexes.length === answers.length;
-    const doubtful = isMost || isAll || unrelated.length > MOST_SYNONYMS || atLeast(SENTENCE_SIZE) >= 2;
+    const isUnexplained = unrelated.length >= 2 && (indexes.length === answers.length || indexes.every(sharedBefore));
+    const doubtful = isMost || isUnexplained || unrelated.length > MOST_SYNONYMS || atLeast(SENTENCE_SIZE) >= 2;
     return certain || doubtful ? [{ indexes, certain, ofSentences }] : [];
   });
 }

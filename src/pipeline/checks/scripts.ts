@@ -20,7 +20,6 @@ const IN_SEVERAL_SCRIPTS = /^(?:sr|bs|cnr|uz|kk|az|ku|tk|tt|ug|sd|ks|mni|sat|crh
 export const ANY_SCRIPT = -1;
 export const LATIN = setOf(['Latn']);
 export const HAN = setOf(['Hani']);
-export const KANA = setOf(['Hira', 'Kana']);
 /** These put no space between words. */
 export const UNSPACED = setOf(['Hani', 'Hira', 'Kana', 'Thai', 'Laoo', 'Khmr', 'Mymr', 'Tibt']);
 export const RIGHT_TO_LEFT = setOf(['Arab', 'Hebr']) | (1 << SCRIPTS.length);
