@@ -3,6 +3,12 @@ import { languageName } from '../src/core/languages.js';
 import { tryParseJson } from '../src/core/try-parse-json.js';
 import { ProviderError, type TextBrief, type TextResult, type TranslationRequest } from './provider.js';
 
+/**
+ * The first character of a token that ends a turn in the common chat templates. Some servers read one even within a
+ * message, which would let a note or a text begin a turn of its own.
+ */
+const CONTROL_TOKEN = /<(?=[|｜]|\/?s>|(?:start|end)_of_turn>|[be]os>)|\[(?=\/?(?:INST|SYSTEM_PROMPT)\])/g;
+
 /** Cutting a text of this size smaller would not help a model, and would spoil its sentence. */
 const SHORT_TEXT_BYTES = 400;
 /** Between real languages, UTF-8 lengths differ by a factor of up to about four. */
@@ -53,8 +59,12 @@ export function chatMessages(
   const data = { context: options.context, title: brief?.title, terms, examples, items };
   return [
     { role: 'system', content: instructions.filter(Boolean).join('\n') },
-    { role: 'user', content: JSON.stringify(data) },
+    { role: 'user', content: JSON.stringify(data).replace(CONTROL_TOKEN, asJsonEscape) },
   ];
+}
+
+function asJsonEscape(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }
 
 /** One result for each text, matched by id. Nothing is padded or shifted. */
