@@ -8,7 +8,7 @@ export interface Entry {
   body: string;
 }
 
-const DOUBTFUL_LIFE_MS = 86_400_000;
+export const DOUBTFUL_LIFE_MS = 86_400_000;
 
 export function writeEntry(time: number, body: string, doubts?: readonly Doubt[]): string {
   return `+${time}${doubts ? `,${doubts.join()}` : ''} ${body}`;

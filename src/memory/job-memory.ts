@@ -8,7 +8,7 @@ import { profileOf } from '../pipeline/checks/profile.js';
 import type { Claimed, Recall, Remembered } from '../pipeline/recall.js';
 import { optionsFor, type TranslationSettings } from '../pipeline/settings.js';
 import { digest } from '../redis/keys.js';
-import { isCurrent, readEntry, writeEntry, type Entry } from './entry.js';
+import { DOUBTFUL_LIFE_MS, isCurrent, readEntry, writeEntry, type Entry } from './entry.js';
 import type { Claims, MemoryEntry, TranslationMemory } from './translation-memory.js';
 
 type Translated = Remembered & { from: string; text: MarkedText; about?: About };
@@ -63,6 +63,7 @@ export class JobMemory implements Recall {
       entries.map(({ from, text, about, translation, damaged, doubts }) => ({
         question: this.preamble(`${from} ${to}`, text, to, about) + text,
         answer: writeEntry(time, (damaged ? '!' : '=') + translation, doubts),
+        lapsesAt: doubts && time + DOUBTFUL_LIFE_MS,
       })),
     );
   }

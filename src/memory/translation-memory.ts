@@ -15,6 +15,8 @@ export interface MemoryEntry {
   /** Everything that shapes the answer, the source text included. */
   question: string;
   answer: string;
+  /** When it is removed, even if it is still in use. */
+  lapsesAt?: number;
 }
 
 interface Question {
@@ -32,7 +34,7 @@ const NAME_BYTES = 16;
 const load = scriptsIn(new URL('./lua/', import.meta.url));
 const RECALL = load<(Buffer | [request: Buffer] | null)[]>('recall');
 const REMEMBER = load<void>('remember');
-const RECOUNT = load<void>('recount');
+const RECOUNT = load<0 | 1>('recount');
 const RELEASE = load<void>('release');
 
 /**
@@ -120,28 +122,36 @@ export class TranslationMemory {
         'hex',
       );
       const counter = counterOf(nonce);
-      const answers = new Map(
-        entries.slice(start, start + ENTRIES_PER_CALL).map(({ question, answer }) => [secretOf(question), answer]),
+      const bySecret = new Map(
+        entries.slice(start, start + ENTRIES_PER_CALL).map((entry) => [secretOf(entry.question), entry]),
       );
-      const names = [...answers.keys()].map(nameOf);
-      const sealed = [...answers].map(([secret, answer]) => cipherOf(secret, counter).update(answer, 'utf8'));
+      const names = [...bySecret.keys()].map(nameOf);
+      const sealed = [...bySecret].map(([secret, { answer }]) => cipherOf(secret, counter).update(answer, 'utf8'));
       const lengths = JSON.stringify(sealed.map(({ length }) => length));
-      await REMEMBER.run(this.redis, this.arguments(tenant), bytesOf(names), nonce, lengths, Buffer.concat(sealed));
+      const lapsing = [...bySecret.values()].flatMap(({ lapsesAt }, place) => (lapsesAt ? [[place, lapsesAt]] : []));
+      await REMEMBER.run(
+        this.redis,
+        this.arguments(tenant),
+        bytesOf(names),
+        nonce,
+        lengths,
+        Buffer.concat(sealed),
+        JSON.stringify(lapsing),
+      );
       for (const name of names) claims?.names.delete(name);
     }
   }
 
   async erase(tenant: string): Promise<void> {
-    await this.redis.unlink(['entries', 'used', 'bytes'].map((name) => tenantKey(tenant, 'memory', name)));
+    await this.redis.unlink(['entries', 'used', 'lapsing', 'bytes'].map((name) => tenantKey(tenant, 'memory', name)));
     await this.recount([]);
   }
 
-  /** Frees the room of memories that have lapsed, and counts those that 0.1.0 stored. */
+  /** Frees the room of entries and memories that have lapsed, and counts those that 0.1.0 stored. */
   async recount(tenants: readonly string[]): Promise<void> {
-    await RECOUNT.run(
-      this.redis,
-      tenants.map((tenant) => tenantKey(tenant, 'memory')),
-    );
+    const memories = tenants.map((tenant) => tenantKey(tenant, 'memory'));
+    let hasMore = true;
+    while (hasMore) hasMore = (await RECOUNT.run(this.redis, memories)) === 1;
   }
 
   private arguments(tenant: string): (string | number)[] {

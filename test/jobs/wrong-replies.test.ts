@@ -1,3 +1,4 @@
+import { TranslationMemory } from '../../src/memory/translation-memory.js';
 import { shout } from '../support/engine.js';
 import { inCapitals, sentences, sharedGateway } from '../support/shared-gateway.js';
 
@@ -154,3 +155,27 @@ test.each(['en', null])(
     expect(engine.paidTexts()).toEqual(['Green tea']);
   },
 );
+
+test('a doubtful entry leaves Redis after its day, unless a good answer has replaced it', async () => {
+  const { gateway } = shared;
+  const redis = gateway.redis.client;
+  const key = (name: string) => `transplice:tenant:default:memory:${name}`;
+  const memory = new TranslationMemory(redis, { days: 90, maxBytes: 1e9 });
+  await gateway.call('DELETE', '/v1/memory');
+  wrongDose();
+  await gateway.translate({ text });
+  const [name, lapsesAt, ...others] = await redis.zrangeBuffer(key('lapsing'), 0, -1, 'WITHSCORES');
+  expect(others).toEqual([]);
+  expect((Number(lapsesAt) - Date.now()) / 3_600_000).toBeCloseTo(24, 1);
+  const bytes = Number(await redis.get(key('bytes')));
+
+  await redis.zadd(key('lapsing'), 1, name);
+  await memory.recount([]);
+  expect(await redis.hlen(key('entries'))).toBe(text.length - 1);
+  expect(Number(await redis.get(key('bytes')))).toBeLessThan(bytes);
+
+  await gateway.translate({ text });
+  answerFirstWith(text[0].toUpperCase());
+  await gateway.translate({ text, memory: 'refresh' });
+  expect(await redis.exists(key('lapsing'))).toBe(0);
+});

@@ -1,8 +1,8 @@
 --[[
   Stores entries, and ends the claims on them. While all memories together are too large, the largest forgets its least recently used entries.
   Keys: the tenant's memory, the sizes, and the largest memories.
-  Arguments: those of memory.lua, the names, the nonce that they share, the answers' lengths as JSON, then the
-  answers end to end.
+  Arguments: those of memory.lua, the names, the nonce that they share, the answers' lengths as JSON, the
+  answers end to end, then as JSON the place and time of each entry that lapses at a set time.
 ]]
 --@include memory.lua
 
@@ -18,6 +18,8 @@ end
 redis.call('HSET', entries, unpack(fields))
 redis.call('HDEL', claims, unpack(names))
 redis.call('ZADD', used, unpack(touched))
+redis.call('ZREM', lapsing, unpack(names))
+for _, entry in ipairs(cjson.decode(ARGV[8])) do redis.call('ZADD', lapsing, entry[2], names[entry[1] + 1]) end
 redis.call('INCRBY', size, added)
 local total = recount(ARGV[1])
 for _ = 1, 500 do
