@@ -1,17 +1,22 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import MarkdownIt from 'markdown-it';
 import { cleanEnvironment, CLI } from '../support/gateway.js';
 import { freePort } from '../support/redis.js';
 
-const GUIDES = ['documentation-site', 'webhooks', 'office-files', 'production'];
+const GUIDES = await readdir('docs/guides');
 const PORTS = ['6390', '8080', '8081', '9000', '9001'];
 const LIMIT_MS = 100_000;
+const OUTPUT_LANGUAGES = ['text', 'json', 'html', 'diff'];
+const GIT_CONFIG = '[user]\nname = Reader\nemail = reader@example.com\n';
+/** Stands in for `scripts/start` in another terminal. */
+const START_GATEWAY = `transplice serve --port 8080 2> /dev/null & gateway=$!
+curl -fs --retry 30 --retry-delay 1 --retry-connrefused http://127.0.0.1:8080/readyz`;
 
-/** A block after "Save this as `NAME`:" is a file. Any other `sh` block is run, and a `text` block is what it prints. */
+/** A block after "Save this as `NAME`:" is a file. Any other `sh` block is run, and the output is checked. */
 function readGuide(markdown: string) {
   const tokens = new MarkdownIt().parse(markdown, {});
   const steps: string[] = [];
@@ -21,8 +26,12 @@ function readGuide(markdown: string) {
     const file = /Save\sthis\sas\s`(.+)`:$/.exec(tokens[index - 2].content)?.[1];
     if (file) steps.push(`cat > ${file} <<'END_OF_FILE'\n${content}END_OF_FILE`);
     else if (info === 'sh') steps.push(content);
-    else if (info === 'text') printed.push(...content.trim().split('\n'));
+    else if (OUTPUT_LANGUAGES.includes(info)) printed.push(...content.trim().split('\n'));
   });
+  if (markdown.includes('Start the gateway with `scripts/start`')) {
+    steps.unshift(START_GATEWAY);
+    steps.push('kill $gateway');
+  }
   return { script: [...steps, 'wait'].join('\n'), printed };
 }
 
@@ -37,7 +46,13 @@ async function runInEmptyFolder(script: string) {
   const [bin, cwd] = [join(home, 'bin'), join(home, 'work')];
   await Promise.all([mkdir(bin), mkdir(cwd)]);
   await writeFile(join(bin, 'transplice'), `#!/bin/sh\nexec '${process.execPath}' '${CLI}' "$@"\n`, { mode: 0o755 });
-  const env = cleanEnvironment({ PATH: `${bin}:${process.env.PATH}`, TRANSPLICE_DATA_DIR: join(home, 'data') });
+  await writeFile(join(home, 'gitconfig'), GIT_CONFIG);
+  const env = cleanEnvironment({
+    PATH: `${bin}:${process.env.PATH}`,
+    TMPDIR: home,
+    TRANSPLICE_DATA_DIR: join(home, 'data'),
+    GIT_CONFIG_GLOBAL: join(home, 'gitconfig'),
+  });
   const shell = spawn('sh', ['-ec', `trap 'kill 0' EXIT\n${script}\ntrap - EXIT`], {
     cwd,
     env,
@@ -54,7 +69,7 @@ async function runInEmptyFolder(script: string) {
 }
 
 test.concurrent.each(GUIDES)('the guide %s runs as written, and prints what it says', async (name) => {
-  const { script, printed } = readGuide(await readFile(`docs/guides/${name}.md`, 'utf8'));
+  const { script, printed } = readGuide(await readFile(`docs/guides/${name}`, 'utf8'));
   const { code, output } = await runInEmptyFolder(await withFreePorts(script));
   if (code !== 0) throw new Error(`A step failed:\n${output}`);
   expect(printed).not.toEqual([]);
