@@ -2,6 +2,7 @@ import { isMachineTextUpTo, type Entry } from '../collections/cell.js';
 import type { CollectionStore } from '../collections/collection-store.js';
 import { unlessGone } from '../collections/filler/batch-jobs.js';
 import type { Filler } from '../collections/filler/filler.js';
+import type { Snapshot } from '../collections/snapshot.js';
 import type { ChangedTexts, CorrectionUsers } from '../corrections/changed-texts.js';
 import { catalogKind, catalogRef, wordingsOf, type Settings } from './catalog.js';
 
@@ -25,11 +26,22 @@ export class CatalogCorrections implements CorrectionUsers {
       if (!matches) continue;
       const isTouched = ({ source }: Entry): boolean => wordingsOf(source.value).some(matches);
       // A refill restarts the locale's batches that are under way, so it is asked for only if it has work.
-      for await (const entries of snapshot.scanEntries([locale])) {
-        if (!entries.some((entry) => isMachineTextUpTo(entry, locale, snapshot.version) && isTouched(entry))) continue;
-        await this.filler.refill(snapshot.ref, locale, isTouched);
-        break;
-      }
+      if (await hasMachineText(snapshot, locale, isTouched)) await this.filler.refill(snapshot.ref, locale, isTouched);
     }
   }
+}
+
+/** A reviewer waits for this after each save, so only the translations of the chosen phrases are read. */
+async function hasMachineText(
+  snapshot: Snapshot,
+  locale: string,
+  isChosen: (entry: Entry) => boolean,
+): Promise<boolean> {
+  for await (const sources of snapshot.scanEntries([])) {
+    const chosen = sources.filter(isChosen);
+    if (chosen.length === 0) continue;
+    const entries = await snapshot.entries(chosen, [locale]);
+    if (entries.some((entry) => entry && isMachineTextUpTo(entry, locale, snapshot.version))) return true;
+  }
+  return false;
 }

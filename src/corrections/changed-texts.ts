@@ -1,7 +1,7 @@
 import type { MarkedText } from '../core/marks.js';
 import { servesPair, type LanguagePair } from './languages.js';
 import { fingerprint, indexEntries, possibleStarts } from './matching/fingerprint.js';
-import { withMarks, type TextPair } from './matching/spelled-out.js';
+import { markSpelledOut, type TextPair } from './matching/spelled-out.js';
 
 /** Those who keep translations that a correction may outdate. */
 export interface CorrectionUsers {
@@ -27,8 +27,7 @@ export class ChangedTexts {
     const pairs = [...this.pairs.values()].filter((pair) => servesPair(pair, from, to));
     if (pairs.length === 0) return undefined;
     return (text) =>
-      [text, withMarks({ source: text, target: text })?.source ?? []]
-        .flat()
+      [...new Set([text, markSpelledOut(text, () => 0)])]
         .flatMap(withSentences)
         .some((stretch) => pairs.some(({ fingerprints }) => fingerprints.has(fingerprint(stretch, to))));
   }

@@ -18,19 +18,19 @@ export function withMarks({ source, target }: TextPair): TextPair | undefined {
   // Above any number that the texts can hold already.
   const first = source.length;
   let next = first;
-  const marked = mark(source, (raw) => {
+  const marked = markSpelledOut(source, (raw) => {
     unmatched.set(raw, [...(unmatched.get(raw) ?? []), next]);
     return next++;
   });
   if (next === first) return undefined;
-  const translated = mark(target, (raw) => unmatched.get(raw)?.shift());
+  const translated = markSpelledOut(target, (raw) => unmatched.get(raw)?.shift());
   return [...unmatched.values()].flat().length === 0 ? { source: marked, target: translated } : undefined;
 }
 
 /** Gives the number of the mark for something, or nothing to leave it as it is. */
 type Numbering = (raw: string) => number | undefined;
 
-function mark(text: MarkedText, numberOf: Numbering): MarkedText {
+export function markSpelledOut(text: MarkedText, numberOf: Numbering): MarkedText {
   return markPlaceholders(text.includes('&lt;') ? markTags(text, numberOf) : text, numberOf);
 }
 
