@@ -11,6 +11,7 @@ import { Catalogs } from './catalogs/catalogs.js';
 import { Overview } from './catalogs/overview.js';
 import type { CatalogParts } from './catalogs/parts.js';
 import { CatalogReader } from './catalogs/reader.js';
+import { Refills } from './catalogs/refills.js';
 import { checkRemoteFiles, RemoteSettings } from './catalogs/remote-settings.js';
 import { CHECK_INTERVAL_MS, Replicas } from './catalogs/replicas.js';
 import { onAnnouncement } from './collections/announcements.js';
@@ -98,6 +99,7 @@ interface Parts {
   registry: Registry;
   jobSide: OpenJobs;
   filler: Filler;
+  refills: Refills;
   pruner: Pruner;
   catalogs: CatalogParts;
   replicas: Replicas;
@@ -175,7 +177,8 @@ async function build(given: Config, lifetime: Lifetime, logger: Logger): Promise
   const filler = new Filler(redis, store, jobs, [catalogKind, datasetKind], takesContext, config.jobs.retryDelayMs);
   const datasets = new Datasets(store, filler);
   const glossaryStore = new GlossaryStore(redis, jobSide.memoryBudget);
-  const catalogGlossaries = new CatalogGlossaries(store, filler, glossaryStore);
+  const refills = new Refills(redis, filler);
+  const catalogGlossaries = new CatalogGlossaries(store, refills, glossaryStore);
 
   checkRemoteFiles(config.catalogs.settingsFrom, tenantsOf(config));
   const replicas = new Replicas(store);
@@ -200,6 +203,7 @@ async function build(given: Config, lifetime: Lifetime, logger: Logger): Promise
     registry,
     jobSide,
     filler,
+    refills,
     pruner: new Pruner(redis, store, config.history, {
       async [catalogKind.name](oldest, addresses) {
         const { FileMemory } = await import('./catalogs/files/file-memory.js');
@@ -245,7 +249,7 @@ async function followConfig(
 }
 
 /** The upkeep that every process does, whatever its role. */
-function startChores({ config, keys, jobSide, catalogs, replicas }: Parts, lifetime: Lifetime): void {
+function startChores({ config, keys, jobSide, catalogs, replicas, refills }: Parts, lifetime: Lifetime): void {
   lifetime.chore('Tending the keys', timings.keySweepMs, () => keys.sweep());
   lifetime.chore('The reconciler', timings.sweepMs, jobSide.reconcile);
   const { files } = jobSide;
@@ -254,6 +258,7 @@ function startChores({ config, keys, jobSide, catalogs, replicas }: Parts, lifet
     lifetime.chore('Looking for orphaned files', timings.orphanMs, () => files.findOrphans(lifetime.stopping));
   }
   lifetime.chore("Counting tenants' storage", timings.jobReviewMs, () => jobSide.recount(tenantsOf(config)));
+  lifetime.chore("Following glossaries' changes", timings.firstReviewMs, () => refills.sweep());
   lifetime.chore('Checking the cached catalogs', CHECK_INTERVAL_MS, () => replicas.checkAll());
   for (const file of config.catalogs.settingsFrom) {
     const read = (): Promise<void> => catalogs.remote.read(file, lifetime.stopping);
@@ -291,7 +296,7 @@ async function serve(parts: Parts, lifetime: Lifetime): Promise<string> {
       ...usageRoutes(new Ledger(redis), budgets),
       ...catalogRoutes(catalogs, bodies),
       ...datasetRoutes(datasets, bodies),
-      ...glossaryRoutes(parts.glossaries, bodies),
+      ...glossaryRoutes(parts.glossaries, bodies, threads),
       ...compatibleRoutes(jobs, bodies, deduplication, providers, parts.glossaries, threads, budgets),
       ...consoleRoutes(),
       ...openApiRoutes(routes),

@@ -15,6 +15,7 @@ import { Editor } from './editor.js';
 import { ifUnchanged } from './if-unchanged.js';
 import { addMissingKeys } from './missing-keys.js';
 import { readRecords, viewPhrase } from './phrase-record.js';
+import type { Refill } from './refills.js';
 import type { Replicas } from './replicas.js';
 import { restoreSource, restoreTranslation } from './restore.js';
 import {
@@ -42,13 +43,7 @@ export class Catalogs {
 
   /** Makes the catalog if there is none. */
   async configure(ref: CollectionRef, input: SettingsInput): Promise<void> {
-    if (input.glossaries) await this.glossaries.check(ref, input.glossaries, input.sourceLocale);
-    const { result } = await this.edit(ref, { create: true, note: 'settings' }, (editor) => {
-      const before = editor.changeset.settings;
-      this.applySettings(ref, editor, input);
-      return { before, after: editor.settings };
-    });
-    await this.glossaries.settingsChanged(ref, result.before, result.after);
+    await this.edit(ref, { create: true, note: 'settings' }, (editor) => this.applySettings(ref, editor, input));
   }
 
   async delete(ref: CollectionRef): Promise<void> {
@@ -219,17 +214,21 @@ export class Catalogs {
     change: (editor: Editor) => Result | Promise<Result>,
   ): Promise<Written<Result>> {
     const { store, replicas } = this;
+    let refills: Refill[] = [];
     const written = await store.write<Settings, Result>(
       ref,
       async (changeset) => {
+        const before = changeset.settings;
         const editor = new Editor(changeset);
         const result = await change(editor);
         await editor.checkKeys();
+        refills = await this.glossaries.prepareSettings(ref, before, editor.settings);
         return result;
       },
       options,
     );
     await replicas.refresh(ref);
+    await this.glossaries.refills.run(refills);
     return written;
   }
 }

@@ -1,16 +1,15 @@
 import { paced } from '../core/paced.js';
 import type { Content } from './content.js';
 import { pairsFor } from './pairs.js';
-import { TermIndex } from './term-index.js';
 
 /** The source terms that one list of glossaries would translate otherwise than another. */
-export async function changedTerms(before: Content[], after: Content[], from: string, to: string): Promise<TermIndex> {
+export async function changedTerms(before: Content[], after: Content[], from: string, to: string): Promise<string[]> {
   const [old, present] = [await termsOf(before, from, to), await termsOf(after, from, to)];
-  const changed = new Map<string, string>();
+  const changed = new Set<string>();
   for await (const source of paced([...old.keys(), ...present.keys()])) {
-    if (old.get(source) !== present.get(source)) changed.set(source, present.get(source) ?? '');
+    if (old.get(source) !== present.get(source)) changed.add(source);
   }
-  return TermIndex.of(changed);
+  return [...changed];
 }
 
 async function termsOf(glossaries: Content[], from: string, to: string): Promise<Map<string, string>> {

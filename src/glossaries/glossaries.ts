@@ -9,7 +9,13 @@ import type { GlossarySummary } from './schemas.js';
 export interface GlossaryUsers {
   /** Words for each, such as `the catalog "app"`. */
   usersOf(ref: GlossaryRef): Promise<string[]>;
-  glossaryChanged(ref: GlossaryRef, before: Content, after: Content): Promise<void>;
+  /** Runs `write`, and sees that they follow the change even if this process dies before they have. */
+  followChange<Result>(
+    ref: GlossaryRef,
+    before: Content,
+    after: Content,
+    write: () => Promise<Result>,
+  ): Promise<Result>;
 }
 
 /** The revision that a caller has seen, or null if they know of no such glossary. Undefined asks for no check. */
@@ -44,7 +50,8 @@ export class Glossaries {
     return this.write(ref, (earlier) => {
       const next = { ...content, title: content.title ?? earlier?.content.title };
       // A request that is sent again, because its answer was lost, finds its own work.
-      if (!earlier || !isDeepStrictEqual(earlier.content, next)) checkSeen(ref, earlier?.summary, seen);
+      if (!isSeen(earlier?.summary, seen) && !isDeepStrictEqual(earlier?.content, next))
+        checkSeen(ref, earlier?.summary, seen);
       return next;
     });
   }
@@ -68,12 +75,9 @@ export class Glossaries {
   private async write(ref: GlossaryRef, next: (earlier?: StoredGlossary) => Content): Promise<GlossarySummary> {
     const earlier = await this.store.read(ref);
     const content = next(earlier);
-    const summary = await this.store.write(ref, content, earlier?.summary);
-    if (!summary) return this.write(ref, next);
-    if (earlier && earlier.summary.revision !== summary.revision) {
-      await this.users.glossaryChanged(ref, earlier.content, content);
-    }
-    return summary;
+    const write = (): Promise<GlossarySummary | undefined> => this.store.write(ref, content, earlier?.summary);
+    const summary = await (earlier ? this.users.followChange(ref, earlier.content, content, write) : write());
+    return summary ?? this.write(ref, next);
   }
 }
 
@@ -81,8 +85,12 @@ function noSuchGlossary({ name }: GlossaryRef): never {
   throw new GatewayError('not_found', `There is no glossary ${quoted(name)}.`);
 }
 
+function isSeen(present: GlossarySummary | undefined, seen: Seen): boolean {
+  return seen === undefined || seen === (present?.revision ?? null);
+}
+
 function checkSeen({ name }: GlossaryRef, present: GlossarySummary | undefined, seen: Seen): void {
-  if (seen === undefined || seen === (present?.revision ?? null)) return;
+  if (isSeen(present, seen)) return;
   const fact = seen === null ? 'exists already' : `has been ${present ? 'changed' : 'deleted'} since you read it`;
   throw new GatewayError('glossary_changed', `The glossary "${name}" ${fact}. Nothing was written.`);
 }

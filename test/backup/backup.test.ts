@@ -44,10 +44,11 @@ describe('a backup of an outside Redis and a bucket', () => {
     env = { REDIS_URL: redis.url, TRANSPLICE_CONFIG: 's3.yaml' };
     const gateway = await forFile(startGateway({ config: { ...config, storage }, redisUrl: redis.url }));
     jobId = (await gateway.translate(page('Hello'))).id;
+    await gateway.call('PUT', '/v1/glossaries/shop', { body: { from: 'en', terms: { es: { cart: 'cesta' } } } });
     expect(await space.run(['backup', 'good'], env)).toMatchObject({ code: 0 });
   });
 
-  test('restores to a folder, keeps expiries, and erases what was there only with --force', async () => {
+  test('restores to a folder, keeps expiries and glossaries, and erases what was there only with --force', async () => {
     const { client, url } = await forTest(startRedis());
     await client.mset('transplice:earlier', 1, 'another-program', 1);
     const target = { REDIS_URL: url, TRANSPLICE_STORAGE_DIR: space.path('files') };
@@ -63,6 +64,9 @@ describe('a backup of an outside Redis and a bucket', () => {
     expect(restored).toBeCloseTo(original, -3);
     const gateway = await forTest(startGateway({ config, redisUrl: url, env: target }));
     expect((await gateway.job(jobId)).translations!.es === page('HELLO').text).toBe(true);
+    expect((await gateway.translate({ text: 'My cart', glossaries: ['shop'] })).translations).toEqual({
+      es: 'MY cesta',
+    });
   });
 
   test('is not restored under a running gateway', async () => {

@@ -1,4 +1,8 @@
+import { CatalogGlossaries } from '../../src/catalogs/catalog-glossaries.js';
+import { Refills } from '../../src/catalogs/refills.js';
 import { TranspliceClient } from '../../src/client/index.js';
+import { Glossaries } from '../../src/glossaries/glossaries.js';
+import { GlossaryStore } from '../../src/glossaries/glossary-store.js';
 import { eventually } from '../support/lifetime.js';
 import { sharedGateway } from '../support/shared-gateway.js';
 
@@ -169,6 +173,46 @@ test("a catalog's machine text follows its glossary, and a person's text stays",
   await expectBundle({ a: 'MY CART', b: 'Nuestra bolsa', c: 'HELLO THERE' });
   await client.glossaries.delete('app');
   await eventually(async () => expect((await catalog.status()).translating).toBe(false));
+});
+
+test('a catalog follows its glossary even if the process that changed it got no further than the write', async () => {
+  const { call, redis } = shared.gateway;
+  const expectText = (a: string) =>
+    eventually(async () => expect((await call('GET', '/v1/catalogs/left/export?locale=es')).json).toEqual({ a }));
+  await client.glossaries.put('left', SHOP);
+  const file = { name: 'en.json', content: new Blob(['{"a": "My cart"}']) };
+  await client.catalog('left').import([file], { from: 'en', to: ['es'], format: 'icu', glossaries: ['left'] });
+  await expectText('MY cesta');
+
+  const store = new GlossaryStore(redis.client, { require: async () => undefined } as never);
+  const collections = {
+    names: async () => ['left'],
+    find: async (ref) => ({ ref, settings: { sourceLocale: 'en', targetLocales: ['es'], glossaries: ['left'] } }),
+  };
+  const dying = new Refills(redis.client, { refill: () => Promise.reject(new Error('died')) });
+  const glossaries = new Glossaries(store, new CatalogGlossaries(collections as never, dying, store));
+  const dictionaries = [{ from: 'en', to: 'es', terms: new Map([['cart', 'carro']]) }];
+  const put = glossaries.put({ tenant: 'default', name: 'left' }, { from: 'en', dictionaries, keep: [] });
+  await expect(put).rejects.toThrow('died');
+  const key = 'transplice:catalogs:refills';
+  await redis.client.zadd(key, 0, ...(await redis.client.zrange(key, 0, -1)));
+
+  await expectText('MY carro');
+  await eventually(async () => expect(await redis.client.exists(key)).toBe(0));
+  await client.catalog('left').delete();
+  await client.glossaries.delete('left');
+});
+
+test('a glossary of 20,000 terms comes back as it was put, and is refused for one bad term', async () => {
+  const es = Object.fromEntries(Array.from({ length: 20_000 }, (_, at) => [`term "${at}"`, `término ${at}`]));
+  const large = { from: 'en', terms: { es }, keep: ['Acme'], otherSources: { de: { fr: { Korb: 'panier' } } } };
+
+  await client.glossaries.put('large', large);
+
+  expect(await client.glossaries.get('large')).toMatchObject(large);
+  const bad = client.glossaries.put('large', { from: 'en', terms: { es: { ...es, cart: '' } } });
+  await expect(bad).rejects.toMatchObject({ code: 'invalid_request', message: expect.stringContaining('empty term') });
+  await client.glossaries.delete('large');
 });
 
 test('a dataset is translated with the glossaries that the request names', async () => {

@@ -51,7 +51,7 @@ export class CatalogFiles {
 
   /** The catalog, its new locales and the files' texts all come in one version. */
   async import(ref: CollectionRef, given: GivenFile[], options: ImportOptions): Promise<ImportResult> {
-    const { from, to = [], provider, format, prune, strict, force, fixedSettings } = options;
+    const { from, to = [], provider, glossaries, format, prune, strict, force, fixedSettings } = options;
     const { version, tallies, result } = await this.catalogs.edit(
       ref,
       { create: true, note: 'import' },
@@ -80,6 +80,7 @@ export class CatalogFiles {
             sourceLocale,
             targetLocales,
             provider: provider ?? settings?.provider,
+            glossaries,
             syntax,
           });
         }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { PROBLEM_CODES } from '../../locale-files/problems.js';
 import { FILE_FORMATS } from '../../messages/files/locale-file.js';
 import { PLURAL_CATEGORIES } from '../../messages/message.js';
-import { localeSchema, MAX_LOCALES } from '../schemas.js';
+import { localeSchema, MAX_LOCALES, settingsInputSchema } from '../schemas.js';
 
 export const MAX_PROBLEMS = 10_000;
 
@@ -17,6 +17,7 @@ export const importQuerySchema = z.strictObject({
   from: localeSchema.optional().describe('The source locale, with which the catalog is made if there is none.'),
   to: z.array(localeSchema).max(MAX_LOCALES).optional().describe("Target locales to add, beside the files' own."),
   provider: z.string().max(100).optional(),
+  glossaries: settingsInputSchema.shape.glossaries,
   prune: z.boolean().optional().describe('Delete the phrases that the files do not have.'),
   strict: z.boolean().optional().describe('Refuse the whole import if any text is not valid, and list them all.'),
   force: z.boolean().optional().describe("Take the files' texts even where the catalog has newer ones."),

@@ -17,13 +17,23 @@ export interface ImportFlags extends ImportQuery, GatewayFlags {
 }
 
 export async function importCatalog(name: string, paths: string[], flags: ImportFlags): Promise<void> {
-  const { locale, format, from, to, provider, prune, strict, force, timeout } = flags;
+  const { locale, format, from, to, provider, glossaries, prune, strict, force, timeout } = flags;
   const wait = flags.wait ?? timeout !== undefined;
   const files = await Promise.all(paths.map((path) => read(path, locale)));
   await withGateway(flags, async (client, signal) => {
     const catalog = client.catalog(name);
     const before = await catalog.status({ signal }).catch(unlessNew);
-    const result = await catalog.import(files, { format, from, to, provider, prune, strict, force, signal });
+    const result = await catalog.import(files, {
+      format,
+      from,
+      to,
+      provider,
+      glossaries,
+      prune,
+      strict,
+      force,
+      signal,
+    });
     report(name, result);
     const status = wait ? await waitForTranslations(catalog, { timeout }, signal) : await catalog.status({ signal });
     if (wait) return void reportFailures(status!);

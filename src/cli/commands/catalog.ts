@@ -35,6 +35,7 @@ export function catalogCommand(): Command {
     .option('--from <locale>', 'the source locale, to make the catalog if there is none')
     .option('--to <locales>', "target locales to add, beside the files' own", list)
     .option('--provider <name>', 'the provider that translates the catalog')
+    .option('--glossaries <names>', 'the stored glossaries that it uses, such as shop or shop,general', list)
     .option('--prune', 'delete the phrases that the files do not have')
     .option('--strict', 'change nothing if any text is not valid, and list them all')
     .option('--force', "take the files' texts even where the catalog has newer ones")

@@ -192,11 +192,11 @@ export class Catalog {
   /** Takes in what has changed in the files, as one version. */
   import(
     files: FileToImport[],
-    { signal, to, ...query }: Omit<ImportQuery, 'locale'> & CallOptions = {},
+    { signal, to, glossaries, ...query }: Omit<ImportQuery, 'locale'> & CallOptions = {},
   ): Promise<ImportResult> {
     return this.transport.json(`${this.path}/import`, {
       method: 'POST',
-      query: { ...query, to: to?.join() },
+      query: { ...query, to: to?.join(), glossaries: glossaries?.join() },
       body: formOf(files),
       signal,
     });

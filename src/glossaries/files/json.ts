@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { GatewayError } from '../../core/errors.js';
+import { groupBy } from '../../core/group-by.js';
 import { parseLanguage } from '../../core/languages.js';
 import { paced } from '../../core/paced.js';
 import { validate } from '../../core/validate.js';
@@ -46,12 +47,37 @@ export async function readJsonGlossary(body: unknown): Promise<Content> {
   return { title, from, dictionaries: [...dictionaries.values()], keep: [...kept] };
 }
 
-export async function writeJsonGlossary({ summary, content }: StoredGlossary): Promise<Glossary> {
+/** The text of a `Glossary` in slices, since a large one takes long to write. */
+export function* writeJsonGlossary({ summary, content }: StoredGlossary): Generator<string> {
   const { name, title, from, revision, createdAt, updatedAt } = summary;
-  const glossary: Glossary = { name, title, from, revision, createdAt, updatedAt, terms: {}, keep: content.keep };
-  for await (const dictionary of paced(content.dictionaries)) {
-    const lists = dictionary.from === from ? glossary.terms : ((glossary.otherSources ??= {})[dictionary.from] ??= {});
-    lists[dictionary.to] = Object.fromEntries(dictionary.terms);
+  const head: Omit<Glossary, 'terms'> = { name, title, from, revision, createdAt, updatedAt, keep: content.keep };
+  const bySource = groupBy(content.dictionaries, (dictionary) => dictionary.from);
+  const writeTargets = (dictionaries: Dictionary[] = []): Iterable<string> =>
+    writeObject(
+      dictionaries.map(({ to, terms }) => [to, terms]),
+      (terms) => writeObject(terms, (target) => [JSON.stringify(target)]),
+    );
+
+  yield `${JSON.stringify(head).slice(0, -1)},"terms":`;
+  yield* writeTargets(bySource.get(from!));
+  bySource.delete(from!);
+  if (bySource.size > 0) {
+    yield ',"otherSources":';
+    yield* writeObject(bySource, writeTargets);
   }
-  return glossary;
+  yield '}';
+}
+
+function* writeObject<Value>(
+  members: Iterable<[string, Value]>,
+  write: (value: Value) => Iterable<string>,
+): Generator<string> {
+  let separator = '';
+  yield '{';
+  for (const [key, value] of members) {
+    yield `${separator}${JSON.stringify(key)}:`;
+    yield* write(value);
+    separator = ',';
+  }
+  yield '}';
 }

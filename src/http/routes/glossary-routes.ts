@@ -4,13 +4,16 @@ import { GatewayError } from '../../core/errors.js';
 import { parseLanguage } from '../../core/languages.js';
 import { pacedBytes } from '../../core/paced.js';
 import { decodeDocument } from '../../formats/decode-document.js';
-import { parseJson } from '../../formats/parse-json.js';
 import { MAX_GLOSSARY_BYTES, type Content } from '../../glossaries/content.js';
-import { readJsonGlossary, writeJsonGlossary } from '../../glossaries/files/json.js';
+import { writeJsonGlossary } from '../../glossaries/files/json.js';
 import type { Glossaries, Seen } from '../../glossaries/glossaries.js';
 import { glossarySchema, inputSchema, listSchema, summarySchema } from '../../glossaries/schemas.js';
+import type { Threads } from '../../runtime/threads/threads.js';
 import { contentTypeOf, type Bodies } from '../bodies.js';
+import { readJsonFile, type JsonFile } from '../glossary-json.js';
 import { route, type Route } from '../route.js';
+
+type JsonReader = (file: JsonFile) => Promise<Content>;
 
 const language = z.string().max(64).optional();
 
@@ -27,7 +30,7 @@ const getQuerySchema = z.strictObject({
 
 const IF_MATCH = { 'If-Match': 'A `revision`. If the glossary has another, the call is refused with 412.' };
 
-export function glossaryRoutes(glossaries: Glossaries, bodies: Bodies): Route[] {
+export function glossaryRoutes(glossaries: Glossaries, bodies: Bodies, threads: Pick<Threads, 'run'>): Route[] {
   return [
     route({
       method: 'get',
@@ -50,8 +53,13 @@ export function glossaryRoutes(glossaries: Glossaries, bodies: Bodies): Route[] 
       },
       answers: { 200: { description: 'What the glossary now holds.', schema: summarySchema } },
       handle({ tenant, params, query, request, response }) {
+        const readJson: JsonReader = (file) => readJsonFile(file, tenant, threads);
         const store = async (bytes: Buffer): Promise<unknown> =>
-          glossaries.put({ tenant, name: params.name! }, await readContent(request, bytes, query), seenBy(request));
+          glossaries.put(
+            { tenant, name: params.name! },
+            await readContent(request, bytes, query, readJson),
+            seenBy(request),
+          );
         return bodies.with(request, response, store, MAX_GLOSSARY_BYTES);
       },
     }),
@@ -65,7 +73,7 @@ export function glossaryRoutes(glossaries: Glossaries, bodies: Bodies): Route[] 
       async handle({ tenant, params, query: { format, from }, response }) {
         const stored = await glossaries.get({ tenant, name: params.name! });
         response.set('ETag', `"${stored.summary.revision}"`);
-        if (format === 'json') return writeJsonGlossary(stored);
+        if (format === 'json') return void response.type('json').end(await pacedBytes(writeJsonGlossary(stored)));
         const { writeCsvGlossary } = await import('../../glossaries/files/write-csv.js');
         const file = await pacedBytes(writeCsvGlossary(stored.content, tagOf(from, 'from')));
         response.type('text/csv; charset=utf-8').end(file);
@@ -94,7 +102,12 @@ function seenBy({ headers }: Request): Seen {
 }
 
 /** The content decides unless the type is JSON's: `curl -d` calls everything a form, and Windows calls CSV a workbook. */
-async function readContent(request: Request, bytes: Buffer, query: z.infer<typeof putQuerySchema>): Promise<Content> {
+async function readContent(
+  request: Request,
+  bytes: Buffer,
+  query: z.infer<typeof putQuerySchema>,
+  readJson: JsonReader,
+): Promise<Content> {
   const { type, charset = query.charset } = contentTypeOf(request);
   if (bytes.toString('latin1', 0, 4) === 'PK\x03\x04') {
     throw new GatewayError(
@@ -103,7 +116,7 @@ async function readContent(request: Request, bytes: Buffer, query: z.infer<typeo
     );
   }
   const text = type.endsWith('json') ? undefined : decodeDocument(bytes, 'text', charset);
-  if (text === undefined || /^\s*\{/.test(text)) return readJsonGlossary(parseJson(bytes, charset));
+  if (text === undefined || /^\s*\{/.test(text)) return readJson({ bytes, charset });
   const { readCsvGlossary } = await import('../../glossaries/files/read-csv.js');
   return readCsvGlossary(text, { from: tagOf(query.from, 'from'), to: tagOf(query.to, 'to') });
 }
