@@ -79,7 +79,7 @@ function oneWayImports([folder, allowed]) {
   const forbidden = [...Object.keys(MAY_IMPORT), 'app']
     .filter((other) => ![folder, 'core', 'messages', ...allowed].includes(other))
     // A folder's own file may have another folder's name, as collections/keys.ts has.
-    .map((other) => (other === 'app' ? 'app\\.js$' : `${other}/`));
+    .map((other) => (other === 'app' ? 'app(\\.js$|/)' : `${other}/`));
   const pattern = {
     regex: `^(\\.\\./)+(src/)?(${forbidden.join('|')})`,
     allowTypeImports: TAKES_TYPES_FROM_ANYWHERE.includes(folder),

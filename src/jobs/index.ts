@@ -1,4 +1,4 @@
-// All that other folders may use of jobs. It loads no queue code, which only app.ts and thread.ts put together.
+// All that other folders may use of jobs. It loads no queue code, which only app/ and thread.ts put together.
 export type { Submission } from './intake/intake.js';
 export { bytesOfSubmission, isBinaryFile, MAX_ITEMS, type SubmissionContent } from './intake/read-submission.js';
 export { digestOf, sizeOfUpload, type Receive, type Upload, type Uploads } from './intake/uploads.js';

@@ -34,7 +34,7 @@ function circlesIn(graph: Graph) {
 }
 
 test('the search finds a circle', () => {
-  expect(imports.get('src/app')).toContain('src/core/errors');
+  expect(imports.get('src/app')).toContain('src/app/build');
   expect(circlesIn(new Map(Object.entries({ a: ['b'], b: ['c'], c: ['b'] })))).toEqual(['b → c → b']);
 });
 
