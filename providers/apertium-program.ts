@@ -2,6 +2,7 @@ import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import { canonicalLanguage } from '../src/core/languages.js';
+import { fromBlanks, toBlanks } from './apertium-bound-words.js';
 import type { Pipelines } from './apertium-pipeline.js';
 import { ProviderError } from './provider.js';
 
@@ -29,16 +30,28 @@ export function installedModes(env: NodeJS.ProcessEnv): Mode[] {
   );
 }
 
-/** Translates an HTML document. */
+/** Translates paragraphs of HTML. */
 export async function runApertium(
   pipelines: Pipelines,
   mode: string,
-  html: string,
+  paragraphs: string[],
   signal: AbortSignal,
-): Promise<string> {
+): Promise<string[]> {
+  const extracted = toBlanks(await filter('apertium-deshtml', documentOf(paragraphs), signal));
   // An abbreviation such as "Feb" takes the first stop for its own, and words would then cross to the next paragraph.
-  const stream = (await filter('apertium-deshtml', html, signal)).replaceAll(ADDED_STOP, ADDED_STOP + ADDED_STOP);
-  return filter('apertium-rehtml-noent', await pipelines.translate(mode, stream, signal), signal);
+  const translated = await pipelines.translate(mode, extracted.replaceAll(ADDED_STOP, ADDED_STOP + ADDED_STOP), signal);
+  const output = await filter('apertium-rehtml-noent', fromBlanks(translated), signal);
+  const answers = Array.from(output.matchAll(/<p>(.*?)<\/p>/gs), (match) => match[1]!);
+  if (answers.length === paragraphs.length) return answers;
+  throw new ProviderError(
+    'provider_bad_reply',
+    `Apertium answered ${answers.length} paragraphs for ${paragraphs.length}.`,
+  );
+}
+
+/** Each paragraph gets a `<p>` of its own: across anything weaker, words change sides. */
+export function documentOf(paragraphs: string[]): string {
+  return paragraphs.map((paragraph) => `<p>${paragraph}</p>\n`).join('');
 }
 
 /** Runs one of the programs that convert to and from Apertium's stream format. They start in milliseconds. */

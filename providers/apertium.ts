@@ -1,9 +1,10 @@
 import { availableParallelism } from 'node:os';
 import { escapeText, hasLetters, proseOf, unescapeText } from '../src/core/marks.js';
 import { strictSettings } from '../src/core/settings.js';
+import { bindWords, unbindWords } from './apertium-bound-words.js';
 import { LONG_RUN, partWords, rejoinWords } from './apertium-long-runs.js';
 import { Pipelines } from './apertium-pipeline.js';
-import { INSTALL_APERTIUM, installedModes, runApertium, type Mode } from './apertium-program.js';
+import { documentOf, INSTALL_APERTIUM, installedModes, runApertium, type Mode } from './apertium-program.js';
 import { addFences, removeFences } from './apertium-separators.js';
 import { hideCharacters, showCharacters } from './character-tags.js';
 import { matchPair } from './match-pair.js';
@@ -27,28 +28,27 @@ export const apertium: ProviderType = {
     return {
       limits: defineLimits('bytes', { maxItemLength: PART_BYTES, maxTotalLength: PART_BYTES }),
       markup: true,
-      // Release 0.1.0 remembered answers whose words had crossed a separator.
-      memoryEdition: ({ text, markup = true }) => (addFences(text) === text ? markup : `${markup} fenced`),
+      // Release 0.1.0 remembered answers whose words had crossed a separator, or had left their tags.
+      memoryEdition: ({ text, markup = true }) =>
+        addFences(text) === text && bindWords(text) === text ? markup : `${markup} fenced`,
       detects: false,
       options: [],
       concurrency: Math.min(availableParallelism(), 8),
       shareRequests: true,
       timeoutSeconds: 120,
-      requestBody,
+      requestBody: (request) => documentOf(paragraphsOf(request)),
       languages: () => Promise.resolve(languagesOf(modes())),
       async translate(request, signal) {
         const mode = chooseMode(modes(), request);
-        const output = await runApertium(pipelines, mode.name, requestBody(request), signal);
-        const answers = Array.from(output.matchAll(/<p>(.*?)<\/p>/gs), (match) => match[1]!);
+        const answers = await keepingTagsOnWords(paragraphsOf(request), (paragraphs) =>
+          runApertium(pipelines, mode.name, paragraphs, signal),
+        );
         let next = 0;
         const texts = mapParagraphs(request, (paragraph) => {
-          const answer = readAnswer(answers[next++] ?? '', paragraph);
+          const answer = readAnswer(answers[next++]!, paragraph);
           // It drops words that the target has no use for, such as "will", even when they stand alone.
           return hasLetters(proseOf(answer)) ? answer : paragraph;
         });
-        if (next !== answers.length) {
-          throw new ProviderError('provider_bad_reply', `Apertium answered ${answers.length} paragraphs for ${next}.`);
-        }
         return texts.map(rejoinWords).map((text) => ({ text: request.markup ? text : unescapeText(text) }));
       },
     };
@@ -72,16 +72,26 @@ function chooseMode(modes: Mode[], { from, to }: TranslationRequest): Mode {
   throw new ProviderError('unsupported_language_pair', `No Apertium pair from ${from} to ${to} is installed.`);
 }
 
-/** Each paragraph gets a `<p>` of its own: across anything weaker, words change sides. */
-function requestBody(request: TranslationRequest): string {
-  let html = '';
+/** A paragraph whose tags cannot follow its words is translated again, with the tags left where they stand. */
+async function keepingTagsOnWords(
+  paragraphs: string[],
+  translate: (paragraphs: string[]) => Promise<string[]>,
+): Promise<string[]> {
+  const bound = paragraphs.map(bindWords);
+  const answers = (await translate(bound)).map((answer, index) => unbindWords(answer, bound[index]!));
+  const failed = paragraphs.filter((_, index) => answers[index] === undefined);
+  const second = failed.length > 0 ? await translate(failed) : [];
+  return answers.map((answer) => answer ?? second.shift()!);
+}
+
+function paragraphsOf(request: TranslationRequest): string[] {
+  const paragraphs: string[] = [];
   mapParagraphs(request, (paragraph) => {
     // A soft hyphen belongs to the source word's spelling, and would hide the word from the dictionary.
-    const safe = hideCharacters(addFences(paragraph.replaceAll('\u00ad', '').normalize()), FRAGILE);
-    html += `<p>${safe}</p>\n`;
+    paragraphs.push(hideCharacters(addFences(paragraph.replaceAll('\u00ad', '').normalize()), FRAGILE));
     return '';
   });
-  return html;
+  return paragraphs;
 }
 
 /** The texts as markup, with each paragraph replaced. `replace` is given it trimmed. */

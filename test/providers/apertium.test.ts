@@ -37,6 +37,22 @@ test('an abbreviation at the end of a text takes no word from the next', async (
   ]);
 });
 
+test.each([
+  ['The <g1>red</g1> house', 'La casa <g1>roja</g1>'],
+  ['See the <g1>big red</g1> car <x2/> today.', 'Ver el coche <g1>rojo grande</g1> <x2/> hoy.'],
+  ["<g1>New Zealand</g1>'s <g2>user guide</g2> [[1]]", 'La <g2>guía de usuario</g2> de <g1>Nueva Zelanda</g1> [[1]]'],
+  ['<g1>The <g2>house</g2></g1> has a <g3>red</g3> door.', '<g1>La <g2>casa</g2></g1> tiene una puerta <g3>roja</g3>.'],
+])('tags follow their words in %s', async (text, expected) => {
+  expect(await translate([text], { markup: true })).toEqual([expected]);
+});
+
+test('tags whose word is dropped still come back, and the other texts keep theirs', async () => {
+  const [dropped, other] = await translate(['Then <g1>I</g1> saw it.', 'A <g1>red</g1> car'], { markup: true });
+
+  expect(dropped).toMatch(/<g1>.*<\/g1>/);
+  expect(other).toBe('Un coche <g1>rojo</g1>');
+});
+
 test('the words in a web address stay', async () => {
   expect(await translate(['dog https://example.org/house/big'])).toEqual(['Perro https://example.org/house/big']);
 });
