@@ -78,7 +78,7 @@ export async function buildCollections(
     catalogs,
     replicas,
     datasets,
-    correctionUsers: new CatalogCorrections(store, filler),
+    correctionUsers: new CatalogCorrections(redis, store, filler),
     glossaries: new Glossaries(glossaryStore, catalogGlossaries),
   };
 }

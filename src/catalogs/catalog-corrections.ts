@@ -1,21 +1,54 @@
-import { isMachineTextUpTo, type Entry } from '../collections/cell.js';
+import type { Redis } from 'ioredis';
+import { isMachineTextUpTo, needsFilling, type Entry } from '../collections/cell.js';
 import type { CollectionStore } from '../collections/collection-store.js';
 import { unlessGone } from '../collections/filler/batch-jobs.js';
 import type { Filler } from '../collections/filler/filler.js';
 import type { Snapshot } from '../collections/snapshot.js';
-import type { ChangedTexts, CorrectionUsers } from '../corrections/changed-texts.js';
+import { groupBy } from '../core/group-by.js';
+import { timings } from '../core/timings.js';
+import { ChangedTexts, type CorrectionUsers, type StoredChanges } from '../corrections/changed-texts.js';
+import { claimDue } from '../redis/due-set.js';
+import { sharedKey } from '../redis/keys.js';
 import { catalogKind, catalogRef, wordingsOf, type Settings } from './catalog.js';
+
+const NOTES_KEY = sharedKey('catalogs', 'corrections');
+const NOTES_PER_SWEEP = 100;
+
+/** A change of corrections that a tenant's catalogs have yet to follow. */
+interface Note {
+  /** Two changes of the same text are each seen through. */
+  id: string;
+  tenant: string;
+  changes: StoredChanges;
+}
 
 /** Keeps catalogs' machine translations in line with the tenant's corrections: a phrase that one touches is made again. */
 export class CatalogCorrections implements CorrectionUsers {
   constructor(
+    private readonly redis: Redis,
     private readonly store: CollectionStore,
-    private readonly filler: Filler,
+    private readonly filler: Pick<Filler, 'refill'>,
   ) {}
 
-  async correctionsChanged(tenant: string, changed: ChangedTexts): Promise<void> {
+  async followNow(tenant: string, changed: ChangedTexts): Promise<void> {
     for (const name of await this.store.names(tenant, catalogKind.name))
       await this.follow(tenant, name, changed).catch(unlessGone);
+  }
+
+  async followSoon(tenant: string, changed: ChangedTexts): Promise<void> {
+    if ((await this.store.names(tenant, catalogKind.name)).length === 0) return;
+    const note: Note = { id: crypto.randomUUID(), tenant, changes: changed.toStored() };
+    await this.redis.zadd(NOTES_KEY, 0, JSON.stringify(note));
+  }
+
+  /** Does what `followSoon` left, in one search for each tenant. If this process dies, the notes come due again. */
+  async sweep(): Promise<void> {
+    const due = await claimDue(this.redis, NOTES_KEY, NOTES_PER_SWEEP, timings.jobReviewMs);
+    const notes = due.map((member) => ({ member, ...(JSON.parse(member) as Note) }));
+    for (const [tenant, own] of groupBy(notes, (note) => note.tenant)) {
+      await this.followNow(tenant, ChangedTexts.fromStored(own.flatMap(({ changes }) => changes)));
+      await this.redis.zrem(NOTES_KEY, ...own.map(({ member }) => member));
+    }
   }
 
   private async follow(tenant: string, name: string, changed: ChangedTexts): Promise<void> {
@@ -26,22 +59,24 @@ export class CatalogCorrections implements CorrectionUsers {
       if (!matches) continue;
       const isTouched = ({ source }: Entry): boolean => wordingsOf(source.value).some(matches);
       // A refill restarts the locale's batches that are under way, so it is asked for only if it has work.
-      if (await hasMachineText(snapshot, locale, isTouched)) await this.filler.refill(snapshot.ref, locale, isTouched);
+      if (await isLeftToMachine(snapshot, locale, isTouched)) await this.filler.refill(snapshot.ref, locale, isTouched);
     }
   }
 }
 
-/** A reviewer waits for this after each save, so only the translations of the chosen phrases are read. */
-async function hasMachineText(
+/** Whether any chosen phrase has machine text, or may be about to get it from a job that began before the change. */
+async function isLeftToMachine(
   snapshot: Snapshot,
   locale: string,
   isChosen: (entry: Entry) => boolean,
 ): Promise<boolean> {
+  const isMachines = (entry: Entry): boolean =>
+    needsFilling(entry, locale) || isMachineTextUpTo(entry, locale, snapshot.version);
   for await (const sources of snapshot.scanEntries([])) {
     const chosen = sources.filter(isChosen);
     if (chosen.length === 0) continue;
     const entries = await snapshot.entries(chosen, [locale]);
-    if (entries.some((entry) => entry && isMachineTextUpTo(entry, locale, snapshot.version))) return true;
+    if (entries.some((entry) => entry && isMachines(entry))) return true;
   }
   return false;
 }

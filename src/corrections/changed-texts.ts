@@ -5,8 +5,14 @@ import { markSpelledOut, type TextPair } from './matching/spelled-out.js';
 
 /** Those who keep translations that a correction may outdate. */
 export interface CorrectionUsers {
-  correctionsChanged(tenant: string, changed: ChangedTexts): Promise<void>;
+  /** Searches for what is outdated, which takes a while. */
+  followNow(tenant: string, changed: ChangedTexts): Promise<void>;
+  /** Leaves that search to a worker, so that a reviewer need not wait for it. */
+  followSoon(tenant: string, changed: ChangedTexts): Promise<void>;
 }
+
+/** `ChangedTexts` as JSON. */
+export type StoredChanges = (LanguagePair & { fingerprints: string[] })[];
 
 /** The texts whose corrections one call has stored or removed. Only their fingerprints are kept, as an import may be large. */
 export class ChangedTexts {
@@ -16,10 +22,20 @@ export class ChangedTexts {
     for (const correction of corrections) this.add(correction);
   }
 
+  static fromStored(changes: StoredChanges): ChangedTexts {
+    const changed = new ChangedTexts();
+    for (const { from, to, fingerprints } of changes) {
+      for (const each of fingerprints) changed.fingerprintsOf(from, to).add(each);
+    }
+    return changed;
+  }
+
+  toStored(): StoredChanges {
+    return [...this.pairs.values()].map((pair) => ({ ...pair, fingerprints: [...pair.fingerprints] }));
+  }
+
   add({ from, to, ...texts }: LanguagePair & TextPair): void {
-    const key = `${from} ${to}`;
-    if (!this.pairs.has(key)) this.pairs.set(key, { from, to, fingerprints: new Set() });
-    for (const [field] of indexEntries('', texts, to)) this.pairs.get(key)!.fingerprints.add(field);
+    for (const [field] of indexEntries('', texts, to)) this.fingerprintsOf(from, to).add(field);
   }
 
   /** Tells whether a text is one of them, or has one as a sentence. Undefined if none is for these languages. */
@@ -30,6 +46,12 @@ export class ChangedTexts {
       [...new Set([text, markSpelledOut(text, () => 0)])]
         .flatMap(withSentences)
         .some((stretch) => pairs.some(({ fingerprints }) => fingerprints.has(fingerprint(stretch, to))));
+  }
+
+  private fingerprintsOf(from: string, to: string): Set<string> {
+    const key = `${from} ${to}`;
+    if (!this.pairs.has(key)) this.pairs.set(key, { from, to, fingerprints: new Set() });
+    return this.pairs.get(key)!.fingerprints;
   }
 }
 

@@ -27,6 +27,8 @@ interface Descriptor<Id extends string> {
   mediaTypes: readonly [string, ...string[]];
   /** It holds records for programs, so a template that writes it cannot be read as it. */
   isData?: true;
+  /** Its sentences may hold unseen marks, such as bookmarks, which a person's correction need not have. */
+  hasBookmarks?: true;
   /** The job options that its reader heeds. */
   options: readonly (keyof DocumentOptions)[];
 }

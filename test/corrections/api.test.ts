@@ -1,6 +1,7 @@
 import { TranspliceClient, type JobSegment } from '../../src/client/index.js';
 import { Corrections } from '../../src/corrections/corrections.js';
 import { MemoryBudget } from '../../src/redis/memory-budget.js';
+import { eventually } from '../support/lifetime.js';
 import { sentences, sharedGateway } from '../support/shared-gateway.js';
 import { paragraph, run, say, seenInWord, wordFile } from '../support/word.js';
 
@@ -182,6 +183,19 @@ describe('a correction', () => {
     expect(shared.engine.requests).toEqual([]);
   });
 
+  test("fits a Word file's sentence that has a bookmark in it", async () => {
+    await correct('Please pay the bill now.', 'Paga ya la cuenta.');
+    const bookmark = '<w:bookmarkStart w:id="0" w:name="_GoBack"/><w:bookmarkEnd w:id="0"/>';
+    const file = wordFile(
+      paragraph(run('Please pay '), bookmark, run('the bill now.')) +
+        paragraph(run('Hello. Please pay the bi'), bookmark.replaceAll('"0"', '"1"'), run('ll now.')),
+    );
+    const { id } = await client.jobs.run({ document: file, filename: 'a.docx', from: 'en', to: 'es' });
+    const result = Buffer.from(await (await client.jobs.result(id)).arrayBuffer());
+    const { texts } = seenInWord(result).get('word/document.xml')!;
+    expect(texts).toEqual(['Paga ya la cuenta.', 'HELLO. Paga ya la cuenta.']);
+  });
+
   test('is put into a finished Word file', async () => {
     const file = wordFile(say('Welcome') + paragraph(run('Add to '), run('cart', '<w:b/>')));
     const { id } = await client.jobs.run({ document: file, filename: 'a.docx', from: 'en', to: 'es' });
@@ -282,6 +296,7 @@ describe('a correction', () => {
     shared.engine.reset();
 
     const { id } = await correct('Tea is hot.', 'El té quema.');
+    await eventually(async () => expect((await bundle()).tea).toBe('El té quema.'));
     expect(await bundle()).toEqual({
       hi: 'HI, {name}. El té quema.',
       tea: 'El té quema.',
@@ -291,7 +306,9 @@ describe('a correction', () => {
     await client.corrections.import(
       '<tmx><header srclang="en"/><body><tu><tuv xml:lang="en"><seg>Bye, {0}</seg></tuv><tuv xml:lang="es"><seg>Chao, {0}</seg></tuv></tu></body></tmx>',
     );
+    expect((await bundle()).bye).toBe('Chao, {name}');
     await client.corrections.delete(id);
+    await eventually(async () => expect((await bundle()).tea).toBe('TEA IS HOT.'));
     expect(await bundle()).toEqual({
       hi: 'HI, {name}. TEA IS HOT.',
       tea: 'TEA IS HOT.',
@@ -299,6 +316,24 @@ describe('a correction', () => {
       bye: 'Chao, {name}',
     });
     expect(shared.engine.requests).toEqual([]);
+  });
+
+  test("reaches a catalog's phrase that is with the provider at that moment", async () => {
+    const call = (method: string, path: string, body?: unknown) =>
+      shared.gateway.call(method, `/v1/catalogs/busy${path}`, { body, key: KEY });
+    const release = shared.engine.hold();
+    await call('PUT', '', { sourceLocale: 'en', targetLocales: ['es'] });
+    await call('POST', '/phrases', [{ id: 'soup', text: 'Soup is ready.' }]);
+    await shared.engine.waitForRequests(1);
+
+    await correct('Soup is ready.', 'Ya hay sopa.');
+    await eventually(async () =>
+      expect(await shared.gateway.redis.client.exists('transplice:catalogs:corrections')).toBe(0),
+    );
+    release();
+
+    await client.catalog('busy').wait();
+    expect((await call('GET', '/bundles/es')).json).toEqual({ soup: 'Ya hay sopa.' });
   });
 
   test('has a history, and a write that names an old version is refused', async () => {

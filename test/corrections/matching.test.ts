@@ -1,6 +1,7 @@
 import { faultOf, tidy } from '../../src/corrections/check-correction.js';
 import { findCorrections } from '../../src/corrections/matching/find-corrections.js';
 import { indexEntries } from '../../src/corrections/matching/fingerprint.js';
+import { fitAroundUnseen } from '../../src/corrections/matching/unseen-marks.js';
 import { idOf, type StoredCorrection } from '../../src/corrections/stored-correction.js';
 import type { PartlyCorrected } from '../../src/pipeline/corrected.js';
 import { join } from '../../src/pipeline/cutting/recipe.js';
@@ -101,11 +102,32 @@ describe('a correction does not fit', () => {
     ['a text without its placeholder', 'Delete <x1/>', 'Eliminar a <x1/>', 'Delete'],
     ['marks whose order it would change', '<x1/> of <x2/>', '<x2/> tiene <x1/>', '<o1/> of <o2/>'],
     ['tags that its target lacks', 'Pay &lt;b&gt;now&lt;/b&gt;', 'Paga &lt;b&gt;ya', 'Pay <g1>now</g1>'],
+    ['a placeholder that touches a word', 'Player wins', 'Gana', 'Player<o1/> wins'],
     ['the end of a sentence', 'Smith is here.', 'Ya llegó.', 'Dr. Smith is here.'],
     ['the start of a sentence', 'Ask Dr.', 'Pregunta.', 'Ask Dr. Smith today.'],
   ])('%s', async (_, source, target, segment) => {
     expect(await corrected([[source, target]], segment)).toBeUndefined();
   });
+});
+
+describe("in a word processor's file", () => {
+  const plain = { source: 'Pay the bill now.', target: 'Paga ya la cuenta.' };
+  const bold = { source: 'Pay <g1>the bill</g1> now.', target: 'Paga ya <g1>la cuenta</g1>.' };
+  test.each([
+    [plain, 'Pay <o1/>the bill now.', 'Paga <o1/>ya la cuenta.'],
+    [plain, 'Pay the<o1/> bill now.', 'Paga ya <o1/>la cuenta.'],
+    [plain, '<o1/>Pay the <o2/>bill now.<o3/>', '<o1/>Paga ya <o2/>la cuenta.<o3/>'],
+    [bold, 'Pay <o1/><g2>the bill</g2> now.', 'Paga <o1/>ya <g2>la cuenta</g2>.'],
+  ])('a correction keeps the bookmarks that it does not have: %#', (correction, segment, expected) => {
+    expect(fitAroundUnseen(correction, segment)?.translation).toBe(expected);
+  });
+
+  test.each(['Pay the <o1/> bill now.', 'Pay the bill now. <o1/>', 'Pay the <x1/>bill now.'])(
+    'a correction does not pass over a word or a picture: %s',
+    (segment) => {
+      expect(fitAroundUnseen(plain, segment)).toBeUndefined();
+    },
+  );
 });
 
 describe('within a paragraph', () => {

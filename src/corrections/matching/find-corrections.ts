@@ -9,7 +9,7 @@ import { Sentences } from '../../pipeline/cutting/sentences.js';
 import type { StoredCorrection } from '../stored-correction.js';
 import { servesPair, sourceKey, targetDistance } from '../languages.js';
 import { fingerprint, possibleStarts } from './fingerprint.js';
-import { fit } from './fit.js';
+import { fit, type Fit } from './fit.js';
 
 /** One tenant's corrections. Each answer is in the place of its question. */
 export interface CorrectionIndex {
@@ -38,6 +38,7 @@ export async function findCorrections(
   segments: readonly MarkedText[],
   from: string | undefined,
   to: string,
+  fitTo: Fit = fit,
 ): Promise<Map<number, Corrected[]>> {
   const stretches = await findStretches(index, segments, to);
   const stored = await index.read([...new Set(stretches.flatMap(({ ids }) => ids))]);
@@ -52,7 +53,7 @@ export async function findCorrections(
         ...stretch,
         corrections: corrections[at]!.filter((each) => sourceKey(each.from) === key),
       }));
-      return cover(segments[segment]!, candidates, language, to) ?? [];
+      return cover(segments[segment]!, candidates, language, to, fitTo) ?? [];
     });
     if (corrected.length > 0) found.set(segment, corrected);
   }
@@ -90,7 +91,13 @@ async function findStretches(index: CorrectionIndex, segments: readonly MarkedTe
 }
 
 /** Takes corrections from the start of the segment on, and of two that begin together the longer. */
-function cover(text: MarkedText, candidates: Candidates[], from: string, to: string): Corrected | undefined {
+function cover(
+  text: MarkedText,
+  candidates: Candidates[],
+  from: string,
+  to: string,
+  fitTo: Fit,
+): Corrected | undefined {
   let sentences: Sentences | undefined;
   const isBoundary = (offset: number): boolean =>
     offset === 0 || offset === text.length || beginsSentence(text, offset, (sentences ??= new Sentences(from)));
@@ -107,7 +114,7 @@ function cover(text: MarkedText, candidates: Candidates[], from: string, to: str
     if (start < position) continue;
     const isWhole = end - start === text.length;
     const source = isWhole ? text : peel(text.slice(start, end)).slice?.text;
-    const best = source === undefined ? undefined : bestFit(corrections, source, to);
+    const best = source === undefined ? undefined : bestFit(corrections, source, to, fitTo);
     if (!best || !isBoundary(start) || !isBoundary(end)) continue;
     const { id, version } = best.correction;
     if (isWhole) return { from: best.correction.from, translation: best.translation, correction: { id, version } };
@@ -128,9 +135,10 @@ function bestFit(
   corrections: readonly StoredCorrection[],
   source: MarkedText,
   to: string,
+  fitTo: Fit,
 ): { correction: StoredCorrection; translation: MarkedText } | undefined {
   const fitting = corrections.flatMap((correction) => {
-    const fitted = fit(correction, source);
+    const fitted = fitTo(correction, source);
     return fitted ? [{ ...fitted, correction, targetDistance: targetDistance(correction.to, to)! }] : [];
   });
   return fitting.sort(

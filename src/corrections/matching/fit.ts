@@ -10,6 +10,8 @@ export interface Shape {
   marks: string[];
 }
 
+export type Fit = typeof fit;
+
 const MARK = /<(\/?)([gxoc]\d+)(\/?)>/g;
 
 export function shapeOf(text: MarkedText): Shape {

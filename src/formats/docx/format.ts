@@ -11,6 +11,7 @@ export const docx: Format<'docx'> = {
     'application/vnd.ms-word.template.macroenabled.12',
   ],
   options: ['keepTerms', 'protectPlaceholders', 'updateLang'],
+  hasBookmarks: true,
   binary: true,
   load: async () => (await import('./reader.js')).read,
 };

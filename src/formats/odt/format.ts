@@ -6,6 +6,7 @@ export const odt: Format<'odt'> = {
   extensions: ['.odt'],
   mediaTypes: ['application/vnd.oasis.opendocument.text'],
   options: ['keepTerms', 'protectPlaceholders', 'updateLang'],
+  hasBookmarks: true,
   binary: true,
   load: async () => (await import('./reader.js')).read,
 };

@@ -44,7 +44,7 @@ export function correctionRoutes(
       },
       async handle({ tenant, body, keyName }) {
         const saved = await corrections.save(tenant, body, keyName);
-        await users.correctionsChanged(tenant, new ChangedTexts(saved));
+        await users.followSoon(tenant, new ChangedTexts(saved));
         return Array.isArray(body) ? saved : saved[0];
       },
     }),
@@ -90,7 +90,7 @@ export function correctionRoutes(
             threads.run({ tenant, ...task }),
           );
         });
-        await users.correctionsChanged(tenant, changed);
+        await users.followNow(tenant, changed);
         return report;
       },
     }),
@@ -136,7 +136,7 @@ export function correctionRoutes(
       answers: { 204: { description: 'Later jobs no longer use it.' } },
       async handle({ tenant, params, query, keyName }) {
         const removed = await corrections.delete(tenant, params.id!, { author: keyName, ...query });
-        await users.correctionsChanged(tenant, new ChangedTexts(removed ? [removed] : []));
+        await users.followSoon(tenant, new ChangedTexts(removed ? [removed] : []));
       },
     }),
   ];

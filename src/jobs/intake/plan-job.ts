@@ -88,7 +88,7 @@ export async function planJob(
       };
       // Most tenants have no corrections, and their small jobs should not wait for Redis to say so.
       const [found, guess] = await Promise.all([
-        corrections?.find(segmentsOf(own), spec.from, to) ?? NO_CORRECTIONS,
+        corrections?.find(segmentsOf(own), spec, to) ?? NO_CORRECTIONS,
         isLight(spec.work) && !corrections?.areLikely ? divideWith(NO_CORRECTIONS) : undefined,
       ]);
       const [division, pieces] = guess && found.size === 0 ? guess : await divideWith(found);

@@ -15,7 +15,7 @@ export async function applyLaterCorrections(
   to: string,
 ): Promise<void> {
   const sources = segments.map(({ source }) => source);
-  const applied = AppliedCorrections.of(await corrections.find(sources, spec.from, to));
+  const applied = AppliedCorrections.of(await corrections.find(sources, spec, to));
   for (const segment of segments) {
     const { source, target } = segment;
     const corrected = applied.for(source, segment.from ?? undefined);

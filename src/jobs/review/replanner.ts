@@ -23,7 +23,7 @@ export class Replanner {
     const items = await readItems(await this.sources.read(job, record), spec);
     const corrections = this.corrections.forJob(job.tenant);
     for (const to of spec.to) {
-      const found = await corrections.find(segmentsOf(itemsFor(items, to)), spec.from, to);
+      const found = await corrections.find(segmentsOf(itemsFor(items, to)), spec, to);
       if (found.size === 0) continue;
       const stored = await readOutcomes(this.texts.outcomeChunks(job, record, to));
       // What an earlier retry brought in differs by being `revised`. It counts again, as a part in flight was not dropped.
