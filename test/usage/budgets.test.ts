@@ -98,6 +98,20 @@ test('50 equal jobs pay once, and so all fit', async () => {
   expect(received()).toBe(700);
 });
 
+test('a second opinion does not take what its job has reserved, and so never fails it', async () => {
+  const dose = 'Take 2 tablets a day with a full glass of water, and never on an empty stomach.'.padEnd(100, '.');
+  let release!: () => void;
+  const released = new Promise<void>((resolve) => (release = resolve));
+  main.replyAlways(({ texts }) => (texts[0] === dose ? [dose.toUpperCase().replace('2', '20')] : released));
+  const answering = post({ text: [dose, ...hundreds(9)], fallback: ['dear'] });
+
+  await eventually(async () => expect(dear.requests.length > 0 || (await budget()).exceeded).toBe(true));
+  release();
+
+  expect((await answering).json).toMatchObject({ status: 'completed', warnings: [{ item: 0 }] });
+  expect(dear.requests).toEqual([]);
+});
+
 test('a refusal says when the budget renews, in each format, and what costs nothing is still served', async () => {
   const [api] = apis;
   await post({ text: hundreds(10) });

@@ -50,6 +50,7 @@ export class PartJob {
         limits,
         amounts: addRequest({}, provider, request, characters),
         request: requestKey(provider.name, ticket.request!),
+        isNeeded,
       },
     });
     if (!isNeeded) return verdict === 'charged';

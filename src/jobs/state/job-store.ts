@@ -57,8 +57,8 @@ export interface Charge {
   characters: number;
   /** The job's `maxCharacters`. */
   allowance?: number;
-  /** `request` is the key of the request, which the amounts are held for. */
-  budget?: { limits: Amounts; amounts: Amounts; request: string };
+  /** The amounts are held for the request with this key. One that the job can do without must fit beside its reservation. */
+  budget?: { limits: Amounts; amounts: Amounts; request: string; isNeeded: boolean };
 }
 
 export interface Assembly {
