@@ -75,17 +75,29 @@ export interface Outcome {
    * places, so the joined translation is put in the memory as well.
    */
   improvised?: boolean;
+  /** Never stored: the doubtful translation that this one has set out to better. See `prevailing`. */
+  standby?: Outcome;
 }
 
-/** Which of two outcomes for one piece holds. */
-export function supersedes(later: Outcome, earlier: Outcome | undefined): boolean {
+/**
+ * What holds of two outcomes for one piece. A second opinion may begin by cutting the piece or marking its terms, and
+ * then fail. So the doubtful translation stands by, until the resolver can compare the two.
+ */
+export function prevailing(later: Outcome, earlier: Outcome | undefined): Outcome {
+  if (!earlier || later.revised) return later;
+  if (!supersedes(later, earlier)) return earlier;
+  const standby = earlier.standby ?? (earlier.doubts && later.translation === undefined ? earlier : undefined);
+  return standby ? { ...later, standby } : later;
+}
+
+function supersedes(later: Outcome, earlier: Outcome): boolean {
   // A sample that was outvoted is translated again, from its item's language.
-  if (earlier?.translation === undefined || earlier.from !== undefined || later.revised) return true;
+  if (earlier.translation === undefined || earlier.from !== undefined) return true;
   return weightOfDoubts(later) < weightOfDoubts(earlier);
 }
 
 /** A translation of another text is worse than any of its own. */
-function weightOfDoubts({ doubts = [] }: Outcome): number {
+export function weightOfDoubts({ doubts = [] }: Pick<Outcome, 'doubts'>): number {
   return doubts.length + (doubts.includes('misplaced') ? 10 : 0);
 }
 

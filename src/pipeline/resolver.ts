@@ -2,9 +2,10 @@ import type { MarkedText } from '../core/marks.js';
 import { slicesOf } from './briefs/about.js';
 import { unbriefed } from './briefs/unbriefed.js';
 import type { AnsweredPiece } from './checks/check-job.js';
+import type { Doubt } from './checks/findings.js';
 import { join } from './cutting/recipe.js';
 import type { Piece } from './packing/pack.js';
-import { pieceKey, type Outcome } from './part.js';
+import { pieceKey, weightOfDoubts, type Outcome } from './part.js';
 import type { Remembered } from './recall.js';
 import type { TranslationSettings } from './settings.js';
 
@@ -29,9 +30,8 @@ export class Resolver {
   ) {}
 
   resolve(piece: Piece): Resolved {
-    const outcome = this.outcomes.get(pieceKey(piece, this.spec));
-    const isWithdrawn = outcome?.revised && outcome.translation === undefined;
-    if (!outcome || isWithdrawn || (outcome.from && outcome.from !== this.languageOf(piece.item))) {
+    const outcome = this.outcomeOf(piece);
+    if (!outcome) {
       this.missing.push(piece);
       return { translation: piece.text };
     }
@@ -61,4 +61,43 @@ export class Resolver {
     }
     return outcome as Resolved;
   }
+
+  /** Undefined if the piece has yet to be sent. */
+  private outcomeOf(piece: Piece): (Outcome & { seen?: boolean }) | undefined {
+    const key = pieceKey(piece, this.spec);
+    let outcome = this.outcomes.get(key);
+    if (outcome?.standby) {
+      const { standby, ...opinion } = outcome;
+      const doubts = this.isUsable(opinion, piece) ? this.doubtsBehind(opinion, piece) : undefined;
+      const isBetter = doubts !== undefined && weightOfDoubts({ doubts }) < weightOfDoubts(standby);
+      outcome = isBetter || !this.isUsable(standby, piece) ? opinion : standby;
+      this.outcomes.set(key, outcome);
+    }
+    return outcome && this.isUsable(outcome, piece) ? outcome : undefined;
+  }
+
+  private isUsable({ revised, translation, from }: Outcome, { item }: Piece): boolean {
+    const isWithdrawn = revised && translation === undefined;
+    return !isWithdrawn && (!from || from === this.languageOf(item));
+  }
+
+  /** The doubts of all the translations that an outcome leads to, or undefined if one of them is missing. */
+  private doubtsBehind(outcome: Outcome, piece: Piece): Doubt[] | undefined {
+    const doubts = new Set(outcome.doubts);
+    for (const next of piecesBehind(outcome, piece)) {
+      const own = this.outcomeOf(next);
+      const found = own && this.doubtsBehind(own, next);
+      if (!found) return undefined;
+      for (const doubt of found) doubts.add(doubt);
+    }
+    return [...doubts];
+  }
+}
+
+/** The other pieces that an outcome names. */
+function piecesBehind(outcome: Outcome, piece: Piece): Piece[] {
+  if (outcome.twin !== undefined) return [{ ...piece, item: outcome.twin }];
+  if (outcome.recipe) return slicesOf(piece, outcome.recipe);
+  const plain = outcome.unbriefed ? unbriefed(piece) : undefined;
+  return plain && !plain.onlyTerms ? [plain.piece] : [];
 }

@@ -2,7 +2,12 @@ import { TranslationMemory } from '../../src/memory/translation-memory.js';
 import { shout } from '../support/engine.js';
 import { inCapitals, sentences, sharedGateway } from '../support/shared-gateway.js';
 
-const shared = sharedGateway({ engine: {}, spare: {}, single: { limits: { maxArrayLength: 1 } } });
+const shared = sharedGateway({
+  engine: {},
+  spare: {},
+  single: { limits: { maxArrayLength: 1 } },
+  narrow: { limits: { maxItemLength: 50, maxArrayLength: 1 } },
+});
 
 const text = [
   'Take 2 tablets a day with a full glass of water, and never on an empty stomach.',
@@ -128,6 +133,18 @@ describe('what is doubtful', () => {
     wrongDose();
     shared.spare.replyAlways(() => reply);
     expect(await shared.gateway.translate({ text, fallback: ['spare'] })).toMatchObject(warned);
+  });
+
+  test('is replaced by a fallback that must cut it', async () => {
+    wrongDose();
+    expect(await shared.gateway.translate({ text, fallback: ['narrow'] })).toMatchObject(right);
+  });
+
+  test('stands, and is not paid for again, when a fallback that must cut it fails', async () => {
+    wrongDose();
+    shared.narrow.replyAlways(500);
+    expect(await shared.gateway.translate({ text, fallback: ['narrow'] })).toMatchObject(warned);
+    expect(shared.engine.paidTexts()).toEqual(text);
   });
 
   test('is not asked again past maxCharacters', async () => {

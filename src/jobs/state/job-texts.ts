@@ -1,7 +1,7 @@
 import type { Redis } from 'ioredis';
 import { GatewayError } from '../../core/errors.js';
 import { countVotes } from '../../pipeline/detection/votes.js';
-import { supersedes, type Outcome } from '../../pipeline/part.js';
+import { prevailing, type Outcome } from '../../pipeline/part.js';
 import type { JobRecord } from '../model/record.js';
 import type { JobRef } from '../model/spec.js';
 import { expandJson } from './compression.js';
@@ -68,7 +68,7 @@ export async function readOutcomes(chunks: AsyncIterable<Buffer>): Promise<Map<s
   const outcomes = new Map<string, Outcome>();
   for await (const chunk of chunks) {
     for (const outcome of expandJson<Outcome[]>(chunk)) {
-      if (supersedes(outcome, outcomes.get(outcome.key))) outcomes.set(outcome.key, outcome);
+      outcomes.set(outcome.key, prevailing(outcome, outcomes.get(outcome.key)));
     }
   }
   return outcomes;
