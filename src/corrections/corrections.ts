@@ -48,7 +48,8 @@ export class Corrections {
     const store = this.storeOf(tenant);
     const readLanguages = async (): Promise<LanguagePair[]> => {
       const languages = await store.languages();
-      this.tenantsWithSome[languages.length > 0 ? 'add' : 'delete'](tenant);
+      if (languages.length > 0) this.tenantsWithSome.add(tenant);
+      else this.tenantsWithSome.delete(tenant);
       return languages;
     };
     return new JobCorrections(store, readLanguages, this.tenantsWithSome.has(tenant));

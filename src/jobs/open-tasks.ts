@@ -14,7 +14,7 @@ import { LastRead } from './model/last-read.js';
 import type { JobSettings } from './model/spec.js';
 import { JobRereader } from './review/job-rereader.js';
 import { Replanner } from './review/replanner.js';
-import { Assembler } from './run/assembler.js';
+import { Assembler } from './assembly/assembler.js';
 import type { HeavyTasks, TenantConfig } from './run/heavy-tasks.js';
 import { FileBudget } from './state/file-budget.js';
 import { JobBlobs } from './state/job-blobs.js';

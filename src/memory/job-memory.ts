@@ -1,4 +1,4 @@
-import { type MarkedText } from '../core/marks.js';
+import type { MarkedText } from '../core/marks.js';
 import type { ConfiguredProvider } from '../engines/configured-provider.js';
 import { senseOf, type About } from '../pipeline/briefs/about.js';
 import { styleOf } from '../pipeline/briefs/style.js';

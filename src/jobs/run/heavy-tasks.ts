@@ -9,7 +9,7 @@ import type { JobSpec } from '../model/spec.js';
 import { isLight, TooHeavy } from '../model/work-estimate.js';
 import type { JobRereader } from '../review/job-rereader.js';
 import type { Replanner } from '../review/replanner.js';
-import type { Assembler } from './assembler.js';
+import type { Assembler } from '../assembly/assembler.js';
 
 /** Most of a large binary file is pictures, which are not read. Its text is not known until it has been. */
 const MAX_BINARY_WORK = 16 * 1024 * 1024;

@@ -23,8 +23,8 @@ import type { FindExamples } from './examples.js';
 import type { PartJob } from './part-job.js';
 import type { PartRouter } from './part-router.js';
 import type { Passenger } from './receipt.js';
-import { startPartSpan } from './spans.js';
 import { secondOpinions, type Doubted } from './second-opinions.js';
+import { startPartSpan } from './spans.js';
 
 /** A text that is called too large is cut no further at these lengths. A fallback is better than half a sentence. */
 const SENTENCE_LENGTH = 200;
@@ -111,8 +111,9 @@ export class PartRun {
     const [packedPart, ...more] = division.parts.filter(({ held, awaits }) => !held && awaits === undefined);
     if (!packedPart || more.length > 0) return this.commit(division, {}, continueSearch(this.part));
     const request = packedPart.maker.request(packedPart.packed, await this.findExamples(packedPart));
-    const isOverBudget = provider.charactersPerMinute && packedPart.maker.cost(request) > ticket.characters;
-    if (isOverBudget) return this.commit(division, {}, continueSearch(this.part));
+    // Its ticket has taken only so much of the provider's rate.
+    const isOverRate = provider.charactersPerMinute && packedPart.maker.cost(request) > ticket.characters;
+    if (isOverRate) return this.commit(division, {}, continueSearch(this.part));
 
     const others = division.parts.filter((part) => part !== packedPart);
     this.outgoing = { packedPart, request, division: { ...division, parts: others } };

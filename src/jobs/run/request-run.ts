@@ -34,7 +34,7 @@ interface Answer {
 
 /** A step that was running when this many processes died is taken for the cause. */
 export const MAX_DEATHS = 5;
-/** An entry holds its parts and their claims until it ends. */
+/** An entry holds all its parts and their claims until it ends, so it does not go on for ever. */
 const MAX_PARTS_IN_A_ROW = 32;
 
 /**
@@ -91,7 +91,7 @@ export class RequestRunner {
       // The reply that is on its way is paid for, so no failure with a follower may keep it from being stored.
       const follower = mayHaveFollowers ? await this.prepareFollower(id, parts).catch(() => undefined) : undefined;
       const { reply: answer, receipt } = await answering;
-      // A quick provider would else keep the process busy with a large job's replies, while small jobs wait at each step.
+      // A quick provider would otherwise keep the process busy with a large job's replies, while small jobs wait at each step.
       if (mayHaveFollowers) await ownTurn();
       if (answer instanceof ProviderError) return this.handleFailure(id, purpose, travellers, answer, receipt);
       if (!follower || !(await this.admit(id, follower, receipt).catch(() => false)))

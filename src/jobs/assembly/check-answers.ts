@@ -10,7 +10,7 @@ import type { Change } from '../state/job-store.js';
  * The last check of a target's answers, before they are spliced in. If it finds anything, gives the change after which
  * the job is assembled again. `memories` are those of all the target's providers, since any may have remembered an answer.
  */
-export async function reviewAnswers(
+export async function checkAnswers(
   answered: readonly AnsweredPiece[],
   spec: JobSpec,
   to: string,

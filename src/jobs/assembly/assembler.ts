@@ -25,7 +25,7 @@ import type { JobSources } from '../state/job-sources.js';
 import type { Assembly, JobStore, NewPart, Next } from '../state/job-store.js';
 import { readOutcomes, type JobTexts } from '../state/job-texts.js';
 import { binaryOutputOf, textOutputOf } from './output.js';
-import { reviewAnswers } from './review-answers.js';
+import { checkAnswers } from './check-answers.js';
 import { ALREADY_IN_TARGET, TargetTranslation } from './target-translation.js';
 
 /** A part is divided into requests on the main thread, which a whole job's pieces would hold up. */
@@ -95,7 +95,7 @@ export class Assembler {
         const change = { providerIndex: 0, to, parts: partsOf(resolver.missing, spec, to), outcomes: [], usage: {} };
         return { next: await this.store.commit(job, change) };
       }
-      const change = await reviewAnswers(resolver.answered, spec, to, () => this.memoriesOf(job, spec, to));
+      const change = await checkAnswers(resolver.answered, spec, to, () => this.memoriesOf(job, spec, to));
       if (change) return { next: await this.store.commit(job, change) };
       const warn = (warning: DocumentWarning): void => found.add(warning.code, () => ({ ...warning, to }));
       const [result, outcomes] = await Promise.all([
