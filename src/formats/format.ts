@@ -25,6 +25,8 @@ interface Descriptor<Id extends string> {
   templateExtensions?: readonly string[];
   /** The first is the result's. */
   mediaTypes: readonly [string, ...string[]];
+  /** By extension, the result's type where that is not the first, as for a template or a file with macros. */
+  variantTypes?: Readonly<Record<string, string>>;
   /** It holds records for programs, so a template that writes it cannot be read as it. */
   isData?: true;
   /** Its sentences may hold unseen marks, such as bookmarks, which a person's correction need not have. */

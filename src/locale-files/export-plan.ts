@@ -155,10 +155,12 @@ export class ExportPlan {
       Object.keys(want.message.forms ?? {}).some(
         (category) => this.comparer.isForeign(id, category) && !(category in entry.message!.forms!),
       );
+    // A machine's record beside an entry without a comment would tell the next import that a reviewer had approved it.
+    const wasNeverMarked = this.input.kind === 'po' && state === 'unknown' && !entry.mark;
     if (want.origin === 'fallback' && (origin !== 'fallback' || state !== 'exported')) return;
     if (entry.needsRepair) this.write(id, { ...want, origin: origin === 'person' ? origin : want.origin });
     else if (isMarkWrong || lacksForm) this.write(id, want);
-    else this.agreed.set(id, want.origin);
+    else this.agreed.set(id, wasNeverMarked ? 'person' : want.origin);
     if (want.origin === 'fallback') this.note(id, entry, 'fallback', 'is not translated, and has a fallback');
   }
 

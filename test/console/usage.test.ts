@@ -10,9 +10,12 @@ const open = consoleTabs();
 test('usage is drawn over time, broken down, set against the budget and downloaded', async () => {
   const { gateway } = shared;
   for (const label of ['<b>news</b>', 'again']) await gateway.translate({ text: sentences(10), label });
+  const tooLong = { text: 'word '.repeat(180), from: 'en', to: 'es' };
+  expect(await gateway.call('POST', '/v1/jobs', { body: tooLong })).toMatchObject({ status: 402 });
   const { page } = await open(`${gateway.url}/#usage`);
 
   await shown(page, '260 of 1,000 characters spent');
+  expect(await page.locator('.meter .badge').allTextContents()).toEqual(['Some work did not fit']);
   const column = page.getByRole('img', { name: /^Characters by day/ }).locator('.step:has(i)');
   expect(await column.locator('i').evaluateAll((parts) => parts.map(({ style }) => parseInt(style.height)))).toEqual([
     43, 43,

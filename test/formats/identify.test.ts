@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import { checkTemplate } from '../../src/formats/identify/check-content.js';
 import { chooseFormat } from '../../src/formats/identify/choose-format.js';
-import { translatedName } from '../../src/formats/identify/file-names.js';
+import { resultTypeOf, translatedName } from '../../src/formats/identify/file-names.js';
 import { recognise } from '../../src/formats/identify/recognise.js';
 import { refuseBinary } from '../../src/formats/identify/refuse-binary.js';
 import { writesCode } from '../../src/formats/identify/writes-code.js';
@@ -179,4 +179,13 @@ test('a file that is named as a page must not plainly be something else', () => 
   expect(check('<?xml version="1.0"?><rss><channel/></rss>')).toThrow(/XML/);
   expect(check('---\nlayout: page\n---\n<p>Hi</p>')).not.toThrow();
   expect(check('<section>\n<p>Hi</p>\n</section>')).not.toThrow();
+});
+
+test.each([
+  ['a.docx', 'application/vnd.openxmlformats-officedocument.wordprocessingml.document'],
+  ['A.DOCM', 'application/vnd.ms-word.document.macroenabled.12'],
+  ['a.pptm', 'application/vnd.ms-powerpoint.presentation.macroenabled.12'],
+  ['a.xltx', 'application/vnd.openxmlformats-officedocument.spreadsheetml.template'],
+])('the translation of %s has the media type of its own kind', (name, type) => {
+  expect(resultTypeOf(name, chooseFormat(name)!)).toBe(type);
 });

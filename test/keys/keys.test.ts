@@ -21,6 +21,7 @@ const OPEN_TO_APPS = [
   'POST /ai/text/translate',
   'POST /v1/catalogs/{name}/export',
   'POST /v1/catalogs/{name}/lookup',
+  'POST /v1/catalogs/{name}/past',
   'POST /v1/datasets/{name}/export',
   'POST /v1/datasets/{name}/needed-files',
   'POST /v1/jobs',

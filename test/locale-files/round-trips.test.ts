@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { TranspliceClient, type FileToImport } from '../../src/client/index.js';
 import { createWorkspace } from '../cli/workspace.js';
 import { endedBy } from '../support/lifetime.js';
@@ -8,6 +9,7 @@ import { CONSUMERS } from './consumers.js';
 
 const apiKeys = [
   { tenant: 'shop', key: 'full' },
+  { tenant: 'shop', key: 'limited', scope: 'submit' },
   { tenant: 'shop', key: 'public', readCatalogs: ['watched'] },
 ];
 const shared = sharedGateway({ engine: {} }, { apiKeys });
@@ -379,6 +381,35 @@ describe('gettext', () => {
   });
 });
 
+test("deleting a PO entry's machine comment approves it, unless no export ever saw that comment there", async () => {
+  const catalog = open();
+  await catalog.import([json('en.json', { a: 'One', b: 'Two' })], { ...NEW, to: ['es'] });
+  await catalog.wait();
+  const file = await catalog.into({ name: 'es.po', content: ' ' });
+  const stripped = await catalog.into({ name: 'es.po', content: file.content.replace(/^# Machine.*\n/gm, '') });
+  await catalog.import([stripped]);
+  expect(await catalog.spanish()).toEqual({ One: 'ONE, machine', Two: 'TWO, machine' });
+  await catalog.import([{ ...file, content: file.content.replace(/^# Machine.*\n/m, '') }]);
+  expect(await catalog.spanish()).toEqual({ One: 'ONE, person', Two: 'TWO, machine' });
+});
+
+test('a YAML plural that becomes one text has no place in a file that keeps its forms, and has one in a new file', async () => {
+  const catalog = open();
+  await catalog.import([{ name: 'en.yml', content: 'en:\n  n:\n    one: A night\n    other: Nights\n' }], {
+    from: 'en',
+    to: ['es'],
+  });
+  await catalog.wait();
+  const file = await catalog.into({ name: 'es.yml', content: ' ' });
+  await catalog.setPhrase('n', 'Stay');
+  await catalog.wait();
+  expect(await catalog.into(file)).toMatchObject({ content: file.content, problems: [{ key: 'n', code: 'no_place' }] });
+  expect(await catalog.into({ name: 'es.yml', content: ' ' })).toMatchObject({
+    content: 'es:\n  "n": STAY\n',
+    problems: [],
+  });
+});
+
 describe('XLIFF', () => {
   const source = json('en.json', { cat_one: 'a cat', cat_other: 'some cats' });
 
@@ -415,6 +446,30 @@ describe('XLIFF', () => {
 });
 
 describe('the command', () => {
+  test('with a key that may only submit, waits for the translations and tells an imported text from an edit', async () => {
+    const catalog = open();
+    const work = await workspace({ 'es.json': '{"a": "Uno"}' });
+    await catalog.import([json('en.json', { a: 'One', b: 'Two' }), json('es.json', { a: 'Uno' })], NEW);
+    shared.engine.replyAlways(() => sleep(700));
+    await catalog.addPhrase({ id: 'c', text: 'Slow to come' });
+    expect((await work.cli(`status ${catalog.name} --wait`, 'limited')).stdout).toContain('100%');
+    await catalog.setTranslation('a', 'es', 'Una');
+    await work.cli(`export ${catalog.name} --into es.json`, 'limited');
+    expect(JSON.parse(work.text('es.json')).a).toBe('Una');
+  });
+
+  test('waits for the texts that a new correction replaces', async () => {
+    const catalog = open();
+    const work = await workspace({});
+    await catalog.import([json('en.json', { a: 'Red hat. Blue hat.' })], { ...NEW, to: ['es'] });
+    await catalog.wait();
+    shared.engine.replyAlways(() => sleep(700));
+    const client = new TranspliceClient({ url: shared.gateway.url, apiKey: 'full' });
+    await client.eraseMemory();
+    await client.corrections.save({ from: 'en', to: 'es', source: 'Red hat.', target: 'Gorro rojo.' });
+    expect((await work.cli(`export ${catalog.name} --locale es`)).stdout).toContain('Gorro rojo.');
+  });
+
   test('in CI, with a new catalog each run, pays only for what changed and loses no text of a person', async () => {
     const en = { hi: 'Hello', bye: 'Bye', cart: 'Cart', same: 'Same', gone: 'Gone' };
     const work = await workspace({ 'l/en.json': json('', en).content, 'l/es.json': json('', { hi: 'Hola' }).content });

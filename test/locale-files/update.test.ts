@@ -159,6 +159,12 @@ describe('YAML', () => {
     );
   });
 
+  test("a plural that has become one text takes its forms' key in the source's file", async () => {
+    const file = 'en:\n  n:\n    one: A night\n    other: Nights\n  z: Z\n';
+    const { text, problems } = await exported('yaml', file, { n: ['Stay', 'Stay'], z: ['Z', 'Z'] }, { locale: 'en' });
+    expect([parseYaml(text), problems]).toEqual([{ en: { n: 'Stay', z: 'Z' } }, []]);
+  });
+
   test('a key that the file gives to an alias is named as left out', async () => {
     const { problems } = await exported('yaml', 'es:\n  a: &x Hola\n  b: *x\n', {
       a: ['A', 'Hola'],

@@ -221,11 +221,14 @@ export class Importer {
     );
   }
 
-  /** A translator's tool approves a machine's text by changing its state, and none of its words. */
+  /** A reviewer approves a machine's text by taking its mark off, and changing none of its words. */
   private isApproved(item: Item): boolean {
     const { origin, record } = item.entry.provenance;
-    if (this.file.kind !== 'xliff' || item.cell?.origin !== 'machine' || origin !== 'person') return false;
-    return record ? record.origin !== 'person' : !this.isUnchanged(item);
+    if (item.cell?.origin !== 'machine' || origin !== 'person') return false;
+    const { kind } = this.file;
+    if (record) return (kind === 'po' || kind === 'xliff') && record.origin !== 'person';
+    // Nothing shows that a PO entry ever had a comment, whereas XLIFF has a state in the mark's place.
+    return kind === 'xliff' && !this.isUnchanged(item);
   }
 
   private isUnchanged({ entry, own, sourceCell }: Item): boolean {

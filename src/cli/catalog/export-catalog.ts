@@ -32,22 +32,19 @@ export async function exportOnce(catalog: Catalog, flags: ExportFlags, signal: A
   const served = new Set(targets.map(({ locale }) => servedBy(locale)));
   const awaited = [...served].filter((locale) => locale !== held.catalog.sourceLocale);
 
-  function countLacking(): number {
+  async function countLacking(): Promise<number> {
+    const changes = await catalog.changes({ since: held.cursor, locales: flags.locale, signal });
+    held = changes.full ? HeldPhrases.of(changes) : held.apply(changes);
     const phrases = [...held.phrases.values()];
     return awaited.reduce((sum, locale) => sum + phrases.filter((phrase) => isAwaited(phrase, locale)).length, 0);
   }
 
-  async function recount(): Promise<number> {
-    const changes = await catalog.changes({ since: held.cursor, locales: flags.locale, signal });
-    held = changes.full ? HeldPhrases.of(changes) : held.apply(changes);
-    return countLacking();
-  }
-
-  let lacking = flags.wait ? countLacking() : 0;
+  let lacking = 0;
   let status: CatalogStatus | undefined;
-  if (lacking > 0) {
+  // Even if none is lacking: after a change of glossary or correction, a text looks current until it is replaced.
+  if (flags.wait && awaited.length > 0) {
     status = await waitForTranslations(catalog, { locale: awaited, timeout: flags.timeout }, signal);
-    lacking = await (status ? recount() : waitWithoutStatus(recount, flags.timeout, signal));
+    lacking = await (status ? countLacking() : waitWithoutStatus(countLacking, flags.timeout, signal));
   }
 
   const codes = new Set<FileProblem['code']>();

@@ -48,16 +48,25 @@ export async function waitForTranslations(
   }
 
   try {
-    const locales = coverageOf(await catalog.retry(options), locale).map(([target]) => target);
+    const status = await catalog.retry(options).catch((error: unknown) => {
+      // A key with the scope `submit` may not ask for a retry, but it may watch.
+      if (isForbidden(error)) return catalog.status(options);
+      throw error;
+    });
+    const locales = coverageOf(status, locale).map(([target]) => target);
     return await catalog.wait({ ...options, locales, onProgress });
   } catch (error) {
-    if (error instanceof ApiError && error.code === 'forbidden') return undefined;
+    if (isForbidden(error)) return undefined;
     if (!deadline?.aborted || signal.aborted) throw error;
     const where = `The jobs labelled "catalog:${catalog.name}" say what they wait for.`;
     throw new UsageError(`After ${timeout} s, ${counted(pending, 'translation')} had not come. ${where}`);
   } finally {
     bar.close();
   }
+}
+
+function isForbidden(error: unknown): boolean {
+  return error instanceof ApiError && error.code === 'forbidden';
 }
 
 /** Says which translations will not come, and why. If there are any, the command will exit with 1. */

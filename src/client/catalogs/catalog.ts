@@ -80,7 +80,11 @@ export class Catalog {
     for (let pollMs = FIRST_POLL_MS; ; pollMs = Math.min(LONGEST_POLL_MS, pollMs * 1.2)) {
       const status = await this.status({ signal });
       onProgress?.(status);
-      const isFilled = (locale: string): boolean => (status.coverage[locale]?.current ?? Infinity) >= status.phrases;
+      const isFilled = (locale: string): boolean => {
+        const { current = Infinity, machine = 0, pending = 0 } = status.coverage[locale] ?? {};
+        // A machine's current text may be about to be replaced, because a glossary or a correction has changed.
+        return current >= status.phrases && (machine === 0 || pending === 0);
+      };
       if (!status.translating || locales?.every(isFilled)) return status;
       await pause(pollMs, signal);
     }

@@ -10,14 +10,16 @@ export function Budgets({ budgets }: { budgets: Budget[] }): VNode | null {
       <h2>This month’s budgets</h2>
       {budgets.map((budget) => {
         const { tenant, unit, limit, spent, reserved, exceeded } = budget;
+        const isSpent = spent >= limit;
         return (
           <div key={`${tenant} ${unit}`} class="meter">
             <div class="row">
               <strong>{tenant}</strong>
-              {exceeded && <Badge tone="bad">Exceeded</Badge>}
+              {isSpent && <Badge tone="bad">Exceeded</Badge>}
+              {exceeded && !isSpent && <Badge tone="warn">Some work did not fit</Badge>}
               <span class="muted aside">{describeBudget(budget)}</span>
             </div>
-            <Bar whole={limit} shares={{ [exceeded ? 'bad' : 'busy']: spent, plain: reserved }} />
+            <Bar whole={limit} shares={{ [isSpent ? 'bad' : 'busy']: spent, plain: reserved }} />
           </div>
         );
       })}

@@ -59,3 +59,8 @@ export function translatedName(name: string, language: string, format: Format): 
   const ending = withTranslatedExtension(name.slice(stem.length));
   return `${stem}.${language}${ending || format.extensions[0]}`;
 }
+
+/** The media type of the translation of a file with this name. */
+export function resultTypeOf(name: string, format: Format): string {
+  return format.variantTypes?.[extensionOf(name)] ?? format.mediaTypes[0];
+}

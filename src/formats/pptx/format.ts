@@ -5,6 +5,11 @@ export const pptx: Format<'pptx'> = {
   name: 'PowerPoint',
   extensions: ['.pptx', '.pptm', '.ppsx', '.potx'],
   mediaTypes: ['application/vnd.openxmlformats-officedocument.presentationml.presentation'],
+  variantTypes: {
+    '.pptm': 'application/vnd.ms-powerpoint.presentation.macroenabled.12',
+    '.ppsx': 'application/vnd.openxmlformats-officedocument.presentationml.slideshow',
+    '.potx': 'application/vnd.openxmlformats-officedocument.presentationml.template',
+  },
   options: ['keepTerms', 'protectPlaceholders', 'updateLang'],
   binary: true,
   load: async () => (await import('./reader.js')).read,

@@ -121,6 +121,7 @@ export function catalogFileRoutes({ files, remote }: CatalogParts, bodies: Bodie
       method: 'post',
       path: '/v1/catalogs/:name/past',
       operationId: 'getCatalogPast',
+      scope: 'submit',
       summary: "Get the texts that phrases have had, to tell a file's own edits from outdated texts",
       body: z.strictObject({ locale: localeSchema, ids: z.array(z.string()).max(MAX_PAST_IDS) }),
       answers: { 200: { description: 'For each id.', schema: pastSchema } },

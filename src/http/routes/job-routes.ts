@@ -1,6 +1,6 @@
 import type { Response } from 'express';
 import { z } from 'zod';
-import { translatedName } from '../../formats/identify/file-names.js';
+import { resultTypeOf, translatedName } from '../../formats/identify/file-names.js';
 import { formatById } from '../../formats/registry.js';
 import {
   hasEnded,
@@ -152,7 +152,7 @@ export function jobRoutes(jobs: Jobs, bodies: Bodies): Route[] {
         const result = corrected ?? (await jobs.result(tenant, record, to));
         const { array, filename } = record.spec;
         const format = formatById(record.spec.format);
-        const type = array ? 'application/json' : format.mediaTypes[0];
+        const type = array ? 'application/json' : resultTypeOf(filename ?? '', format);
         if ((filename || format.binary) && !array)
           response.attachment(translatedName(filename ?? 'translation', to, format));
         response.setHeader('Content-Type', format.binary ? type : `${type}; charset=utf-8`);

@@ -35,7 +35,7 @@ export function keyedTree(notation: Notation, scan: (source: string) => Tree): K
         entries: (view) => new Map([...phrasesIn(own, view)].map(([id, held]) => [id, entryOf(own, held)])),
         update(view, update) {
           const first = new TreeUpdate(open, own, view, update);
-          const cleared = first.clearForForms();
+          const cleared = first.clearKeys();
           return (cleared ? new TreeUpdate(open, cleared, view, update) : first).write();
         },
       };
@@ -130,11 +130,13 @@ class TreeUpdate {
     this.hasEntries = own.hasEntries(view) || (this.present.size === 0 && this.model?.hasEntries(view) === true);
   }
 
-  /** The file without the strings whose key is needed for nested forms, if it has any. */
-  clearForForms(): MessageTree | undefined {
-    for (const [id, change] of this.style === 'nested' ? this.update.changes : []) {
+  /** The file without the strings that are in the way, if it has any. A key holds either one text or nested forms. */
+  clearKeys(): MessageTree | undefined {
+    for (const [id, change] of this.update.changes) {
+      if (!change?.message) continue;
       const held = this.present.get(id);
-      if (change?.message?.forms && held?.text && !held.style) this.drop(held.text);
+      if (!change.message.forms) for (const leaf of this.outgoingFormsOf(id)) this.drop(leaf);
+      else if (this.style === 'nested' && held?.text && !held.style) this.drop(held.text);
     }
     return this.doomed.length > 0 ? this.open(this.removeDoomed(this.own), this.view.locale) : undefined;
   }
@@ -150,6 +152,16 @@ class TreeUpdate {
     }
     const text = own.file.with([...this.edits, ...insertions(own, this.editor, this.additions, model)]);
     return this.doomed.length > 0 ? this.removeDoomed(this.open(text, this.view.locale)) : text;
+  }
+
+  /** The nested forms of a phrase that is to be one text. Once it is no plural, a translated file has them as phrases. */
+  private outgoingFormsOf(id: string): Leaf[] {
+    const { own, present, update } = this;
+    if (own.notation !== 'yaml') return [];
+    const held = present.get(id);
+    if (held) return held.style === 'nested' ? leavesOf(held) : [];
+    const formIds = PLURAL_CATEGORIES.map((category) => `${id}.${category}`);
+    return formIds.flatMap((formId) => (update.changes.get(formId) === null && present.get(formId)?.text) || []);
   }
 
   private put(id: string, held: Held | undefined, { message }: EntryChange): void {
