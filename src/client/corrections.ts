@@ -5,7 +5,7 @@ import type {
   CorrectionList,
   CorrectionRevision,
 } from '../corrections/correction.js';
-import { pathStep, type CallOptions, type Transport } from './transport.js';
+import { jsonBody, pathStep, type CallOptions, type Transport } from './transport.js';
 
 export type CorrectionLanguages = { from?: string; to?: string };
 export type CorrectionFilter = CorrectionLanguages & { q?: string; limit?: number; cursor?: string };
@@ -32,8 +32,7 @@ export class Corrections {
   save(correction: CorrectionInput, options?: CallOptions): Promise<Correction>;
   save(corrections: CorrectionInput[], options?: CallOptions): Promise<Correction[]>;
   save(input: CorrectionInput | CorrectionInput[], { signal }: CallOptions = {}): Promise<Correction | Correction[]> {
-    const headers = { 'content-type': 'application/json' };
-    return this.transport.json('v1/corrections', { method: 'POST', headers, body: JSON.stringify(input), signal });
+    return this.transport.json('v1/corrections', { method: 'POST', ...jsonBody(input), signal });
   }
 
   /** One page, the last changed first. Pass its `cursor` for the next. */

@@ -1,5 +1,5 @@
 import type * as api from '../datasets/dataset.js';
-import { pathStep, type CallOptions, type Transport } from './transport.js';
+import { jsonBody, pathStep, type CallOptions, type Transport } from './transport.js';
 import { pause } from './waiting.js';
 
 /** Files of a data package, by their paths in it. */
@@ -88,13 +88,7 @@ export class Datasets {
     request: api.DatasetTranslateRequest,
     { signal }: CallOptions = {},
   ): Promise<api.DatasetTranslateAnswer> {
-    const headers = { 'content-type': 'application/json' };
-    return this.transport.json(`${pathOf(name)}/translate`, {
-      method: 'POST',
-      headers,
-      body: JSON.stringify(request),
-      signal,
-    });
+    return this.transport.json(`${pathOf(name)}/translate`, { method: 'POST', ...jsonBody(request), signal });
   }
 
   /** Resolves when each cell has been translated or has failed. */

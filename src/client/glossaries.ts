@@ -1,5 +1,5 @@
 import type { Glossary, GlossaryInput, GlossarySummary } from '../glossaries/schemas.js';
-import { pathStep, type CallOptions, type Transport } from './transport.js';
+import { jsonBody, pathStep, type CallOptions, type Transport } from './transport.js';
 
 export interface GlossaryWriteOptions extends CallOptions {
   /**
@@ -31,11 +31,9 @@ export class Glossaries {
 
   /** Makes the glossary, or replaces all of its terms. */
   async put(name: string, glossary: GlossaryInput, options: GlossaryWriteOptions = {}): Promise<GlossarySummary> {
-    const headers = { 'content-type': 'application/json', ...conditionOf(options) };
     return this.transport.json(pathOf(name), {
       method: 'PUT',
-      headers,
-      body: JSON.stringify(glossary),
+      ...jsonBody(glossary, conditionOf(options)),
       signal: options.signal,
     });
   }

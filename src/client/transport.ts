@@ -161,6 +161,11 @@ export class Transport {
   }
 }
 
+/** The part of a call that sends a value as JSON. */
+export function jsonBody(value: unknown, headers?: Call['headers']): Pick<Call, 'headers' | 'body'> {
+  return { headers: { ...headers, 'content-type': 'application/json' }, body: JSON.stringify(value) };
+}
+
 /** A caller's value as one step of a path. */
 export function pathStep(value: string): string {
   // URLs resolve these even when escaped, and the call would reach another resource.

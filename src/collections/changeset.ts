@@ -15,8 +15,6 @@ export interface TranslationOptions {
   ifSourceHash?: string;
   /** Drop the text if the cell has one that is current. */
   onlyIfNeeded?: boolean;
-  /** If the cell already has this text, leave it as it is: its origin stays, and so does its being stale. */
-  keepIfSame?: boolean;
   /** For text with a known past: the hash of the source it was made from. It is written whoever has the cell. */
   madeFrom?: string;
 }
@@ -97,7 +95,7 @@ export function applyEdit(before: Entry | undefined, edit: Edit, version: number
       translations.delete(locale);
       continue;
     }
-    const { value, origin = 'person', ifSourceHash = source.sourceHash, onlyIfNeeded, keepIfSame, madeFrom } = wanted;
+    const { value, origin = 'person', ifSourceHash = source.sourceHash, onlyIfNeeded, madeFrom } = wanted;
     const old = translations.get(locale);
     if (ifSourceHash !== source.sourceHash) continue;
     if (onlyIfNeeded && old && !isStale(old, source)) continue;
@@ -105,7 +103,7 @@ export function applyEdit(before: Entry | undefined, edit: Edit, version: number
     const sourceHash = madeFrom ?? source.sourceHash;
     const { doubts } = wanted;
     const isAsBefore = old?.origin === origin && old.sourceHash === sourceHash && old.doubts?.join() === doubts?.join();
-    if (old?.value === value && (keepIfSame || isAsBefore)) continue;
+    if (old?.value === value && isAsBefore) continue;
     translations.set(locale, {
       unit,
       field,

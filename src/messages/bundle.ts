@@ -108,11 +108,7 @@ export function formsFor(forms: Forms, written: string, read: string, syntax: Sy
 }
 
 /** The phrases of a bundle. Keys are forms of one phrase only if they look like a plural: `step_one` alone is not. */
-export function readBundle(
-  entries: Iterable<readonly [string, string]>,
-  locale: string,
-  isPlural: (id: string) => boolean | undefined = () => undefined,
-): Map<string, Message> {
+export function readBundle(entries: Iterable<readonly [string, string]>, locale: string): Map<string, Message> {
   const texts = new Map(entries);
   const looksPlural = (id: string): boolean => {
     const other = texts.get(`${id}_other`);
@@ -126,7 +122,7 @@ export function readBundle(
   const messages = new Map<string, Message>();
   for (const [key, text] of texts) {
     const form = splitFormKey(key);
-    if (form && (isPlural(form.id) ?? looksPlural(form.id))) {
+    if (form && looksPlural(form.id)) {
       const message = messages.get(form.id);
       messages.set(form.id, { ...message, forms: { ...message?.forms, [form.category]: text } });
     } else messages.set(key, { ...messages.get(key), text });

@@ -1,6 +1,6 @@
 import type { CatalogStatus } from '../../client/index.js';
 import { withGateway, type GatewayFlags } from '../connect.js';
-import { counted, print, tell } from '../terminal.js';
+import { counted, print, printColumns, tell } from '../terminal.js';
 import { checkLocales } from './own-locales.js';
 import { coverageOf, reportFailures, waitForTranslations, type WaitFlags } from './wait-for-translations.js';
 
@@ -32,12 +32,7 @@ function printCoverage(status: CatalogStatus, locales: string[] | undefined): vo
     locale,
     // Rounded down, so that 100% means all.
     `${phrases === 0 ? 100 : Math.floor((100 * counts.current) / phrases)}%`,
-    ...COLUMNS.map((column) => counts[column].toLocaleString('en')),
+    ...COLUMNS.map((column) => counts[column]),
   ]);
-  if (rows.length === 0) return;
-  const table = [['locale', 'current', ...COLUMNS], ...rows];
-  const widths = table[0]!.map((_, column) => Math.max(...table.map((row) => row[column]!.length)));
-  for (const row of table) {
-    print(row.map((cell, at) => (at === 0 ? cell.padEnd(widths[at]!) : cell.padStart(widths[at]!))).join('  '));
-  }
+  printColumns(['locale', 'current', ...COLUMNS], rows);
 }

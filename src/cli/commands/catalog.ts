@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
 import { FILE_FORMATS } from '../../messages/files/locale-file.js';
-import { wholeNumber } from '../arguments.js';
+import { commaList, wholeNumber } from '../arguments.js';
 import type { ExportFlags } from '../catalog/file-writer.js';
 import type { ImportFlags } from '../catalog/import-catalog.js';
 import { showStatus } from '../catalog/show-status.js';
@@ -24,7 +24,7 @@ export function catalogCommand(): Command {
         '--like <file>',
         "the source locale's file, on which new files and entries are modelled (default: found beside them)",
       )
-      .option('--locale <locales>', 'only these, such as es or es,pt-BR', list)
+      .option('--locale <locales>', 'only these, such as es or es,pt-BR', commaList)
       .option('--nested', 'JSON: make objects of dotted ids')
       .option('--force', 'also replace the texts that the catalog has never seen')
       .option('--no-wait', 'write what there is now, without waiting for translations');
@@ -33,9 +33,9 @@ export function catalogCommand(): Command {
     .argument('<file...>', 'files such as en.json, es/translation.json, app_de.arb or messages.pot')
     .option('--locale <locale>', "the files' locale (default: from the file or its path)")
     .option('--from <locale>', 'the source locale, to make the catalog if there is none')
-    .option('--to <locales>', "target locales to add, beside the files' own", list)
+    .option('--to <locales>', "target locales to add, beside the files' own", commaList)
     .option('--provider <name>', 'the provider that translates the catalog')
-    .option('--glossaries <names>', 'the stored glossaries that it uses, such as shop or shop,general', list)
+    .option('--glossaries <names>', 'the stored glossaries that it uses, such as shop or shop,general', commaList)
     .option('--prune', 'delete the phrases that the files do not have')
     .option('--strict', 'change nothing if any text is not valid, and list them all')
     .option('--force', "take the files' texts even where the catalog has newer ones")
@@ -57,7 +57,7 @@ export function catalogCommand(): Command {
     .command('status')
     .description('show how far each locale is translated; exit with 1 if translations have failed')
     .argument('<name>', "the catalog's name")
-    .option('--locale <locales>', 'only these, such as es or es,pt-BR', list)
+    .option('--locale <locales>', 'only these, such as es or es,pt-BR', commaList)
     .option('--wait', 'first try the failed translations again, and wait for all that are on their way')
     .addOption(timeoutOption())
     .option('--json', 'print the status as the API gives it')
@@ -70,8 +70,4 @@ function timeoutOption(): Option {
   return new Option('--timeout <seconds>', 'wait for translations no longer than this, then exit with 1').argParser(
     wholeNumber(1, 86_400),
   );
-}
-
-function list(value: string, earlier: string[] = []): string[] {
-  return [...earlier, ...value.split(',').map((entry) => entry.trim())];
 }

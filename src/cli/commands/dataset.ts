@@ -1,5 +1,5 @@
 import { Command, Option } from 'commander';
-import { wholeNumber } from '../arguments.js';
+import { commaList, wholeNumber } from '../arguments.js';
 import { urlOption, withGateway, type GatewayFlags } from '../connect.js';
 import { importDataset } from '../dataset/import-dataset.js';
 import { PACKAGE_FILE, PackageFolder } from '../dataset/package-folder.js';
@@ -21,20 +21,16 @@ export function datasetCommand(): Command {
     dataset.command(usage).description(description).addOption(urlOption());
   const version = (): Option =>
     new Option('--version <number>', 'default: the newest').argParser(wholeNumber(1, Number.MAX_SAFE_INTEGER));
-  const list = (items: string, all: string[] = []): string[] => [
-    ...all,
-    ...items.split(',').map((item) => item.trim()),
-  ];
 
   add('import <name> <dir>', 'import a folder as one new version')
     .option('--actions <file>', 'take the translation changes from an actions file instead of lang/')
     .option('--orphans', 'list every translation row that has no target')
     .action(importDataset);
   add('translate <name>', 'machine-translate the missing and stale cells')
-    .requiredOption('--to <languages>', 'target languages, such as es or es,pt-BR', list)
+    .requiredOption('--to <languages>', 'target languages, such as es or es,pt-BR', commaList)
     .option('--provider <name>', "a configured provider (default: the gateway's choice for each language)")
-    .option('--glossaries <names>', 'stored glossaries, such as shop or shop,general', list)
-    .option('--columns <names>', 'the columns to translate (default: names and descriptions)', list)
+    .option('--glossaries <names>', 'stored glossaries, such as shop or shop,general', commaList)
+    .option('--columns <names>', 'the columns to translate (default: names and descriptions)', commaList)
     .option('--dry-run', 'show what would be sent and its price, and send nothing')
     .action(translateDataset);
   add('export <name> <dir>', "write the translations into a folder's lang/").addOption(version()).action(exportDataset);

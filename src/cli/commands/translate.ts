@@ -3,7 +3,7 @@ import { Command, Option } from 'commander';
 import { ApiError } from '../../client/index.js';
 import { chooseFormat } from '../../formats/identify/choose-format.js';
 import { FORMAT_IDS, formatById } from '../../formats/registry.js';
-import { wholeNumber } from '../arguments.js';
+import { commaList, wholeNumber } from '../arguments.js';
 import { urlOption, withGateway, type GatewayFlags } from '../connect.js';
 import { UsageError } from '../errors.js';
 import { counted, tell } from '../terminal.js';
@@ -34,9 +34,9 @@ export function translateCommand(): Command {
     .option('--provider <name>', "a configured provider (default: the gateway's choice for each language)")
     .addOption(new Option('--format <format>', 'how to read the files (default: by extension)').choices(FORMAT_IDS))
     .option('--charset <name>', 'the encoding of files that are not UTF-8 and do not declare theirs')
-    .option('--fields <paths>', 'JSON, YAML and CSV: translate only these, such as title,items.*.name', addPaths)
-    .option('--skip-fields <paths>', 'JSON, YAML and CSV: leave these', addPaths)
-    .option('--glossaries <names>', 'stored glossaries, such as shop or shop,general', addPaths)
+    .option('--fields <paths>', 'JSON, YAML and CSV: translate only these, such as title,items.*.name', commaList)
+    .option('--skip-fields <paths>', 'JSON, YAML and CSV: leave these', commaList)
+    .option('--glossaries <names>', 'stored glossaries, such as shop or shop,general', commaList)
     .option('--options <file>', 'further job options, in JSON or YAML')
     .option(
       '--out <place>',
@@ -66,10 +66,6 @@ export function translateCommand(): Command {
     )
     .addOption(urlOption())
     .action(translate);
-}
-
-function addPaths(list: string, earlier: string[] = []): string[] {
-  return [...earlier, ...list.split(',').map((path) => path.trim())];
 }
 
 async function translate(inputs: string[], flags: TranslateFlags): Promise<void> {

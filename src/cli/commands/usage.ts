@@ -1,5 +1,6 @@
 import { Command, Option } from 'commander';
 import type { UsageQuery } from '../../client/index.js';
+import { commaList } from '../arguments.js';
 import { urlOption, withGateway, type GatewayFlags } from '../connect.js';
 import { print } from '../terminal.js';
 import { printReport } from '../usage-report.js';
@@ -18,7 +19,7 @@ export function usageCommand(): Command {
     .option(
       '--by <names>',
       'any of day, month, tenant, provider, pair, from, to, key and label, with commas (default: day)',
-      (names, earlier: string[] = []) => [...earlier, ...names.split(',').map((name) => name.trim())],
+      commaList,
     )
     .option('--tenant <name>', "with an operator's key, only this tenant")
     .option('--json', 'print the report as JSON')

@@ -20,7 +20,7 @@ import type {
   RestoreInput,
   SettingsInput,
 } from '../../catalogs/schemas.js';
-import { pathStep, Transport, type Call, type CallOptions, type ClientOptions } from '../transport.js';
+import { jsonBody, pathStep, Transport, type Call, type CallOptions, type ClientOptions } from '../transport.js';
 import { pause } from '../waiting.js';
 import { Feed } from './feed.js';
 import { LocalCopy, type LocalCopyOptions } from './local-copy.js';
@@ -254,12 +254,7 @@ export class Catalog {
   }
 
   private write<Value>(method: Call['method'], path: string, body: unknown, call: Call): Promise<Value> {
-    return this.transport.json(path, {
-      ...call,
-      method,
-      headers: { ...call.headers, 'content-type': 'application/json' },
-      body: JSON.stringify(body),
-    });
+    return this.transport.json(path, { ...call, method, ...jsonBody(body, call.headers) });
   }
 }
 

@@ -88,7 +88,7 @@ export class Batcher {
   async *expand(order: Order, entries: readonly Entry[], failed: Failed[] = []): AsyncGenerator<Expanded> {
     const { locale: to, from, refusals, via } = order;
     const { settings } = this.snapshot;
-    const contextFor = await this.takesContext({ provider: order.provider, from, to: this.languageOf(order) });
+    const contextFor = await this.takesContext({ provider: order.provider, from, to });
     for await (const entry of paced(entries)) {
       const { unit, field, source } = entry;
       const { value } = via === undefined ? source : entry.translations.get(via)!;
@@ -133,7 +133,7 @@ export class Batcher {
     const request = {
       text: cells.flatMap(({ items }) => items),
       from: order.from,
-      to: this.languageOf(order),
+      to: order.locale,
       provider: order.provider,
       // Glossaries have terms for the language of the sources.
       glossaries: order.via === undefined ? order.glossaries : undefined,
@@ -143,10 +143,6 @@ export class Batcher {
       label: labelOf(ref),
     };
     return { tenant: ref.tenant, content: { kind: 'request', request } };
-  }
-
-  private languageOf({ locale }: Order): string {
-    return this.kind.language?.(locale) ?? locale;
   }
 }
 

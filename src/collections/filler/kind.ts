@@ -8,8 +8,6 @@ export interface FillKind<Settings = never> {
   route(settings: Settings): { from: string; provider?: string; glossaries?: string[] };
   /** The locales that are kept filled without being asked. Leave it out to fill only on `Filler.request`. */
   targets?(settings: Settings): string[];
-  /** The language to ask a provider for, if that is not the locale as it is spelt. */
-  language?(locale: string): string;
   /** If it throws, that is a failure of this cell alone, which is not tried again. */
   expand(cell: CellToExpand<Settings>): Expansion;
 }

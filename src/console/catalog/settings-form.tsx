@@ -4,7 +4,7 @@ import { ApiError, type CatalogStatus, type SettingsInput } from 'transplice/cli
 import { CATALOG_NAME } from '../../messages/catalog-name.js';
 import type { Syntax } from '../../messages/message.js';
 import { useClient } from '../session.js';
-import { Checkbox, Form, Select, TextField, type Option } from '../ui/controls.js';
+import { Checkbox, Form, Select, TextField, type Binding, type Option } from '../ui/controls.js';
 import { Failure } from '../ui/feedback.js';
 import { useAction, useResource } from '../ui/requests.js';
 import { nameOf } from '../ui/wording.js';
@@ -16,12 +16,6 @@ const SYNTAXES: Option<Syntax>[] = [
   ['i18next', 'i18next: {{name}}, $t(key)'],
   ['icu', 'ICU or ARB: {n, plural, …}'],
 ];
-
-interface Binding<Value> {
-  value: Value;
-  error: string | undefined;
-  onChange: (value: Value) => void;
-}
 
 interface SettingsFormProps {
   /** Without one, the form makes a catalog. */
