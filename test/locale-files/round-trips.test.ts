@@ -458,7 +458,7 @@ describe('the command', () => {
     expect(JSON.parse(work.text('es.json')).a).toBe('Una');
   });
 
-  test('waits for the texts that a new correction replaces', async () => {
+  test('waits for the texts that imported corrections replace', async () => {
     const catalog = open();
     const work = await workspace({});
     await catalog.import([json('en.json', { a: 'Red hat. Blue hat.' })], { ...NEW, to: ['es'] });
@@ -466,7 +466,9 @@ describe('the command', () => {
     shared.engine.replyAlways(() => sleep(700));
     const client = new TranspliceClient({ url: shared.gateway.url, apiKey: 'full' });
     await client.eraseMemory();
-    await client.corrections.save({ from: 'en', to: 'es', source: 'Red hat.', target: 'Gorro rojo.' });
+    await client.corrections.import(
+      '<tmx><header srclang="en"/><body><tu><tuv xml:lang="en"><seg>Red hat.</seg></tuv><tuv xml:lang="es"><seg>Gorro rojo.</seg></tuv></tu></body></tmx>',
+    );
     expect((await work.cli(`export ${catalog.name} --locale es`)).stdout).toContain('Gorro rojo.');
   });
 
