@@ -74,6 +74,8 @@ test('results are in the original order, whatever order the parts finish in', as
   const job = await gateway.translate({ text: sentences(8), provider: 'single' });
   expect(job.translations!.es).toEqual(inCapitals(sentences(8)));
   expect(single.mostInFlight).toBe(2);
+  // No part waited behind the first until that one timed out.
+  expect(single.requests).toHaveLength(8);
 });
 
 test.each([

@@ -136,6 +136,11 @@ export class PartRun {
     this.outgoing = undefined;
   }
 
+  /** For a part that has something to send, and need not wait for its request to end. */
+  returnToLine(): Promise<void> {
+    return this.replaceWith([this.outgoing!.packedPart.part, ...continueSearch(this.part)]);
+  }
+
   limitCompany(parts: number): void {
     this.ticketChange = { company: parts };
   }

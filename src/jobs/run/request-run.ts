@@ -36,6 +36,8 @@ interface Answer {
 export const MAX_DEATHS = 5;
 /** An entry holds all its parts and their claims until it ends, so it does not go on for ever. */
 const MAX_PARTS_IN_A_ROW = 32;
+/** Beside a reply that takes longer, the milliseconds that a follower saves do not count. */
+const FOLLOWER_PATIENCE_MS = 1000;
 
 /**
  * Runs one provider's queue entries. Each is one attempt at one request, which may carry parts of several jobs. While
@@ -89,7 +91,9 @@ export class RequestRunner {
     let answering = this.send(id, combine(travellers), travellers);
     for (;;) {
       // The reply that is on its way is paid for, so no failure with a follower may keep it from being stored.
-      const follower = mayHaveFollowers ? await this.prepareFollower(id, parts).catch(() => undefined) : undefined;
+      const follower = mayHaveFollowers
+        ? await this.findFollower(id, parts, answering).catch(() => undefined)
+        : undefined;
       const { reply: answer, receipt } = await answering;
       // A quick provider would otherwise keep the process busy with a large job's replies, while small jobs wait at each step.
       if (mayHaveFollowers) await ownTurn();
@@ -103,6 +107,15 @@ export class RequestRunner {
       for (const part of travellers) part.span?.end();
       travellers = [follower];
     }
+  }
+
+  /** A follower goes back in line if the reply is slow, since another slot may be free meanwhile. */
+  private async findFollower(id: string, parts: PartRun[], answering: Promise<unknown>): Promise<PartRun | undefined> {
+    const follower = await this.prepareFollower(id, parts);
+    if (!follower || (await endsWithin(answering, FOLLOWER_PATIENCE_MS))) return follower;
+    await this.memory.release(follower.leased.job.tenant, [follower.claims]);
+    await follower.returnToLine();
+    return undefined;
   }
 
   /** Adds the job's next part to `parts`, and gives it if it has something to send. */
@@ -238,6 +251,17 @@ function chooseTravellers(parts: readonly PartRun[]): PartRun[] {
   while (alike.length > 1 && !maker.fits(combine(alike))) alike.length = Math.floor(alike.length * 0.9);
   for (const part of ready) if (!alike.includes(part)) part.stayBehind();
   return alike;
+}
+
+function endsWithin(work: Promise<unknown>, waitMs: number): Promise<boolean> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, waitMs, false);
+    const end = (): void => {
+      clearTimeout(timer);
+      resolve(true);
+    };
+    work.then(end, end);
+  });
 }
 
 function combine(parts: readonly PartRun[]): TranslationRequest {
