@@ -51,6 +51,7 @@ describe('kill -9', () => {
     const release = engine.hold(4);
     const { id } = await api.submit({ text, webhookUrl: receiver.url });
     await engine.waitForRequests(6);
+    await eventually(async () => expect((await api.job(id)).progress.done).toBe(4));
 
     await first.kill();
     const second = await start('worker', SHORT_LOCKS);

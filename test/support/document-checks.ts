@@ -37,6 +37,12 @@ export function vandal(): Engine {
 type Translate = (engine: Engine, reading?: PipelineOptions['reading']) => Promise<string>;
 type Check = (source: string, format: JobSpec['format'], ways: Translate[]) => Promise<void>;
 
+async function distinctResults(ways: Translate[], makeEngine: () => Engine) {
+  const results = new Set<string>();
+  for (const translate of ways) results.add(await translate(makeEngine()));
+  return results;
+}
+
 /** What holds for any English document that is translated into `TARGET`, in the pipeline alone and through a gateway. */
 export const DOCUMENT_CHECKS: Record<string, Check> = {
   async 'an engine that echoes gives the source back'(source, _format, ways) {
@@ -46,8 +52,7 @@ export const DOCUMENT_CHECKS: Record<string, Check> = {
   },
   async 'an engine that changes every letter changes all readable text and nothing else'(source, format, ways) {
     const before = outlineOf(source, format, 'en');
-    for (const translate of ways) {
-      const result = await translate(changing);
+    for (const result of await distinctResults(ways, () => changing)) {
       const after = outlineOf(result, format);
       expect(after.shape).toEqual(before.shape);
       expect(after.placeholders).toEqual(before.placeholders);
@@ -56,8 +61,7 @@ export const DOCUMENT_CHECKS: Record<string, Check> = {
   },
   async 'an engine that drops, repeats and invents marks loses and doubles nothing'(source, format, ways) {
     const before = inventoryOf(source, format, 'en');
-    for (const translate of ways) {
-      const result = await translate(vandal());
+    for (const result of await distinctResults(ways, vandal)) {
       expect(inventoryOf(result, format)).toEqual(before);
       expect(unchangedWords(result, format)).toEqual([]);
     }
