@@ -150,7 +150,6 @@ export const configFileSchema = z.strictObject({
 });
 
 export type ConfigFile = z.output<typeof configFileSchema>;
-export type TenantSettings = z.output<typeof tenantSchema>;
 export type Role = 'all' | 'api' | 'worker';
 
 /** Every setting, checked. Plain data, so that it can be handed to a thread. */
