@@ -222,6 +222,21 @@ describe('past a limit', () => {
       expect(await gateway.translate({ text: 'Hello' })).toMatchObject({ status: 'completed' });
     });
 
+    test('a job whose language is being detected still completes when Redis fills up', async () => {
+      const { gateway, redis } = await startOnSmallRedis();
+      const release = engine.hold();
+      const { id } = await gateway.submit({ text: 'Nobody said which language this is.', from: null });
+      await engine.waitForRequests(1, ({ texts }) => texts[0].startsWith('Nobody'));
+
+      await redis.client.config('SET', 'maxmemory', '1');
+      release();
+
+      await eventually(
+        async () => expect((await gateway.call('GET', `/v1/jobs/${id}`)).json.status).toBe('completed'),
+        10_000,
+      );
+    });
+
     test('a Redis that is quite full still lets a gateway start, answer a repeat, and erase jobs', async () => {
       const { gateway, redis, start } = await startOnSmallRedis();
       const kept = await gateway.translate({ text: 'Hello' }, again);

@@ -1,4 +1,4 @@
-import { GatewayError } from '../../core/errors.js';
+import { GatewayError, StorageError } from '../../core/errors.js';
 import { proseOf, type MarkedText } from '../../core/marks.js';
 import { inPages } from '../../core/pages.js';
 import type { ProviderRegistry } from '../../engines/registry.js';
@@ -106,16 +106,20 @@ export class Assembler {
       ]);
       results[to] = { ...result, outcomes };
       const known = resolver.toRemember.filter(({ item }) => languageOf(item) !== undefined);
-      await this.memoryOf(job, record, to)?.remember(
-        to,
-        known.map((entry) => ({ ...entry, from: languageOf(entry.item)! })),
-      );
+      await this.memoryOf(job, record, to)
+        ?.remember(
+          to,
+          known.map((entry) => ({ ...entry, from: languageOf(entry.item)! })),
+        )
+        .catch(unlessRedisIsFull);
     }
 
     const detected = [...(languages ?? [])].filter(([, language]) => language);
-    await this.memoryOf(job, record, spec.to[0]!)?.rememberLanguages(
-      detected.map(([item, language]) => ({ texts: items.documents.get(item)!.segments, language })),
-    );
+    await this.memoryOf(job, record, spec.to[0]!)
+      ?.rememberLanguages(
+        detected.map(([item, language]) => ({ texts: items.documents.get(item)!.segments, language })),
+      )
+      .catch(unlessRedisIsFull);
     const warnings = [...record.warnings, ...(await this.fallbackWarnings(record)), ...found.list()];
     const detectedLanguages = languages && items.firsts.map((item) => languageOf(item) ?? implied.of(item) ?? null);
     return {
@@ -173,6 +177,11 @@ export class Assembler {
     // A provider may be one target's fallback and another's first.
     return warnings.filter(({ message }) => !record.warnings.some((planned) => planned.message === message));
   }
+}
+
+/** The memory is only a saving, and a job that ends is what makes room. */
+function unlessRedisIsFull(error: unknown): void {
+  if (!(error instanceof StorageError && error.kind === 'full')) throw error;
 }
 
 function partsOf(missing: Piece[], spec: JobSpec, to: string): NewPart[] {
