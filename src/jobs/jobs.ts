@@ -200,7 +200,7 @@ export class Jobs {
   }
 
   private watch(job: JobRef, look: () => Promise<JobRecord>, waitMs: number, signal: AbortSignal): Promise<JobRecord> {
-    return waitMs === 0 ? look() : this.events.watch(job.id, look, ({ status }) => hasEnded(status), waitMs, signal);
+    return waitMs === 0 ? look() : this.events.watch(job.id, look, waitMs, signal);
   }
 
   private async resume(tenant: string, record: JobRecord): Promise<boolean> {

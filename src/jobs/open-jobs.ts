@@ -84,7 +84,7 @@ export function openJobs(redis: Redis, config: JobConfig, services: ProcessServi
   const queues = new JobQueues(redis, config.jobs.retryDelayMs);
   const failover = new Failover(providers, store, lines);
   const scheduler = new Scheduler(providers, lines, queues, failover, services.spacing, logger);
-  const dispatcher = new Dispatcher(store, scheduler, queues, runner, outbox, metrics, logger);
+  const dispatcher = new Dispatcher(store, scheduler, queues, runner, events, outbox, metrics, logger);
   const reconciler = new Reconciler(redis, store, dispatcher, queues, outbox);
   const removedProviders = new RemovedProviders(providers, lines, failover, dispatcher);
   const faults = new Faults(store, dispatcher, logger, stopping);

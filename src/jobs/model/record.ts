@@ -42,6 +42,8 @@ export function usageCounter(name: string, index: number): string {
 export class JobRecord {
   readonly spec: JobSpec;
   readonly status: JobStatus;
+  /** Chunks of its blobs that this process has at hand, by their fields. */
+  heldChunks: ReadonlyMap<string, Uint8Array> | undefined;
 
   constructor(
     readonly id: string,

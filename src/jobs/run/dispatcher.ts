@@ -4,6 +4,7 @@ import { timings } from '../../core/timings.js';
 import type { JobMetrics } from '../../runtime/metrics.js';
 import { OutOfMemory } from '../../runtime/threads/thread-pool.js';
 import { tracer, within } from '../../runtime/tracing/tracer.js';
+import type { JobEvents } from '../events/job-events.js';
 import type { Outbox } from '../events/outbox.js';
 import type { JobRef, JobSpec } from '../model/spec.js';
 import { isLight } from '../model/work-estimate.js';
@@ -23,6 +24,7 @@ export class Dispatcher {
     private readonly scheduler: Scheduler,
     private readonly queues: JobQueues,
     private readonly runner: TaskRunner,
+    private readonly events: JobEvents,
     private readonly outbox: Outbox,
     private readonly metrics: JobMetrics,
     private readonly logger: Logger,
@@ -47,7 +49,14 @@ export class Dispatcher {
 
   /** Gives false if the job had already ended. */
   async end(job: JobRef, ending: Ending): Promise<boolean> {
-    const ended = await this.store.end(job, ending);
+    const storing = this.store.end(job, ending);
+    // Redis runs commands in order, so this already finds the job ended.
+    this.events.handOver(job.id, async () => {
+      const [record, ended] = await Promise.all([this.store.find(job), storing]);
+      if (record && ended && ending.status === 'completed') record.heldChunks = new Map(ending.output);
+      return record;
+    });
+    const ended = await storing;
     if (!ended) return false;
     this.metrics.jobEnded(job.tenant, ending.status);
     const code = ending.status === 'failed' ? ending.error.code : undefined;

@@ -65,7 +65,8 @@ export class JobResults {
 
   /** Throws `file_missing` before any byte is read. */
   async open(job: JobRef, record: JobRecord, result: StoredResult): Promise<JobResult> {
-    const own = await this.blobs.open(job, result.bytes);
+    const held = record.heldChunks?.get(`${result.bytes.name}:0`);
+    const own = await this.blobs.open(job, result.bytes, held && Buffer.from(held));
     const layout = result.layout && (await readBytes(await this.blobs.open(job, result.layout))).toString();
     return this.stitch(job, record, own, layout === undefined ? layout : (JSON.parse(layout) as Layout));
   }
