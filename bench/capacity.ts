@@ -1,17 +1,9 @@
-import { readFileSync } from 'node:fs';
 import pMap from 'p-map';
 import type { Writer } from './documents.js';
 import { MEGABYTE, row, type Row } from './figures.js';
-import { redisProcessorMs, withRig, type Rig } from './rig.js';
+import { processorMsOf, redisProcessorMs, withRig, type Rig } from './rig.js';
 
 const JOBS = 2000;
-/** Linux counts a process's time in these. */
-const TICK_MS = 10;
-
-function processorMsOf(pid: number): number {
-  const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ');
-  return TICK_MS * (Number(fields[11]) + Number(fields[12]));
-}
 
 /** The processor time of Redis and of the gateway, for each of the things that `work` says it did. */
 async function costOf({ redis, gateway }: Rig, work: () => Promise<number>): Promise<[number, number]> {

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import pMap from 'p-map';
 import { request } from 'undici';
 import { DEFAULT_TIMINGS } from '../src/core/timings.js';
@@ -84,6 +85,14 @@ export async function withRig<Result>(
     await Promise.all(processes.map((process) => process.stop()));
     await Promise.all([engine.close(), redis.stop(), files.close()]);
   }
+}
+
+/** Linux counts a process's time in these. */
+const TICK_MS = 10;
+
+export function processorMsOf(pid: number): number {
+  const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ');
+  return TICK_MS * (Number(fields[11]) + Number(fields[12]));
 }
 
 async function readInfo({ client }: TestRedis, field: string): Promise<number> {

@@ -68,12 +68,12 @@ if (!folder || only.some((name) => !NAMES.includes(name))) {
 }
 const pages = readPages(folder);
 const machine = `${cpus().length} cores (${cpus()[0].model}), ${Math.round(totalmem() / 2 ** 30)} GiB`;
-console.log(`${machine}, Node ${process.versions.node}, fsync ${(await fsyncMs()).toFixed(2)} ms\n`);
-console.log('| Figure | Measured | Baseline | Ratio | Target |\n|---|--:|--:|--:|---|');
+console.log(`${machine}, Node ${process.versions.node}, fsync ${(await fsyncMs()).toFixed(2)} ms`);
 for (const name of only.length > 0 ? only : NAMES) {
   const rows: Row[] = await (name in ON_PAGES
     ? ON_PAGES[name](pages)
     : ON_WRITTEN_DOCUMENTS[name](documentWriter(pages)));
+  console.log(`\n## ${name}\n\n| Figure | Measured | Baseline | Ratio | Target |\n|---|--:|--:|--:|---|`);
   rows.forEach(print);
 }
 await removeRelease();

@@ -28,9 +28,8 @@ export const apertium: ProviderType = {
     return {
       limits: defineLimits('bytes', { maxItemLength: PART_BYTES, maxTotalLength: PART_BYTES }),
       markup: true,
-      // Release 0.1.0 remembered answers whose words had crossed a separator, or had left their tags.
-      memoryEdition: ({ text, markup = true }) =>
-        addFences(text) === text && bindWords(text) === text ? markup : `${markup} fenced`,
+      // Release 0.1.0 remembered answers whose words had crossed a separator.
+      memoryEdition: ({ text, markup = true }) => (addFences(text) === text ? markup : `${markup} fenced`),
       detects: false,
       options: [],
       concurrency: Math.min(availableParallelism(), 8),

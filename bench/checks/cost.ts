@@ -1,16 +1,9 @@
-import { readFileSync } from 'node:fs';
 import { checkJob } from '../../src/pipeline/checks/check-job.js';
 import { checkReply } from '../../src/pipeline/checks/check-reply.js';
 import { shout } from '../../test/support/engine.js';
 import type { Writer } from '../documents.js';
 import { median, MEGABYTE, row, timeOf, type Row } from '../figures.js';
-import { withRig } from '../rig.js';
-
-/** Linux counts a process's own and system time in hundredths of a second. */
-function processorMsOf(pid: number): number {
-  const [own, system] = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ').slice(11);
-  return 10 * (Number(own) + Number(system));
-}
+import { processorMsOf, withRig } from '../rig.js';
 
 /** Runs a job, and then the checks alone, in this process, on the very replies that the job got. */
 export function checks(writer: Writer): Promise<Row[]> {

@@ -36,7 +36,7 @@ describe('kill -9', () => {
     const { id } = await api.submit({ text, webhookUrl: receiver.url });
     await api.kill();
     // As if it had died between storing the job and queueing its parts.
-    await redis.client.del(await redis.client.keys('transplice:queue:*'));
+    for (const key of await redis.client.keys('transplice:queue:*')) await redis.client.del(key);
 
     const next = await start();
 
