@@ -1,5 +1,6 @@
 import { createCipheriv, hash, randomUUID, type Cipher } from 'node:crypto';
 import type { Redis } from 'ioredis';
+import pMap from 'p-map';
 import { Claimed } from '../pipeline/recall.js';
 import { tenantKey } from '../redis/keys.js';
 import { scriptsIn } from '../redis/script.js';
@@ -72,7 +73,7 @@ export class TranslationMemory {
     read: (answer: string, index: number) => Answer | undefined,
     claims?: Claims,
   ): Promise<(Answer | Claimed | undefined)[]> {
-    const answers: (Answer | Claimed | undefined)[] = [];
+    const answers = texts.map((): Answer | Claimed | undefined => undefined);
     const claimant = claims ? `${claims.request} ${claims.part}` : '';
     /** Gives the questions whose entries were of no use. */
     const ask = async (questions: Question[], unwanted: Buffer | ''): Promise<Question[]> => {
@@ -88,7 +89,7 @@ export class TranslationMemory {
         return true;
       });
     };
-    for (let start = 0; start < texts.length; start += ENTRIES_PER_CALL) {
+    const askFrom = async (start: number): Promise<void> => {
       const some = texts.slice(start, start + ENTRIES_PER_CALL);
       const useless = await ask(
         some.map((text, at) => ({ index: start + at, secret: secretOf(preamble + text) })),
@@ -96,7 +97,10 @@ export class TranslationMemory {
       );
       // Redis cannot read an entry, so only now can it be told to claim these, unless they have been replaced meanwhile.
       if (claims && useless.length > 0) await ask(useless, Buffer.concat(useless.map(({ nonce }) => nonce!)));
-    }
+    };
+    const starts = Array.from({ length: Math.ceil(texts.length / ENTRIES_PER_CALL) }, (_, n) => n * ENTRIES_PER_CALL);
+    // The next call's names are hashed while Redis answers this one.
+    await pMap(starts, askFrom, { concurrency: 2 });
     return answers;
   }
 
