@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { keySetting, strictSettings, textSetting, urlSetting } from '../src/core/settings.js';
 import { createSigner } from './amazon-signer.js';
 import { LanguageCodes } from './language-codes.js';

@@ -1,7 +1,7 @@
 import { createPrivateKey } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import type { JWT } from 'google-auth-library';
-import { z } from 'zod';
+import * as z from 'zod';
 import { messageOf, StartupError } from '../src/core/errors.js';
 import { tryParseJson } from '../src/core/try-parse-json.js';
 import type { ProviderHttp } from './provider.js';

@@ -1,5 +1,5 @@
 import { decodeHTML } from 'entities/decode';
-import { z } from 'zod';
+import * as z from 'zod';
 import { escapeText, hasMarks } from '../src/core/marks.js';
 import { keySetting, strictSettings, urlSetting } from '../src/core/settings.js';
 import { LanguageCodes } from './language-codes.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { languageName } from '../src/core/languages.js';
 import { tryParseJson } from '../src/core/try-parse-json.js';
 import { ProviderError, type TextBrief, type TextResult, type TranslationRequest } from './provider.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { keySetting, strictSettings, textSetting, urlSetting } from '../src/core/settings.js';
 import { DefaultFields, JSON_MODE } from './openai-defaults.js';
 import { chatMessages, incompleteAnswer, readAnswer } from './openai-prompt.js';

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { LimitOverrides, Limits, Unit } from '../src/core/limits.js';
 
 export { defineLimits, type Limits } from '../src/core/limits.js';

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { keySetting, strictSettings, textSetting, urlSetting } from '../core/settings.js';
 
 export const s3SettingsSchema = strictSettings({

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { glossaryNamesSchema } from '../core/glossary-names.js';
 import { MAX_CONTEXT_LENGTH } from '../jobs/index.js';
 import { PLURAL_CATEGORIES, SYNTAXES } from '../messages/message.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { s3SettingsSchema } from '../blobs/s3-settings.js';
 import { countSetting, keySetting, rateSetting, switchSetting, textSetting } from '../core/settings.js';
 import { DEFAULT_TIMINGS, type Timings } from '../core/timings.js';

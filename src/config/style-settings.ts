@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { canonicalLanguage } from '../core/languages.js';
 import { textSetting } from '../core/settings.js';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** A collection this short cannot have enough faults to matter. */
 const FEW = 100;

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const GLOSSARY_NAME = /^\w[\w.-]{0,63}$/;
 const MAX_NAMED = 20;

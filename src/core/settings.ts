@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 // Each message completes a sentence that begins with the setting's name. None quotes the value, which may be a key.
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const MAX_CORRECTIONS_PER_CALL = 10_000;
 /** In UTF-16 units, for a source and for a target. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { glossaryNamesSchema } from '../core/glossary-names.js';
 
 const count = z.int().min(0);

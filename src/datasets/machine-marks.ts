@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { hashOf } from '../collections/cell.js';
 import { readJson, translationPath, type Folder } from './ddf/folder.js';
 import type { Key } from './ddf/rows.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { isStale, SOURCE, type Place } from '../collections/cell.js';
 import type { Tally } from '../collections/coverage.js';
 import { GatewayError } from '../core/errors.js';

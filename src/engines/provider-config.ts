@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { installedModes } from '../../providers/apertium-program.js';
 import type { ProviderType } from '../../providers/provider.js';
 import { StartupError } from '../core/errors.js';

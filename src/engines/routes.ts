@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { StartupError } from '../core/errors.js';
 import { canonicalLanguage, isWithinLanguage } from '../core/languages.js';
 import { textSetting } from '../core/settings.js';

@@ -1,5 +1,5 @@
 import type { Request, Response } from 'express';
-import { z } from 'zod';
+import * as z from 'zod';
 import { GatewayError, StorageError } from '../core/errors.js';
 import { noRoom } from '../redis/memory-budget.js';
 import type { Dialect } from './route.js';

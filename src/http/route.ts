@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Request, Response } from 'express';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { GatewayError } from '../core/errors.js';
 import type { Scope } from '../keys/settings.js';
 import type { TraceContext } from '../runtime/tracing/tracer.js';

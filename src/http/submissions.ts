@@ -1,5 +1,5 @@
 import { parse as parseDisposition } from 'content-disposition';
-import { z } from 'zod';
+import * as z from 'zod';
 import { GatewayError } from '../core/errors.js';
 import { saysNothing } from '../formats/identify/choose-format.js';
 import { parseJson } from '../formats/parse-json.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { SCOPES } from './settings.js';
 
 export const keySummarySchema = z.object({

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const SCOPES = ['full', 'submit'] as const;
 /** `submit` is for an app: it makes jobs and reads, and changes nothing else. */

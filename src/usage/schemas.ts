@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const DIMENSIONS = ['day', 'month', 'tenant', 'provider', 'pair', 'from', 'to', 'key', 'label'] as const;
 export type Dimension = (typeof DIMENSIONS)[number];

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { amountSetting, currencySetting, textSetting } from '../core/settings.js';
 
 /** The settings of a tenant that cap what it spends. A limit of 0 leaves it only what costs nothing. */

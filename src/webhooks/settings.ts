@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { isAllowEntry } from './address-rules.js';
 
 const MINUTE = 60;

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { PROBLEM_CODES } from '../../locale-files/problems.js';
 import { FILE_FORMATS } from '../../messages/files/locale-file.js';
 import { PLURAL_CATEGORIES } from '../../messages/message.js';

@@ -1,5 +1,5 @@
 import { parseTree } from 'jsonc-parser';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { DatasetSettings, Resource } from '../dataset.js';
 import { fault, quoted } from './faults.js';
 import { PACKAGE_FILE, pathWithin, readJson, requireUtf8, type Folder } from './folder.js';

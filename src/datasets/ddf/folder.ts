@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { posix } from 'node:path';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { messageOf } from '../../core/errors.js';
 import { upToFirstFault } from '../../core/first-fault.js';
 import { describeFault } from '../../core/validate.js';

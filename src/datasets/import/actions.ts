@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { MAX_VALUE_LENGTH } from '../../collections/changeset.js';
 import { paced } from '../../core/paced.js';
 import type { DatasetSettings, Resource } from '../dataset.js';

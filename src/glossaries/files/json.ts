@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { GatewayError } from '../../core/errors.js';
 import { groupBy } from '../../core/group-by.js';
 import { parseLanguage } from '../../core/languages.js';

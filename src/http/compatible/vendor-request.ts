@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { z } from 'zod';
+import * as z from 'zod';
 import { GatewayError } from '../../core/errors.js';
 import type { ConfiguredProvider } from '../../engines/configured-provider.js';
 import type { Route } from '../../engines/routes.js';

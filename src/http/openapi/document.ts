@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import { z } from 'zod';
+import * as z from 'zod';
 import { jobSchema } from '../../jobs/index.js';
 import { budgetSchema } from '../../usage/schemas.js';
 import { problemSchema } from '../problems.js';

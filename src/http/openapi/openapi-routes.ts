@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { route, type Route } from '../route.js';
 import { describeApi, type ApiDocument } from './document.js';
 import { sendPage, sendViewer } from './page.js';

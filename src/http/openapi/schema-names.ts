@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import * as catalogs from '../../catalogs/schemas.js';
 import * as corrections from '../../corrections/correction.js';
 import * as datasets from '../../datasets/dataset.js';

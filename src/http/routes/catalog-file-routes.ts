@@ -1,5 +1,5 @@
 import type { Request } from 'express';
-import { z } from 'zod';
+import * as z from 'zod';
 import { catalogRef } from '../../catalogs/catalog.js';
 import {
   exportIntoQuerySchema,

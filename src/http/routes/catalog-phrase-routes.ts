@@ -1,5 +1,5 @@
 import type { Response } from 'express';
-import { z } from 'zod';
+import * as z from 'zod';
 import { catalogRef } from '../../catalogs/catalog.js';
 import type { CatalogParts } from '../../catalogs/parts.js';
 import {

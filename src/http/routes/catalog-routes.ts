@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { catalogRef } from '../../catalogs/catalog.js';
 import type { CatalogParts } from '../../catalogs/parts.js';
 import { catalogSchema, catalogSummarySchema, settingsInputSchema } from '../../catalogs/schemas.js';

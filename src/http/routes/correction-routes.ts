@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { ChangedTexts, type CorrectionUsers } from '../../corrections/changed-texts.js';
 import {
   author,

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { CollectionRef } from '../../collections/cell.js';
 import * as api from '../../datasets/dataset.js';
 import { datasetRef, type Datasets } from '../../datasets/datasets.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { GatewayError } from '../../core/errors.js';
 import { fault } from '../../datasets/ddf/faults.js';
 import { pathWithin } from '../../datasets/ddf/folder.js';

@@ -1,5 +1,5 @@
 import type { Request } from 'express';
-import { z } from 'zod';
+import * as z from 'zod';
 import { GatewayError } from '../../core/errors.js';
 import { parseLanguage } from '../../core/languages.js';
 import { pacedBytes } from '../../core/paced.js';

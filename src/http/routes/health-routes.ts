@@ -1,6 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import type { Redis } from 'ioredis';
-import { z } from 'zod';
+import * as z from 'zod';
 import { GatewayError } from '../../core/errors.js';
 import { route, type Route } from '../route.js';
 

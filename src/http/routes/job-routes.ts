@@ -1,5 +1,5 @@
 import type { Response } from 'express';
-import { z } from 'zod';
+import * as z from 'zod';
 import { resultTypeOf, translatedName } from '../../formats/identify/file-names.js';
 import { formatById } from '../../formats/registry.js';
 import {

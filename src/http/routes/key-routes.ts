@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { KeyRing, KnownKey } from '../../keys/key-ring.js';
 import { keySummarySchema } from '../../keys/schemas.js';
 import { route, type Route } from '../route.js';

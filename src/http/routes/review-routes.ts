@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { segmentListSchema, type Jobs } from '../../jobs/index.js';
 import { jobTarget, targetOf } from '../job-target.js';
 import { route, type Route } from '../route.js';

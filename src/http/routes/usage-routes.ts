@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { GatewayError } from '../../core/errors.js';
 import type { Budgets } from '../../usage/budgets.js';
 import { writeCsv } from '../../usage/csv.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { jobSchema, type Jobs } from '../../jobs/index.js';
 import type { Webhooks } from '../../webhooks/webhooks.js';
 import { route, type Route } from '../route.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { DECODINGS } from '../../core/encodings.js';
 import type { Limits } from '../../core/limits.js';
 import { LEFT_REASONS } from '../../formats/document.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { glossaryNamesSchema } from '../../core/glossary-names.js';
 import { HEADING_ANCHORS } from '../../formats/document.js';
 import { FORMAT_IDS } from '../../formats/registry.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { languageName } from '../../../core/languages.js';
 import type { ProviderRegistry } from '../../../engines/registry.js';
 import type { Budgets } from '../../../usage/budgets.js';

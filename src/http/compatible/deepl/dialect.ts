@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { STATE_TEXT } from '../../../formats/identify/refusals.js';
 import type { Dialect } from '../../route.js';
 import { causeOf, renameFields, statusOf } from '../refusals.js';

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { z } from 'zod';
+import * as z from 'zod';
 import { GatewayError } from '../../../core/errors.js';
 import { validate } from '../../../core/validate.js';
 import { checkPairCount, MAX_GLOSSARY_BYTES, type Content, type Dictionary } from '../../../glossaries/content.js';

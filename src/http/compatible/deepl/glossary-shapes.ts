@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Content, Dictionary } from '../../../glossaries/content.js';
 import type { GlossarySummary, PairSummary } from '../../../glossaries/schemas.js';
 import { pairSchema } from './glossary-entries.js';

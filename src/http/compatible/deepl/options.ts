@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { GatewayError } from '../../../core/errors.js';
 import { canonicalLanguage, matchLanguage } from '../../../core/languages.js';
 import { findRoute } from '../../../engines/routes.js';

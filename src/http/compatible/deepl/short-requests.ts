@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { validate } from '../../../core/validate.js';
 import type { Bodies } from '../../bodies.js';
 import type { Call, Route } from '../../route.js';

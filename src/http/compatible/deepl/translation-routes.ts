@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { GatewayError } from '../../../core/errors.js';
 import { hasEnded, type JobRecord, type Jobs } from '../../../jobs/index.js';
 import type { Bodies } from '../../bodies.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { GatewayError } from '../../../core/errors.js';
 import { canonicalLanguage, languageName, matchLanguage, parseLanguage } from '../../../core/languages.js';
 import type { ProviderRegistry } from '../../../engines/registry.js';

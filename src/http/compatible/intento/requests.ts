@@ -1,5 +1,5 @@
 import { parse as parseContentType } from 'content-type';
-import { z } from 'zod';
+import * as z from 'zod';
 import { GatewayError } from '../../../core/errors.js';
 import { validate } from '../../../core/validate.js';
 import { parseJson } from '../../../formats/parse-json.js';
