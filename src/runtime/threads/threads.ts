@@ -6,7 +6,6 @@ import { StepProcesses } from './step-processes.js';
 import type { ThreadTask } from './thread-calls.js';
 import { isOutOfMemory, OutOfMemory } from './thread-pool.js';
 import { ThreadSet } from './thread-set.js';
-import { withTightHeap } from './tight-heap.js';
 
 /** Past this, the garbage that a step leaves is worth more than the time it takes to start a thread. */
 const MAX_SHARED_THREAD_WORK = 16 * 1024 * 1024;
@@ -38,9 +37,7 @@ export class Threads {
     const running =
       work > MAX_THREAD_WORK
         ? this.processSlots.run(tenant, () => this.processes.run(input, module?.href))
-        : work > MAX_SHARED_THREAD_WORK
-          ? withTightHeap(() => this.passing.run(task))
-          : this.lasting.run(task);
+        : (work > MAX_SHARED_THREAD_WORK ? this.passing : this.lasting).run(task);
     const reply = await running.catch((error: unknown) => {
       throw isOutOfMemory(error) ? new OutOfMemory() : error;
     });
