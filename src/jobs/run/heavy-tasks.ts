@@ -1,6 +1,7 @@
 import type { ProviderRegistry } from '../../engines/registry.js';
 import type { Routing } from '../../engines/routes.js';
 import type { StyleSettings } from '../../pipeline/briefs/style.js';
+import { makeWay } from '../../runtime/own-turn.js';
 import { isSmall } from '../../runtime/threads/thread-calls.js';
 import type { Threads } from '../../runtime/threads/threads.js';
 import type { Intake, Submission } from '../intake/intake.js';
@@ -53,6 +54,7 @@ export class TaskRunner {
     if (content.kind === 'document' && isBinaryFile(content.options, content.mediaType)) {
       work = Math.min(work, MAX_BINARY_WORK);
     } else if (isSmall(work)) {
+      makeWay();
       try {
         return (await this.tasks[name]({ ...submission, inPlace: true })) as Output<Name>;
       } catch (error) {

@@ -7,7 +7,7 @@ import { Claims, type TranslationMemory } from '../../memory/translation-memory.
 import { charactersIn } from '../../pipeline/packing/request-maker.js';
 import { compareShared } from '../../pipeline/replies/judge-answers.js';
 import type { JobMetrics } from '../../runtime/metrics.js';
-import { ownTurn } from '../../runtime/own-turn.js';
+import { makeWay, ownTurn } from '../../runtime/own-turn.js';
 import {
   partName,
   requestKey,
@@ -88,6 +88,7 @@ export class RequestRunner {
     if (travellers.length === 0) return this.vacate(id, { characters: 0, sign: 'none' });
 
     const mayHaveFollowers = purpose === 'work' && parts.length === 1 && parts[0]!.isOneOfMany;
+    if (!mayHaveFollowers) makeWay();
     let answering = this.send(id, combine(travellers), travellers);
     for (;;) {
       // The reply that is on its way is paid for, so no failure with a follower may keep it from being stored.
@@ -97,6 +98,7 @@ export class RequestRunner {
       const { reply: answer, receipt } = await answering;
       // A quick provider would otherwise keep the process busy with a large job's replies, while small jobs wait at each step.
       if (mayHaveFollowers) await ownTurn();
+      else makeWay();
       if (answer instanceof ProviderError) return this.handleFailure(id, purpose, travellers, answer, receipt);
       if (!follower || !(await this.admit(id, follower, receipt).catch(() => false)))
         return this.keepLast(id, travellers, answer, receipt);
