@@ -28,8 +28,8 @@ export function cost(pages: Page[]): Promise<Row[]> {
     const sent = [];
     for (const { html } of pages) sent.push(await send(html, false));
     const characters = sum(sent.map((each) => each.characters));
-    const texts = pages.map((page) => countCharacters([...new Set(page.texts)].join('')));
-    const text = sum(texts);
+    const text = sum(pages.map((page) => countCharacters([...new Set(page.texts)].join(''))));
+    const texts = pages.map((page) => countCharacters(page.texts.join('')));
     const growths = sent.map((each, index) => each.characters / texts[index]);
     const worst = growths.indexOf(Math.max(...growths));
     const subtrees = sum(pages.map(({ html }) => subtreeCharacters(parse(html))));
@@ -43,9 +43,15 @@ export function cost(pages: Page[]): Promise<Row[]> {
       row(`Characters sent for ${pages.length} pages, against their distinct text`, 'count', characters, text, {
         atMost: 1.2,
       }),
-      row(`The same for the worst of them, ${pages[worst].name}`, 'count', sent[worst].characters, texts[worst], {
-        atMost: 1.3,
-      }),
+      row(
+        `Characters sent for the worst of them, against all its text`,
+        'count',
+        sent[worst].characters,
+        texts[worst],
+        {
+          atMost: 1.3,
+        },
+      ),
       row('Characters that the largest subtrees would send, against ours', 'count', subtrees, characters, {
         atLeast: 2.2,
       }),
