@@ -81,7 +81,7 @@ export class TaskRunner {
     });
   }
 
-  /** A thread takes most of a second to start, which is better spent while the provider is working. */
+  /** A thread is best started while the provider is working, so that assembly need not wait for it. */
   expect(spec: JobSpec): void {
     if (!isLight(spec.work)) this.threads.warmUp(spec.work);
   }
