@@ -21,6 +21,10 @@ test.each([
   ["a byte order mark and Excel's sep line", '\uFEFFsep=;\nid;title\n1;«Hat»'],
   ['a title and blank rows', '«Spring products»,,\n,,\n\nid,title,kind\n1,«Hat»,wool\n,,\n2,«Scarf»,silk\n'],
   ['headings above the names', '«Product»,«Text»,\nid,title,status\n1,«Hat»,new\n'],
+  ['repeated headings above the names', '«Product»,«Product»,«Text»\nid,title,status\n1,«Hat»,new\n'],
+  ['a first record that reads like names', 'key,value\nlogin.title,«Login»\nlogin.help,«Type your name»\n'],
+  ['such a record and an empty column', 'Key;English;\nemail;«Email»;\nok;«All right»;\n'],
+  ['a nameless column of row numbers', ',text\n0,«Red hat»\n1,«Blue scarf»\n'],
   ['errors and booleans', 'id,title,sold\n1,#DIV/0!,True\n2,«Hat»,No\n'],
   ['a comment', '# Exported by hand\nid,title\n1,«Hat»\n'],
   ['spaces after commas', 'id, title, kind\n1, "«Hat, red»", wool\n'],
@@ -39,9 +43,15 @@ test('"fields" and "skipFields" name columns, by header or by number', () => {
   ]);
 });
 
-test('a first row that may be text is not left in silence', () => {
-  expect(readDocument('Apple,Red\nPear,Green\n', 'csv', {}).warnings).toMatchObject([{ code: 'header_assumed' }]);
-});
+test.each(['Apple,Red\nPear,Green\n', 'greeting,Hello\nfarewell,Goodbye\n', 'Save file\nOpen door\n'])(
+  'the first row of %j may be text, and is not left in silence',
+  (csv) => expect(readDocument(csv, 'csv', {}).warnings).toMatchObject([{ code: 'header_assumed' }]),
+);
+
+test.each(['key,English\nhi,Hello\n', 'Question,Answer\nWhy?,Why not\n', 'text\nHello\n'])(
+  'the header of %j needs no warning',
+  (csv) => expect(readDocument(csv, 'csv', {}).warnings).toEqual([]),
+);
 
 test.each(['=SUM(A1)', '+a', '-a', '@a', '＝a'])(
   'a translation that starts as %s does not become a formula',

@@ -9,6 +9,7 @@ import { type Cell, type Dialect, rowsOf } from './scan-csv.js';
 /** In a tie the earlier wins: prose is full of commas, and has few of the others. */
 const DELIMITERS = ['\t', ';', '|', ','];
 const SAMPLED_ROWS = 50;
+export const KEY_COLUMN = /^(?:key|id)$/i;
 
 /** What a table does not declare. */
 export interface Layout {
@@ -26,25 +27,34 @@ export function findLayout(source: string, options: DocumentOptions): Layout {
   const filled = (row: Cell[]): number => row.filter(({ text }) => text.trim()).length;
   const isWide = rows.filter((row) => filled(row) > 1).length > rows.length / 3;
   const { width } = usualWidth(rows);
-  const isTitle = (row: Cell[]): boolean => isWide && (filled(row) < 2 || (isComment(row) && row.length !== width));
+  // pandas and R give the column of row numbers no name.
+  const headsIndexAndColumn = (row: Cell[]): boolean => width === 2 && row[0]!.text === '' && row.length === 2;
+  const isTitle = (row: Cell[]): boolean =>
+    isWide && ((filled(row) < 2 && !headsIndexAndColumn(row)) || (isComment(row) && row.length !== width));
   let at = Math.max(
     0,
     rows.findIndex((row) => !isTitle(row)),
   );
-  // A row of headings for groups of columns may stand above their names.
-  if (
-    countKnownNames(rows[at + 1]) > Math.max(countKnownNames(rows[at]), 1) &&
-    !rows[at + 1]!.some(({ text }) => /\d/.test(text))
-  )
-    at++;
+  if (headsGroups(rows[at], rows[at + 1])) at++;
   const first = rows[at] ?? [];
-  const verdict = judgeHeader(first, rows.slice(at + 1), options);
+  const verdict = first.length > 0 ? judgeHeader(first, rows.slice(at + 1), options) : 'data';
   return {
     dialect,
     start: first[0]?.start ?? 0,
     header: verdict === 'data' ? undefined : first,
     isHeaderGuessed: verdict === 'guess',
   };
+}
+
+/** Whether a row holds headings for groups of columns, above their names. A heading spans columns, or is repeated. */
+function headsGroups(row: readonly Cell[] = [], below: readonly Cell[] = []): boolean {
+  const headingAt = (column: number): string | undefined => row[column]?.text.trim();
+  const spans = below.some(
+    ({ text }, column) => text.trim() && (!headingAt(column) || headingAt(column) === headingAt(column - 1)),
+  );
+  return (
+    spans && countKnownNames(below) > Math.max(countKnownNames(row), 1) && !below.some(({ text }) => /\d/.test(text))
+  );
 }
 
 export function isComment(row: readonly Cell[]): boolean {
@@ -105,7 +115,10 @@ function judgeHeader(
     /^\D+$/.test(name) && below.length > 0 && below.every((cells) => hasNumber(cells[column]?.text));
   if (names.some(headsNumbers)) return 'header';
   if (hasNumber(names[0]) || names.some((name) => /:\/\/|\w@\w|<\/|\p{L}{3}[.!。]$/u.test(name))) return 'data';
-  if (names.some(isKnownName)) return 'header';
+  const known = names.filter(isKnownName).length;
+  if (known > 1 || countKnownNames(row) === names.length || KEY_COLUMN.test(names[0]!)) return 'header';
+  // One such word may be chance, as in `greeting,Hello`.
+  if (known === 1) return 'guess';
   return below.length === 0 || names.some((name) => shapeOf(name) === 'sentence') ? 'data' : 'guess';
 }
 

@@ -9,11 +9,10 @@ import { WithheldText } from '../html/withheld-text.js';
 import { Contexts } from '../kit/contexts.js';
 import type { SplicedDocument } from '../kit/spliced-document.js';
 import { cellSpeller, isFormula } from './cells.js';
-import { findLayout, isComment, type Layout } from './layout.js';
+import { findLayout, isComment, KEY_COLUMN, type Layout } from './layout.js';
 import { type Cell, rowsOf } from './scan-csv.js';
 
 const TITLE = '(title)';
-const KEY_COLUMN = /^(?:key|id)$/i;
 const NOTE_COLUMN = /^(?:context|comments?|notes?)$/i;
 
 interface Column {
