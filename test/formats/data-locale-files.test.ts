@@ -30,6 +30,20 @@ test('every message of a locale file is prose, whatever its key', () => {
   expectTranslated('{"save": "«save»", "status": "«Pending»", "hi": "«hello» {{name}}"}', 'json');
 });
 
+test('messages that look like data are translated, and the data beside them is not', () => {
+  const marked =
+    '{"answer_true": "«True»", "rtl": "False", "price": "/«person»", "about": "/about", "purge": "DELETE FROM books"}';
+  expectTranslated(marked, 'json', { filename: 'en.json' });
+  expect(readDocument('{"remove": "DELETE FROM LIBRARY"}', 'json', { filename: 'en.json' }).segments).toHaveLength(1);
+});
+
+test.each([
+  '{"$schema": "https://a.example/s.json", "hi": {"message": "«Hello»", "description": "A greeting"}}',
+  '{"@metadata": {"authors": ["Mia Green"], "message-documentation": "qqq"}, "hi": "«Hello»"}',
+])('what describes the file or a message stays in %s', (marked) =>
+  expectTranslated(marked, 'json', { filename: 'en.json' }),
+);
+
 test('a record with a language in its name keeps its enums', () => {
   expectTranslated('{"type": "article", "status": "draft", "title": "«Hats»"}', 'json', { filename: 'post.en.json' });
 });

@@ -21,6 +21,8 @@ const ENTRY_KEYS = new Set([
   'meaning',
   'character_limit',
 ]);
+/** Root keys that describe the file. MediaWiki names its translators under the second. */
+export const ABOUT_FILE: ReadonlySet<string | number> = new Set(['$schema', '@metadata']);
 /** Rails keeps these among its messages. */
 export const RAILS_SETTING =
   /^(?:(?:date|time|datetime)\.formats\.|date\.order|i18n\.|number\.(?:.*\.)?format(?:\.|$)|number\.human\.storage_units\.units\..b$)/;
@@ -59,7 +61,7 @@ export class LocaleFile {
     const named = languageOfFile(filename);
     this.localeRoot = findLocaleRoot(entries, from?.split('-')[0], named);
     this.from = from ?? languageOfKey(this.localeValue?.text ?? String(this.localeRoot?.key)) ?? named;
-    this.hasEntries = entries.length > 0 && entries.every(isEntry);
+    this.hasEntries = areEntries(entries);
     const saysSo = this.isArb || this.hasEntries || this.localeRoot;
     const isNamedSo = named !== undefined || LOCALE_FILE_NAME.test(filename);
     this.holdsMessages =
@@ -68,13 +70,13 @@ export class LocaleFile {
 
   /** Whether a value, with all below it, describes messages and is none. */
   isMetadata({ parent, key }: DataNode): boolean {
-    if (parent === this.root) return this.isArb ? String(key).startsWith('@') : key === '$schema';
+    if (parent === this.root) return this.isArb ? String(key).startsWith('@') : ABOUT_FILE.has(key);
     return this.hasEntries && parent?.parent === this.root && !MESSAGE_KEYS.includes(String(key));
   }
 
   /** Why a string among messages is left, or undefined if it is one. */
   judge(node: DataNode, kind: KeyKind, shape: Shape): LeftReason | undefined {
-    if (shape === 'data') return 'data';
+    if (shape === 'data' && !isTruthLabel(node)) return 'data';
     if (this.isArb || this.hasEntries) return undefined;
     if (this.localeRoot && RAILS_SETTING.test(pathOf(node, this.localeRoot))) return 'data';
     if (STRFTIME.test(node.text) && /format/i.test(`${node.key} ${node.parent?.key}`)) return 'data';
@@ -103,7 +105,13 @@ function findLocaleRoot(entries: readonly DataNode[], from?: string, named?: str
   return (stated ? languageOfKey(key) === stated : SURELY_LOCALE.test(key)) ? own[0] : undefined;
 }
 
-export function isEntry({ kind, children }: DataNode): boolean {
+/** Whether each of a file's messages is in a map with its description, as in browser extensions and FormatJS's extracts. */
+export function areEntries(nodes: readonly DataNode[]): boolean {
+  const entries = nodes.filter(({ key }) => !ABOUT_FILE.has(key));
+  return entries.length > 0 && entries.every(isEntry);
+}
+
+function isEntry({ kind, children }: DataNode): boolean {
   return (
     kind === 'map' &&
     children!.every(({ key }) => ENTRY_KEYS.has(String(key))) &&
@@ -136,6 +144,11 @@ function countProgramValues(nodes: readonly DataNode[]): number {
 /** As `"status": "Status"` does. */
 function repeatsKey({ key, text }: DataNode): boolean {
   return text.length < 100 && text !== '' && wordsOf(text).join('') === wordsOf(String(key)).join('');
+}
+
+/** `"answer_true": "True"` is shown, where `"rtl": "True"` is a setting. */
+function isTruthLabel({ key, text }: DataNode): boolean {
+  return /^(?:True|False)$/.test(text) && wordsOf(String(key)).includes(text.toLowerCase());
 }
 
 function isProgramValue(node: DataNode, kind: KeyKind, shape: Shape): boolean {

@@ -7,11 +7,12 @@ import { isDataValue } from '../xml/data-values.js';
  */
 export type Shape = 'data' | 'token' | 'word' | 'label' | 'phrase' | 'sentence';
 
+const PRICE_UNIT = '(?:mo|month|yr|year|wk|week|day|night|hr|hour|min|minute|user|seat|person|unit|each)';
 const UNSPACED_DATA = new RegExp(
   `^(?:${[
     String.raw`(?:[a-z][a-z\d+.-]{0,20}:){1,3}//.*|(?:mailto|tel|urn|data|arn):.+|www\..+|[\w.+-]+@[\w.-]+|@[\w.-]+/[\w./-]+`,
-    // Paths, anchors and media types.
-    String.raw`(?:\.{0,2}|~)/(?!(?:mo|month|yr|year|week|day|night|hour|user|seat)$)[\w#?].*|[A-Z]:\\.*|#[a-z][\w-]*|(?:application|audio|font|image|text|video)/[\w.+-]+`,
+    // Paths, anchors and media types, but not what follows a price.
+    String.raw`(?:\.{0,2}|~)/(?!${PRICE_UNIT}$)[\w#?].*|[A-Z]:\\.*|#[a-z][\w-]*|(?:application|audio|font|image|text|video)/[\w.+-]+`,
     // Names in code, files and hosts, but not "e.g." or "Wait...what".
     String.raw`[\w$-]{2,}(?:(?:\.|::)[a-z][\w$-]+)+(?:\.\w+)?(?:/.*)?|[\w.:$-]*_[\w.:$-]*[A-Za-z\d]|[a-z]+[A-Z][A-Za-z\d]*|:[a-z_]+`,
     // What spreadsheets and programs write for no value, or for a yes or a no.
@@ -33,7 +34,8 @@ const SPACED_DATA = new RegExp(
     // An icon's classes, and a mailbox with its owner's name.
     String.raw`(?<set>fa|bi|mdi|icon|glyphicon|ti|pi)(?:[bsrl]|-[a-z]{1,20})?(?: \k<set>-[a-z\d-]{1,40}){1,4}$`,
     String.raw`(?:[A-Z][^\s:]{0,30} ){1,4}<[\w.+-]{1,64}@[\w.-]{1,200}>$`,
-    String.raw`(?:SELECT .{1,200} FROM|INSERT INTO|DELETE FROM|UPDATE \w+ SET) `,
+    // SQL, but not a button in capitals, such as "DELETE FROM LIBRARY".
+    String.raw`(?=.*[a-z_*=;])(?:SELECT .{1,200} FROM|INSERT INTO|DELETE FROM|UPDATE \w+ SET) `,
   ].join('|')})`,
 );
 /** Scripts that put no spaces between words. */

@@ -3,7 +3,7 @@ import { fileError, quoted } from '../../../messages/files/locale-file.js';
 import type { CatalogView } from '../../keyed-file.js';
 import { SourceFile } from '../../kit/edits/edited-document.js';
 import { isAlsoWord, languageOfKey } from '../language-keys.js';
-import { isEntry, MESSAGE_KEYS, NOTE_KEYS, RAILS_SETTING } from '../locale-file.js';
+import { ABOUT_FILE, areEntries, MESSAGE_KEYS, NOTE_KEYS, RAILS_SETTING } from '../locale-file.js';
 import { childOf, type DataNode, type Tree } from '../tree.js';
 
 const MAX_DEPTH = 32;
@@ -64,12 +64,11 @@ export class MessageTree {
     return node.parent === this.top ? this.metadata.get(node.key) : undefined;
   }
 
-  /** Whether each message is in a map with its description, as in browser extensions and FormatJS's extracts. */
   hasEntries({ phrases }: CatalogView): boolean {
-    const entries = this.top.children?.filter(({ key }) => key !== '$schema') ?? [];
+    const entries = this.top.children ?? [];
     // A catalog that has `error.message` takes it for a phrase in a group.
     const isGroup = ({ key }: DataNode): boolean => phrases.has(`${key}.message`);
-    return entries.length > 0 && entries.every(isEntry) && !entries.some(isGroup);
+    return areEntries(entries) && !entries.some(isGroup);
   }
 
   /** In the file's order. Numbers, settings and descriptions are none. */
@@ -104,7 +103,7 @@ export class MessageTree {
     };
     for (const node of effective(top)) {
       const key = String(node.key);
-      if (key !== '$schema' && !(key.startsWith('@') && metadata.has(key.slice(1)))) visit(node, key, 1);
+      if (!ABOUT_FILE.has(key) && !(key.startsWith('@') && metadata.has(key.slice(1)))) visit(node, key, 1);
     }
     return leaves;
   }
