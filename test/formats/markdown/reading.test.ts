@@ -57,6 +57,12 @@ describe('only prose is translated', () => {
       '---\ntitle: THE PAGE\nslug: the-page\ntags: [news]\nsidebar_label: PAGE\nhero:\n  tagline: GOOD TEA\n---\nTEXT',
     ],
     ['TOML front matter', '+++\ntitle = "THE PAGE"\nlayout = "wide"\n[params]\ndescription = \'GOOD TEA\'\n+++\nTEXT'],
+    ['front matter after a blank line', '\n---\ntitle: THE PAGE\nlayout: wide\n---\nTEXT'],
+    ['TOML after a blank line', '\n+++\ntitle = "THE PAGE"\nlayout = "wide"\n+++\nTEXT'],
+    ['front matter that is indented', '---\n  title: THE PAGE\n  layout: wide\n---\nTEXT'],
+    ['front matter that opens in another script', '---\nтеги: news\ntitle: THE PAGE\n---\nTEXT'],
+    ['front matter that opens with a key of two words', '---\nrelated notes:\n  - tea\ntitle: THE PAGE\n---\nTEXT'],
+    ['such a key before a blank line', '---\ndate created: today\n\ntitle: THE PAGE\n---\nTEXT'],
     ['JSON front matter', '{\n  "title": "THE PAGE",\n  "slug": "page"\n}\n\nTEXT'],
   ])('%s', (_, expected) => {
     for (const lineEnd of ['\n', '\r\n', '\r']) onlyCapitalsAreProse(expected.replaceAll('\n', lineEnd), 'markdown');

@@ -11,10 +11,20 @@ import { firstMatch } from '../../kit/syntax.js';
 import { scanYaml } from '../../yaml/scan-yaml.js';
 import { scanToml } from './scan-toml.js';
 
-/** A rule followed by a heading also starts with dashes, so the first line with content must be a key. */
+const BLANK_OR_COMMENT_LINES = String.raw`(?:[ \t]*(?:#.*)?\r?\n){0,99}`;
+const KEY = String.raw`[\p{L}\w"'$][^\s:]{0,99}(?::[^\s:]{1,99})?[ \t]*:\s`;
+/** Prose may open so too, so more YAML or the closing line must follow. */
+const KEY_OF_WORDS = String.raw`[\p{L}\w-]{1,40}(?: [\p{L}\w-]{1,40}){1,3}:(?: .*)?\r?\n${BLANK_OR_COMMENT_LINES}(?:---| +\S|[\p{L}\w -]{1,99}:\s)`;
+/**
+ * A rule followed by a heading also starts with dashes, so the first line with content must be a key. Hugo allows blank
+ * lines before front matter.
+ */
 const OPENINGS = {
-  yaml: /^---[ \t]*\r?\n(?=(?:[ \t]*(?:#.*)?\r?\n){0,99}(?:[\w"'$][^\s:]{0,99}(?::[^\s:]{1,99})?[ \t]*:\s|[\w-]{1,40}(?: [\w-]{1,40}){1,3}: .*\r?\n(?:---|[\w -]{1,99}:\s)))/,
-  toml: /^\+\+\+[ \t]*\r?\n/,
+  yaml: new RegExp(
+    String.raw`^(?:[ \t]*\r?\n){0,9}---[ \t]*\r?\n(?=${BLANK_OR_COMMENT_LINES} {0,3}(?:${KEY}|${KEY_OF_WORDS}))`,
+    'u',
+  ),
+  toml: /^(?:[ \t]*\r?\n){0,9}\+\+\+[ \t]*\r?\n/,
 };
 const CLOSINGS = { yaml: /^(?:---|\.\.\.)[ \t]*(?:\r?\n|$)/gm, toml: /^\+\+\+[ \t]*(?:\r?\n|$)/gm };
 /** Hugo also takes an object of JSON, which YAML's parser reads. */
