@@ -98,10 +98,19 @@ function keepOrder(texts: readonly string[], sources: readonly string[], format:
 }
 
 function markEntry({ text, lineEnd }: SourceFile, entry: PoEntry, isUnsafe = false): Edit[] {
-  const { layout } = entry;
-  const insert = (at: number, line: string): Edit => ({ start: at, end: at, text: line + lineEnd });
-  const isMarked = text.slice(layout.start, layout.msgid).includes(MACHINE_COMMENT);
-  return [...(isMarked ? [] : [insert(layout.start, MACHINE_COMMENT)]), ...(isUnsafe ? makeFuzzy(entry) : [])];
+  const { start, msgid } = entry.layout;
+  const comments = text.slice(start, msgid);
+  const mark = comments.includes(MACHINE_COMMENT) ? '' : MACHINE_COMMENT + lineEnd;
+  // The flag spoke of a draft that has gone, and would keep the new text from the program.
+  if (entry.fuzzy && !isUnsafe) return [{ start, end: msgid, text: mark + withoutFuzzy(comments) }];
+  return [{ start, end: start, text: mark }, ...(isUnsafe ? makeFuzzy(entry) : [])];
+}
+
+/** An entry's comments without the flag, and without `#|`, which holds the source that the fuzzy text was made for. */
+export function withoutFuzzy(comments: string): string {
+  return comments
+    .replace(/^#(?:,[ \t]*fuzzy[ \t]*|\|.*)(?:\r\n?|\n)/gm, '')
+    .replace(/^(#,.*?)(?:,[ \t]*fuzzy\b|[ \t]*fuzzy,)/m, '$1');
 }
 
 /** For an entry that has flags already. */

@@ -4,7 +4,7 @@ import { categoryOf } from '../../messages/plurals.js';
 import { hasIcuChoice } from '../../messages/syntaxes.js';
 import { type CatalogView, type EntryChange, type KeyedFormat, predecessors, type Update } from '../keyed-file.js';
 import type { Edit, SourceFile } from '../kit/edits/edited-document.js';
-import { makeFuzzy, writeTexts } from './fill-entry.js';
+import { makeFuzzy, withoutFuzzy, writeTexts } from './fill-entry.js';
 import { clearFuzzyHeader, gettextName, headerField, setHeaderFields } from './header.js';
 import { ORIGIN_LINE, originComment } from './origin-comment.js';
 import { PoPhrases, withLineFeedsOf } from './phrase-entries.js';
@@ -165,12 +165,7 @@ function fill(file: SourceFile, entry: PoEntry, texts: string[], { message, orig
   const { start, msgid } = entry.layout;
   const before = file.text.slice(start, msgid);
   let comments = before.replace(ORIGIN_LINE, '');
-  if (entry.fuzzy) {
-    // `#|` holds the source that the fuzzy text was made for.
-    comments = comments
-      .replace(/^#(?:,[ \t]*fuzzy[ \t]*|\|.*)(?:\r\n?|\n)/gm, '')
-      .replace(/^(#,.*?)(?:,[ \t]*fuzzy\b|[ \t]*fuzzy,)/m, '$1');
-  }
+  if (entry.fuzzy) comments = withoutFuzzy(comments);
   const comment = message && originComment(origin, texts);
   if (comment) comments = comment + file.lineEnd + comments;
   const changed = [...texts.entries()].filter(([index, text]) => text !== entry.texts[index]);

@@ -25,7 +25,7 @@ const NO_TEXTS: readonly string[] = [];
 export const read: Reader = (source, options) => {
   const file = new SourceFile(source);
   const catalog = new PoCatalog(file, stringOptions(options));
-  const drafts = catalog.entries.filter(({ fuzzy, texts }) => fuzzy && !texts.includes(''));
+  const drafts = catalog.entries.filter(({ fuzzy, texts }) => fuzzy && texts.some(Boolean));
   const keptPlurals = catalog.entries.filter(
     ({ msgid, texts }) => texts.includes('') && hasIcuChoice(msgid) && keepsSourceForms(msgid, options),
   );
@@ -79,7 +79,8 @@ class PoCatalog {
       const kept = isTemplate ? NO_TEXTS : entry.texts;
       const count = entry.plural === undefined ? 1 : forms.length;
       const isComplete = kept.length >= count && !kept.slice(0, count).includes('');
-      if (isComplete || kept.slice(count).some(Boolean)) return [];
+      const isDraft = entry.fuzzy === true && kept.some(Boolean);
+      if (isComplete || isDraft || kept.slice(count).some(Boolean)) return [];
       if (entry.plural !== undefined || hasIcuChoice(entry.msgid))
         return [(to) => new EntryFilling(file, entry, kept, options, { tag: to, forms })];
       if (!this.shared.has(entry)) this.shared.set(entry, new EntryFilling(file, entry, kept, options));

@@ -115,6 +115,22 @@ test('a fuzzy translation is left, with a warning', () => {
   expect(readFor(source, 'po', 'de').warnings).toMatchObject([{ code: 'drafts_kept', line: 7 }]);
 });
 
+test('a fuzzy plural with one form is a draft too', () => {
+  const entry = '#, fuzzy\nmsgid "A cup"\nmsgid_plural "Cups"\nmsgstr[0] "Becher"\nmsgstr[1] ""\n';
+  const source = po(['Language: de'], entry);
+  expect(fill(source, 'po', 'de')).toBe(source);
+  expect(readFor(source, 'po', 'de').warnings).toMatchObject([{ code: 'drafts_kept' }]);
+});
+
+test.each([
+  ['#, fuzzy\n#| msgid "Coffee"\n', ''],
+  ['#, fuzzy, c-format\n', '#, c-format\n'],
+])('a draft under %j that has been emptied is filled, and reaches the program', (before, after) => {
+  const result = fill(po(['Language: de'], `${before}msgid "Tea"\nmsgstr ""\n`), 'po', 'de');
+  expect(result).toContain(`# Machine translation\n${after}msgid "Tea"`);
+  expect(gettext('msgattrib', ['--translated', '--no-fuzzy'], result)).toContain('msgid "Tea"');
+});
+
 test("gettext's own tools find the machine's entries, also after a merge", () => {
   const source = po(['Language: de'], 'msgid "Tea"\nmsgstr "Tee"\n\nmsgid "Cake"\nmsgstr ""\n');
   const merged = gettext('msgmerge', ['-q', '-', '/dev/null'], fill(source, 'po', 'de'));
