@@ -69,8 +69,9 @@ function asJsonEscape(character: string): string {
 
 /** One result for each text, matched by id. Nothing is padded or shifted. */
 export function readAnswer(content: string, texts: string[]): TextResult[] {
-  // Local models put their reasoning first, or a code fence around the answer.
-  const answer = content.replace(/^\s*<think>.*?<\/think>/s, '');
+  // Local models put their reasoning first, or a code fence around the answer. Some chat templates hold the
+  // opening <think> themselves, so that only its end is in the answer.
+  const answer = content.replace(/^(?!\s*[{`]).*?<\/think>/s, '');
   const items = answerShape.safeParse(tryParseJson(answer.slice(answer.indexOf('{'), answer.lastIndexOf('}') + 1))).data
     ?.items;
   if (!items)
