@@ -94,7 +94,7 @@ function write(nodes: readonly Node[], within: Choice | undefined, quoteTags: bo
   const inPlural = within !== undefined && within.type !== 'select';
   const written = joinTexts(nodes).map((node, index, all) => {
     if (typeof node === 'string') return escapeIcuText(node, inPlural, quoteTags, !within && index === all.length - 1);
-    if (node.kind === 'choice') return writeChoice(node);
+    if (node.kind === 'choice') return writeChoice(node, (branch) => write(branch, node, true));
     if (!node.pound) return node.raw;
     // Once sentences are made whole, another choice may stand between a `#` and its plural.
     const { offset } = node.pound;
@@ -104,9 +104,9 @@ function write(nodes: readonly Node[], within: Choice | undefined, quoteTags: bo
   return written.join('');
 }
 
-function writeChoice(choice: Choice): string {
+export function writeChoice(choice: Choice, writeBranch: (nodes: readonly Node[]) => string): string {
   const keyword = { cardinal: 'plural', ordinal: 'selectordinal', select: 'select' }[choice.type];
-  const branches = [...choice.branches].map(([key, nodes]) => `${key} {${write(nodes, choice, true)}}`);
+  const branches = [...choice.branches].map(([key, nodes]) => `${key} {${writeBranch(nodes)}}`);
   return `{${choice.name}, ${keyword}, ${choice.offset ? `offset:${choice.offset} ` : ''}${branches.join(' ')}}`;
 }
 

@@ -29,7 +29,7 @@ export const RANGE_MARK =
 export const RANGE_IDS = ['text:change-id', 'text:name', 'text:id'];
 
 /** Empty elements that mark a place, and show nothing. */
-export const POINTS = wordSet(`text:change text:bookmark text:reference-mark text:toc-mark text:alphabetical-index-mark
+const POINTS = wordSet(`text:change text:bookmark text:reference-mark text:toc-mark text:alphabetical-index-mark
   text:user-index-mark office:annotation-end field:fieldmark-start field:fieldmark-separator field:fieldmark-end`);
 
 /** They stand within a sentence without being part of it. So does every drawing. */

@@ -1,7 +1,7 @@
 import { decodeXML } from 'entities/decode';
-import { parseIcu } from '../../messages/icu.js';
+import { parseIcu, writeChoice } from '../../messages/icu.js';
 import { MessageError } from '../../messages/message.js';
-import { type Choice, descendants, isChoice, isPlaceholder, type Node } from '../../messages/nodes.js';
+import { descendants, isChoice, isPlaceholder, type Node } from '../../messages/nodes.js';
 import type { DocumentOptions } from '../document.js';
 import type { Translatable } from '../kit/edits/edited-document.js';
 import { attributeOf } from '../kit/tags.js';
@@ -124,7 +124,7 @@ export function asXml(message: readonly Node[], { uses }: Pick<Codes, 'uses'>, v
   function write(nodes: readonly Node[]): string {
     const pieces = nodes.map((node) => {
       if (typeof node === 'string') return XML.text.escape(node);
-      if (isChoice(node)) return writeChoice(node);
+      if (isChoice(node)) return writeChoice(node, write);
       const name = node.raw.replace(/[{}</>]/g, '');
       if (!uses.has(name)) return XML.text.escape(node.raw);
       if (node.kind === 'close') return closings.pop();
@@ -135,10 +135,5 @@ export function asXml(message: readonly Node[], { uses }: Pick<Codes, 'uses'>, v
     return pieces.join('');
   }
 
-  function writeChoice({ name, type, offset, branches }: Choice): string {
-    const keyword = { cardinal: 'plural', ordinal: 'selectordinal', select: 'select' }[type];
-    const written = [...branches].map(([key, nodes]) => `${key} {${write(nodes)}}`);
-    return `{${name}, ${keyword}, ${offset ? `offset:${offset} ` : ''}${written.join(' ')}}`;
-  }
   return write(message);
 }

@@ -41,7 +41,7 @@ export const emoji = matching('emoji', /(?<![A-Za-z\d]):(?:[+-]1|100|\d{0,4}[a-z
 export const keys = matching('word', /(?<![\w+])\+\+[\w"-]{1,30}(?:\+[\w"-]{1,30}){0,9}\+\+/y);
 export const footnote = outsideLabels(matching('aside', /\[\^[^\s[\]]{1,200}\](?!\()/y));
 /** `{#id}`, `{ .class key="value" }` and `{: .class }`. */
-export const ATTRIBUTE_LIST = String.raw`\{:?(?: {0,9}(?:[#.][^\s{}#.][^\s{}]{0,200}|[\w-]{1,60}=(?:"[^"\n]{0,500}"|'[^'\n]{0,500}'|[^\s{}"'=]{1,200})|(?<=[ :])(?:data-[\w-]{1,40}|toc|download))(?=[ }])){1,20} {0,9}\}`;
+const ATTRIBUTE_LIST = String.raw`\{:?(?: {0,9}(?:[#.][^\s{}#.][^\s{}]{0,200}|[\w-]{1,60}=(?:"[^"\n]{0,500}"|'[^'\n]{0,500}'|[^\s{}"'=]{1,200})|(?<=[ :])(?:data-[\w-]{1,40}|toc|download))(?=[ }])){1,20} {0,9}\}`;
 const attributeList = matching('attributes', new RegExp(ATTRIBUTE_LIST, 'y'));
 const templateValue = matching('template', /\{\{(?:[^{}]|\{[^{}]{0,200}\}){1,2000}\}\}/y);
 

@@ -1,3 +1,5 @@
+import { firstMatch } from '../../kit/syntax.js';
+
 export class UnreadableFormula extends Error {}
 
 /** Undefined if the formula cannot be read. */
@@ -62,16 +64,11 @@ const PATTERNS: [Token['kind'], RegExp][] = [
 const SPECIFIER = /(@?)\[((?:'[^]|[^'[\]])*)\]/y;
 const BETWEEN_SPECIFIERS = /[\s,:]*(?:@(?!\[))?/y;
 
-function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
-  pattern.lastIndex = at;
-  return pattern.exec(text);
-}
-
 /** Reads a formula as files store it: in English, with A1 references (ECMA-376 part 1, §18.17). */
 export function tokenize(formula: string): Token[] {
   const tokens: Token[] = [];
-  for (let at = 0; (at += matchAt(SPACE, formula, at)![0].length) < formula.length; at = tokens.at(-1)!.end) {
-    const prefix = matchAt(PREFIX, formula, at);
+  for (let at = 0; (at += firstMatch(SPACE, formula, at)![0].length) < formula.length; at = tokens.at(-1)!.end) {
+    const prefix = firstMatch(PREFIX, formula, at);
     const token = readToken(formula, at + (prefix?.[0].length ?? 0));
     const text = prefix?.[1]?.replaceAll("''", "'") ?? prefix?.[2];
     // Workbook 0 is this one.
@@ -85,7 +82,7 @@ export function tokenize(formula: string): Token[] {
 
 function readToken(formula: string, start: number): Token {
   for (const [kind, pattern] of PATTERNS) {
-    const text = matchAt(pattern, formula, start)?.[0];
+    const text = firstMatch(pattern, formula, start)?.[0];
     if (text === undefined) continue;
     const token: Token = { kind, text, start, end: start + text.length };
     if (kind === 'literal') token.text = text.slice(1, -1).replaceAll('""', '"');
@@ -110,11 +107,11 @@ function readSpecifiers(formula: string, token: Token): void {
     }
     return end + 1;
   };
-  const only = matchAt(SPECIFIER, formula, token.end);
+  const only = firstMatch(SPECIFIER, formula, token.end);
   let at = only ? take(only) : token.end + 1;
   while (!only) {
-    at += matchAt(BETWEEN_SPECIFIERS, formula, at)![0].length;
-    const next = matchAt(SPECIFIER, formula, at);
+    at += firstMatch(BETWEEN_SPECIFIERS, formula, at)![0].length;
+    const next = firstMatch(SPECIFIER, formula, at);
     if (next) at = take(next);
     else if (formula[at++] === ']') break;
     else throw new UnreadableFormula();

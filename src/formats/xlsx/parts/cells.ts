@@ -18,7 +18,7 @@ export interface SharedString {
 }
 
 /** Writes a phrase's translation over the runs of an `si` or an `is`. A phonetic reading is of the old text, and goes. */
-export function followRuns(part: BookPart, element: XmlElement, phraseOf: () => CellPhrase | undefined): void {
+function followRuns(part: BookPart, element: XmlElement, phraseOf: () => CellPhrase | undefined): void {
   const content = element.children.filter(({ name }) => name !== 'x:phoneticPr');
   if (content.length === 0) return;
   const { prefix } = element;
