@@ -1,9 +1,9 @@
-import { createCipheriv, hash, randomUUID, type Cipher } from 'node:crypto';
 import type { Redis } from 'ioredis';
 import pMap from 'p-map';
 import { Claimed } from '../pipeline/recall.js';
 import { tenantKey } from '../redis/keys.js';
 import { scriptsIn } from '../redis/script.js';
+import { bytesOf, nameOf, nonceOf, seal, secretOf, unseal } from './sealing.js';
 
 export interface MemorySettings {
   /** An entry is forgotten this long after its last use. */
@@ -29,8 +29,6 @@ interface Question {
 
 // A script holds up all of Redis while it runs.
 const ENTRIES_PER_CALL = 500;
-const NONCE_BYTES = 8;
-const NAME_BYTES = 16;
 
 const load = scriptsIn(new URL('./lua/', import.meta.url));
 const RECALL = load<(Buffer | [request: Buffer] | null)[]>('recall');
@@ -83,9 +81,9 @@ export class TranslationMemory {
         const [value, { index, secret }] = [values[at], question];
         if (!value) claims?.names.add(names[at]!);
         if (Array.isArray(value)) answers[index] = new Claimed(String(value[0]));
-        else answers[index] = value ? read(open(secret, value), index) : undefined;
+        else answers[index] = value ? read(unseal(secret, value), index) : undefined;
         if (!value || Array.isArray(value) || answers[index] !== undefined) return false;
-        question.nonce = value.subarray(0, NONCE_BYTES);
+        question.nonce = nonceOf(value);
         return true;
       });
     };
@@ -118,28 +116,20 @@ export class TranslationMemory {
   /** An entry that is stored needs no claim any more, so it leaves `claims`. */
   async remember(tenant: string, entries: readonly MemoryEntry[], claims?: Claims): Promise<void> {
     for (let start = 0; start < entries.length; start += ENTRIES_PER_CALL) {
-      // Each entry has a key of its own, so they can share a nonce. UUIDs come from a pool, which is quicker.
-      const nonce = Buffer.from(
-        randomUUID()
-          .replaceAll('-', '')
-          .slice(-2 * NONCE_BYTES),
-        'hex',
-      );
-      const counter = counterOf(nonce);
       const bySecret = new Map(
         entries.slice(start, start + ENTRIES_PER_CALL).map((entry) => [secretOf(entry.question), entry]),
       );
-      const names = [...bySecret.keys()].map(nameOf);
-      const sealed = [...bySecret].map(([secret, { answer }]) => cipherOf(secret, counter).update(answer, 'utf8'));
-      const lengths = JSON.stringify(sealed.map(({ length }) => length));
-      const lapsing = [...bySecret.values()].flatMap(({ lapsesAt }, place) => (lapsesAt ? [[place, lapsesAt]] : []));
+      const [secrets, distinct] = [[...bySecret.keys()], [...bySecret.values()]];
+      const names = secrets.map(nameOf);
+      const { nonce, lengths, bytes } = seal(secrets, distinct.map(({ answer }) => answer));
+      const lapsing = distinct.flatMap(({ lapsesAt }, place) => (lapsesAt ? [[place, lapsesAt]] : []));
       await REMEMBER.run(
         this.redis,
         this.arguments(tenant),
         bytesOf(names),
         nonce,
-        lengths,
-        Buffer.concat(sealed),
+        JSON.stringify(lengths),
+        bytes,
         JSON.stringify(lapsing),
       );
       for (const name of names) claims?.names.delete(name);
@@ -161,31 +151,4 @@ export class TranslationMemory {
   private arguments(tenant: string): (string | number)[] {
     return [tenantKey(tenant, 'memory'), Math.ceil(this.settings.days * 86_400_000), this.settings.maxBytes];
   }
-}
-
-/** Secrets and names are bytes held as Latin-1 strings, which cost half as much to make as buffers. */
-function secretOf(question: string): string {
-  return hash('sha256', question, 'binary');
-}
-
-function nameOf(secret: string): string {
-  return secret.slice(0, NAME_BYTES);
-}
-
-/** Names travel as one argument, since the client spends more on each argument than Redis does on each entry. */
-function bytesOf(names: readonly string[]): Buffer {
-  return Buffer.from(names.join(''), 'latin1');
-}
-
-function open(secret: string, value: Buffer): string {
-  return cipherOf(secret, counterOf(value)).update(value.subarray(NONCE_BYTES)).toString();
-}
-
-function counterOf(startingWithNonce: Buffer): Buffer {
-  return Buffer.concat([startingWithNonce.subarray(0, NONCE_BYTES)], 16);
-}
-
-/** Counter mode is its own inverse. */
-function cipherOf(secret: string, counter: Buffer): Cipher {
-  return createCipheriv('aes-128-ctr', Buffer.from(secret.slice(NAME_BYTES), 'latin1'), counter);
 }

@@ -7,18 +7,19 @@
 --@include memory.lua
 
 local names, nonce, lengths, answers = namesIn(ARGV[4]), ARGV[5], cjson.decode(ARGV[6]), ARGV[7]
-local added, position, fields, touched = 0, 0, {}, {}
+local added, position, fields, touched, replaced = 0, 0, {}, {}, {}
 for index, earlier in ipairs(redis.call('HMGET', entries, unpack(names))) do
   local value = nonce .. string.sub(answers, position + 1, position + lengths[index])
   position = position + lengths[index]
   added = added + #value + (earlier and -#earlier or ENTRY_OVERHEAD_BYTES)
   fields[2 * index - 1], fields[2 * index] = names[index], value
   touched[2 * index - 1], touched[2 * index] = score, names[index]
+  if earlier then table.insert(replaced, names[index]) end
 end
 redis.call('HSET', entries, unpack(fields))
 redis.call('HDEL', claims, unpack(names))
 redis.call('ZADD', used, unpack(touched))
-redis.call('ZREM', lapsing, unpack(names))
+if #replaced > 0 then redis.call('ZREM', lapsing, unpack(replaced)) end
 for _, entry in ipairs(cjson.decode(ARGV[8])) do redis.call('ZADD', lapsing, entry[2], names[entry[1] + 1]) end
 redis.call('INCRBY', size, added)
 local total = recount(ARGV[1])
