@@ -1,4 +1,3 @@
-import { setFlagsFromString } from 'node:v8';
 import { build } from './app/build.js';
 import { followConfig, warnOfBudgets } from './app/reload.js';
 import { serve } from './app/serve.js';
@@ -21,8 +20,6 @@ export interface Gateway {
 }
 
 export async function startGateway(config: Config, source?: ConfigSource): Promise<Gateway> {
-  // V8 would let each heap grow fourfold between collections, which is a fifth of the peak with a huge document.
-  setFlagsFromString('--heap-growing-percent=20');
   setTimings(config.timings);
   const logger = createLogger(config.logLevel);
   const lifetime = new Lifetime(logger);

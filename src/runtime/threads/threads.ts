@@ -2,8 +2,9 @@ import { availableParallelism } from 'node:os';
 import { getHeapStatistics } from 'node:v8';
 import { GatewayError, StorageError } from '../../core/errors.js';
 import { FairSlots } from './fair-slots.js';
+import { limitHeapGrowth, withTightHeap } from './heap-growth.js';
 import { StepProcesses } from './step-processes.js';
-import type { ThreadTask } from './thread-calls.js';
+import type { ThreadReply, ThreadTask } from './thread-calls.js';
 import { isOutOfMemory, OutOfMemory } from './thread-pool.js';
 import { ThreadSet } from './thread-set.js';
 
@@ -30,15 +31,11 @@ export class Threads {
     this.lasting = new ThreadSet(entry, workerData, { count: THREAD_COUNT, idleMs: IDLE_MS, endsEarly: false });
     this.passing = new ThreadSet(entry, workerData, { count: THREAD_COUNT, idleMs: HOLDING_MS, endsEarly: true });
     this.processes = new StepProcesses(entry, workerData);
+    limitHeapGrowth();
   }
 
   async run<Result>(task: ThreadTask): Promise<Result> {
-    const { tenant, module, input, work } = task;
-    const running =
-      work > MAX_THREAD_WORK
-        ? this.processSlots.run(tenant, () => this.processes.run(input, module?.href))
-        : (work > MAX_SHARED_THREAD_WORK ? this.passing : this.lasting).run(task);
-    const reply = await running.catch((error: unknown) => {
+    const reply = await this.start(task).catch((error: unknown) => {
       throw isOutOfMemory(error) ? new OutOfMemory() : error;
     });
     if ('refusal' in reply) throw new GatewayError(...reply.refusal);
@@ -54,5 +51,11 @@ export class Threads {
   async close(): Promise<void> {
     this.processes.close();
     await Promise.all([this.lasting.close(), this.passing.close()]);
+  }
+
+  private start(task: ThreadTask): Promise<ThreadReply> {
+    const { tenant, module, input, work } = task;
+    if (work > MAX_THREAD_WORK) return this.processSlots.run(tenant, () => this.processes.run(input, module?.href));
+    return work > MAX_SHARED_THREAD_WORK ? withTightHeap(() => this.passing.run(task)) : this.lasting.run(task);
   }
 }
