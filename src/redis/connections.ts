@@ -3,7 +3,7 @@ import type { Redis, RedisOptions } from 'ioredis';
 import type { Logger } from 'pino';
 import { StorageError } from '../core/errors.js';
 import { timings } from '../core/timings.js';
-import { ClassifyingRedis } from './storage-errors.js';
+import { Connection } from './connection.js';
 
 /** Where Redis is. Plain data, so that it can be handed to a thread. */
 export interface RedisAddress {
@@ -41,7 +41,7 @@ export class RedisConnections {
   }
 
   private open(options: RedisOptions): Redis {
-    const redis = new ClassifyingRedis(this.address.url, {
+    const redis = new Connection(this.address.url, {
       ...options,
       ...transportOptions(this.address),
       replyMapping: 'legacy',

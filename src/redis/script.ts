@@ -32,7 +32,6 @@ export class Script<Reply, Arguments extends ScriptArguments = ScriptArguments> 
     // ioredis adds a method for each script, and a second one that replies with bytes.
     const command = name + suffix;
     if (!(command in redis)) redis.defineCommand(name, { lua, numberOfKeys: 0 });
-    sendTogether(redis);
     return (redis as unknown as Record<string, (args: ScriptArgument[]) => Promise<Reply>>)[command]!(args.flat());
   }
 }
@@ -56,11 +55,4 @@ function load(file: URL): { lua: string; name: string } {
   const included = new Set<string>();
   const lua = readWithIncludes(CLOCK, included) + readWithIncludes(file, included);
   return { lua, name: `script${hash('sha1', lua)}` };
-}
-
-/** Commands given in one tick leave in one write, so Redis reads them, and syncs them to disk, together. */
-function sendTogether({ status, stream }: Redis): void {
-  if (status !== 'ready' || stream.writableCorked) return;
-  stream.cork();
-  process.nextTick(() => stream.uncork());
 }

@@ -1,4 +1,4 @@
-import { Redis, ReplyError } from 'ioredis';
+import { ReplyError } from 'ioredis';
 import { StorageError } from '../core/errors.js';
 
 /** Redis's codes for "not now". A code starts the reply or, from a script or a transaction, follows a colon. */
@@ -19,14 +19,4 @@ export function classifyRedisError(error: Error): Error {
   if (!isStorageFailure) return error;
   // The message is kept as it is, because BullMQ knows a lost connection by it.
   return new StorageError(code === 'OOM' ? 'full' : 'unavailable', message, { cause: error });
-}
-
-/** A connection whose commands fail with a `StorageError` where that applies, whether the gateway or BullMQ sent them. */
-export class ClassifyingRedis extends Redis<'legacy'> {
-  override sendCommand(...[command, stream]: Parameters<Redis['sendCommand']>): unknown {
-    // Not a `catch` on the result: a pipeline ignores that, and reads the command's own promise.
-    const { reject } = command;
-    command.reject = (error) => reject(classifyRedisError(error));
-    return super.sendCommand(command, stream);
-  }
 }
