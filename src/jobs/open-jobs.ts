@@ -77,13 +77,13 @@ export function openJobs(redis: Redis, config: JobConfig, services: ProcessServi
     config,
     services.blobs,
   );
-  const runner = new TaskRunner(tasks, threads, providers, config);
   const webhooks = new Webhooks(redis);
   const outbox = new Outbox(redis, webhooks);
   const lines = new Lines(redis);
   const queues = new JobQueues(redis, config.jobs.retryDelayMs);
   const failover = new Failover(providers, store, lines);
   const scheduler = new Scheduler(providers, lines, queues, failover, services.spacing, logger);
+  const runner = new TaskRunner(tasks, threads, scheduler, providers, config);
   const dispatcher = new Dispatcher(store, scheduler, queues, runner, events, outbox, metrics, logger);
   const reconciler = new Reconciler(redis, store, dispatcher, queues, outbox);
   const removedProviders = new RemovedProviders(providers, lines, failover, dispatcher);

@@ -121,7 +121,10 @@ export class TranslationMemory {
       );
       const [secrets, distinct] = [[...bySecret.keys()], [...bySecret.values()]];
       const names = secrets.map(nameOf);
-      const { nonce, lengths, bytes } = seal(secrets, distinct.map(({ answer }) => answer));
+      const { nonce, lengths, bytes } = seal(
+        secrets,
+        distinct.map(({ answer }) => answer),
+      );
       const lapsing = distinct.flatMap(({ lapsesAt }, place) => (lapsesAt ? [[place, lapsesAt]] : []));
       await REMEMBER.run(
         this.redis,

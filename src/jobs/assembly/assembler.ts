@@ -8,7 +8,6 @@ import type { TranslationMemory } from '../../memory/translation-memory.js';
 import { Glossary } from '../../pipeline/glossary.js';
 import type { Piece } from '../../pipeline/packing/pack.js';
 import { pieceKey } from '../../pipeline/part.js';
-import { isSmall } from '../../runtime/threads/thread-calls.js';
 import { ImpliedLanguages } from '../model/applied-corrections.js';
 import { hasEnded, type JobWarning } from '../model/job.js';
 import type { LastRead, ReadJob } from '../model/last-read.js';
@@ -24,6 +23,7 @@ import type { JobResults } from '../state/job-results.js';
 import type { JobSources } from '../state/job-sources.js';
 import type { Assembly, JobStore, NewPart, Next } from '../state/job-store.js';
 import { readOutcomes, type JobTexts } from '../state/job-texts.js';
+import { fitsSnapshot, type Snapshot } from '../state/snapshot.js';
 import { binaryOutputOf, textOutputOf } from './output.js';
 import { checkAnswers } from './check-answers.js';
 import { ALREADY_IN_TARGET, TargetTranslation } from './target-translation.js';
@@ -46,16 +46,13 @@ export class Assembler {
     private readonly lastRead: LastRead,
   ) {}
 
-  async assemble({ spec, ...job }: JobRef & { spec: JobSpec }): Promise<Assembled> {
+  async assemble({ spec, snapshot, ...job }: JobRef & { spec: JobSpec; snapshot?: Snapshot }): Promise<Assembled> {
     const kept = this.lastRead.take(job.id);
-    const small = isSmall(spec.sourceCharacters * spec.to.length);
-    const [record, preloaded] = await Promise.all([
-      this.store.find(job),
-      small ? this.texts.preloaded(job) : undefined,
-    ]);
+    if (fitsSnapshot(spec)) snapshot ??= await this.store.snapshot(job);
+    const record = snapshot?.record ?? (await this.store.find(job));
     if (!record || hasEnded(record.status)) return undefined;
-    const texts = preloaded?.texts ?? this.texts;
-    const { source, items } = kept ?? (await this.read(job, record, preloaded?.sourceChunk));
+    const texts = snapshot ? this.texts.in(snapshot) : this.texts;
+    const { source, items } = kept ?? (await this.read(job, record, snapshot?.sourceChunk));
     const languages = spec.from === undefined ? await texts.languages(job, [...items.documents.keys()]) : undefined;
     const languageOf = (item: number): string | undefined => spec.from ?? (languages!.get(item) || undefined);
     const found = new Warnings();

@@ -1,9 +1,9 @@
 import type { Redis } from 'ioredis';
 import type { WebhookEvent, Webhooks } from '../../webhooks/webhooks.js';
 import type { JobError } from '../model/job.js';
-import { JobRecord } from '../model/record.js';
-import { pairsOf } from '../state/job-store.js';
+import type { JobRecord } from '../model/record.js';
 import { jobOfName, OUTBOX_KEY } from '../state/keys.js';
+import { readRecordCopy } from '../state/snapshot.js';
 
 const SHOWN_ENDINGS = 10;
 const ERASED = "The job has been erased, and the provider's words with it.";
@@ -49,8 +49,7 @@ export class Outbox {
     const copy = await this.redis.hget(OUTBOX_KEY, entry);
     if (copy === null) return;
     const { tenant, id } = jobOfName(entry);
-    const record = new JobRecord(id, Object.fromEntries(pairsOf(JSON.parse(copy) as string[])));
-    await this.webhooks.send(eventOf(tenant, record));
+    await this.webhooks.send(eventOf(tenant, readRecordCopy(id, copy)!));
     await this.redis.hdel(OUTBOX_KEY, entry);
   }
 

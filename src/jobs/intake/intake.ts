@@ -26,7 +26,7 @@ import { readNext, type Next } from '../state/job-store.js';
 import { idempotencyKey, scriptArguments } from '../state/keys.js';
 import { ADMIT, type CreationReply, type Refusal } from '../state/scripts.js';
 import { describePlan, overBudget } from './describe-plan.js';
-import { NewJob, type Admission } from './new-job.js';
+import { NewJob, type Admission, type Wake } from './new-job.js';
 import { planJob, type JobPlan, type OpenProvider } from './plan-job.js';
 import {
   fingerprintOf,
@@ -53,6 +53,8 @@ export interface Submission {
   limits?: Amounts;
   /** This is the main thread, so a job that proves to be much work is given up with `TooHeavy`. */
   inPlace?: boolean;
+  /** Wakes some providers' schedulers. Only the main thread can. */
+  wake?: Wake;
 }
 
 /** `created` is absent when the idempotency key named an earlier job. */
@@ -108,14 +110,16 @@ export class Intake {
     try {
       await newJob.addSource(new JobSources(this.blobs), specified.source, read.file);
       if (newJob.hasFiles) await this.blobs.files!.budget?.require(tenant, newJob.fileBytes, newJob.outputFileBytes);
-      reply = await newJob.store(this.redis, this.memoryBudget, admission, reservation);
+      reply = await newJob.store(this.redis, this.memoryBudget, admission, reservation, submission.wake);
     } finally {
       // If this fails, the sweep erases them later.
       if (reply?.[0] !== 'created' && newJob.hasFiles) await this.blobs.files!.discard(job).catch(() => undefined);
     }
     if (reply[0] === 'created') {
       this.lastRead.keep(job.id, specified);
-      return { id: job.id, created: { spec: specified.spec, next: readNext(reply[1]) } };
+      const next = readNext(job, reply[1]);
+      next.joined = next.joined.filter((provider) => !newJob.woken.includes(provider));
+      return { id: job.id, created: { spec: specified.spec, next } };
     }
     if (reply[0] === 'over budget') throw budgetExceeded(reply[1], 'The job', reservation!.freeCharacters);
     if (reply[0] !== 'lost') return this.earlierJob(reply, fingerprint);

@@ -38,12 +38,16 @@ interface Batch {
 /** The first arguments of create.lua after the job's own. */
 export type Admission = [idempotencyKey: string, maxBacklog: number, fingerprint: string];
 
+export type Wake = (providers: string[]) => void;
+
 /** A planned job, compressed and ready to be stored. Until `store` has ended well, no job exists. */
 export class NewJob {
   /** What it has stored outside Redis. */
   fileBytes = 0;
   /** About what its results will take there. */
   outputFileBytes = 0;
+  /** The providers whose schedulers `store` has woken. */
+  woken: string[] = [];
   private readonly work: Field[] = [];
   private readonly chunks: Chunk[] = [];
   private readonly votes: Vote[] = [];
@@ -113,12 +117,13 @@ export class NewJob {
     memoryBudget: MemoryBudget,
     admission: Admission,
     reservation?: Reservation,
+    wake?: Wake,
   ): Promise<CreationReply> {
     const { job } = this;
     for (const [item, votes] of Object.entries(writeVotes(this.votes))) this.work.push([`language:${item}`, votes]);
     await memoryBudget.require(job.tenant, bytesOf(this.work) + bytesOf(this.chunks) + this.outputBytes);
     try {
-      return await this.write(redis, admission, reservation);
+      return await this.write(redis, admission, reservation, wake);
     } catch (error) {
       // Half a job could fill Redis for an hour. If Redis is away, the caller need not wait to learn that twice.
       UNSTAGE.run(redis, scriptArguments(job)).catch(() => undefined);
@@ -126,7 +131,12 @@ export class NewJob {
     }
   }
 
-  private async write(redis: Redis, admission: Admission, reservation?: Reservation): Promise<CreationReply> {
+  private async write(
+    redis: Redis,
+    admission: Admission,
+    reservation?: Reservation,
+    wake?: Wake,
+  ): Promise<CreationReply> {
     const job = scriptArguments(this.job);
     const batches = this.batches();
     const last = batches.pop()!;
@@ -135,7 +145,13 @@ export class NewJob {
     const settings = [IDEMPOTENCY_MS, timings.firstReviewMs, stagedFields, Number(this.hasFiles)];
     const record = Object.entries({ ...this.record, outputBytes: this.outputBytes, total: this.partCount }).flat();
     const account = JSON.stringify({ savings: this.savings, reservation });
-    return CREATE.run(redis, job, admission, settings, account, record.length, record, argumentsOf(last));
+    const creating = CREATE.run(redis, job, admission, settings, account, record.length, record, argumentsOf(last));
+    if (wake) {
+      // Redis runs commands in order, so the schedulers already find the job, and it waits one trip less.
+      this.woken = [...new Set(this.work.flatMap(([, , place]) => (place && !place[2] ? [place[1]] : [])))];
+      wake(this.woken);
+    }
+    return creating;
   }
 
   private batches(): Batch[] {

@@ -11,6 +11,7 @@ import { isLight } from '../model/work-estimate.js';
 import type { JobQueues } from '../scheduling/queues.js';
 import type { Scheduler } from '../scheduling/scheduler.js';
 import type { Ending, JobStore, Next } from '../state/job-store.js';
+import type { Snapshot } from '../state/snapshot.js';
 import type { Input, Output, TaskRunner } from './heavy-tasks.js';
 import { startAssemblySpan, writeJobSpan } from './spans.js';
 
@@ -30,12 +31,12 @@ export class Dispatcher {
     private readonly logger: Logger,
   ) {}
 
-  async dispatch(job: JobRef, { joined, assemble }: Next, spec: JobSpec): Promise<void> {
+  async dispatch(job: JobRef, { joined, assemble, snapshot }: Next, spec: JobSpec): Promise<void> {
     this.scheduler.wake(joined);
     if (!assemble) return;
     if (!isLight(spec.work)) return this.queues.addAssembly(job);
     // A trip through a queue would double a small job's time, so only a failure takes it, for its retries.
-    await this.assemble(job, spec).catch(() => this.queues.addAssembly(job));
+    await this.assemble(job, spec, snapshot).catch(() => this.queues.addAssembly(job));
   }
 
   async assembleStored(job: JobRef): Promise<void> {
@@ -71,9 +72,11 @@ export class Dispatcher {
     if (record) writeJobSpan(job, record, ending);
   }
 
-  private async assemble({ tenant, id }: JobRef, spec: JobSpec): Promise<void> {
-    const job = { tenant, id, spec };
-    const assembling = within(startAssemblySpan(job, spec), () => this.runner.run('assemble', job, spec));
+  private async assemble({ tenant, id }: JobRef, spec: JobSpec, snapshot?: Snapshot): Promise<void> {
+    const job = { tenant, id };
+    const assembling = within(startAssemblySpan(job, spec), () =>
+      this.runner.run('assemble', { ...job, spec, snapshot }, spec),
+    );
     const assembled = await assembling.catch(async (error: unknown) => {
       if (!(error instanceof GatewayError)) throw error;
       if (error.code === 'storage_unavailable') {

@@ -10,6 +10,7 @@ import type { JobSpec } from '../model/spec.js';
 import { isLight, TooHeavy } from '../model/work-estimate.js';
 import type { JobRereader } from '../review/job-rereader.js';
 import type { Replanner } from '../review/replanner.js';
+import type { Scheduler } from '../scheduling/scheduler.js';
 import type { Assembler } from '../assembly/assembler.js';
 
 /** Most of a large binary file is pictures, which are not read. Its text is not known until it has been. */
@@ -43,6 +44,7 @@ export class TaskRunner {
   constructor(
     private readonly tasks: HeavyTasks,
     private readonly threads: Threads,
+    private readonly scheduler: Pick<Scheduler, 'wake'>,
     private readonly providers: Pick<ProviderRegistry, 'routing'>,
     private readonly config: TenantConfig,
   ) {}
@@ -55,8 +57,9 @@ export class TaskRunner {
       work = Math.min(work, MAX_BINARY_WORK);
     } else if (isSmall(work)) {
       makeWay();
+      const wake = (providers: string[]): void => this.scheduler.wake(providers);
       try {
-        return (await this.tasks[name]({ ...submission, inPlace: true })) as Output<Name>;
+        return (await this.tasks[name]({ ...submission, inPlace: true, wake })) as Output<Name>;
       } catch (error) {
         if (!(error instanceof TooHeavy)) throw error;
         work = error.work;

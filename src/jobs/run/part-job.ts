@@ -7,8 +7,10 @@ import { addRequest } from '../../usage/amounts.js';
 import type { Budgets } from '../../usage/budgets.js';
 import { budgetExceeded } from '../../usage/shortfall.js';
 import type { JobError } from '../model/job.js';
+import { isLight } from '../model/work-estimate.js';
 import { partName, requestKey, type LeasedPart } from '../scheduling/lines.js';
 import type { Change, JobStore } from '../state/job-store.js';
+import { fitsSnapshot } from '../state/snapshot.js';
 import type { Dispatcher } from './dispatcher.js';
 import type { Faults } from './faults.js';
 
@@ -31,7 +33,9 @@ export class PartJob {
 
   async commit(change: Omit<Change, 'of' | 'providerIndex' | 'to'>): Promise<void> {
     const { job, number, ticket, spec } = this.leased;
-    const whole = { ...change, of: { part: number, ticket }, providerIndex: this.providerIndex, to: ticket.to };
+    const { providerIndex } = this;
+    const wantsSnapshot = isLight(spec.work) && fitsSnapshot(spec);
+    const whole = { ...change, of: { part: number, ticket }, providerIndex, to: ticket.to, wantsSnapshot };
     const next = await untilStored(() => this.store.commit(job, whole), this.stopping);
     await this.dispatcher.dispatch(job, next, spec);
   }

@@ -84,9 +84,10 @@ export class PartRun {
     );
   }
 
-  /** Whether pieces share an array element. The reply may then show that the job's next parts should not. */
-  get sharesElements(): boolean {
-    return this.outgoing?.packedPart.packed.some((pieces) => pieces.length > 1) ?? false;
+  /** Whether it is among the job's first to share array elements. Its reply may show that the next should not. */
+  get triesSharing(): boolean {
+    const shares = this.outgoing?.packedPart.packed.some((pieces) => pieces.length > 1) ?? false;
+    return shares && this.leased.unseparated >= 0;
   }
 
   get passenger(): Passenger {

@@ -123,7 +123,7 @@ export class RequestRunner {
   /** Adds the job's next part to `parts`, and gives it if it has something to send. */
   private async prepareFollower(id: string, parts: PartRun[]): Promise<PartRun | undefined> {
     if (parts.length >= MAX_PARTS_IN_A_ROW || parts.some((part) => part.ticketChange)) return undefined;
-    if (parts.at(-1)!.sharesElements) return undefined;
+    if (parts.at(-1)!.triesSharing) return undefined;
     const leased = await this.lines.takeFollower(this.provider, id, parts[0]!.leased.job);
     if (!leased) return undefined;
     const follower = this.start(id, leased);

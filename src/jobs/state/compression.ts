@@ -12,8 +12,8 @@ const AS_IT_IS = Uint8Array.of(0x11);
 
 export function compress(bytes: Uint8Array, minLength = MIN_COMPRESSED_LENGTH): Buffer {
   if (bytes.length < minLength) return Buffer.concat([AS_IT_IS, bytes]);
-  // On prose this is twice as fast as deflate's quick levels, for about the same size.
-  return brotliCompressSync(bytes, { params: { [constants.BROTLI_PARAM_QUALITY]: 1 } });
+  // On prose this is several times as fast as deflate's quick levels, for about the same size.
+  return brotliCompressSync(bytes, { params: { [constants.BROTLI_PARAM_QUALITY]: 0 } });
 }
 
 export function expand(bytes: Buffer): Buffer {

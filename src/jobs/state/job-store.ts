@@ -15,11 +15,13 @@ import { chunkArguments, type Chunk } from './job-blobs.js';
 import type { JobFiles } from './job-files.js';
 import { indexKey, jobKey, scriptArguments } from './keys.js';
 import * as scripts from './scripts.js';
+import { pairsOf, readSnapshot, type Snapshot } from './snapshot.js';
 
 /** What a job needs after a change: the schedulers of some providers woken, or its result put together. */
 export interface Next {
   joined: string[];
   assemble: boolean;
+  snapshot?: Snapshot;
 }
 
 export interface NewPart {
@@ -49,6 +51,8 @@ export interface Change {
   savings?: Entry[];
   /** Only while the job stands failed or cancelled. */
   dropsWaitingParts?: boolean;
+  /** In case this change leaves the job ready to assemble. */
+  wantsSnapshot?: boolean;
 }
 
 /** A part that is about to be sent. */
@@ -98,6 +102,10 @@ export class JobStore {
     return (record.expiresAt ?? Infinity) > Date.now() ? record : undefined;
   }
 
+  async snapshot(job: JobRef): Promise<Snapshot | undefined> {
+    return readSnapshot(job.id, await scripts.READ_SNAPSHOT.runForBytes(this.redis, scriptArguments(job)));
+  }
+
   async status(job: JobRef): Promise<JobStatus | null> {
     return (await this.redis.hget(jobKey(job), 'status')) as JobStatus | null;
   }
@@ -142,16 +150,17 @@ export class JobStore {
       counters,
       savings: change.savings,
       dropsWaitingParts: change.dropsWaitingParts,
+      wantsSnapshot: change.wantsSnapshot,
       reviewMs: timings.firstReviewMs,
     };
-    const reply = await scripts.COMMIT.run(
+    const reply = await scripts.COMMIT.runForBytes(
       this.redis,
       scriptArguments(job),
       JSON.stringify(described),
       outcomes.length > 0 ? compressJson(outcomes) : '',
       parts.map(({ part }) => compressJson(part)),
     );
-    return readNext(reply);
+    return readNext(job, reply);
   }
 
   charge(job: JobRef, { part, characters, allowance, budget }: Charge): Promise<scripts.ChargeReply> {
@@ -184,7 +193,7 @@ export class JobStore {
       JSON.stringify(limits),
     );
     if (typeof reply === 'string') throw budgetExceeded(reply, 'The rest of the job');
-    return reply ? readNext(reply) : undefined;
+    return reply ? readNext(job, reply) : undefined;
   }
 
   /** Only a job that has ended is erased. Gives whether it is gone. */
@@ -200,15 +209,10 @@ export class JobStore {
   }
 }
 
-export function readNext([isReady, joined]: scripts.AdvanceReply): Next {
-  return { joined, assemble: isReady === 1 };
+export function readNext({ id }: JobRef, [isReady, joined, snapshot]: scripts.AdvanceReply): Next {
+  return { joined: joined.map(String), assemble: isReady === 1, snapshot: snapshot && readSnapshot(id, snapshot) };
 }
 
 export function countersOf(usage: Usage, providerIndex: number): Record<string, number> {
   return Object.fromEntries(Object.entries(usage).map(([name, amount]) => [usageCounter(name, providerIndex), amount]));
-}
-
-/** Redis gives hashes and scored members as one flat list. */
-export function pairsOf<Value>(flat: readonly Value[]): [Value, Value][] {
-  return Array.from({ length: flat.length / 2 }, (_, index) => [flat[2 * index]!, flat[2 * index + 1]!]);
 }

@@ -5,9 +5,8 @@ import { prevailing, type Outcome } from '../../pipeline/part.js';
 import type { JobRecord } from '../model/record.js';
 import type { JobRef } from '../model/spec.js';
 import { expandJson } from './compression.js';
-import { pairsOf } from './job-store.js';
-import { jobKey, scriptArguments } from './keys.js';
-import { READ_WORK } from './scripts.js';
+import { jobKey } from './keys.js';
+import type { Snapshot } from './snapshot.js';
 
 const FIELDS_PER_READ = 64;
 const LANGUAGES_PER_READ = 5000;
@@ -19,14 +18,9 @@ export class JobTexts {
     private readonly readFields = (key: string, fields: string[]) => redis.hmgetBuffer(key, ...fields),
   ) {}
 
-  /** For a small job: all its work is fetched in one round trip, with the start of its source, and read from that copy. */
-  async preloaded(job: JobRef): Promise<{ texts: JobTexts; sourceChunk: Buffer | null }> {
-    const [fields, sourceChunk] = await READ_WORK.runForBytes(this.redis, scriptArguments(job));
-    const work = new Map(pairsOf(fields).map(([field, value]) => [field.toString(), value]));
-    const texts = new JobTexts(this.redis, (_key, names) =>
-      Promise.resolve(names.map((name) => work.get(name) ?? null)),
-    );
-    return { texts, sourceChunk };
+  /** The same, read from a snapshot instead of Redis. */
+  in({ work }: Snapshot): JobTexts {
+    return new JobTexts(this.redis, (_key, names) => Promise.resolve(names.map((name) => work.get(name) ?? null)));
   }
 
   outcomeChunks(job: JobRef, record: JobRecord, to: string): AsyncIterable<Buffer> {

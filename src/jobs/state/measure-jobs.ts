@@ -2,8 +2,8 @@ import type { Redis } from 'ioredis';
 import { tenantKey } from '../../redis/keys.js';
 import { scriptsIn } from '../../redis/script.js';
 import { JOB_STATUSES } from '../model/job.js';
-import { pairsOf } from './job-store.js';
 import { indexKey } from './keys.js';
+import { pairsOf } from './snapshot.js';
 
 const JOBS_PER_CALL = 100;
 

@@ -5,6 +5,7 @@
   Arguments: the tenant, the job's id, the change as JSON, the outcomes or '', then each of the change's parts.
 ]]
 --@include line.lua
+--@include snapshot.lua
 
 local job, change = openJob(ARGV[1], ARGV[2]), cjson.decode(ARGV[3])
 local status = field(job, 'status')
@@ -56,4 +57,5 @@ end
 local next = advance(job)
 -- In case the caller dies before it has the job assembled.
 if next[1] == 1 then reviewWithin(job, change.reviewMs) end
+if next[1] == 1 and change.wantsSnapshot then next[3] = snapshotOf(job) end
 return next
