@@ -13,7 +13,7 @@ has_msgfmt() { has msgfmt; }
 has_xmllint() { has xmllint; }
 has_rubyi18n() { ruby -ri18n -e '' 2>/dev/null; }
 has_cmark() { has cmark-gfm; }
-has_chromium() { has chromium || has chromium-browser || has google-chrome; }
+has_chromium() { has chromium-headless-shell || has chromium || has chromium-browser || has google-chrome; }
 
 package_manager() {
   for manager in apt-get dnf pacman zypper brew; do
@@ -99,6 +99,14 @@ require_programs() {
     esac
   done
   return "$missing"
+}
+
+# Debian packages Chromium's headless shell, which is quicker in tests. Without it, any other Chromium will do.
+prefer_headless_shell() {
+  has chromium-headless-shell && return
+  grep -qs '^ID=debian' /etc/os-release || return 0
+  say 'Installing with apt-get: chromium-headless-shell'
+  install_packages apt-get chromium-headless-shell >&2 || true
 }
 
 require_node() {

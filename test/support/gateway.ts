@@ -8,8 +8,12 @@ import { stringify } from 'yaml';
 import type { Job } from '../../src/jobs/model/job.js';
 import { startRedis } from './redis.js';
 import { QUICK_TIMINGS } from './timings.js';
+import { SHORT_RUN_FLAGS } from './v8-flags.js';
 
 export const CLI = fileURLToPath(new URL('../../dist/src/cli/main.js', import.meta.url));
+
+/** Benchmarks and long runs start gateways here too, and get Node as users have it. */
+const NODE_FLAGS = process.env.JEST_WORKER_ID ? SHORT_RUN_FLAGS : [];
 
 export interface GatewayOptions {
   /** The configuration file. Its `timings` are laid over `QUICK_TIMINGS`. */
@@ -51,7 +55,15 @@ export async function startGateway(options: GatewayOptions = {}) {
   const flags = ['--config', file, '--data-dir', options.dataDir ?? folder, '--role', options.role ?? 'all'];
   const child = spawn(
     process.execPath,
-    [options.program ?? CLI, 'serve', '--port', String(options.port ?? 0), ...flags, ...(options.args ?? [])],
+    [
+      ...NODE_FLAGS,
+      options.program ?? CLI,
+      'serve',
+      '--port',
+      String(options.port ?? 0),
+      ...flags,
+      ...(options.args ?? []),
+    ],
     {
       env: cleanEnvironment({ ...(redisUrl && { REDIS_URL: redisUrl }), ...options.env }),
       stdio: ['ignore', 'pipe', 'pipe'],
