@@ -9,6 +9,7 @@ import { cut } from './cutting/cut.js';
 import { Sentences } from './cutting/sentences.js';
 import { planDetection } from './detection/detection.js';
 import { LANGUAGE_NOT_REPORTED, type Vote } from './detection/votes.js';
+import { DistinctPieces } from './distinct-pieces.js';
 import { pack, packElements, type Packed, type Piece } from './packing/pack.js';
 import { RequestMaker } from './packing/request-maker.js';
 import { isInTarget, pieceKey, textKey, type Outcome, type Part } from './part.js';
@@ -178,13 +179,11 @@ function cutToFit(
   division: Division,
 ): { fitting: Piece[]; slices: Map<Piece, Piece[]> } {
   const slices = new Map<Piece, Piece[]>();
-  const seen = new Set<string>();
+  const distinct = new DistinctPieces(spec);
   const fitting: Piece[] = [];
   let sentences: Sentences | undefined;
   for (const piece of pieces) {
-    const key = pieceKey(piece, spec);
-    if (seen.has(key)) continue;
-    seen.add(key);
+    if (!distinct.add(piece)) continue;
     if (sizer.fitsSlice(piece)) {
       fitting.push(piece);
       continue;
@@ -193,14 +192,9 @@ function cutToFit(
     // moment, and would then cut in other places and miss the memory.
     sentences ??= new Sentences(spec.from);
     const recipe = cut(piece.text, (text) => sizer.fitsSlice({ text, about: piece.about }), sentences);
-    division.outcomes.push({ key, recipe, damaged: piece.damaged });
+    division.outcomes.push({ key: pieceKey(piece, spec), recipe, damaged: piece.damaged });
     slices.set(piece, slicesOf(piece, recipe));
-    for (const slice of slices.get(piece)!) {
-      const sliceKey = pieceKey(slice, spec);
-      if (seen.has(sliceKey)) continue;
-      seen.add(sliceKey);
-      fitting.push(slice);
-    }
+    for (const slice of slices.get(piece)!) if (distinct.add(slice)) fitting.push(slice);
   }
   return { fitting, slices };
 }

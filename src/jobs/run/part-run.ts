@@ -90,6 +90,11 @@ export class PartRun {
     return shares && this.leased.unseparated >= 0;
   }
 
+  /** After `keep`: whether the end of its request has nothing left to do for it. */
+  get isDone(): boolean {
+    return !this.ticketChange && this.claims.names.size === 0;
+  }
+
   get passenger(): Passenger {
     const { request, packedPart } = this.outgoing!;
     return { leased: this.leased, request, pair: packedPart.part, tokens: this.tokens };

@@ -34,7 +34,7 @@ interface Answer {
 
 /** A step that was running when this many processes died is taken for the cause. */
 export const MAX_DEATHS = 5;
-/** An entry holds all its parts and their claims until it ends, so it does not go on for ever. */
+/** Some claims end only with their entry, so it does not go on for ever. */
 const MAX_PARTS_IN_A_ROW = 32;
 /** Beside a reply that takes longer, the milliseconds that a follower saves do not count. */
 const FOLLOWER_PATIENCE_MS = 1000;
@@ -90,11 +90,12 @@ export class RequestRunner {
     const mayHaveFollowers = purpose === 'work' && parts.length === 1 && parts[0]!.isOneOfMany;
     if (!mayHaveFollowers) makeWay();
     let answering = this.send(id, combine(travellers), travellers);
-    for (;;) {
+    for (let sent = 1; ; sent++) {
       // The reply that is on its way is paid for, so no failure with a follower may keep it from being stored.
-      const follower = mayHaveFollowers
-        ? await this.findFollower(id, parts, answering).catch(() => undefined)
-        : undefined;
+      const follower =
+        mayHaveFollowers && sent < MAX_PARTS_IN_A_ROW
+          ? await this.findFollower(id, parts, answering).catch(() => undefined)
+          : undefined;
       const { reply: answer, receipt } = await answering;
       // A quick provider would otherwise keep the process busy with a large job's replies, while small jobs wait at each step.
       if (mayHaveFollowers) await ownTurn();
@@ -107,6 +108,8 @@ export class RequestRunner {
       await nextTurn();
       await keep(travellers, answer);
       for (const part of travellers) part.span?.end();
+      // Held until the entry ends, a row of parts would be most of the process's memory.
+      if (travellers[0]!.isDone) parts.splice(parts.indexOf(travellers[0]!), 1);
       travellers = [follower];
     }
   }
@@ -122,7 +125,7 @@ export class RequestRunner {
 
   /** Adds the job's next part to `parts`, and gives it if it has something to send. */
   private async prepareFollower(id: string, parts: PartRun[]): Promise<PartRun | undefined> {
-    if (parts.length >= MAX_PARTS_IN_A_ROW || parts.some((part) => part.ticketChange)) return undefined;
+    if (parts.some((part) => part.ticketChange)) return undefined;
     if (parts.at(-1)!.triesSharing) return undefined;
     const leased = await this.lines.takeFollower(this.provider, id, parts[0]!.leased.job);
     if (!leased) return undefined;
