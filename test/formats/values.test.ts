@@ -1,9 +1,9 @@
 import IntlMessageFormat from 'intl-messageformat';
-import { markupReading } from '../../src/formats/html/element-walker.js';
-import { WithheldText } from '../../src/formats/html/withheld-text.js';
+import { markupReading } from '../../src/formats/kit/markup-reading.js';
 import { readSpliced } from '../../src/formats/kit/spliced-document.js';
 import { readMessage } from '../../src/formats/kit/values/read-message.js';
 import { readValue } from '../../src/formats/kit/values/read-value.js';
+import { WithheldText } from '../../src/formats/kit/withheld-text.js';
 
 /** A format of one value in quotes, in which a quote is doubled. */
 const read = (source: string) =>

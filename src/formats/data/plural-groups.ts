@@ -6,7 +6,7 @@ import {
   type PluralCategory,
   pluralTypeOf,
 } from '../../messages/message.js';
-import type { MarkupReading } from '../html/element-walker.js';
+import type { MarkupReading } from '../kit/markup-reading.js';
 import type { Rewrite } from '../kit/splices.js';
 import { type MessageReading, readMessage } from '../kit/values/read-message.js';
 import type { DataNode, Tree } from './tree.js';

@@ -1,7 +1,7 @@
 import type { MarkedText } from '../../core/marks.js';
 import { I18NEXT_PLACEHOLDER } from '../../messages/i18next.js';
-import type { MarkupReading } from '../html/element-walker.js';
 import { embed, type Span } from '../kit/embedding.js';
+import type { MarkupReading } from '../kit/markup-reading.js';
 import type { Envelope } from '../kit/splices.js';
 import { KEPT_BRANCH, KEPT_WORD, nest, type Syntax } from '../kit/syntax.js';
 import { withoutMessageSyntax } from '../kit/values/message-text.js';

@@ -1,9 +1,9 @@
 import type { DocumentOptions, LeftReason } from '../document.js';
 import type { Reader } from '../format.js';
-import { markupReading } from '../html/element-walker.js';
-import { WithheldText } from '../html/withheld-text.js';
 import { Contexts } from '../kit/contexts.js';
+import { markupReading } from '../kit/markup-reading.js';
 import { readSpliced, type SplicedDocument } from '../kit/spliced-document.js';
+import { WithheldText } from '../kit/withheld-text.js';
 import { Field, FieldChoice, judge, type Position } from './fields.js';
 import { keysInOtherLanguages } from './language-keys.js';
 import { LocaleFile } from './locale-file.js';

@@ -1,8 +1,8 @@
 import { embed } from '../kit/embedding.js';
+import type { MarkupReading } from '../kit/markup-reading.js';
 import type { Syntax } from '../kit/syntax.js';
 import type { StartTag } from '../kit/tags.js';
 import type { Treatment } from '../kit/walker.js';
-import type { MarkupReading } from './element-walker.js';
 import { type Namespace, treatmentOf } from './vocabulary.js';
 
 const OPENING = /^<!--\s?\[if\b([^\]<>]{1,200})\]>/i;

@@ -1,38 +1,14 @@
-import type { DocumentOptions } from '../document.js';
+import type { MarkupReading } from '../kit/markup-reading.js';
 import { type Reading, Segmenter } from '../kit/segments/segmenter.js';
-import type { SplicedDocument } from '../kit/spliced-document.js';
-import type { Rewrite } from '../kit/splices.js';
 import type { Syntax } from '../kit/syntax.js';
 import { jobNames, type StartTag } from '../kit/tags.js';
 import { CDATA_CLOSE, CDATA_OPEN, type Treatment, Walker } from '../kit/walker.js';
+import type { Withheld } from '../kit/withheld-text.js';
 import { type DirectionScope, TargetFollower } from './language/follow-target.js';
 import { isBareOption, isFilledInLater, optionValueRewrite, postsItsText } from './forms.js';
 import { joinWords } from './join-words.js';
 import { isPageRoot, languageOf, type SourceLanguage } from './language/source-language.js';
 import { isReadableAttribute, isWantedDescription } from './vocabulary.js';
-import type { Withheld, WithheldText } from './withheld-text.js';
-
-/** Where the findings of a reader of HTML or XML go. */
-export interface MarkupReading extends Reading {
-  readonly options: DocumentOptions;
-  // A property, because it is passed on alone.
-  readonly addRewrite: (rewrite: Rewrite) => void;
-  withhold(reason: Withheld, offset: number): void;
-  /** See `SplicedDocument`. */
-  askTarget(): string | undefined;
-}
-
-export function markupReading(document: SplicedDocument, withheld: WithheldText): MarkupReading {
-  return {
-    source: document.source,
-    options: document.options,
-    findPlaceholders: document.findPlaceholders,
-    addSegment: (draft) => document.addSegment(draft),
-    addRewrite: (rewrite) => document.splices.rewrites.push(rewrite),
-    withhold: (reason, offset) => withheld.add(reason, offset),
-    askTarget: () => document.askTarget(),
-  };
-}
 
 /** A walker that also attends to start tags: their attributes, their language and direction, and forms. */
 export class ElementWalker extends Walker {

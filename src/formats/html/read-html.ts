@@ -1,11 +1,13 @@
 import { metaCharsetRewrites, xmlEncodingRewrites } from '../kit/declarations.js';
+import { type MarkupReading, markupReading } from '../kit/markup-reading.js';
 import type { SplicedDocument } from '../kit/spliced-document.js';
 import { jobNames, type StartTag, wordSet } from '../kit/tags.js';
 import { CDATA, type Treatment } from '../kit/walker.js';
+import type { WithheldText } from '../kit/withheld-text.js';
 import { readText } from '../text/read-text.js';
 import { BLOCKS } from './blocks.js';
 import { shownByOutlook, treatmentInOutlook } from './conditional-comments.js';
-import { ElementWalker, type MarkupReading, markupReading } from './element-walker.js';
+import { ElementWalker } from './element-walker.js';
 import { formEncodingRewrites } from './forms.js';
 import { SourceLanguage } from './language/source-language.js';
 import { scanHtml, VOID } from './scanner/scan-html.js';
@@ -13,7 +15,6 @@ import { HTML_TEXT } from './syntaxes.js';
 import { refuseProgram } from './templates/components.js';
 import { escapeOnlyMarkup, isTextTemplate } from './templates/text-templates.js';
 import { holdsRawText, type Namespace, treatmentOf } from './vocabulary.js';
-import type { WithheldText } from './withheld-text.js';
 
 /** HTML lets an author leave these end tags out. */
 const OPTIONAL_END = wordSet(

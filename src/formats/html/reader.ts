@@ -3,12 +3,12 @@ import type { Reader } from '../format.js';
 import type { Contexts } from '../kit/contexts.js';
 import { ElementContexts } from '../kit/element-contexts.js';
 import { readSpliced } from '../kit/spliced-document.js';
+import { WithheldText } from '../kit/withheld-text.js';
 import type { readFrontMatter } from '../markdown/front-matter/read-front-matter.js';
 import { findContexts } from './find-contexts.js';
 import { readHtml } from './read-html.js';
 import { repairHtml } from './repair-html.js';
 import { FRONT_MATTER } from './templates/mask-templates.js';
-import { WithheldText } from './withheld-text.js';
 
 const MAY_HAVE_FRONT_MATTER = /^\uFEFF?(?:---|\+\+\+)/;
 

@@ -1,4 +1,4 @@
-import type { MarkupReading } from '../html/element-walker.js';
+import type { MarkupReading } from './markup-reading.js';
 import { placeholderFinder } from './placeholders.js';
 import type { Draft } from './segments/draft-segment.js';
 import type { Rewrite } from './splices.js';

@@ -1,4 +1,3 @@
-import type { Withheld } from '../html/withheld-text.js';
 import { checkDepth } from './limits.js';
 import type { Draft } from './segments/draft-segment.js';
 import type { PairKind } from './segments/run.js';
@@ -7,6 +6,7 @@ import { LONGEST_STRETCH } from './segments/wrapping.js';
 import { ASIDE, CONTROL, WORD } from './standing.js';
 import { dropForbidden, firstMatch, HARD_BREAKS, type Syntax } from './syntax.js';
 import { opensBranch } from './code/branch-markup.js';
+import type { Withheld } from './withheld-text.js';
 
 /**
  * How an element sits in the text around it. A `block` separates segments and a pair stays inside its sentence. An

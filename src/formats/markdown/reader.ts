@@ -1,7 +1,7 @@
 import type { Reader } from '../format.js';
-import { WithheldText } from '../html/withheld-text.js';
 import { ElementContexts } from '../kit/element-contexts.js';
 import { readSpliced } from '../kit/spliced-document.js';
+import { WithheldText } from '../kit/withheld-text.js';
 import { readFrontMatter } from './front-matter/read-front-matter.js';
 import type { Dialect } from './parse/parsing.js';
 import { readBody } from './walk/read-body.js';

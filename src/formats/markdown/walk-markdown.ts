@@ -1,7 +1,7 @@
-import type { MarkupReading } from '../html/element-walker.js';
-import { WithheldText } from '../html/withheld-text.js';
 import { ElementContexts } from '../kit/element-contexts.js';
+import type { MarkupReading } from '../kit/markup-reading.js';
 import { readSpliced } from '../kit/spliced-document.js';
+import { WithheldText } from '../kit/withheld-text.js';
 import { readBody } from './walk/read-body.js';
 
 /**

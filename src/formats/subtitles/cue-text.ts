@@ -1,7 +1,7 @@
 import { decodeHTMLStrict } from 'entities/decode';
 import type { DocumentOptions } from '../document.js';
-import type { MarkupReading } from '../html/element-walker.js';
 import type { PieceReader } from '../kit/edits/read-piece.js';
+import type { MarkupReading } from '../kit/markup-reading.js';
 import { Segmenter } from '../kit/segments/segmenter.js';
 import { ASIDE, CONTROL } from '../kit/standing.js';
 import { dropForbidden, escaping, KEPT_CONTROL, type Syntax } from '../kit/syntax.js';

@@ -1,11 +1,11 @@
 import { decodeXML } from 'entities/decode';
 import { hasIcuChoice } from '../../messages/syntaxes.js';
 import type { DocumentOptions } from '../document.js';
-import type { MarkupReading } from '../html/element-walker.js';
 import type { Translatable } from '../kit/edits/edited-document.js';
 import { escaped, guessFormat } from '../kit/edits/format-strings.js';
 import { readPiece } from '../kit/edits/read-piece.js';
 import { readString } from '../kit/edits/read-string.js';
+import type { MarkupReading } from '../kit/markup-reading.js';
 import { Segmenter } from '../kit/segments/segmenter.js';
 import { CONTROL, WORD } from '../kit/standing.js';
 import { withoutMessageSyntax } from '../kit/values/message-text.js';

@@ -1,13 +1,14 @@
-import { ElementWalker, type MarkupReading, markupReading } from '../html/element-walker.js';
+import { ElementWalker } from '../html/element-walker.js';
 import { SourceLanguage } from '../html/language/source-language.js';
 import { walkComment, walkHtml } from '../html/read-html.js';
 import { translateFlagOf, treatmentOf } from '../html/vocabulary.js';
-import { WithheldText } from '../html/withheld-text.js';
 import { metaCharsetRewrites, xmlEncodingRewrites } from '../kit/declarations.js';
 import { embed } from '../kit/embedding.js';
+import { type MarkupReading, markupReading } from '../kit/markup-reading.js';
 import { readSpliced, type SplicedDocument } from '../kit/spliced-document.js';
 import { attributeOf, jobNames, type StartTag } from '../kit/tags.js';
 import { CDATA_CLOSE, CDATA_OPEN, type Layout, type Treatment } from '../kit/walker.js';
+import { WithheldText } from '../kit/withheld-text.js';
 import { AndroidPlurals } from './android-plurals.js';
 import { isDataValue } from './data-values.js';
 import { EXTENSION, RSS } from './feeds.js';

@@ -2,7 +2,7 @@ import { franc } from 'franc-min';
 import { GatewayError } from '../../../core/errors.js';
 import { canonicalLanguage, languageName, matchLanguage } from '../../../core/languages.js';
 import type { Document, DocumentOptions, DocumentWarning } from '../../document.js';
-import { WithheldText } from '../../html/withheld-text.js';
+import { WithheldText } from '../withheld-text.js';
 import { type Change, EditedDocument, type SourceFile } from './edited-document.js';
 
 /** Shorter texts are too often taken for a neighbouring language. */

@@ -1,8 +1,8 @@
 import { hasMarks, type MarkedText, unescapeText } from '../../../core/marks.js';
 import type { Document, DocumentOptions } from '../../document.js';
-import { type MarkupReading, markupReading } from '../../html/element-walker.js';
-import { WithheldText } from '../../html/withheld-text.js';
+import { type MarkupReading, markupReading } from '../markup-reading.js';
 import { SplicedDocument } from '../spliced-document.js';
+import { WithheldText } from '../withheld-text.js';
 import type { Translatable } from './edited-document.js';
 
 /** How one kind of short text is read. */

@@ -2,7 +2,7 @@ import { takeAccessKey } from '../../../core/access-keys.js';
 import { tokenize, writeTokens } from '../../../core/marks.js';
 import { MessageError } from '../../../messages/message.js';
 import type { DocumentOptions } from '../../document.js';
-import type { MarkupReading } from '../../html/element-walker.js';
+import type { MarkupReading } from '../markup-reading.js';
 import type { Draft } from '../segments/draft-segment.js';
 import { readMessage } from '../values/read-message.js';
 import { walkValue } from '../values/read-value.js';

@@ -1,9 +1,9 @@
 import { MessageError } from '../../../messages/message.js';
-import type { MarkupReading } from '../../html/element-walker.js';
 import { walkHtml } from '../../html/read-html.js';
 import { walkMarkdown } from '../../markdown/walk-markdown.js';
 import { readText } from '../../text/read-text.js';
 import { embed, type Span } from '../embedding.js';
+import type { MarkupReading } from '../markup-reading.js';
 import type { Syntax } from '../syntax.js';
 import { readMessage } from './read-message.js';
 import { kindOf, type ValueKind } from './value-kind.js';

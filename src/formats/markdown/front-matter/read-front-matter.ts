@@ -3,11 +3,11 @@ import { Field, FieldChoice, type Position } from '../../data/fields.js';
 import { readString } from '../../data/read-string.js';
 import { type DataNode, pathOf } from '../../data/tree.js';
 import { type Shape, shapeOf } from '../../data/value-shapes.js';
-import { markupReading } from '../../html/element-walker.js';
-import type { WithheldText } from '../../html/withheld-text.js';
 import type { Contexts } from '../../kit/contexts.js';
+import { markupReading } from '../../kit/markup-reading.js';
 import type { SplicedDocument } from '../../kit/spliced-document.js';
 import { firstMatch } from '../../kit/syntax.js';
+import type { WithheldText } from '../../kit/withheld-text.js';
 import { scanYaml } from '../../yaml/scan-yaml.js';
 import { scanToml } from './scan-toml.js';
 

@@ -1,9 +1,10 @@
-import { ElementWalker, type MarkupReading } from '../../html/element-walker.js';
+import { ElementWalker } from '../../html/element-walker.js';
 import { SourceLanguage } from '../../html/language/source-language.js';
 import { scanHtml } from '../../html/scanner/scan-html.js';
 import { attributeSyntaxAfter } from '../../html/syntaxes.js';
 import { holdsRawText, type Namespace, treatmentOf } from '../../html/vocabulary.js';
 import type { ElementContexts } from '../../kit/element-contexts.js';
+import type { MarkupReading } from '../../kit/markup-reading.js';
 import type { Syntax } from '../../kit/syntax.js';
 import { attributeOf, jobNames, type StartTag, wordSet } from '../../kit/tags.js';
 import { CDATA, type Layout, type Treatment } from '../../kit/walker.js';

@@ -1,7 +1,7 @@
 import { hasLetters } from '../../../core/marks.js';
-import type { MarkupReading } from '../../html/element-walker.js';
 import { BLOCKS } from '../../html/blocks.js';
 import type { ElementContexts } from '../../kit/element-contexts.js';
+import type { MarkupReading } from '../../kit/markup-reading.js';
 import { firstMatch, type Syntax } from '../../kit/syntax.js';
 import { jobNames } from '../../kit/tags.js';
 import { standingOfTag } from '../../kit/templates.js';

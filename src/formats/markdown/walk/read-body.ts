@@ -1,9 +1,9 @@
 import type { DocumentOptions } from '../../document.js';
-import { markupReading, type MarkupReading } from '../../html/element-walker.js';
-import type { WithheldText } from '../../html/withheld-text.js';
 import type { ElementContexts } from '../../kit/element-contexts.js';
+import { markupReading, type MarkupReading } from '../../kit/markup-reading.js';
 import type { SplicedDocument } from '../../kit/spliced-document.js';
 import type { Envelope } from '../../kit/splices.js';
+import type { WithheldText } from '../../kit/withheld-text.js';
 import type { Blocks, Leaf } from '../parse/leaves.js';
 import { type Dialect, Parsing } from '../parse/parsing.js';
 import { scanBlocks, withoutQuoteMarks } from '../parse/scan-blocks.js';

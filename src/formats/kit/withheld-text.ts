@@ -1,4 +1,4 @@
-import type { SplicedDocument } from '../kit/spliced-document.js';
+import type { SplicedDocument } from './spliced-document.js';
 
 const MESSAGES = {
   other_language:
