@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { jest } from '@jest/globals';
 import { Registry } from 'prom-client';
 import type { CollectionRef } from '../../src/collections/cell.js';
@@ -147,6 +148,21 @@ test("text in flight yields to a person's, to a new source and to a removal", as
   await putSources(store, ref, { a: 'first' });
   expect(await settled(ref)).toMatchObject({ a: 'uno' });
   expect((await store.open(ref)).coverage('es')).toMatchObject({ current: 1, stale: 1 });
+});
+
+test('text that is being collected when its terms change is translated again', async () => {
+  let refilled: Promise<void> | undefined;
+  jest.spyOn(jobs, 'translations').mockImplementationOnce(async () => {
+    refilled = filler.refill(ref, 'es', () => true);
+    // Time for a refill that does not wait for this pass to overtake it.
+    await Promise.race([refilled, sleep(100)]);
+    return ['with the old terms'];
+  });
+  const ref = await create({ a: 'one' });
+  await eventually(() => expect(refilled).toBeDefined());
+  await refilled;
+  expect(await settled(ref)).toEqual({ a: 'ONE' });
+  expect(engine.paidTexts()).toEqual(['one']);
 });
 
 test('a filler that dies just after submitting a job does not pay for it again', async () => {

@@ -76,10 +76,15 @@ export class Filler {
   /** Has these cells translated again in the background, because their terms or corrections have changed. Their text stays until then. */
   async refill(ref: CollectionRef, locale: string, only: (entry: Entry) => boolean): Promise<void> {
     const fillState = new FillState(this.redis, ref);
-    // First, so that no batch with the old terms is written after the snapshot.
-    await fillState.apply([steps.note(`terms:${locale}`, crypto.randomUUID())]);
-    const snapshot = await this.store.open(ref);
-    await fillState.apply([steps.note(`outdated:${locale}`, snapshot.version)]);
+    // Between passes: one that is under way has read the old stamp, and would write old terms after the snapshot.
+    const snapshot = await Lease.wait(this.redis, fillingKey(ref), async () => {
+      const head = await this.store.open(ref);
+      const stamp = steps.note(`terms:${locale}`, crypto.randomUUID());
+      await fillState.apply([stamp, steps.note(`outdated:${locale}`, head.version)]);
+      return head;
+    });
+    // A worker may have found the lease taken, and skipped its pass.
+    await fillState.reschedule();
     for await (const entries of snapshot.scanEntries([locale])) {
       const wanted = entries.filter((entry) => isMachineTextUpTo(entry, locale, snapshot.version) && only(entry));
       await fillState.apply(wanted.map((entry) => steps.cell('want', entry, locale)));
@@ -213,7 +218,7 @@ export class Filler {
   private async runPass(ref: CollectionRef): Promise<void> {
     const { store, jobs, takesContext, retryDelayMs } = this;
     let passed = false;
-    await Lease.ifFree(this.redis, `${collectionKey(ref)}:filling`, async ({ token }) => {
+    await Lease.ifFree(this.redis, fillingKey(ref), async ({ token }) => {
       await store.tidy(ref);
       const snapshot = await store.find(ref);
       if (snapshot)
@@ -243,4 +248,9 @@ export class Filler {
     if (!known) throw new Error(`The filler was not told of the kind "${kind}".`);
     return known;
   }
+}
+
+/** The lease that a fill pass holds. */
+function fillingKey(ref: CollectionRef): string {
+  return `${collectionKey(ref)}:filling`;
 }
