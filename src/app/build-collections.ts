@@ -50,6 +50,7 @@ export async function buildCollections(
   const filler = new Filler(redis, store, jobs, [catalogKind, datasetKind], takesContext, config.jobs.retryDelayMs);
   const datasets = new Datasets(store, filler);
   const glossaryStore = new GlossaryStore(redis, memoryBudget);
+  const correctionUsers = new CatalogCorrections(redis, store, filler);
   const refills = new Refills(redis, filler);
   const catalogGlossaries = new CatalogGlossaries(store, refills, glossaryStore);
 
@@ -63,7 +64,7 @@ export async function buildCollections(
     files: async () =>
       (await import('../catalogs/files/catalog-files.js')).openFiles(catalogWriter, replicas, redis, threads),
     reader: new CatalogReader(store, replicas),
-    overview: new Overview(store, filler, remote, (job) => lacksPair(job, providers)),
+    overview: new Overview(store, filler, correctionUsers, remote, (job) => lacksPair(job, providers)),
     remote,
   };
   return {
@@ -78,7 +79,7 @@ export async function buildCollections(
     catalogs,
     replicas,
     datasets,
-    correctionUsers: new CatalogCorrections(redis, store, filler),
+    correctionUsers,
     glossaries: new Glossaries(glossaryStore, catalogGlossaries),
   };
 }

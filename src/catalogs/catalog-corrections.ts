@@ -8,11 +8,14 @@ import { groupBy } from '../core/group-by.js';
 import { timings } from '../core/timings.js';
 import { ChangedTexts, type CorrectionUsers, type StoredChanges } from '../corrections/changed-texts.js';
 import { claimDue } from '../redis/due-set.js';
-import { sharedKey } from '../redis/keys.js';
+import { sharedKey, tenantKey } from '../redis/keys.js';
+import { scriptsIn } from '../redis/script.js';
 import { catalogKind, catalogRef, wordingsOf, type Settings } from './catalog.js';
 
 const NOTES_KEY = sharedKey('catalogs', 'corrections');
 const NOTES_PER_SWEEP = 100;
+
+const NOTE_CORRECTIONS = scriptsIn(new URL('./lua/', import.meta.url))<void>('note-corrections');
 
 /** A change of corrections that a tenant's catalogs have yet to follow. */
 interface Note {
@@ -30,28 +33,32 @@ export class CatalogCorrections implements CorrectionUsers {
     private readonly filler: Pick<Filler, 'refill'>,
   ) {}
 
-  async followNow(tenant: string, changed: ChangedTexts): Promise<void> {
-    for (const name of await this.store.names(tenant, catalogKind.name))
-      await this.follow(tenant, name, changed).catch(unlessGone);
-  }
-
-  async followSoon(tenant: string, changed: ChangedTexts): Promise<void> {
+  async follow(tenant: string, changed: ChangedTexts): Promise<void> {
     if ((await this.store.names(tenant, catalogKind.name)).length === 0) return;
     const note: Note = { id: crypto.randomUUID(), tenant, changes: changed.toStored() };
-    await this.redis.zadd(NOTES_KEY, 0, JSON.stringify(note));
+    await NOTE_CORRECTIONS.run(this.redis, NOTES_KEY, noteIdsKey(tenant), JSON.stringify(note), note.id);
   }
 
-  /** Does what `followSoon` left, in one search for each tenant. If this process dies, the notes come due again. */
+  /** Whether the tenant's catalogs have yet to be searched for some change. */
+  async isBehind(tenant: string): Promise<boolean> {
+    return (await this.redis.exists(noteIdsKey(tenant))) === 1;
+  }
+
+  /** Does what `follow` noted, in one search for each tenant. If this process dies, the notes come due again. */
   async sweep(): Promise<void> {
     const due = await claimDue(this.redis, NOTES_KEY, NOTES_PER_SWEEP, timings.jobReviewMs);
     const notes = due.map((member) => ({ member, ...(JSON.parse(member) as Note) }));
     for (const [tenant, own] of groupBy(notes, (note) => note.tenant)) {
-      await this.followNow(tenant, ChangedTexts.fromStored(own.flatMap(({ changes }) => changes)));
+      const changed = ChangedTexts.fromStored(own.flatMap(({ changes }) => changes));
+      for (const name of await this.store.names(tenant, catalogKind.name))
+        await this.search(tenant, name, changed).catch(unlessGone);
+      // The ids first: without its note, an id would stay for ever.
+      await this.redis.srem(noteIdsKey(tenant), ...own.map(({ id }) => id));
       await this.redis.zrem(NOTES_KEY, ...own.map(({ member }) => member));
     }
   }
 
-  private async follow(tenant: string, name: string, changed: ChangedTexts): Promise<void> {
+  private async search(tenant: string, name: string, changed: ChangedTexts): Promise<void> {
     const snapshot = await this.store.open<Settings>(catalogRef(tenant, name));
     const { sourceLocale, targetLocales } = snapshot.settings;
     for (const locale of targetLocales) {
@@ -62,6 +69,10 @@ export class CatalogCorrections implements CorrectionUsers {
       if (await isLeftToMachine(snapshot, locale, isTouched)) await this.filler.refill(snapshot.ref, locale, isTouched);
     }
   }
+}
+
+function noteIdsKey(tenant: string): string {
+  return tenantKey(tenant, 'catalogs', 'corrections');
 }
 
 /** Whether any chosen phrase has machine text, or may be about to get it from a job that began before the change. */

@@ -2,6 +2,7 @@ import type { CollectionRef } from '../collections/cell.js';
 import type { CollectionStore } from '../collections/collection-store.js';
 import { unlessGone } from '../collections/filler/batch-jobs.js';
 import type { Filler } from '../collections/filler/filler.js';
+import type { CatalogCorrections } from './catalog-corrections.js';
 import { catalogKind, catalogRef, type Settings } from './catalog.js';
 import { shapeOf } from './changes.js';
 import type { RemoteSettings } from './remote-settings.js';
@@ -12,6 +13,7 @@ export class Overview {
   constructor(
     private readonly store: CollectionStore,
     private readonly filler: Filler,
+    private readonly corrections: Pick<CatalogCorrections, 'isBehind'>,
     private readonly remote: RemoteSettings,
     private readonly lacksPair: (job: { provider?: string; from: string; to: string }) => Promise<boolean>,
   ) {}
@@ -40,6 +42,7 @@ export class Overview {
 
   private async summary(ref: CollectionRef): Promise<CatalogSummary> {
     // In this order, "not translating" is never paired with the coverage from before the last batch.
+    const correcting = await this.corrections.isBehind(ref.tenant);
     const { upToDate, locales } = await this.filler.status(ref);
     const head = await this.store.open<Settings>(ref);
     const { settings, version } = head;
@@ -60,7 +63,8 @@ export class Overview {
       glossaries: settings.glossaries,
       version,
       phrases: head.head.sources,
-      translating: !upToDate || coverage.some(([, { pending }]) => pending > 0),
+      translating: correcting || !upToDate || coverage.some(([, { pending }]) => pending > 0),
+      correcting,
       coverage: Object.fromEntries(coverage),
     };
   }

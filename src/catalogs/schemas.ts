@@ -152,6 +152,9 @@ export const catalogSummarySchema = shapeSchema.extend({
   version: count,
   phrases: count,
   translating: z.boolean().describe('Some phrases are still on their way through a provider.'),
+  correcting: z
+    .boolean()
+    .describe('Corrections have changed, and `pending` does not yet count the phrases they touch.'),
   coverage: z.record(z.string(), coverageSchema),
 });
 

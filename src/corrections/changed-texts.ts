@@ -5,21 +5,21 @@ import { markSpelledOut, type TextPair } from './matching/spelled-out.js';
 
 /** Those who keep translations that a correction may outdate. */
 export interface CorrectionUsers {
-  /** Searches for what is outdated, which takes a while. */
-  followNow(tenant: string, changed: ChangedTexts): Promise<void>;
-  /** Leaves that search to a worker, so that a reviewer need not wait for it. */
-  followSoon(tenant: string, changed: ChangedTexts): Promise<void>;
+  /** Notes the change. A worker then searches for what it outdates, so that no reviewer waits for that. */
+  follow(tenant: string, changed: ChangedTexts): Promise<void>;
 }
 
 /** `ChangedTexts` as JSON. */
 export type StoredChanges = (LanguagePair & { fingerprints: string[] })[];
 
-/** The texts whose corrections one call has stored or removed. Only their fingerprints are kept, as an import may be large. */
+/** Texts whose corrections have been stored or removed. Only their fingerprints are kept. */
 export class ChangedTexts {
   private readonly pairs = new Map<string, LanguagePair & { fingerprints: Set<string> }>();
 
   constructor(corrections: readonly (LanguagePair & TextPair)[] = []) {
-    for (const correction of corrections) this.add(correction);
+    for (const { from, to, ...texts } of corrections) {
+      for (const [field] of indexEntries('', texts, to)) this.fingerprintsOf(from, to).add(field);
+    }
   }
 
   static fromStored(changes: StoredChanges): ChangedTexts {
@@ -32,10 +32,6 @@ export class ChangedTexts {
 
   toStored(): StoredChanges {
     return [...this.pairs.values()].map((pair) => ({ ...pair, fingerprints: [...pair.fingerprints] }));
-  }
-
-  add({ from, to, ...texts }: LanguagePair & TextPair): void {
-    for (const [field] of indexEntries('', texts, to)) this.fingerprintsOf(from, to).add(field);
   }
 
   /** Tells whether a text is one of them, or has one as a sentence. Undefined if none is for these languages. */

@@ -1,3 +1,4 @@
+import { request } from 'node:http';
 import { TranspliceClient, type JobSegment } from '../../src/client/index.js';
 import { Corrections } from '../../src/corrections/corrections.js';
 import { MemoryBudget } from '../../src/redis/memory-budget.js';
@@ -281,7 +282,7 @@ describe('a correction', () => {
     const call = (method: string, path: string, body?: unknown) =>
       shared.gateway.call(method, `/v1/catalogs/live${path}`, { body, key: KEY });
     async function bundle() {
-      await client.catalog('live').wait();
+      await client.catalog('live').wait({ locales: ['es'] });
       return (await call('GET', '/bundles/es')).json;
     }
     await call('PUT', '', { sourceLocale: 'en', targetLocales: ['es'] });
@@ -296,7 +297,6 @@ describe('a correction', () => {
     shared.engine.reset();
 
     const { id } = await correct('Tea is hot.', 'El té quema.');
-    await eventually(async () => expect((await bundle()).tea).toBe('El té quema.'));
     expect(await bundle()).toEqual({
       hi: 'HI, {name}. El té quema.',
       tea: 'El té quema.',
@@ -308,7 +308,6 @@ describe('a correction', () => {
     );
     expect((await bundle()).bye).toBe('Chao, {name}');
     await client.corrections.delete(id);
-    await eventually(async () => expect((await bundle()).tea).toBe('TEA IS HOT.'));
     expect(await bundle()).toEqual({
       hi: 'HI, {name}. TEA IS HOT.',
       tea: 'TEA IS HOT.',
@@ -316,6 +315,30 @@ describe('a correction', () => {
       bye: 'Chao, {name}',
     });
     expect(shared.engine.requests).toEqual([]);
+  });
+
+  test('reaches a catalog even if its import then breaks off', async () => {
+    const catalog = client.catalog('cut');
+    await shared.gateway.call('PUT', '/v1/catalogs/cut', {
+      body: { sourceLocale: 'en', targetLocales: ['es'] },
+      key: KEY,
+    });
+    await catalog.addPhrase({ id: 'first', text: 'Order 0' });
+    await catalog.wait();
+    const units = Array.from(
+      { length: 1000 },
+      (_, index) =>
+        `<tu><tuv xml:lang="en"><seg>Order ${index}</seg></tuv><tuv xml:lang="es"><seg>Pedido ${index}</seg></tuv></tu>`,
+    );
+
+    const headers = { authorization: `Bearer ${KEY}`, 'content-type': 'application/xml' };
+    const upload = request(`${shared.gateway.url}/v1/corrections/import`, { method: 'POST', headers });
+    upload.on('error', () => undefined).write(`<tmx><header srclang="en"/><body>${units.join('')}`);
+    await eventually(async () => expect((await client.corrections.list()).total).toBeGreaterThan(200));
+    upload.destroy();
+
+    await catalog.wait();
+    expect((await catalog.getPhrase('first', { locale: 'es' })).text).toBe('Pedido 0');
   });
 
   test("reaches a catalog's phrase that is with the provider at that moment", async () => {

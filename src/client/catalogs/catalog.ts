@@ -83,7 +83,7 @@ export class Catalog {
       const isFilled = (locale: string): boolean => {
         const { current = Infinity, machine = 0, pending = 0 } = status.coverage[locale] ?? {};
         // A machine's current text may be about to be replaced, because a glossary or a correction has changed.
-        return current >= status.phrases && (machine === 0 || pending === 0);
+        return current >= status.phrases && (machine === 0 || (pending === 0 && !status.correcting));
       };
       if (!status.translating || locales?.every(isFilled)) return status;
       await pause(pollMs, signal);

@@ -44,7 +44,7 @@ export function correctionRoutes(
       },
       async handle({ tenant, body, keyName }) {
         const saved = await corrections.save(tenant, body, keyName);
-        await users.followSoon(tenant, new ChangedTexts(saved));
+        await users.follow(tenant, new ChangedTexts(saved));
         return Array.isArray(body) ? saved : saved[0];
       },
     }),
@@ -83,15 +83,13 @@ export function correctionRoutes(
       async handle({ tenant, query, request, response, keyName }) {
         const { importFile } = await import('../../corrections/files/import-file.js');
         const options = { author: keyName, ...query, charset: contentTypeOf(request).charset };
-        const changed = new ChangedTexts();
-        const report = await bodies.streamed(request, response, bodies.limitFor(true), (body) => {
+        const follow = (changed: ChangedTexts): Promise<void> => users.follow(tenant, changed);
+        return bodies.streamed(request, response, bodies.limitFor(true), (body) => {
           const upload = { chunks: body.chunks, willHold: () => body.limitTo(bodies.limitFor(false)) };
-          return importFile(corrections.storeOf(tenant), upload, options, changed, (task) =>
+          return importFile(corrections.storeOf(tenant), upload, options, follow, (task) =>
             threads.run({ tenant, ...task }),
           );
         });
-        await users.followNow(tenant, changed);
-        return report;
       },
     }),
     route({
@@ -136,7 +134,7 @@ export function correctionRoutes(
       answers: { 204: { description: 'Later jobs no longer use it.' } },
       async handle({ tenant, params, query, keyName }) {
         const removed = await corrections.delete(tenant, params.id!, { author: keyName, ...query });
-        await users.followSoon(tenant, new ChangedTexts(removed ? [removed] : []));
+        if (removed) await users.follow(tenant, new ChangedTexts([removed]));
       },
     }),
   ];
