@@ -12,18 +12,24 @@ const LENGTHS_BYTES = 8;
 const DIGEST_BYTES = 32;
 const READ_BYTES = 2 ** 20;
 
-export type Entry = (
-  | /** Comes first. Its bytes are a DUMP, by which a Redis can be asked whether it reads the others. */
-    {
-      type: 'start';
-      format: number;
-      createdAt: string;
-    } /** Replaces any earlier entry for the key. Its bytes are a DUMP, or none if the key has gone. */
-  | { type: 'key'; key: string; expiresAt?: number } /** Chunks follow, and then its end. */
-  | { type: 'file'; key: BlobKey }
-  | { type: 'chunk' } /** A file is not whole if it was erased while it was being copied. */
-  | { type: 'end of file'; isWhole: boolean }
-) & { bytes?: Uint8Array };
+/** Comes first. Its bytes are a DUMP, by which a Redis can be asked whether it reads the others. */
+export interface StartEntry {
+  type: 'start';
+  format: number;
+  createdAt: string;
+}
+
+/** Replaces any earlier entry for the key. Its bytes are a DUMP, or none if the key has gone. */
+export interface KeyEntry {
+  type: 'key';
+  key: string;
+  expiresAt?: number;
+}
+
+/** A file, its chunks, and its end. It is not whole if it was erased while it was being copied. */
+type FileEntry = { type: 'file'; key: BlobKey } | { type: 'chunk' } | { type: 'end of file'; isWhole: boolean };
+
+export type Entry = (StartEntry | KeyEntry | FileEntry) & { bytes?: Uint8Array };
 
 /** Its message names the cure. */
 export class BackupError extends StartupError {}

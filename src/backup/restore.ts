@@ -6,7 +6,7 @@ import { messageOf } from '../core/errors.js';
 import { FORMAT_KEY, FORMAT_VERSION, RESTORING } from '../migrations/migrate.js';
 import { sharedKey } from '../redis/keys.js';
 import { FolderInUseError } from '../runtime/data-folder.js';
-import { BackupError, checkArchive, readArchive, type Entry } from './archive.js';
+import { BackupError, checkArchive, readArchive, type Entry, type KeyEntry, type StartEntry } from './archive.js';
 import { scanKeys } from './copy-keys.js';
 import { withStoredData, type DataSettings, type StoredData } from './stored-data.js';
 
@@ -15,7 +15,7 @@ const BATCH_BYTES = 8 * 2 ** 20;
 const STILL_RUNNING = 'A gateway is running on this data. Stop all its processes first, or restore to another place.';
 
 type Entries = AsyncGenerator<Entry & { bytes: Buffer }>;
-type Summary = Extract<Entry, { type: 'start' }> & { bytes: Buffer; hasFiles: boolean };
+type Summary = StartEntry & { bytes: Buffer; hasFiles: boolean };
 
 class FileGivenUp extends Error {}
 
@@ -100,7 +100,7 @@ async function empty({ redis, blobs }: StoredData): Promise<void> {
 }
 
 async function fill({ redis, blobs }: StoredData, entries: Entries): Promise<void> {
-  const batch: (Extract<Entry, { type: 'key' }> & { bytes: Buffer })[] = [];
+  const batch: (KeyEntry & { bytes: Buffer })[] = [];
   let batchBytes = 0;
   const send = async (): Promise<void> => {
     batchBytes = 0;

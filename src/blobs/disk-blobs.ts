@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
-import { mkdir, open, opendir, readdir, rename, rm, stat, statfs, writeFile } from 'node:fs/promises';
+import { mkdir, open, opendir, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Bytes, ByteSource } from '../core/byte-source.js';
 import { readDiskSpace } from '../runtime/disk-space.js';
@@ -50,9 +50,7 @@ export class DiskBlobs implements Blobs {
   }
 
   async freeBytes(): Promise<number> {
-    const disk = await statfs(this.location).catch(unlessAbsent);
-    // Some network file systems give no figures.
-    return disk?.blocks ? disk.bavail * disk.bsize : Infinity;
+    return (await readDiskSpace(this.location)).freeBytes;
   }
 
   async *list(): AsyncGenerator<BlobOwner> {

@@ -1,9 +1,10 @@
 import { GatewayError } from '../core/errors.js';
+import { isSameLanguage } from '../core/languages.js';
 import type { MarkedText } from '../core/marks.js';
 import { TermMatcher } from '../core/terms.js';
 import { nextAttempt, type GlossaryStore } from './glossary-store.js';
 import { IndexCache } from './index-cache.js';
-import { isSameLanguage, pairsFor } from './pairs.js';
+import { pairsFor } from './pairs.js';
 import type { GlossarySummary } from './schemas.js';
 import { rootsIn, type TermIndex } from './term-index.js';
 

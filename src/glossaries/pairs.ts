@@ -1,13 +1,8 @@
-import { matchLanguage } from '../core/languages.js';
+import { isSameLanguage } from '../core/languages.js';
 import { remembering } from '../core/remembering.js';
 
 const regionOf = remembering((tag) => new Intl.Locale(tag).region);
 const likelyRegionOf = remembering((tag) => new Intl.Locale(tag).maximize().region);
-
-/** Whether two tags name one language in one script, whatever their regions. */
-export function isSameLanguage(one: string, other: string): boolean {
-  return matchLanguage(one, [other]) !== undefined;
-}
 
 /** Terms for `es` hold for `es-MX`, but one country's terms are wrong for another. */
 export function holdsFor(tag: string, target: string): boolean {

@@ -1,4 +1,5 @@
 import { decodeXML } from 'entities/decode';
+import { groupBy } from '../../core/group-by.js';
 import { escapeText, tokenize, writeMark, type Mark, type MarkedText } from '../../core/marks.js';
 import { attributeOf, type StartTag } from '../../formats/kit/tags.js';
 import { CDATA_CLOSE, CDATA_OPEN } from '../../formats/kit/walker.js';
@@ -47,13 +48,11 @@ export function markPair(xml: string, source: Content, target: Content): TextPai
   sourceCodes.forEach((code, index) => (code.id = index + 1));
   const unused = new Set(sourceCodes);
   for (const signOf of targetCodes.length > 0 ? SIGNS : []) {
-    const waiting = new Map<string, Code[]>();
-    for (const code of [...unused].reverse()) {
-      const key = `${code.kind} ${signOf(code)}`;
-      if (signOf(code) !== undefined) (waiting.get(key) ?? waiting.set(key, []).get(key)!).push(code);
-    }
+    const keyOf = (code: Code): string => `${code.kind} ${signOf(code)}`;
+    // Reversed, so that `pop` takes the first.
+    const waiting = groupBy([...unused].filter((code) => signOf(code) !== undefined).reverse(), keyOf);
     for (const code of targetCodes) {
-      const same = code.id === undefined ? waiting.get(`${code.kind} ${signOf(code)}`)?.pop() : undefined;
+      const same = code.id === undefined ? waiting.get(keyOf(code))?.pop() : undefined;
       if (!same) continue;
       Object.assign(code, { id: same.id, isOrdered: same.isOrdered });
       unused.delete(same);

@@ -44,6 +44,7 @@ end
 
 local outcomes = {}
 if reports then
+  -- Nothing is written yet. The others' outcomes only put a conflict at its own index.
   for at = 3, #ARGV, 9 do
     if isInConflict(present(ARGV[at]), ARGV[at + 1], ARGV[at + 4]) then
       table.insert(outcomes, { 'conflict' })

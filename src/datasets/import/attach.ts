@@ -23,7 +23,8 @@ export async function attach(translations: TranslationRows, base: BaseFiles, not
   /** False if the cell has no place in the target. */
   function give(target: Target, language: string, row: Row, column: string, text: string): boolean {
     const inBase = columns.get(target.path)!.has(column);
-    if (!inBase && noticed.size < noticed.add(`${row.file}\n${column}`).size) {
+    if (!inBase && !noticed.has(`${row.file}\n${column}`)) {
+      noticed.add(`${row.file}\n${column}`);
       notices.add({ file: row.file }, `The column ${quoted(column)} is not in ${target.path}.`);
     }
     if (target.kind === 'datapoints') {

@@ -1,10 +1,9 @@
 import * as z from 'zod';
 import { GatewayError } from '../../../core/errors.js';
-import { canonicalLanguage, parseLanguage } from '../../../core/languages.js';
+import { canonicalLanguage, isSameLanguage, parseLanguage } from '../../../core/languages.js';
 import { paced } from '../../../core/paced.js';
 import { addTerm, checkPairCount, refuseTerm, tidy, type Dictionary } from '../../../glossaries/content.js';
 import type { Row } from '../../../glossaries/files/read-csv.js';
-import { isSameLanguage } from '../../../glossaries/pairs.js';
 
 export const pairSchema = z.object({ source_lang: z.string().max(64), target_lang: z.string().max(64) });
 
