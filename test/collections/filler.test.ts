@@ -165,6 +165,17 @@ test('text that is being collected when its terms change is translated again', a
   expect(engine.paidTexts()).toEqual(['one']);
 });
 
+test('text that a caller is waiting for when its terms change is translated again', async () => {
+  const ref = await create({ a: 'one' });
+  await settled(ref);
+  jest.spyOn(jobs, 'translations').mockImplementationOnce(async () => {
+    await filler.refill(ref, 'es', () => true);
+    return ['with the old terms'];
+  });
+  await filler.fillNow(ref, [at('a')], { locale: 'es', waitMs: 60_000, signal: new AbortController().signal });
+  expect(await settled(ref)).toEqual({ a: 'ONE' });
+});
+
 test('a filler that dies just after submitting a job does not pay for it again', async () => {
   const submit = jobs.submit.bind(jobs);
   jest.spyOn(jobs, 'submit').mockImplementationOnce(async (application) => {

@@ -8,6 +8,7 @@ import { claimDue } from '../../redis/due-set.js';
 import { repeat } from '../../runtime/repeat.js';
 import { isMachineTextUpTo, type Address, type CollectionRef, type Entry, type Place } from '../cell.js';
 import type { CollectionStore } from '../collection-store.js';
+import { encodePlace } from '../encoding.js';
 import { collectionKey, DUE_KEY } from '../keys.js';
 import { Lease, LeaseLost } from '../lease.js';
 import type { Snapshot } from '../snapshot.js';
@@ -149,7 +150,15 @@ export class Filler {
       while (isAlike && !signal.aborted && performance.now() < deadline && (await fillState.isAnyInBatch(cells))) {
         await sleep(POLL_INTERVAL_MS);
       }
-      return await fill();
+      const readStamp = async (): Promise<string | undefined> => (await fillState.notes())[`terms:${locale}`];
+      const stamp = await readStamp();
+      const failed = await fill();
+      // A refill meanwhile has passed over these cells, which may now have the old terms.
+      if ((await readStamp()) !== stamp) {
+        const own = new Set(places.map(encodePlace));
+        await this.refill(ref, locale, (entry) => own.has(encodePlace(entry)));
+      }
+      return failed;
     } finally {
       // If Redis is away, the hold runs out instead.
       await fillState.apply(cells.map((cell) => steps.hold(cell, 0))).catch(() => undefined);
