@@ -14,13 +14,17 @@ import { replyOf, type ThreadReply } from './runtime/threads/thread-calls.js';
 const config = workerData as Config & JobConfig & { redis: RedisAddress };
 setTimings(config.timings);
 const redis = new RedisConnections(config.redis, pino({ enabled: false })).failFast();
-const providers = await ProviderRegistry.create(config.providers);
-const { tasks, lastRead } = openTasks(redis, providers, config, await openBlobs(config.storage));
+const opening = Promise.all([ProviderRegistry.create(config.providers), openBlobs(config.storage)]).then(
+  ([providers, blobs]) => ({ providers, ...openTasks(redis, providers, config, blobs) }),
+);
+// A failure is reported to the task that waits for it.
+opening.catch(() => undefined);
 
 /** Loading this module is all there is to do. */
 export function warmUp(): void {}
 
 export default async function run({ name, input, current }: HeavyCall): Promise<ThreadReply> {
+  const { providers, tasks, lastRead } = await opening;
   // A thread runs one task at a time.
   const { routing, ...tenantConfig } = current;
   providers.routing = routing;

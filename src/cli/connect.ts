@@ -51,6 +51,9 @@ export async function withGateway<Result>(
         ? 'The gateway does not accept the key in TRANSPLICE_API_KEY.'
         : 'The gateway asks for an API key. Set TRANSPLICE_API_KEY to yours.',
     );
+  } finally {
+    // The code cache can be saved only under the flags that the process started with.
+    setFlagsFromString('--wasm-tier-up --wasm-dynamic-tiering');
   }
 }
 

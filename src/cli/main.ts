@@ -23,14 +23,28 @@ const COMMANDS = new Map<string, () => Promise<Command>>([
 
 const { version, description } = createRequire(import.meta.url)('transplice/package.json') as Record<string, string>;
 
-const program = new Command('transplice')
-  .description(description!)
-  .version(version!)
-  // After a command's name, --version is that command's own.
-  .enablePositionalOptions();
-// Only the command that is named is loaded. Help and a misspelt name need them all.
-const named = COMMANDS.get(process.argv[2] ?? '');
-for (const load of named ? [named] : COMMANDS.values()) program.addCommand(await load());
+async function runCommand(): Promise<void> {
+  const program = new Command('transplice')
+    .description(description!)
+    .version(version!)
+    // After a command's name, --version is that command's own.
+    .enablePositionalOptions();
+  // Only the command that is named is loaded. Help and a misspelt name need them all.
+  const named = COMMANDS.get(process.argv[2] ?? '');
+  for (const load of named ? [named] : COMMANDS.values()) program.addCommand(await load());
+  await program.parseAsync();
+}
+
+function reportFailure(error: unknown): void {
+  tell(error instanceof Interrupted || isExpected(error) ? messageOf(error) : inspect(error));
+  process.exitCode = error instanceof Interrupted ? error.exitCode : 1;
+}
+
+/** The command is done, whatever a library or a user's provider module has left open. */
+async function exit(): Promise<void> {
+  await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write('', done))));
+  process.exit();
+}
 
 // A reader that has seen enough, such as `head`, closes its pipe. That is no failure, but a full disk is.
 process.stdout.once('error', (error: NodeJS.ErrnoException) => {
@@ -40,13 +54,4 @@ process.stdout.once('error', (error: NodeJS.ErrnoException) => {
 });
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
-try {
-  await program.parseAsync();
-} catch (error) {
-  tell(error instanceof Interrupted || isExpected(error) ? messageOf(error) : inspect(error));
-  process.exitCode = error instanceof Interrupted ? error.exitCode : 1;
-}
-
-// The command is done, whatever a library or a user's provider module has left open.
-await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write('', done))));
-process.exit();
+void runCommand().catch(reportFailure).then(exit);

@@ -17,23 +17,26 @@ function report(message: StartReport): Promise<unknown> {
   return new Promise((resolve) => process.send!(message, undefined, undefined, resolve));
 }
 
-const stop = listenForStop();
-try {
-  const { config, source } = openConfig({ host: '127.0.0.1', port: 0, role: 'all' }, process.env);
-  const gateway = await startGateway(config, source);
+async function serveCommands(): Promise<void> {
+  const stop = listenForStop();
   try {
-    // Both locks are held until the process exits, so that no command arrives while it closes, or leaves before.
-    announce(config.dataDir, { url: gateway.url, onDemand: true });
-    await report({});
-    await FileLock.acquire(usersLockPath(config.dataDir), 'exclusive', stop);
-  } finally {
-    await gateway.close();
-  }
-} catch (error) {
-  if (error instanceof StartupError) {
-    await report({ error: error.message, folderInUse: error instanceof FolderInUseError });
-  } else if (!stop.aborted) {
-    throw error;
+    const { config, source } = openConfig({ host: '127.0.0.1', port: 0, role: 'all' }, process.env);
+    const gateway = await startGateway(config, source);
+    try {
+      // Both locks are held until the process exits, so that no command arrives while it closes, or leaves before.
+      announce(config.dataDir, { url: gateway.url, onDemand: true });
+      await report({});
+      await FileLock.acquire(usersLockPath(config.dataDir), 'exclusive', stop);
+    } finally {
+      await gateway.close();
+    }
+  } catch (error) {
+    if (error instanceof StartupError) {
+      await report({ error: error.message, folderInUse: error instanceof FolderInUseError });
+    } else if (!stop.aborted) {
+      throw error;
+    }
   }
 }
-process.exit();
+
+void serveCommands().then(() => process.exit());

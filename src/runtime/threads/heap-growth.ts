@@ -7,6 +7,7 @@ const TIGHT_PERCENT = 15;
 
 let hugeSteps = 0;
 
+/** Not for start-up: once a flag has changed, V8 refuses the code that Node and the gateway have cached. */
 export function limitHeapGrowth(): void {
   setFlagsFromString(`--heap-growing-percent=${hugeSteps > 0 ? TIGHT_PERCENT : USUAL_PERCENT}`);
 }

@@ -31,7 +31,6 @@ export class Threads {
     this.lasting = new ThreadSet(entry, workerData, { count: THREAD_COUNT, idleMs: IDLE_MS, endsEarly: false });
     this.passing = new ThreadSet(entry, workerData, { count: THREAD_COUNT, idleMs: HOLDING_MS, endsEarly: true });
     this.processes = new StepProcesses(entry, workerData);
-    limitHeapGrowth();
   }
 
   async run<Result>(task: ThreadTask): Promise<Result> {
@@ -45,6 +44,7 @@ export class Threads {
 
   /** Starts a thread for a task that will come. */
   warmUp(work: number): void {
+    limitHeapGrowth();
     if (work <= MAX_SHARED_THREAD_WORK) this.lasting.warmUp();
   }
 
@@ -55,6 +55,7 @@ export class Threads {
 
   private start(task: ThreadTask): Promise<ThreadReply> {
     const { tenant, module, input, work } = task;
+    limitHeapGrowth();
     if (work > MAX_THREAD_WORK) return this.processSlots.run(tenant, () => this.processes.run(input, module?.href));
     return work > MAX_SHARED_THREAD_WORK ? withTightHeap(() => this.passing.run(task)) : this.lasting.run(task);
   }
