@@ -158,3 +158,29 @@ test('a count that is sent again after a reconnect is taken once', async () => {
   const reports = new UsageReports(new Ledger(redis.client), new Budgets(redis.client, {}));
   expect((await reports.report({})).total).toMatchObject({ requests: 1, failedRequests: 1, sentCharacters: 0 });
 });
+
+test('parts that assembly adds are added once, however often it runs', async () => {
+  const job = await submit('shop', 'one');
+  const [taken] = await take();
+  await commit(taken);
+  const { part, ticket } = taken.leased;
+  const parts = [{ part, ticket: { ...ticket, request: undefined } }];
+  const change = { providerIndex: 0, to: 'es', parts, outcomes: [], usage: {} };
+
+  await jobs.store.commit(job, change);
+  await jobs.store.commit(job, change);
+
+  expect((await jobs.store.find(job))!.toJob().progress).toEqual({ done: 1, total: 2 });
+});
+
+test('a reply that comes after its job has ended expires with the job', async () => {
+  const job = await submit('shop', 'one');
+  const [{ leased }] = await take();
+  await jobs.store.end(job, { status: 'cancelled' });
+  const of = { part: leased.number, ticket: leased.ticket };
+  const outcomes = [{ key: '=one', translation: 'uno' }];
+
+  await jobs.store.commit(job, { of, providerIndex: 0, to: 'es', parts: [], outcomes, usage: {} });
+
+  expect(await redis.client.pexpiretime(jobKey(job, 'work'))).toBe((await jobs.store.find(job))!.expiresAt);
+});

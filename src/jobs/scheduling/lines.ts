@@ -114,8 +114,9 @@ export class Lines {
   }
 
   /** A job is given once, until another of its parts joins the line. */
-  async takeMovableJobs(provider: string, count: number): Promise<JobRef[]> {
-    return (await this.redis.spop(lineKey(provider, 'movable'), count)).map(jobOfName);
+  async takeMovableJob(provider: string): Promise<JobRef | undefined> {
+    const name = await this.redis.spop(lineKey(provider, 'movable'));
+    return name ? jobOfName(name) : undefined;
   }
 
   async waitingParts(

@@ -79,9 +79,13 @@ export class Scheduler {
 
   /** Wherever they stand in the line of a provider that is down, jobs that have a fallback go to it. */
   private async moveToFallbacks(provider: string): Promise<void> {
-    const jobs = await this.lines.takeMovableJobs(provider, JOBS_PER_MOVE);
-    for (const job of jobs) this.wake((await this.failover.moveJob(job, provider)).joined);
-    if (jobs.length === JOBS_PER_MOVE) this.wake([provider]);
+    for (let count = 0; count < JOBS_PER_MOVE; count++) {
+      // One at a time, since a job that is taken and not moved waits for a probe.
+      const job = await this.lines.takeMovableJob(provider);
+      if (!job) return;
+      this.wake((await this.failover.moveJob(job, provider)).joined);
+    }
+    this.wake([provider]);
   }
 
   private report(error: unknown): void {

@@ -17,6 +17,9 @@ if change.part then
   if not ticket or ticket.request ~= change.request or ticket.revision ~= change.revision then return advance(job) end
   redis.call('HDEL', job.work, 'part:' .. change.part, 'ticket:' .. change.part)
   if #change.parts == 0 then redis.call('HINCRBY', job.record, 'done', 1) end
+elseif #change.parts > 0 and number(job, 'done') ~= number(job, 'total') then
+  -- Assembly adds parts only to a job that has none left, so another run of it has added these.
+  return advance(job)
 end
 
 if change.dropsWaitingParts and not isActive(status) then
@@ -53,6 +56,9 @@ for index, new in ipairs(change.parts) do
     enqueue(job, part, new.ticket, new.after)
   end
 end
+
+-- A hash that was emptied above has lost its expiry.
+if not isActive(status) then redis.call('PEXPIREAT', job.work, field(job, 'expiresAt')) end
 
 local next = advance(job)
 -- In case the caller dies before it has the job assembled.
