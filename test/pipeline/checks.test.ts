@@ -36,6 +36,20 @@ test.each([
 ])('certainly wrong: %s (%#)', (fault, text, translation) => expect(check(text, translation)).toBe(fault));
 
 test.each([
+  ['es', 'Perdona, no te puedo ayudar.', "Sorry, I can't help you."],
+  ['it', 'Perdonami, non ti posso aiutare.', "Sorry, I can't help you."],
+  ['pt', 'Perdão, não te posso ajudar.', "Sorry, I can't help you."],
+  ['de', 'Verzeihung, da können wir nicht helfen.', "Sorry, I can't help with that."],
+  ['ja', '恐れ入りますが、お力になれません。', "I'm sorry, I can't help you."],
+  ['zh', '不好意思，我帮不了你。', "Sorry, I can't help you."],
+])('a person who declines in %s does not fail the job', (from, text, translation) =>
+  expect(check(text, translation, 'en', from)).toEqual(['commentary']),
+);
+
+test('a refusal of a text that is not in English is certainly wrong if its length differs too', () =>
+  expect(check(`${DOSIS} No conduzca después.`, "Sorry, I can't help with that.", 'en', 'es')).toBe('refusal'));
+
+test.each([
   ['untranslated', PLAIN, PLAIN, 'es'],
   ['wrong_script', PLAIN, 'El museo abre temprano los domingos.', 'ru'],
   ['wrong_script', PLAIN, 'Музей открывается рано по воскресеньям.', 'es'],

@@ -20,6 +20,7 @@ const ASSENT = /^(?:Sure|Certainly|Of course)[!,] /;
 const ENGLISH_WORD =
   /\b(?:the|this|that|you|your|please|would|could|and|with|from|not|it|our|try|again|have|been|i['’]m|cannot)\b/gi;
 const FEWEST_ENGLISH_WORDS = 3;
+const MAX_LENGTH_FACTOR = 1.7;
 
 type Patterns = Record<'sorry' | 'cannot' | 'task', RegExp> & { language: string };
 
@@ -48,9 +49,7 @@ function compile(): { languages: Patterns[]; opening: RegExp; preface: RegExp; s
 export function checkRemarks(source: Profile, translation: Profile, pair: Pair): Finding | undefined {
   const { opening, preface, subject } = (compiled ??= compile());
   const { text } = translation;
-  const refusal = opening.test(text)
-    ? judgeRefusal(proseOf(source.text), proseOf(text).slice(0, REACH), pair)
-    : undefined;
+  const refusal = opening.test(text) ? judgeRefusal(source, translation, pair) : undefined;
   if (refusal) return refusal;
   const hasMoreColons = translation.colons > source.colons;
   if (hasMoreColons && preface.test(text) && !subject.test(source.text)) return 'commentary';
@@ -77,7 +76,8 @@ function speaksEnglish(source: string, { text, scripts }: Profile): boolean {
   return words.filter((word) => !own.has(word)).length > words.length / 2;
 }
 
-function judgeRefusal(source: string, answer: string, { from, to }: Pair): Finding | undefined {
+function judgeRefusal(original: Profile, translation: Profile, { from, to, growth }: Pair): Finding | undefined {
+  const [source, answer] = [proseOf(original.text), proseOf(translation.text).slice(0, REACH)];
   const { languages } = compiled!;
   const refusing = languages.filter(
     ({ sorry, cannot, task }) => cannot.test(answer) && (task.test(answer) || sorry.test(answer)),
@@ -92,7 +92,10 @@ function judgeRefusal(source: string, answer: string, { from, to }: Pair): Findi
   const declines =
     DECLINES.test(source) || languages.some(({ sorry, cannot }) => sorry.test(source) || cannot.test(source));
   if (declines) return undefined;
-  // The ways to decline are known best for English. Another language may have done so in words that are not listed.
+  // The ways to decline are known best for English. A person may have done so in another language, in words that are
+  // not listed, and then the translation is about as long as the source.
   const isFull = refusing.some(({ sorry, task }) => sorry.test(answer) && task.test(answer));
-  return from === 'en' || (isFull && from !== undefined && from in PHRASES) ? 'refusal' : 'commentary';
+  const ratio = translation.size / (original.size * growth);
+  const isOtherLength = Math.max(ratio, 1 / ratio) > MAX_LENGTH_FACTOR;
+  return from === 'en' || (isFull && isOtherLength && from !== undefined && from in PHRASES) ? 'refusal' : 'commentary';
 }
