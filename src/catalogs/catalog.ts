@@ -3,10 +3,10 @@ import type { FillKind } from '../collections/filler/kind.js';
 import { GatewayError } from '../core/errors.js';
 import { parseLanguage } from '../core/languages.js';
 import { escapeText, type MarkedText } from '../core/marks.js';
+import { quoted } from '../core/quoted.js';
 import type { CatalogShape } from '../messages/bundle.js';
 import type { Direction } from '../messages/decisions.js';
 import { expandMessage } from '../messages/expand.js';
-import { quoted } from '../messages/files/locale-file.js';
 import { entriesOf, MessageError, pluralTypeOf, type Message } from '../messages/message.js';
 
 export interface Settings extends CatalogShape {

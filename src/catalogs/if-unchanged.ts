@@ -1,7 +1,7 @@
 import { SOURCE, type Cell, type Entry } from '../collections/cell.js';
 import type { Changeset } from '../collections/changeset.js';
 import { GatewayError } from '../core/errors.js';
-import { quoted } from '../messages/files/locale-file.js';
+import { quoted } from '../core/quoted.js';
 import { placeOf } from './catalog.js';
 
 /** One text of a phrase, and what its writer knows of it. */

@@ -1,7 +1,7 @@
 import { SOURCE, type Cell, type Revision } from '../collections/cell.js';
 import type { Snapshot } from '../collections/snapshot.js';
 import { GatewayError } from '../core/errors.js';
-import { quoted } from '../messages/files/locale-file.js';
+import { quoted } from '../core/quoted.js';
 import { decode, placeOf } from './catalog.js';
 import type { Editor } from './editor.js';
 

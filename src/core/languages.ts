@@ -61,6 +61,12 @@ export function scriptOf(tag: string): string | undefined {
   return maximize(tag).script;
 }
 
+/** Without script or region. `no` and `nb` are one language. */
+export function baseLanguage(tag: string): string {
+  const base = tag.split('-', 1)[0]!;
+  return base === 'no' ? 'nb' : base;
+}
+
 /** Whether a tag is `range` or a variant of it: `zh-TW` is within `zh` and `zh-Hant`, but `pt-PT` is not within `pt-BR`. */
 export function isWithinLanguage(tag: string, range: string): boolean {
   const [full, { language, script, region }] = [maximize(tag), new Intl.Locale(range)];

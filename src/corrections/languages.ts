@@ -1,15 +1,9 @@
-import { isSameLanguage, isSameVariant, scriptOf } from '../core/languages.js';
+import { baseLanguage, isSameLanguage, isSameVariant, scriptOf } from '../core/languages.js';
 import { remembering } from '../core/remembering.js';
 
 export interface LanguagePair {
   from: string;
   to: string;
-}
-
-/** `no` and `nb` are one language. */
-export function baseLanguage(tag: string): string {
-  const base = tag.split('-', 1)[0]!;
-  return base === 'no' ? 'nb' : base;
 }
 
 /** A text means the same in every region of its language. */

@@ -1,4 +1,5 @@
 import { GatewayError } from '../core/errors.js';
+import { quoted } from '../core/quoted.js';
 
 export const MAX_GLOSSARY_BYTES = 16 * 2 ** 20;
 const MAX_TERM_LENGTH = 500;
@@ -32,10 +33,6 @@ export interface TermPlace {
 
 export function refuseTerm({ name, ...details }: TermPlace, fault: string): never {
   throw new GatewayError('invalid_request', `${name} ${fault}`, details);
-}
-
-export function quoted(term: string): string {
-  return JSON.stringify(term.length > 60 ? `${term.slice(0, 60).toWellFormed()}…` : term);
 }
 
 /** On one line, and without what an editor leaves unseen around a word. */

@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { GatewayError } from '../core/errors.js';
 import { GLOSSARY_NAME } from '../core/glossary-names.js';
-import { quoted, type Content } from './content.js';
+import { quoted } from '../core/quoted.js';
+import { type Content } from './content.js';
 import type { GlossaryRef, GlossaryStore, StoredGlossary } from './glossary-store.js';
 import type { GlossarySummary } from './schemas.js';
 

@@ -1,6 +1,7 @@
+import { quoted } from '../core/quoted.js';
 import type { EntryChange, KeyedEntry, TextOrigin } from '../formats/keyed-file.js';
 import { acceptTranslation } from '../messages/accept.js';
-import { type FileKind, quoted } from '../messages/files/locale-file.js';
+import { type FileKind } from '../messages/files/locale-file.js';
 import { type Message, MessageError, pluralTypeOf, type Syntax } from '../messages/message.js';
 import { keyTextOf } from '../messages/phrase-id.js';
 import { Comparer, entryFingerprint, hasSource, isCopyOf, isSameLanguage, sourceFingerprint } from './compare.js';

@@ -1,8 +1,8 @@
 import { GatewayError } from '../../core/errors.js';
+import { quoted } from '../../core/quoted.js';
 import type { KeyedEntry } from '../../formats/keyed-file.js';
 import { describeProblem, type FileProblem } from '../../locale-files/problems.js';
 import type { ReadFile } from '../../locale-files/read-files.js';
-import { quoted } from '../../messages/files/locale-file.js';
 import { type ImportResult, MAX_PROBLEMS } from './schemas.js';
 
 const MAX_WARNINGS = 100;

@@ -1,5 +1,5 @@
+import { baseLanguage } from '../../core/languages.js';
 import { proseOf, type MarkedText } from '../../core/marks.js';
-import { baseLanguage } from '../languages.js';
 import { withMarks, type TextPair } from './spelled-out.js';
 
 // What this file computes is stored, so changing it changes the stored format.

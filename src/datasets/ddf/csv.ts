@@ -4,8 +4,9 @@ import { MAX_VALUE_LENGTH } from '../../collections/changeset.js';
 import { GatewayError } from '../../core/errors.js';
 import { paced, pacedSlices } from '../../core/paced.js';
 import { inPages } from '../../core/pages.js';
+import { quoted } from '../../core/quoted.js';
 import type { Resource } from '../dataset.js';
-import { fault, quoted } from './faults.js';
+import { fault } from './faults.js';
 import { requireUtf8 } from './folder.js';
 
 const SLICE_BYTES = 64 * 1024;

@@ -1,7 +1,8 @@
 import { parseTree } from 'jsonc-parser';
 import * as z from 'zod';
+import { quoted } from '../../core/quoted.js';
 import type { DatasetSettings, Resource } from '../dataset.js';
-import { fault, quoted } from './faults.js';
+import { fault } from './faults.js';
 import { PACKAGE_FILE, pathWithin, readJson, requireUtf8, type Folder } from './folder.js';
 
 /** An id is also the name of a folder. */

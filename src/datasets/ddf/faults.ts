@@ -13,11 +13,6 @@ export function fault({ file, line }: Position, message: string): GatewayError {
   return new GatewayError('invalid_dataset', `${where}: ${message}`, { field: file, line });
 }
 
-/** A user's value, short enough for a message. */
-export function quoted(value: string): string {
-  return JSON.stringify(value.length > 80 ? `${value.slice(0, 80)}…` : value);
-}
-
 /** Collects notices, which the caller is shown but which do not fail the request. */
 export class Notices {
   count = 0;

@@ -3,9 +3,10 @@ import { posix } from 'node:path';
 import type * as z from 'zod';
 import { messageOf } from '../../core/errors.js';
 import { upToFirstFault } from '../../core/first-fault.js';
+import { quoted } from '../../core/quoted.js';
 import { describeFault } from '../../core/validate.js';
 import { hasTooManyValues } from '../../formats/parse-json.js';
-import { fault, quoted, type Position } from './faults.js';
+import { fault, type Position } from './faults.js';
 
 export const PACKAGE_FILE = 'datapackage.json';
 const MAX_JSON_BYTES = 32 << 20;

@@ -1,7 +1,8 @@
 import { paced } from '../../core/paced.js';
+import { quoted } from '../../core/quoted.js';
 import type { Resource } from '../dataset.js';
 import { isBlank, type Table } from './csv.js';
-import { fault, quoted, type Position } from './faults.js';
+import { fault, type Position } from './faults.js';
 
 /** Columns and their values, ordered by the columns' names. */
 export type Key = [column: string, value: string][];

@@ -1,8 +1,9 @@
 import { isStale, type Address, type Cell, type Entry, type Origin } from '../../collections/cell.js';
 import { paced } from '../../core/paced.js';
+import { quoted } from '../../core/quoted.js';
 import type { Resource } from '../dataset.js';
 import { isBlank, type Table } from '../ddf/csv.js';
-import { quoted, type Notices, type Position } from '../ddf/faults.js';
+import { type Notices, type Position } from '../ddf/faults.js';
 import { identityOf, rowsOf, targetsAmong, writeBoolean } from '../ddf/rows.js';
 import { markOf, type MachineMarks } from '../machine-marks.js';
 import type { DatasetSnapshot, StoredRow } from '../units.js';

@@ -1,9 +1,10 @@
 import * as z from 'zod';
 import { MAX_VALUE_LENGTH } from '../../collections/changeset.js';
 import { paced } from '../../core/paced.js';
+import { quoted } from '../../core/quoted.js';
 import type { DatasetSettings, Resource } from '../dataset.js';
 import { languageIdSchema } from '../ddf/data-package.js';
-import { fault, quoted, type Notices, type Position } from '../ddf/faults.js';
+import { fault, type Notices, type Position } from '../ddf/faults.js';
 import { linesOf, PACKAGE_FILE, pathWithin, readJson, requireUtf8 } from '../ddf/folder.js';
 import { rowOf, type Row } from '../ddf/rows.js';
 import { undeclaredLanguage, type TranslationRows } from './translation-rows.js';

@@ -1,6 +1,7 @@
 import { paced } from '../../core/paced.js';
+import { quoted } from '../../core/quoted.js';
 import type { ImportReport } from '../dataset.js';
-import { quoted, type Notices } from '../ddf/faults.js';
+import { type Notices } from '../ddf/faults.js';
 import { targetsAmong, type Row } from '../ddf/rows.js';
 import { isNumeric } from '../ddf/text-columns.js';
 import type { BaseFiles, Target } from './base-files.js';

@@ -1,4 +1,5 @@
-import { fileError, quoted } from '../../messages/files/locale-file.js';
+import { quoted } from '../../core/quoted.js';
+import { fileError } from '../../messages/files/locale-file.js';
 import { entriesOf, type Message } from '../../messages/message.js';
 import { defaultId } from '../../messages/phrase-id.js';
 import type { CatalogView, KeyedEntry } from '../keyed-file.js';

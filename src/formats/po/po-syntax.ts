@@ -1,4 +1,5 @@
-import { fileError, quoted } from '../../messages/files/locale-file.js';
+import { quoted } from '../../core/quoted.js';
+import { fileError } from '../../messages/files/locale-file.js';
 
 export interface PoEntry {
   line: number;

@@ -1,9 +1,10 @@
 import { GatewayError } from '../../core/errors.js';
 import { isSameLanguage } from '../../core/languages.js';
 import { Pacer } from '../../core/paced.js';
+import { quoted } from '../../core/quoted.js';
 import { findLayout } from '../../formats/csv/layout.js';
 import { rowsOf, type Dialect } from '../../formats/csv/scan-csv.js';
-import { addTerm, checkPairCount, cleanTerm, quoted, refuseTerm, tidy } from '../content.js';
+import { addTerm, checkPairCount, cleanTerm, refuseTerm, tidy } from '../content.js';
 import type { Content, Dictionary, TermPlace } from '../content.js';
 import { unguardCell } from './cell-guard.js';
 import { readHeading, type Heading } from './headings.js';

@@ -19,8 +19,3 @@ export function extensionOf(format: FileFormat | undefined): string {
 export function fileError(line: number, reason: string, column?: number): GatewayError {
   return new GatewayError('malformed_document', `Line ${line}: ${reason}.`, { line, ...(column && { column }) });
 }
-
-/** A key as an error names it. */
-export function quoted(key: string): string {
-  return JSON.stringify(key.length > 80 ? `${key.slice(0, 80).toWellFormed()}…` : key);
-}

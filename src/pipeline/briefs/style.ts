@@ -1,4 +1,4 @@
-import { canonicalLanguage } from '../../core/languages.js';
+import { canonicalLanguage, isWithinLanguage } from '../../core/languages.js';
 
 /** A tenant's instructions by target language, and under `*` those for every target. */
 export type Styles = Record<string, string>;
@@ -15,7 +15,7 @@ export function stylesFor(
 ): Styles | undefined {
   const entries = Object.entries(styleByTarget)
     .map(([tag, text]) => [canonicalLanguage(tag)!, text] as const)
-    .filter(([tag]) => targets.some((to) => covers(tag, to)));
+    .filter(([tag]) => targets.some((to) => isWithinLanguage(to, tag)));
   if (style !== undefined) entries.push(['*', style]);
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }
@@ -23,11 +23,7 @@ export function stylesFor(
 /** All that hold for one target, the most general first. */
 export function styleOf(styles: Styles | undefined, to: string): string | undefined {
   if (!styles) return undefined;
-  const tags = Object.keys(styles).filter((tag) => tag === '*' || covers(tag, to));
+  const tags = Object.keys(styles).filter((tag) => tag === '*' || isWithinLanguage(to, tag));
   const texts = tags.sort((one, other) => one.length - other.length).map((tag) => styles[tag]);
   return texts.join('\n') || undefined;
-}
-
-function covers(tag: string, to: string): boolean {
-  return `${to}-`.startsWith(`${tag}-`);
 }

@@ -1,4 +1,4 @@
-import { UNDETERMINED } from '../../core/languages.js';
+import { baseLanguage, UNDETERMINED } from '../../core/languages.js';
 import { ANY_SCRIPT, scriptsOfLanguage } from './scripts.js';
 
 /** What the checks expect of a translation between two languages. */
@@ -26,15 +26,10 @@ const SIZE_BY_LANGUAGE = new Map([
 
 /** Pseudo-localisation writes accented Latin letters for every target. */
 export function pairOf(fromTag: string | undefined, toTag: string, provider?: { type: string }): Pair {
-  const from = fromTag && fromTag !== UNDETERMINED ? languageOf(fromTag) : undefined;
-  const to = languageOf(toTag);
+  const from = fromTag && fromTag !== UNDETERMINED ? baseLanguage(fromTag) : undefined;
+  const to = baseLanguage(toTag);
   const scripts = provider?.type === 'pseudo' ? ANY_SCRIPT : scriptsOfLanguage(toTag);
   return { from, to, scripts, growth: sizeOf(to) / sizeOf(from) };
-}
-
-function languageOf(tag: string): string {
-  const language = tag.split('-')[0]!;
-  return language === 'no' ? 'nb' : language;
 }
 
 function sizeOf(language = ''): number {

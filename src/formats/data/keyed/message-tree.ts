@@ -1,5 +1,6 @@
 import { canonicalLanguage } from '../../../core/languages.js';
-import { fileError, quoted } from '../../../messages/files/locale-file.js';
+import { quoted } from '../../../core/quoted.js';
+import { fileError } from '../../../messages/files/locale-file.js';
 import type { CatalogView } from '../../keyed-file.js';
 import { SourceFile } from '../../kit/edits/edited-document.js';
 import { isAlsoWord, languageOfKey } from '../language-keys.js';
