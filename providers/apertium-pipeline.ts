@@ -20,6 +20,11 @@ const WITHOUT_MARKS = '-n';
 export class Pipelines {
   private readonly idle = new Map<string, Pipeline[]>();
 
+  /** Has a pair loaded before its first text comes. */
+  open(mode: string): void {
+    if (!this.idle.has(mode)) this.idle.set(mode, [new Pipeline(mode)]);
+  }
+
   /** Translates text in Apertium's stream format. */
   async translate(mode: string, stream: string, signal: AbortSignal): Promise<string> {
     signal.throwIfAborted();
@@ -52,6 +57,7 @@ class Pipeline {
     this.child.stdin.on('error', () => undefined);
     this.child.on('error', (error) => this.fail(error.message));
     this.child.on('close', (status, signal) => this.fail(signal ?? `status ${status}`));
+    this.rest();
   }
 
   async translate(stream: string, signal: AbortSignal): Promise<string> {
@@ -66,11 +72,15 @@ class Pipeline {
       });
     } finally {
       signal.removeEventListener('abort', stop);
-      this.holdProcess('unref');
       this.length += stream.length;
-      if (this.length >= MAX_LENGTH) this.close();
-      else this.idleTimer = setTimeout(() => this.close(), IDLE_MS).unref();
+      this.rest();
     }
+  }
+
+  private rest(): void {
+    this.holdProcess('unref');
+    if (this.length >= MAX_LENGTH) this.close();
+    else this.idleTimer = setTimeout(() => this.close(), IDLE_MS).unref();
   }
 
   private receive(chunk: string): void {

@@ -18,8 +18,17 @@ export interface Mode {
   to: string;
 }
 
-/** Empty when the program is missing. Modes that are no translation, such as `eng-spa-tagger`, are left out. */
+const modesByInstallation = new Map<string, Mode[]>();
+
+/** Empty when the program is missing. Asking it blocks the thread, so it is asked only until it lists something. */
 export function installedModes(env: NodeJS.ProcessEnv): Mode[] {
+  const installation = `${env.PATH}\n${env.APERTIUM_DATADIR}`;
+  if (!modesByInstallation.get(installation)?.length) modesByInstallation.set(installation, listModes(env));
+  return modesByInstallation.get(installation)!;
+}
+
+/** Modes that are no translation, such as `eng-spa-tagger`, are left out. */
+function listModes(env: NodeJS.ProcessEnv): Mode[] {
   const { stdout } = spawnSync('apertium', ['-l'], { env, encoding: 'utf8', timeout: 10_000 });
   return [...(stdout ?? '').matchAll(/^\s*(([a-z]{2,3}(?:_\w+)?)-([a-z]{2,3}(?:_\w+)?))$/gm)].flatMap(
     ([, name, source, target]) => {

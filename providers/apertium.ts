@@ -23,8 +23,7 @@ export const apertium: ProviderType = {
   settings: strictSettings({}),
   create() {
     const pipelines = new Pipelines();
-    let installed: Mode[] = [];
-    const modes = (): Mode[] => (installed.length > 0 ? installed : (installed = installedModes(process.env)));
+    const modes = (): Mode[] => installedModes(process.env);
     return {
       limits: defineLimits('bytes', { maxItemLength: PART_BYTES, maxTotalLength: PART_BYTES }),
       markup: true,
@@ -37,6 +36,10 @@ export const apertium: ProviderType = {
       timeoutSeconds: 120,
       requestBody: (request) => documentOf(paragraphsOf(request)),
       languages: () => Promise.resolve(languagesOf(modes())),
+      warmUp(from, to) {
+        const mode = findMode(modes(), from, to);
+        if (mode) pipelines.open(mode.name);
+      },
       async translate(request, signal) {
         const mode = chooseMode(modes(), request);
         const answers = await keepingTagsOnWords(paragraphsOf(request), (paragraphs) =>
@@ -62,11 +65,15 @@ function languagesOf(modes: Mode[]): Languages {
   };
 }
 
+function findMode(modes: Mode[], from: string, to: string): Mode | undefined {
+  const pair = matchPair(languagesOf(modes), from, to);
+  return modes.find((mode) => mode.from === pair?.from && mode.to === pair.to);
+}
+
 function chooseMode(modes: Mode[], { from, to }: TranslationRequest): Mode {
   if (modes.length === 0) throw new ProviderError('provider_rejected', `${INSTALL_APERTIUM}.`);
   if (!from) throw new ProviderError('source_language_required', 'Apertium cannot detect a language. Give "from".');
-  const pair = matchPair(languagesOf(modes), from, to);
-  const mode = modes.find((candidate) => candidate.from === pair?.from && candidate.to === pair.to);
+  const mode = findMode(modes, from, to);
   if (mode) return mode;
   throw new ProviderError('unsupported_language_pair', `No Apertium pair from ${from} to ${to} is installed.`);
 }

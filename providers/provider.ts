@@ -131,6 +131,8 @@ export interface Provider {
   languages?(signal: AbortSignal): Promise<Languages>;
   /** The variant that it gives when asked for `to`, where that is known without its list. */
   servedAs?(to: string): string;
+  /** Begins what a first request for this pair would wait for. It must send nothing. */
+  warmUp?(from: string, to: string): void;
   /** Exactly the body that `translate` sends, by which `maxRequestLength` is measured. Must be pure and quick. */
   requestBody(request: TranslationRequest): string;
   /** One result for each text, in order, from a single attempt. If the whole request fails, throws a `ProviderError`. */
@@ -155,7 +157,7 @@ interface OwnFailure {
 
 /** A `Provider` of which only `limits` and `translate` are needed, and which can be written without an import. */
 export interface OwnProvider extends Partial<
-  Omit<Provider, 'limits' | 'translate' | 'servedAs' | 'markupOverhead' | 'memoryEdition'>
+  Omit<Provider, 'limits' | 'translate' | 'servedAs' | 'markupOverhead' | 'memoryEdition' | 'warmUp'>
 > {
   limits: Limits | (LimitOverrides & { unit?: Unit });
   translate(

@@ -88,7 +88,11 @@ const { metafile, outputFiles } = await build({
   },
   bundle: true,
   format: 'cjs',
-  define: { 'import.meta.url': 'BUNDLE_URL' },
+  define: {
+    'import.meta.url': 'BUNDLE_URL',
+    // That add-on speeds up unpacking, and BullMQ only packs.
+    'process.env.MSGPACKR_NATIVE_ACCELERATION_DISABLED': '"true"',
+  },
   platform: 'node',
   // Names stay, for stack traces and profiles.
   minifyWhitespace: true,

@@ -1,4 +1,5 @@
 import { build } from './app/build.js';
+import type { FirstJob } from './app/first-job.js';
 import { followConfig, warnOfBudgets } from './app/reload.js';
 import { serve } from './app/serve.js';
 import { startChores, work } from './app/work.js';
@@ -9,8 +10,6 @@ import { Lifetime } from './runtime/lifetime.js';
 import { createLogger } from './runtime/logger.js';
 import { startTracing } from './runtime/tracing/start-tracing.js';
 
-export { checkProviders, type ProviderCheck } from './app/check-providers.js';
-
 export interface Gateway {
   url: string;
   /** Reads the configuration file now. */
@@ -19,13 +18,13 @@ export interface Gateway {
   close(): Promise<void>;
 }
 
-export async function startGateway(config: Config, source?: ConfigSource): Promise<Gateway> {
+export async function startGateway(config: Config, source?: ConfigSource, firstJob?: FirstJob): Promise<Gateway> {
   setTimings(config.timings);
   const logger = createLogger(config.logLevel);
   const lifetime = new Lifetime(logger);
   try {
     await startTracing(config.role, lifetime, logger);
-    const parts = await build(config, lifetime, logger);
+    const parts = await build(config, lifetime, logger, firstJob);
     const url = await serve(parts, lifetime);
     startChores(parts, lifetime);
     if (config.role !== 'api') await work(parts, lifetime);

@@ -21,6 +21,7 @@ import { Threads } from '../runtime/threads/threads.js';
 import { Budgets } from '../usage/budgets.js';
 import { buildCollections, type Collections } from './build-collections.js';
 import { connect } from './connect.js';
+import { warmUpFor, type FirstJob } from './first-job.js';
 
 const MEMORY_SHARE_OF_REDIS = 0.25;
 
@@ -38,9 +39,10 @@ export interface Parts extends Collections {
 }
 
 /** Builds the objects that every role needs. */
-export async function build(given: Config, lifetime: Lifetime, logger: Logger): Promise<Parts> {
+export async function build(given: Config, lifetime: Lifetime, logger: Logger, firstJob?: FirstJob): Promise<Parts> {
   const providers = await ProviderRegistry.create(given.providers, given.defaultProvider, given.routes);
   lifetime.onClose(providers.close);
+  if (firstJob) warmUpFor(firstJob, providers);
   const { address, connections, redis, privateRedis } = await connect(given, lifetime, logger);
   const mustMigrate = await checkFormat(redis);
   const ownStorage = privateRedis && storageInDataFolder(given.storage, given.dataDir);

@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { setFlagsFromString } from 'node:v8';
 import { Option } from 'commander';
+import type { FirstJob } from '../app/first-job.js';
 import { ApiError, TranspliceClient, type ConnectionError } from '../client/index.js';
 import { messageOf } from '../core/errors.js';
 import { hasExpired, scopeOf, type ApiKey } from '../keys/api-key.js';
@@ -28,6 +29,7 @@ export function urlOption(): Option {
 export async function withGateway<Result>(
   { url }: GatewayFlags,
   work: (client: TranspliceClient, signal: AbortSignal) => Promise<Result>,
+  firstJob?: FirstJob,
 ): Promise<Result> {
   // Node would optimise fetch's WebAssembly parser, and a short command would wait for that before it could exit.
   setFlagsFromString('--no-wasm-tier-up --no-wasm-dynamic-tiering');
@@ -37,7 +39,7 @@ export async function withGateway<Result>(
   try {
     if (url !== undefined) return await work(createClient(url, apiKey), signal);
     const key = apiKey ?? keyOfOnlyTenant(await configuredKeys());
-    const gateway = await useLocalGateway(dataDirOf(process.env), signal);
+    const gateway = await useLocalGateway(dataDirOf(process.env), { firstJob }, signal);
     try {
       return await work(createClient(gateway.url, key), signal);
     } finally {

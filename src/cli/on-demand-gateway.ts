@@ -1,11 +1,17 @@
 // The program that `useLocalGateway` starts.
 import { startGateway } from '../app.js';
+import type { FirstJob } from '../app/first-job.js';
 import { openConfig } from '../config/config-source.js';
 import { StartupError } from '../core/errors.js';
 import { FolderInUseError } from '../runtime/data-folder.js';
 import { FileLock } from '../runtime/file-lock.js';
 import { announce, usersLockPath } from './announcements.js';
 import { listenForStop } from './signals.js';
+
+/** The program's one argument, as JSON. */
+export interface StartOrder {
+  firstJob?: FirstJob;
+}
 
 export interface StartReport {
   error?: string;
@@ -19,9 +25,10 @@ function report(message: StartReport): Promise<unknown> {
 
 async function serveCommands(): Promise<void> {
   const stop = listenForStop();
+  const { firstJob } = JSON.parse(process.argv[2]!) as StartOrder;
   try {
     const { config, source } = openConfig({ host: '127.0.0.1', port: 0, role: 'all' }, process.env);
-    const gateway = await startGateway(config, source);
+    const gateway = await startGateway(config, source, firstJob);
     try {
       // Both locks are held until the process exits, so that no command arrives while it closes, or leaves before.
       announce(config.dataDir, { url: gateway.url, onDemand: true });

@@ -47,6 +47,7 @@ export function configureProvider(config: ProviderConfig, provider: Provider, cl
     pricePerMillionOutputTokens: config.pricePerMillionOutputTokens,
     fallback: config.fallback,
     requestBody: (request) => provider.requestBody(request),
+    warmUp: (from, to) => provider.warmUp?.(from, to),
     async languages() {
       const languages = await list?.get();
       return languages && { sources: languages.sources, targets: languages.targets, pairs: languages.pairs };

@@ -42,6 +42,7 @@ export interface ConfiguredProvider
       | 'takesBrief'
       | 'concurrency'
       | 'requestBody'
+      | 'warmUp'
     > {
   name: string;
   type: string;

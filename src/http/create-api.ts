@@ -40,7 +40,8 @@ export function createApi(routes: readonly Route[], context: ApiContext): Reques
   for (const route of routes) if (route.access !== 'catalog') app[route.method](route.path, serve(route, context));
   for (const path of new Set(routes.map((route) => route.path))) {
     const allowed = routes.filter((route) => route.path === path).map(({ method }) => method.toUpperCase());
-    app.all(path, (_request, response) => {
+    // `app.all` would compile the path again for each of some thirty methods.
+    app.route(path).all((_request, response) => {
       response.set('Allow', allowed.join(', '));
       throw new GatewayError('method_not_allowed', `This path takes ${allowed.join(' or ')}.`);
     });

@@ -9,15 +9,21 @@ export function queryReader<Query>(
   schema: z.ZodObject & z.ZodType<Query>,
   ignoresEmpty = false,
 ): (url: string) => Query {
-  const { properties = {} } = z.toJSONSchema(schema, { io: 'input' });
-  const types = new Map(Object.entries(properties).map(([name, property]) => [name, typesOf(property as Property)]));
+  // Found at the first call, since for all routes together it would slow the start.
+  let knownTypes: Map<string, string[]> | undefined;
   return (url) => {
+    const types = (knownTypes ??= typesOfFields(schema));
     const start = url.indexOf('?');
     const query = new URLSearchParams(start < 0 ? '' : url.slice(start));
     const names = [...query].filter(([, value]) => !ignoresEmpty || value !== '').map(([name]) => name);
     const fields = [...new Set(names)].map((name) => [name, convert(name, query.getAll(name), types.get(name) ?? [])]);
     return validate(schema, Object.fromEntries(fields));
   };
+}
+
+function typesOfFields(schema: z.ZodObject): Map<string, string[]> {
+  const { properties = {} } = z.toJSONSchema(schema, { io: 'input' });
+  return new Map(Object.entries(properties).map(([name, property]) => [name, typesOf(property as Property)]));
 }
 
 function typesOf({ type, anyOf = [] }: Property): string[] {

@@ -15,15 +15,12 @@ export function providersCommand(): Command {
 async function check(names: string[], flags: { config?: string }): Promise<void> {
   const { loadConfig } = await import('../../config/load-config.js');
   const config = loadConfig({ ...flags, host: '127.0.0.1' }, process.env);
-  const { checkProviders } = await import('../../app.js');
-  const checks = await checkProviders(config, names.length > 0 ? names : undefined);
+  const { checkProviders } = await import('../../app/check-providers.js');
+  const checks = await checkProviders(config, names);
   for (const { name, type, ok, from, to, translation, error } of checks) {
     const provider = name === type ? name : `${name} (${type})`;
     const result = ok ? `ok      ${provider}, ${from} to ${to}: ${translation}` : `FAILED  ${provider}: ${error}`;
     print(result.replace(/\s*\n\s*/g, ' '));
   }
-  if (checks.length === 0) {
-    print('No provider is configured. Install apertium with a language pair, or set a key such as DEEPL_API_KEY.');
-  }
-  if (checks.length === 0 || checks.some(({ ok }) => !ok)) process.exitCode = 1;
+  if (checks.some(({ ok }) => !ok)) process.exitCode = 1;
 }

@@ -72,13 +72,19 @@ async function translate(inputs: string[], flags: TranslateFlags): Promise<void>
   const { out, dryRun, concurrency } = flags;
   const options = await resolveOptions(flags);
   const send = (orders: Order[], output: Output): Promise<Outcome> =>
-    withGateway(flags, async (client, signal) => {
-      const batch = { client, orders, options, output, concurrency, signal };
-      const outcome = await (dryRun ? estimate(batch) : translateDocuments(batch, out));
-      // Thrown here, a refused key is put in the command's words.
-      if (outcome.stoppedBy instanceof ApiError && outcome.stoppedBy.code === 'unauthorized') throw outcome.stoppedBy;
-      return outcome;
-    });
+    withGateway(
+      flags,
+      async (client, signal) => {
+        const batch = { client, orders, options, output, concurrency, signal };
+        const outcome = await (dryRun ? estimate(batch) : translateDocuments(batch, out));
+        // Thrown here, a refused key is put in the command's words.
+        if (outcome.stoppedBy instanceof ApiError && outcome.stoppedBy.code === 'unauthorized') throw outcome.stoppedBy;
+        return outcome;
+      },
+      dryRun
+        ? undefined
+        : { from: options.from ?? undefined, to: orders[0]!.to[0]!, provider: options.provider ?? undefined },
+    );
   const { failures, stoppedBy, isOutOfDate } = await (out === undefined
     ? withoutFolder(inputs, options, flags, send)
     : keepInStep(inputs, options, { ...flags, out }, send));
