@@ -1,6 +1,7 @@
 import { openAsBlob } from 'node:fs';
 import { access, constants, readFile, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve, sep } from 'node:path';
+import { reasonOf, UsageError } from './errors.js';
 
 export const MAX_HELD_BYTES = 1 << 20;
 
@@ -10,6 +11,13 @@ export async function openFile(path: string): Promise<Blob | Uint8Array> {
   // Or it would be reported as a broken connection.
   await access(path, constants.R_OK);
   return openAsBlob(path);
+}
+
+/** For a file that the user named, and that the command cannot do without. */
+export function readNamedFile(path: string): Promise<Buffer<ArrayBuffer>> {
+  return readFile(path).catch((error: unknown) => {
+    throw new UsageError(`${path} cannot be read: ${reasonOf(error)}.`);
+  });
 }
 
 /** Where a path leads once links are followed, whether or not anything is there yet. */

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { TranspliceClient } from '../../src/client/index.js';
 import { createWorkspace } from '../cli/workspace.js';
+import { startEngine } from '../support/engine.js';
 import { startGateway, type Gateway } from '../support/gateway.js';
 import { endedBy, eventually } from '../support/lifetime.js';
 import { newCatalog, refusal } from './setup.js';
@@ -13,9 +14,11 @@ const json = (locale: string, texts: object, name = `${locale}.json`) => ({
   content: JSON.stringify(texts, null, 2),
 });
 let gateway: Gateway;
+let engine: Awaited<ReturnType<typeof startEngine>>;
 
 beforeAll(async () => {
-  gateway = await keep(startGateway({ config: { defaultProvider: 'pseudo' } }));
+  engine = await keep(startEngine());
+  gateway = await keep(startGateway({ config: { defaultProvider: 'pseudo', providers: { main: engine.provider() } } }));
 });
 
 describe('import and export', () => {
@@ -163,6 +166,41 @@ describe('the catalog command', () => {
     expect(await run('export', 'nothing', '--locale', 'de')).toMatchObject({
       code: 1,
       stderr: 'There is no catalog "nothing".\n',
+    });
+  });
+
+  test('an export fails while a file keeps a text that is not valid', async () => {
+    const catalog = await newCatalog(gateway, { syntax: 'icu' });
+    await catalog.import([json('en', { hi: 'Hi {name}' })]);
+    const work = await keep(
+      createWorkspace({ 'es.json': '{"hi": "Hola {nombre}"}', 'es.yml': 'es:\n  hi: Hola {nombre}\n' }),
+    );
+    const run = (...args: string[]) =>
+      work.run(['catalog', 'export', catalog.name, '--into', 'es.json', 'es.yml', ...args, '--url', gateway.url]);
+
+    expect(await run()).toMatchObject({
+      code: 1,
+      stderr: expect.stringMatching(
+        /es\.json: .*lacks \{name\}[^]*es\.yml: .*lacks \{name\}[^]*2 texts must be put right/,
+      ),
+    });
+    expect(await run('--force')).toMatchObject({ code: 0, stderr: '' });
+  });
+
+  test('an export fails if a text could not be translated again with a new glossary, and pipes nothing', async () => {
+    const settings = { sourceLocale: 'en', targetLocales: ['es'], provider: 'main' };
+    const catalog = await newCatalog(gateway, { ...settings, syntax: 'icu' });
+    await catalog.import([json('en', { cart: 'Open the cart' })]);
+    await catalog.settled();
+    engine.replyAlways(400);
+    await new TranspliceClient(gateway).glossaries.import('shop', Buffer.from('en,es\ncart,cesta\n'));
+    await catalog.configure({ ...settings, glossaries: ['shop'] });
+    const work = await keep(createWorkspace({}));
+
+    expect(await work.run(['catalog', 'export', catalog.name, '--locale', 'es', '--url', gateway.url])).toMatchObject({
+      code: 1,
+      stdout: '',
+      stderr: expect.stringContaining('1 translation failed:\n  es "cart"'),
     });
   });
 

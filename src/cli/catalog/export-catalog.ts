@@ -9,7 +9,7 @@ import { withGateway } from '../connect.js';
 import { counted, print, printable, tell } from '../terminal.js';
 import { checkDestination, type Content, type ExportFlags, FileWriter, type Target } from './file-writer.js';
 import { checkLocales } from './own-locales.js';
-import { reportFailures, waitForTranslations } from './wait-for-translations.js';
+import { hasFailures, reportFailures, waitForTranslations } from './wait-for-translations.js';
 
 const POLL_MS = 500;
 /** A read-only key cannot see that a translation has failed, only that none has come for this long. */
@@ -47,18 +47,29 @@ export async function exportOnce(catalog: Catalog, flags: ExportFlags, signal: A
     lacking = await (status ? countLacking() : waitWithoutStatus(countLacking, flags.timeout, signal));
   }
 
+  // A text whose replacement failed is not lacking, since the old one is still there.
+  const hasFailed = status !== undefined && hasFailures(status, awaited);
   const codes = new Set<FileProblem['code']>();
+  let faulty = 0;
   for (const target of targets) {
-    for (const { code } of await writeOne(writer, target, held, lacking === 0)) codes.add(code);
+    const problems = await writeOne(writer, target, held, lacking === 0 && !hasFailed);
+    for (const { code } of problems) codes.add(code);
+    faulty += problems.filter((problem) => leavesFileFaulty(problem, target)).length;
   }
   if (targets[0]?.path !== undefined)
     print(`${counted(targets.length, 'file')}, from version ${held.version} of ${catalog.name}.`);
   if (codes.has('edited'))
     tell('Import a file to give its texts to the catalog, or export with --force to replace them.');
-  if (codes.has('no_place')) process.exitCode = 1;
-  if (lacking === 0 || (status && reportFailures(status, awaited))) return;
-  tell(`${counted(lacking, 'translation')} did not come. With a full key, "transplice catalog status" says why.`);
-  process.exitCode = 1;
+  if (faulty > 0) tell(`${counted(faulty, 'text')} must be put right by hand.`);
+  if (hasFailed) reportFailures(status!, awaited);
+  else if (lacking > 0)
+    tell(`${counted(lacking, 'translation')} did not come. With a full key, "transplice catalog status" says why.`);
+  if (faulty > 0 || lacking > 0) process.exitCode = 1;
+}
+
+/** In a PO file, a text that gettext would refuse is marked fuzzy, which keeps it from the program. */
+function leavesFileFaulty({ code }: FileProblem, { kind }: Target): boolean {
+  return code === 'no_place' || (code === 'invalid_message' && kind !== 'po');
 }
 
 async function writeOne(

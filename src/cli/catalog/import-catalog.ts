@@ -1,9 +1,8 @@
-import { readFile } from 'node:fs/promises';
 import type { ImportQuery } from '../../catalogs/files/schemas.js';
 import { ApiError, type CatalogStatus, type FileToImport, type ImportResult } from '../../client/index.js';
 import { describeProblem } from '../../locale-files/problems.js';
 import { withGateway, type GatewayFlags } from '../connect.js';
-import { reasonOf, UsageError } from '../errors.js';
+import { readNamedFile } from '../files.js';
 import { counted, print, tell } from '../terminal.js';
 import { nameOf, originsPathOf, readIfThere } from './file-paths.js';
 import { reportFailures, waitForTranslations } from './wait-for-translations.js';
@@ -36,7 +35,7 @@ export async function importCatalog(name: string, paths: string[], flags: Import
     });
     report(name, result);
     const status = wait ? await waitForTranslations(catalog, { timeout }, signal) : await catalog.status({ signal });
-    if (wait) return void reportFailures(status!);
+    if (wait) return reportFailures(status!);
     for (const [target, { unsupported }] of Object.entries(status!.coverage))
       if (unsupported && !before?.targetLocales.includes(target)) tell(unsupported);
   });
@@ -52,9 +51,7 @@ function report(name: string, { version, changes, skipped, problems }: ImportRes
 }
 
 async function read(path: string, locale: string | undefined): Promise<FileToImport> {
-  const bytes = await readFile(path).catch((error: unknown) => {
-    throw new UsageError(`${path} cannot be read: ${reasonOf(error)}.`);
-  });
+  const bytes = await readNamedFile(path);
   const origins = (await readIfThere(originsPathOf(path)))?.toString();
   return { name: locale === undefined ? nameOf(path) : path, locale, content: new Blob([bytes]), origins };
 }

@@ -69,8 +69,15 @@ function isForbidden(error: unknown): boolean {
   return error instanceof ApiError && error.code === 'forbidden';
 }
 
+/** Whether some translations will not come. */
+export function hasFailures(status: CatalogStatus, asked?: string[]): boolean {
+  return coverageOf(status, asked).some(
+    ([, { failed, unsupported, missing }]) => failed > 0 || (unsupported && missing > 0),
+  );
+}
+
 /** Says which translations will not come, and why. If there are any, the command will exit with 1. */
-export function reportFailures(status: CatalogStatus, asked?: string[]): boolean {
+export function reportFailures(status: CatalogStatus, asked?: string[]): void {
   const coverage = coverageOf(status, asked);
   for (const [locale, { unsupported, missing, doubtful }] of coverage) {
     if (doubtful) tell(`${locale} has ${counted(doubtful, 'doubtful translation')}. Review them in the console.`);
@@ -84,7 +91,5 @@ export function reportFailures(status: CatalogStatus, asked?: string[]): boolean
     for (const { id, locale, message } of shown) tell(`  ${locale} ${JSON.stringify(id)}: ${message}`);
     if (failed > shown.length) tell(`  and ${(failed - shown.length).toLocaleString('en')} more`);
   }
-  const hasFailures = failed > 0 || coverage.some(([, { unsupported, missing }]) => unsupported && missing > 0);
-  if (hasFailures) process.exitCode = 1;
-  return hasFailures;
+  if (hasFailures(status, asked)) process.exitCode = 1;
 }
