@@ -9,8 +9,8 @@ import { expirySetting, scopeSetting } from '../keys/settings.js';
 import { CATALOG_NAME } from '../messages/catalog-name.js';
 import type { RedisAddress } from '../redis/connections.js';
 import { budgetSettings } from '../usage/settings.js';
-import { styleSettings } from './style-settings.js';
 import { webhookSettingsSchema } from '../webhooks/settings.js';
+import { styleSettings } from './style-settings.js';
 
 const MEGABYTE = 1024 * 1024;
 const DAY_SECONDS = 86_400;
@@ -69,6 +69,11 @@ const origin = textSetting(
       .replace(/\/$/, '')
       .replace(/^(http:.+):80$|^(https:.+):443$/, '$1$2'),
   );
+
+const hostAndPort = textSetting('HOST:PORT', /^.+:\d{1,5}$/).refine(
+  (host) => URL.canParse(`redis://${host}`),
+  'must be HOST:PORT',
+);
 
 const catalogsSchema = z.strictObject({
   allowedOrigins: section(z.array(origin), []),
@@ -138,7 +143,7 @@ export const configFileSchema = z.strictObject({
       sentinel: z
         .strictObject({
           name: textSetting("the primary's name"),
-          hosts: z.array(textSetting('HOST:PORT', /^.+:\d{1,5}$/)).min(1),
+          hosts: z.array(hostAndPort).min(1),
           password: textSetting('a password').optional(),
         })
         .optional(),

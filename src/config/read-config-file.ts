@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { legacyHookDecode } from '@exodus/bytes/encoding.js';
-import { isScalar, LineCounter, parseDocument, visit } from 'yaml';
+import { isAlias, isScalar, LineCounter, parseDocument, visit } from 'yaml';
 import { messageOf, StartupError } from '../core/errors.js';
 
 /** The file's YAML, with each `${NAME}` replaced. Replacing after parsing keeps a value from being read as YAML. */
@@ -21,6 +21,9 @@ export function readConfigFile(
   }
 
   visit(document, (key, node) => {
+    // YAML's own error would quote the name, which may be a password that starts with "*".
+    if (isAlias(node) && !node.resolve(document))
+      fail(node.range![0], 'a value that starts with "*" must be in quotes, or name an earlier "&" anchor.');
     if (key === 'key' || !isScalar(node)) return;
     // A key such as 007 or 1e5 must stay as it was typed; settings that are numbers read their own.
     if (typeof node.value === 'number' && String(node.value) !== node.source) node.value = node.source;

@@ -60,6 +60,8 @@ test.each([
   ['\napiKeys: [{ key: "${NOPE}" }]', /line 2: the variable NOPE is not set/],
   ['providers: { main: { type: azure, apiKey: k, limit: 5 } }', /providers.main.limit/],
   ['redis: { url: "localhost:6379" }', /redis:\/\/HOST:PORT/],
+  ['redis: { sentinel: { name: main, hosts: ["a:99999"] } }', /"redis.sentinel.hosts\[0\]".*HOST:PORT/],
+  ['apiKeys:\n  - key: *secret', /line 2: a value that starts with "\*" must be in quotes(?!.*secret)/],
   ['apiKeys: [{ key: k, name: k }]', /"apiKeys\[0\].name".*must not be the key/],
   ['tenants: { shop: { charactersPerMonth: 1.5 } }', /"tenants.shop.charactersPerMonth".*whole number/],
   ['tenants: { shop: { pricePerMonth: 100 } }', /"tenants.shop.pricePerMonth"/],
