@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { setTimeout } from 'node:timers/promises';
+import { warmUpFor } from '../../src/app/first-job.js';
 import { ask, failureOf, providerOf, registryOf } from './setup.js';
 
 async function translate(texts: string[], details = {}) {
@@ -157,6 +158,21 @@ test('one pipeline serves request after request', async () => {
 
   expect(await registry.choose().translate(ask(['The house is big.']))).toEqual([{ text: 'La casa es grande.' }]);
   expect(pipelines().filter((pid) => !earlier.includes(pid))).toEqual([group]);
+});
+
+test("the pipeline that is opened for a command's first job is the one that serves it", async () => {
+  const earlier = pipelines();
+  const registry = await registryOf({ apertium: {} });
+  const opened = () => pipelines().filter((pid) => !earlier.includes(pid));
+
+  for (const job of [{ to: 'es' }, { from: 'en', to: 'ja' }, { from: 'en', to: 'es', provider: 'other' }])
+    warmUpFor(job, registry);
+  expect(opened()).toEqual([]);
+  warmUpFor({ from: 'EN', to: 'es' }, registry);
+  const [group] = opened();
+
+  expect(await registry.choose().translate(ask(['The house is big.']))).toEqual([{ text: 'La casa es grande.' }]);
+  expect(opened()).toEqual([group]);
 });
 
 test('a pipeline that loses a program is replaced', async () => {

@@ -53,7 +53,7 @@ export async function pathsIn(
 /** The source locale's file that goes with a translated one: a template, or the same path with the source's locale. */
 export async function findModel(path: string, kind: FileKind, sourceLocale: string): Promise<Buffer | undefined> {
   const whole = resolve(path);
-  const spelling = safely(() => localeInPath(whole)?.spelling);
+  const spelling = spellingOfLocaleIn(whole);
   const at = spelling === undefined ? -1 : whole.slice(0, whole.length - extname(whole).length).lastIndexOf(spelling);
   const [before, after] = [whole.slice(0, at), whole.slice(at + (spelling?.length ?? 0))];
   const renamed =
@@ -85,9 +85,9 @@ function namesIn(folder: string): Promise<string[]> {
 }
 
 /** A path that names two locales names none that could be replaced. */
-function safely<Result>(work: () => Result): Result | undefined {
+function spellingOfLocaleIn(path: string): string | undefined {
   try {
-    return work();
+    return localeInPath(path)?.spelling;
   } catch {
     return undefined;
   }

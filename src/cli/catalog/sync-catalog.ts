@@ -10,7 +10,7 @@ import { exportOnce } from './export-catalog.js';
 import { checkDestination, type ExportFlags, FileWriter } from './file-writer.js';
 
 const RETRY_MS = 2000;
-/** What a catalog that is being worked on has all the time. */
+/** A catalog that is being worked on has these problems all the time, so they are not reported. */
 const PASSING = ['untranslated', 'fallback', 'stale', 'removed'];
 
 export async function syncCatalog(name: string, given: ExportFlags): Promise<void> {
@@ -26,8 +26,9 @@ async function follow(catalog: Catalog, flags: ExportFlags, signal: AbortSignal)
   let change = new AbortController();
 
   function onError(error: unknown): void {
-    if (complaint !== messageOf(error) && !signal.aborted)
-      tell(`${(complaint = messageOf(error))} The files stay as they are; trying again.`);
+    if (complaint === messageOf(error) || signal.aborted) return;
+    complaint = messageOf(error);
+    tell(`${complaint} The files stay as they are; trying again.`);
   }
 
   function onChange(): void {
@@ -37,7 +38,8 @@ async function follow(catalog: Catalog, flags: ExportFlags, signal: AbortSignal)
 
   async function writeFiles(copy: LocalCopy): Promise<void> {
     // One version for all the files.
-    const { version, ...content } = { version: copy.version, catalog: copy.catalog, phrases: new Map(copy.phrases) };
+    const { version } = copy;
+    const content = { catalog: copy.catalog, phrases: new Map(copy.phrases) };
     const files = new Map<string, ExportedFile>();
     const written: string[] = [];
     for (const target of await writer.targets(content.catalog)) {

@@ -1,7 +1,7 @@
-import { readFile } from 'node:fs/promises';
 import { Command, Option } from 'commander';
 import type { GlossarySummary } from '../../client/index.js';
 import { urlOption, withGateway, type GatewayFlags } from '../connect.js';
+import { readNamedFile } from '../files.js';
 import { counted, print } from '../terminal.js';
 
 interface ImportFlags extends GatewayFlags {
@@ -50,7 +50,7 @@ export function glossaryCommand(): Command {
 
 async function importGlossary(name: string, path: string, flags: ImportFlags): Promise<void> {
   const { from, to, charset } = flags;
-  const file = await readFile(path);
+  const file = await readNamedFile(path);
   await withGateway(flags, async ({ glossaries }, signal) => {
     print(`Stored ${describe(await glossaries.import(name, file, { from, to, charset, signal }))}.`);
   });

@@ -1,8 +1,8 @@
-import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import type { ImportReport } from '../../client/index.js';
 import { withGateway, type GatewayFlags } from '../connect.js';
-import { reasonOf, UsageError } from '../errors.js';
+import { UsageError } from '../errors.js';
+import { readNamedFile } from '../files.js';
 import { counted, print, printColumns } from '../terminal.js';
 import { conceptPaths, PACKAGE_FILE, PackageFolder } from './package-folder.js';
 import { position, tellWarnings, writeKey } from './report.js';
@@ -32,11 +32,7 @@ export async function importDataset(name: string, dir: string, flags: ImportFlag
 }
 
 async function readActions(path: string): Promise<{ name: string; content: Blob }> {
-  try {
-    return { name: basename(path), content: new Blob([await readFile(path)]) };
-  } catch (error) {
-    throw new UsageError(`${path} cannot be read: ${reasonOf(error)}.`);
-  }
+  return { name: basename(path), content: new Blob([await readNamedFile(path)]) };
 }
 
 function printReport(name: string, report: ImportReport, allOrphans = false): void {

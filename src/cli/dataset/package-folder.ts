@@ -14,7 +14,7 @@ export class PackageFolder {
   ) {}
 
   static async at(folder: string): Promise<PackageFolder> {
-    if (folder === '') throw new UsageError('The folder is empty. Name one, such as ".".');
+    if (folder === '') throw new UsageError('The folder\'s name is empty. Name one, such as ".".');
     return new PackageFolder(folder, await realLocation(folder));
   }
 

@@ -44,9 +44,10 @@ async function follow(
   // Nothing is paid for after the command has said that it ended.
   const stop = (): Promise<void> =>
     datasets.stop(name, language, { signal: AbortSignal.timeout(STOP_GRACE_MS) }).catch(() => undefined);
-  const { failed, failures } = await datasets
-    .wait(name, language, { onProgress, signal })
-    .finally(() => (bar.close(), signal.aborted ? stop() : undefined));
+  const { failed, failures } = await datasets.wait(name, language, { onProgress, signal }).finally(async () => {
+    bar.close();
+    if (signal.aborted) await stop();
+  });
   print(`Translated ${counted(Math.max(0, cells - failed), 'cell')} of ${name} into ${language}.`);
   const doubtful = await datasets.cells(name, language, { doubtful: true, limit: FAILURES_SHOWN, signal });
   for (const { resource, key, column, doubts } of doubtful.cells) {

@@ -6,13 +6,13 @@ import { listenForStop } from '../../signals.js';
 import { counted, listed, tell } from '../../terminal.js';
 import type { Document, Failure, Order } from '../find-documents.js';
 import type { Output } from '../output.js';
-import type { Orphan, OutputFolder, State } from './output-folder.js';
+import { DUE, type Orphan, type OutputFolder, type State } from './output-folder.js';
 import { OBSTACLES } from './report.js';
 import { asCopy, type Target } from './survey.js';
 
 const COPIES_AT_ONCE = 16;
-const DUE: State[] = ['missing', 'stale', 'unrecorded'];
-const A_PERSONS: State[] = ['editedAndStale', 'foreign'];
+/** Out of date, and in the way: someone else wrote or changed the file. */
+const NOT_OURS: State[] = ['editedAndStale', 'foreign'];
 
 export interface FolderFlags {
   check?: boolean;
@@ -130,7 +130,7 @@ export class FolderRun implements Output {
 
   private leave({ wanted }: Target, state: State): void {
     const path = this.folder.pathOf(wanted.output);
-    if (this.flags.keepEdits && A_PERSONS.includes(state)) {
+    if (this.flags.keepEdits && NOT_OURS.includes(state)) {
       this.folder.keepEdits(wanted);
       tell(`${path}: kept, and taken as up to date.`);
     } else if (OBSTACLES[state]) this.failures.push({ path, reason: `left as it is: ${OBSTACLES[state]}` });

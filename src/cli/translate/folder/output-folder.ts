@@ -27,6 +27,9 @@ export type State =
   /** Due to be written, but through a link that leads out of the folder. */
   | 'outside';
 
+/** The states in which an output is written without `--force`. */
+export const DUE: readonly State[] = ['missing', 'stale', 'unrecorded'];
+
 export interface Orphan {
   output: string;
   isEdited: boolean;
@@ -58,8 +61,7 @@ export class OutputFolder {
 
   async stateOf(wanted: Wanted): Promise<State> {
     const state = await this.compare(wanted);
-    const isDue = ['missing', 'stale', 'unrecorded'].includes(state);
-    return isDue && !(await this.isInside(wanted.output)) ? 'outside' : state;
+    return DUE.includes(state) && !(await this.isInside(wanted.output)) ? 'outside' : state;
   }
 
   isSkipped({ output, inputs }: Wanted): boolean {
