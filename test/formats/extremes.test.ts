@@ -51,3 +51,8 @@ test.each(['html', 'xml'] as const)('nesting past the limit is refused: %s', (fo
     expect.objectContaining({ code: 'document_too_complex', message: expect.stringContaining('250,000') }),
   );
 });
+
+test('segments far into a large page keep every character, within Latin-1 and beyond', () => {
+  const page = `<p>Tea’s</p>${' '.repeat(2_100_000)}<p>Café <b>ÿ</b></p><p>Čaj <b>茶</b></p>`;
+  expect(segmentsOf(page, 'html')).toEqual(['Tea’s', 'Café <g1>ÿ</g1>', 'Čaj <g1>茶</g1>']);
+});

@@ -1,3 +1,4 @@
+import { applyEdits } from '../kit/edits/edited-document.js';
 import { wordSet } from '../kit/tags.js';
 import { BLOCKS } from './blocks.js';
 import { scanHtml, VOID } from './scanner/scan-html.js';
@@ -94,9 +95,6 @@ function insert(source: string, insertions: Insertion[]): string {
   // At one offset, end tags come first, innermost first; then start tags, outermost (found last) first.
   const ends = insertions.filter(({ tag }) => tag.startsWith('</'));
   const starts = insertions.filter(({ tag }) => !tag.startsWith('</')).reverse();
-  let position = 0;
-  const pieces = [...ends, ...starts]
-    .sort((one, other) => one.offset - other.offset)
-    .map(({ offset, tag }) => source.slice(position, (position = offset)) + tag);
-  return pieces.join('') + source.slice(position);
+  const edits = [...ends, ...starts].map(({ offset, tag }) => ({ start: offset, end: offset, text: tag }));
+  return [...applyEdits(source, edits)].join('');
 }

@@ -2,11 +2,11 @@ import { placeAccessKey } from '../../core/access-keys.js';
 import { GatewayError } from '../../core/errors.js';
 import { type MarkedText, tokenize } from '../../core/marks.js';
 import { countBelow, Places } from './places.js';
-import { type Rewrite, REWRITTEN, type Splices, type StoredDraft } from './splices.js';
+import type { Draft } from './segments/draft-segment.js';
+import { type Rewrite, REWRITTEN, type Splices } from './splices.js';
 import type { Part } from './syntax.js';
 import { textWriter } from './text-writer.js';
 
-const SLICE_LENGTH = 1 << 16;
 const FIRST_LETTER = /^[^\p{L}\s]{0,3}\p{L}\p{M}*/u;
 
 /** One translation of a document: the source, copied, with changed segments written in. */
@@ -18,51 +18,41 @@ export class Assembly {
     private readonly target: string,
   ) {}
 
-  *slices(): Generator<string> {
-    let slice = '';
-    for (const piece of this.whole()) {
-      slice += piece;
-      if (slice.length < SLICE_LENGTH) continue;
-      yield slice;
-      slice = '';
-    }
-    if (slice) yield slice;
-  }
-
-  private *whole(): Generator<string> {
+  /** The result, in pieces. */
+  *whole(): Generator<string> {
+    const { source, splices } = this;
     let position = 0;
-    for (const { start, end, finish } of this.splices.envelopes) {
-      yield* this.pieces(position, start, this.firstFrom(position));
-      const written = [...this.pieces(start, end, this.firstFrom(start))].join('');
-      yield written === this.source.slice(start, end) ? written : finish(written);
+    for (const { start, end, finish } of splices.envelopes) {
+      yield* this.pieces(position, start, splices.firstFrom(position));
+      const written = this.joined(start, end, splices.firstFrom(start));
+      yield written === source.slice(start, end) ? written : finish(written);
       position = end;
     }
     // A rewrite may add to the very end.
-    yield* this.pieces(position, this.source.length + 1, this.firstFrom(position));
-  }
-
-  /** The first segment that starts at `offset` or later. */
-  private firstFrom(offset: number): number {
-    const { starts } = this.splices;
-    return countBelow(offset, starts.length, (index) => starts[index]!);
+    yield* this.pieces(position, source.length + 1, splices.firstFrom(position));
   }
 
   /** The source from `start` to `end`, in which segment `index` is the first. */
   private *pieces(start: number, end: number, index: number): Generator<string> {
-    const { starts, texts } = this.splices;
-    for (; starts[index]! < end; index++) {
+    const { splices } = this;
+    for (; splices.startOf(index) < end; index++) {
       // A segment inside a changed one has been written with the mark that holds it.
-      if (starts[index]! < start || this.translations[index] === texts[index]) continue;
-      const segment = this.splices.get(index);
+      if (splices.startOf(index) < start || !this.isChanged(index)) continue;
+      const segment = splices.get(index);
       if (segment.syntax === REWRITTEN) continue;
-      yield this.rewritten(start, segment.start);
-      yield this.translated(segment, index);
+      yield this.rewritten(start, segment.start) + this.translated(segment, index);
       start = segment.end;
     }
     yield this.rewritten(start, end);
   }
 
-  private translated(segment: StoredDraft, index: number): string {
+  private joined(start: number, end: number, index: number): string {
+    let output = '';
+    for (const piece of this.pieces(start, end, index)) output += piece;
+    return output;
+  }
+
+  private translated(segment: Draft, index: number): string {
     const { marks, innerSyntaxes, initialClose, accessKey } = segment;
     let tokens = tokenize(this.translations[index]!);
     if (accessKey) tokens = placeAccessKey(tokens, accessKey);
@@ -96,15 +86,17 @@ export class Assembly {
 
   /** What a mark of segment `owner` stands for, with any segments inside it. */
   private markup(start: number, end: number, owner: number): string {
-    const { starts } = this.splices;
-    if (!(starts[owner + 1]! < end)) return this.rewritten(start, end);
-    return [...this.pieces(start, end, Math.max(this.firstFrom(start), owner + 1))].join('');
+    if (this.splices.startOf(owner + 1) >= end) return this.rewritten(start, end);
+    return this.joined(start, end, Math.max(this.splices.firstFrom(start), owner + 1));
   }
 
-  private hasChanged(start: number, end: number): boolean {
-    const { starts, texts } = this.splices;
-    for (let index = this.firstFrom(start); starts[index]! < end; index++) {
-      if (this.translations[index] !== texts[index]) return true;
+  private isChanged(index: number): boolean {
+    return this.translations[index] !== this.splices.texts[index];
+  }
+
+  private holdsChange(start: number, end: number): boolean {
+    for (let index = this.splices.firstFrom(start); this.splices.startOf(index) < end; index++) {
+      if (this.isChanged(index)) return true;
     }
     return false;
   }
@@ -112,7 +104,7 @@ export class Assembly {
   private write(rewrite: Rewrite): string | undefined {
     const { start, segments } = rewrite.sharesWith ?? rewrite;
     if (!segments) return rewrite.write(this.target, []);
-    const first = this.firstFrom(start);
+    const first = this.splices.firstFrom(start);
     try {
       return rewrite.write(this.target, this.translations.slice(first, first + segments.length));
     } catch (cause) {
@@ -129,7 +121,7 @@ export class Assembly {
     let output = '';
     let index = countBelow(start, rewrites.length, (at) => rewrites[at]!.start);
     for (let rewrite = rewrites[index]; rewrite && rewrite.start < end; rewrite = rewrites[++index]) {
-      if (rewrite.whenChanged && !this.hasChanged(...rewrite.whenChanged)) continue;
+      if (rewrite.whenChanged && !this.holdsChange(...rewrite.whenChanged)) continue;
       const text = this.write(rewrite);
       if (text === undefined) continue;
       output += this.source.slice(start, rewrite.start) + text;

@@ -1,4 +1,5 @@
 import type { SegmentContext } from '../document.js';
+import { countBelow } from './places.js';
 
 /**
  * The stretches of a source that give their segments a context. They nest, as elements do, and are reported
@@ -35,12 +36,6 @@ export class Contexts {
   }
 
   private lastStartedBy(offset: number): number {
-    let [low, high] = [0, this.starts.length];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (this.starts[middle]! <= offset) low = middle + 1;
-      else high = middle;
-    }
-    return low - 1;
+    return countBelow(offset + 1, this.starts.length, (index) => this.starts[index]!) - 1;
   }
 }

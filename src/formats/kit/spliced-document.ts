@@ -2,6 +2,7 @@ import type { MarkedText } from '../../core/marks.js';
 import type { Document, DocumentOptions, DocumentWarning, FieldUse, Place, SegmentContext } from '../document.js';
 import { Assembly } from './assembly.js';
 import type { Contexts } from './contexts.js';
+import { checkTranslationCount, inSlices } from './output.js';
 import { type FindPlaceholders, placeholderFinder } from './placeholders.js';
 import { Places } from './places.js';
 import type { Draft } from './segments/draft-segment.js';
@@ -74,19 +75,17 @@ export class SplicedDocument implements Document, Reading {
   }
 
   placeOf(segment: number): Place {
-    return this.placeAt(this.splices.starts[segment]!);
+    return this.placeAt(this.splices.startOf(segment));
   }
 
   contextOf(segment: number): SegmentContext {
     this.contexts ??= this.findContexts?.(this.source);
-    return this.contexts?.at(this.splices.starts[segment]!) ?? {};
+    return this.contexts?.at(this.splices.startOf(segment)) ?? {};
   }
 
   *assemble(translations: readonly MarkedText[], target: string): Iterable<string> {
-    if (translations.length !== this.segments.length) {
-      throw new RangeError(`${this.segments.length} segments were given ${translations.length} translations.`);
-    }
+    checkTranslationCount(this.segments, translations);
     if (this.byteOrderMark) yield this.byteOrderMark;
-    yield* new Assembly(this.source, this.splices, translations, target).slices();
+    yield* inSlices(new Assembly(this.source, this.splices, translations, target).whole());
   }
 }

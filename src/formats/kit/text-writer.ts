@@ -1,6 +1,6 @@
 import { type Token, tokenize } from '../../core/marks.js';
+import type { Draft } from './segments/draft-segment.js';
 import { placeWraps } from './segments/wrapping.js';
-import type { StoredDraft } from './splices.js';
 import type { Syntax } from './syntax.js';
 
 /** Takes the tokens of a translation in order. Gives each text escaped and wrapped, and nothing for a mark. */
@@ -8,10 +8,10 @@ export type WriteText = (token: Token, syntax: Syntax) => string;
 
 const withoutWraps: WriteText = (token, syntax) => (typeof token === 'string' ? syntax.escape(token) : '');
 
-export function textWriter(source: string, segment: StoredDraft, translation: readonly Token[]): WriteText {
+export function textWriter(source: string, segment: Draft, translation: readonly Token[]): WriteText {
   const { wraps } = segment;
   if (wraps.length === 0) return withoutWraps;
-  const indexes = Array.from({ length: wraps.length / 3 }, (_, wrap) => wraps[wrap * 3]!);
+  const indexes = wraps.filter((_, index) => index % 3 === 0);
   const places = placeWraps(
     flatten(tokenize(segment.text)),
     indexes,

@@ -1,9 +1,8 @@
 import type { MarkedText } from '../../../core/marks.js';
 import type { Document, DocumentWarning, Place, SegmentContext } from '../../document.js';
 import { checkSegmentCount } from '../limits.js';
+import { checkTranslationCount, inSlices } from '../output.js';
 import { countBelow, Places } from '../places.js';
-
-const SLICE_LENGTH = 1 << 16;
 
 /** Segments, and what their translations make. */
 export interface Translatable<Result> {
@@ -46,21 +45,22 @@ export function writeEach<Part>(
   translations: readonly MarkedText[],
   target: string,
 ): Part[] {
-  let at = 0;
-  return parts.map((part) => part.write(translations.slice(at, (at += part.segments.length)), target));
+  let end = 0;
+  return parts.map((part) => {
+    const start = end;
+    end += part.segments.length;
+    return part.write(translations.slice(start, end), target);
+  });
 }
 
-/** `source` with the edits made, in slices. */
+/** `source` with the edits made, in pieces. */
 export function* applyEdits(source: string, edits: readonly Edit[]): Generator<string> {
-  let [slice, position] = ['', 0];
+  let position = 0;
   for (const { start, end, text } of edits.toSorted((one, other) => one.start - other.start)) {
-    slice += source.slice(position, start) + text;
+    yield source.slice(position, start) + text;
     position = end;
-    if (slice.length < SLICE_LENGTH) continue;
-    yield slice;
-    slice = '';
   }
-  yield slice + source.slice(position);
+  yield source.slice(position);
 }
 
 /** A file without its byte order mark, which is no column of its first line. */
@@ -120,15 +120,13 @@ export class EditedDocument implements Document {
   }
 
   *assemble(translations: readonly MarkedText[], target: string): Iterable<string> {
-    if (translations.length !== this.segments.length) {
-      throw new RangeError(`${this.segments.length} segments were given ${translations.length} translations.`);
-    }
+    checkTranslationCount(this.segments, translations);
     const { firsts, file } = this;
     const edits = this.changes.flatMap((change, index) =>
       change.write(translations.slice(firsts[index], firsts[index + 1]), target),
     );
     if (file.byteOrderMark) yield file.byteOrderMark;
-    yield* applyEdits(file.text, edits);
+    yield* inSlices(applyEdits(file.text, edits));
   }
 
   private changeOf(segment: number): Change {
