@@ -1,5 +1,5 @@
 import { checkAttributeCount } from '../kit/limits.js';
-import { XmlParser } from '../xml/scan-xml.js';
+import { XmlParser } from '../xml/xml-parser.js';
 
 export interface TagListener {
   /** `namespaces` are those that the tag declares, by prefix. */

@@ -66,7 +66,8 @@ export class AndroidPlurals {
       const [item, text] = [items.get(quantity), texts.get(quantity)];
       if (item && text === undefined)
         return [{ start: item.tag.start - indentationOf(item).length, end: item.close[1], text: '' }];
-      if (text === undefined || item?.close[0] === (item?.close[1] ?? -1)) return [];
+      const isSelfClosing = item !== undefined && item.close[0] === item.close[1];
+      if (text === undefined || isSelfClosing) return [];
       if (item) return [{ start: item.tag.end, end: item.close[0], text }];
       const next = PLURAL_CATEGORIES.slice(index).find((later) => items.has(later));
       const neighbour = items.get(next ?? general)!;

@@ -3,7 +3,7 @@ const DATA_VALUE = new RegExp(
     'true|false|null',
     String.raw`\d{4}-\d\d-\d\dT[\d:.+-]+Z?`,
     // A UUID, a hash or a colour.
-    String.raw`(?=.*\d)[\da-fA-F-]{32,}|#[\da-fA-F]{3,8}`,
+    String.raw`(?=[a-fA-F-]*\d)[\da-fA-F-]{32,}|#[\da-fA-F]{3,8}`,
     String.raw`-?[\d.]+(?:dp|dip|sp|px|pt|r?em)`,
     // A path, which "and/or" is not.
     String.raw`\.{0,2}/[\w.-]+/[\w./-]*|[\w.-]+[/\\][\w./\\-]*\.[a-z]{2,5}`,

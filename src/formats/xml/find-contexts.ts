@@ -1,4 +1,4 @@
-import { decodeXML } from 'entities';
+import { decodeXML } from 'entities/decode';
 import type { SegmentContext } from '../document.js';
 import type { Contexts } from '../kit/contexts.js';
 import { ElementContexts } from '../kit/element-contexts.js';

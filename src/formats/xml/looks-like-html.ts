@@ -8,5 +8,6 @@ const SIGN_OF_HTML =
 const REFERENCE = { text: /&amp;#?\w{2,31};/, cdata: /&#?\w{2,31};/ };
 
 export function looksLikeHtml(characterData: string, kind: keyof Spelling): boolean {
+  if (!characterData.includes('&') && !characterData.includes('<')) return false;
   return SIGN_OF_HTML.test(characterData) || (REFERENCE[kind].test(characterData) && !/<|&lt;/.test(characterData));
 }

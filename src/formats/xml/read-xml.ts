@@ -6,21 +6,20 @@ import { metaCharsetRewrites, xmlEncodingRewrites } from '../kit/declarations.js
 import { embed } from '../kit/embedding.js';
 import { type MarkupReading, markupReading } from '../kit/markup-reading.js';
 import { readSpliced, type SplicedDocument } from '../kit/spliced-document.js';
-import { attributeOf, jobNames, type StartTag } from '../kit/tags.js';
+import { attributeOf, type JobNames, jobNames, type StartTag } from '../kit/tags.js';
 import { CDATA_CLOSE, CDATA_OPEN, type Layout, type Treatment } from '../kit/walker.js';
 import { WithheldText } from '../kit/withheld-text.js';
 import { AndroidPlurals } from './android-plurals.js';
 import { isDataValue } from './data-values.js';
 import { EXTENSION, RSS } from './feeds.js';
 import { looksLikeHtml } from './looks-like-html.js';
-import { localName, machineKindOf, refuseBilingual } from './roots.js';
-import { scanXml, type XmlListener } from './scan-xml.js';
+import { localName, machineKindOf } from './roots.js';
+import type { XmlListener } from './scan-xml.js';
+import { HAS_ELEMENTS, HAS_TEXT, surveyXml, type XmlSurvey } from './survey.js';
 import { type Spelling, XML } from './syntaxes.js';
 import { ANDROID_RESOURCES, vocabularyOfNamespace, vocabularyOfRoot } from './vocabularies.js';
 import type { Vocabulary } from './vocabulary.js';
 
-const HAS_TEXT = 1;
-const HAS_ELEMENTS = 2;
 const LANGUAGE_TAG = /^\s*([A-Za-z]{2,3}(?:[-_]\w{1,8}){0,3})\s*$/d;
 
 interface Element {
@@ -44,44 +43,23 @@ export function readXml(document: SplicedDocument): void {
   // A blank item is no document, and no error in any other format.
   if (!/\S/.test(source)) return;
   document.splices.rewrites.push(...xmlEncodingRewrites(source));
-  const { root, contents } = survey(source);
-  const kind = machineKindOf(source, root);
+  const survey = surveyXml(source);
+  const kind = machineKindOf(source, survey.root);
   if (kind && !document.options.translateAttributes?.length) {
     const message = `This is ${kind}, which only programs read, so nothing in it was translated.`;
     document.warnings.push({ code: 'no_prose', message });
     return;
   }
   const withheld = new WithheldText();
-  scanXml(source, new XmlReader(markupReading(document, withheld), contents, kind !== undefined));
+  survey.replay(new XmlReader(markupReading(document, withheld), survey, kind !== undefined));
   withheld.warn(document);
-}
-
-/** The root, and what each element holds, in document order: whether a child is inline may depend on later text. */
-function survey(source: string): { root: StartTag; contents: Uint8Array } {
-  let root: StartTag | undefined;
-  const contents = new Uint8Array(Math.ceil(source.length / '<a>'.length));
-  const open: number[] = [];
-  let count = 0;
-  const text = (start: number, end: number): void => {
-    if (/\S/.test(source.slice(start, end))) contents[open.at(-1)!]! |= HAS_TEXT;
-  };
-  scanXml(source, {
-    enter(tag) {
-      if (!root) refuseBilingual((root = tag));
-      if (open.length > 0) contents[open.at(-1)!]! |= HAS_ELEMENTS;
-      open.push(count++);
-    },
-    leave: () => open.pop(),
-    text,
-    cdata: (start, end) => text(start + CDATA_OPEN.length, end - CDATA_CLOSE.length),
-    markup() {},
-  });
-  return { root: root!, contents };
 }
 
 class XmlReader implements XmlListener {
   private readonly walker: ElementWalker;
   private readonly language: SourceLanguage;
+  private readonly contents: Uint8Array;
+  private readonly names: JobNames;
   private readonly open: Element[] = [];
   /** The prefixes declared so far for namespaces that have a vocabulary. */
   private readonly prefixes = new Map<string, Vocabulary | undefined>();
@@ -92,13 +70,15 @@ class XmlReader implements XmlListener {
 
   constructor(
     private readonly document: MarkupReading,
-    private readonly contents: Uint8Array,
+    { contents, replay }: XmlSurvey,
     /** Of a file for programs, only the attributes that the job names are sent. */
     private readonly attributesOnly: boolean,
   ) {
     const { source, options } = document;
+    this.contents = contents;
+    this.names = jobNames(options);
     this.language = new SourceLanguage(source, options.from, (listener) =>
-      scanXml(source, { ...listener, cdata: listener.text, markup() {} }),
+      replay({ ...listener, cdata: listener.text, markup() {} }),
     );
     this.walker = new ElementWalker(document, XML.text, this.language);
   }
@@ -118,8 +98,8 @@ class XmlReader implements XmlListener {
     const attribute = vocabulary.proseAttributes?.get(name);
     if (attribute) this.walker.listedAttribute(tag, attribute);
     this.lastStartTagEnd = tag.end;
-    const inline = !['block', 'aside'].includes(treatment.layout);
-    const listed = [parent?.listed, treatment.translate, vocabulary.prose?.has(name)].includes(true);
+    const inline = treatment.layout !== 'block' && treatment.layout !== 'aside';
+    const listed = Boolean(parent?.listed || treatment.translate || vocabulary.prose?.has(name));
     const isPlurals = vocabulary === ANDROID_RESOURCES && name === 'plurals' && this.open.length === 1;
     const target = isPlurals && this.walker.translating && this.document.askTarget();
     if (target) this.plurals = new AndroidPlurals(source, tag, target);
@@ -158,11 +138,10 @@ class XmlReader implements XmlListener {
   }
 
   cdata(start: number, end: number): void {
-    const { prose, namesLanguage } = this.open.at(-1)!;
+    const { vocabulary, prose, namesLanguage } = this.open.at(-1)!;
     if (namesLanguage && !prose) this.followLanguage(start + CDATA_OPEN.length, end - CDATA_CLOSE.length);
     if (!prose) return this.walker.boundary();
     if (this.readAsHtml(start + CDATA_OPEN.length, end - CDATA_CLOSE.length, 'cdata')) return;
-    const { vocabulary } = this.open.at(-1)!;
     // An escape such as `\n` can end a segment inside the section, so it cannot be a pair within one.
     this.walker.cdata(
       start,
@@ -226,7 +205,7 @@ class XmlReader implements XmlListener {
     if (space) treatment.preserveSpace = space === 'preserve';
     if (vocabulary.holdsData?.(name, tag, this.document.source)) treatment.content = 'skipped';
 
-    const { skipElements, inlineElements, blockElements } = jobNames(this.document.options);
+    const { skipElements, inlineElements, blockElements } = this.names;
     const isIn = (names: ReadonlySet<string>): boolean =>
       names.size > 0 && (names.has(name) || names.has(tag.name.toLowerCase()));
     if (isIn(skipElements)) treatment.content = 'skipped';

@@ -1,10 +1,11 @@
+import type { Namespace } from '../html/vocabulary.js';
 import type { StartTag } from '../kit/tags.js';
 import type { Spelling } from './syntaxes.js';
 
 /** What is known about the elements of one kind of XML. All names are local and in lower case. */
 export interface Vocabulary {
   /** Set if the rules of HTML apply. */
-  namespace?: 'html' | 'svg' | 'mathml';
+  namespace?: Namespace;
   spelling: Spelling;
   /** Set if character data may be HTML as a whole. */
   aroundHtml?: Spelling;
