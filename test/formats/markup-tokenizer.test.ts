@@ -1,6 +1,8 @@
 import fc from 'fast-check';
-import { Tokenizer, type Token } from 'parse5';
+import { Tokenizer, TokenizerMode, type Token } from 'parse5';
 import { MarkupTokenizer } from '../../src/formats/html/scanner/markup-tokenizer.js';
+
+const TEXT_MODES = { title: TokenizerMode.RCDATA, style: TokenizerMode.RAWTEXT, script: TokenizerMode.SCRIPT_DATA };
 
 function tagsIn(html: string, Kind: typeof Tokenizer) {
   const tags: unknown[] = [];
@@ -20,10 +22,14 @@ function tagsIn(html: string, Kind: typeof Tokenizer) {
     ...others,
     onNullCharacter: ignore,
     onWhitespaceCharacter: ignore,
-    onStartTag: note,
+    onStartTag(token: Token.TagToken) {
+      note(token);
+      tokenizer.state = TEXT_MODES[token.tagName] ?? TokenizerMode.DATA;
+    },
     onEndTag: note,
   };
-  new Kind({ sourceCodeLocationInfo: true }, handler).write(html, true);
+  const tokenizer = new Kind({ sourceCodeLocationInfo: true }, handler);
+  tokenizer.write(html, true);
   return tags;
 }
 
@@ -55,4 +61,19 @@ test("tags are read exactly as parse5's own tokenizer reads them", () => {
     fc.property(page, (html) => expect(tagsIn(html, MarkupTokenizer)).toEqual(tagsIn(html, Tokenizer))),
     { seed: 1, numRuns: 300 },
   );
+});
+
+test.each(Object.keys(TEXT_MODES))("a %s ends where parse5's own tokenizer ends it", (name) => {
+  const content = fc.array(
+    fc.oneof(text, fc.constantFrom(`<${name}>`, `</${name}>`, `</${name}x>`, '<!--', '</', '<p>')),
+  );
+  const page = content.map((parts) => `<${name}>${parts.join('')}`);
+  fc.assert(
+    fc.property(page, (html) => expect(tagsIn(html, MarkupTokenizer)).toEqual(tagsIn(html, Tokenizer))),
+    { seed: 1, numRuns: 60 },
+  );
+});
+
+test('a "<" at the end of a line starts no tag, even after a line that ended with a carriage return', () => {
+  expect(tagsIn('\r\na <\nb> c', MarkupTokenizer)).toEqual([]);
 });

@@ -17,6 +17,8 @@ export class ElementWalker extends Walker {
   /** The open option whose text is its value. */
   private option: { depth: number; tag: StartTag; texts: string[] } | undefined;
   private inScript = false;
+  /** The further attributes that the job names. */
+  private readonly namedAttributes: ReadonlySet<string>;
 
   constructor(
     private readonly markupReading: MarkupReading,
@@ -30,6 +32,7 @@ export class ElementWalker extends Walker {
       markupReading.addSegment(draft);
     };
     super({ source, options, findPlaceholders, addSegment }, syntax);
+    this.namedAttributes = jobNames(options).translateAttributes;
     this.follower = options.updateLang === false ? undefined : new TargetFollower(source, language, addRewrite);
   }
 
@@ -56,7 +59,7 @@ export class ElementWalker extends Walker {
     // A browser lays a formula out left to right by itself.
     const isCode = treatment.content === 'code' && htmlName !== 'math';
     const standsApart = marked !== undefined || isCode || (treatment.layout === 'block' && !posted);
-    const placement = { htmlName, isRoot, translated: this.translating, standsApart };
+    const placement = { htmlName, isRoot, language: marked, translated: this.translating, standsApart };
     if (this.translating) this.follower.followLanguage(tag, placement);
     const scope = this.follower.followDirection(tag, placement, this.scopes.at(-1)?.scope);
     if (scope) this.scopes.push({ depth: this.depth, scope });
@@ -64,7 +67,7 @@ export class ElementWalker extends Walker {
 
   /** Reads an attribute that a vocabulary of XML lists as prose, of the element just entered. */
   listedAttribute(tag: StartTag, name: string): void {
-    const isReadAlready = jobNames(this.markupReading.options).translateAttributes.has(name);
+    const isReadAlready = this.namedAttributes.has(name);
     if (!isReadAlready && (this.translating || this.withheld))
       this.readAttribute(tag, name, this.withheld || undefined);
   }
@@ -91,9 +94,8 @@ export class ElementWalker extends Walker {
   }
 
   private readAttributes(tag: StartTag, htmlName: string | undefined, foreign: boolean, posted: boolean): void {
-    const { translateAttributes } = jobNames(this.markupReading.options);
     for (const { name } of tag.attributes) {
-      const named = translateAttributes.size > 0 && translateAttributes.has(name.toLowerCase());
+      const named = this.namedAttributes.size > 0 && this.namedAttributes.has(name.toLowerCase());
       if (!named && !(htmlName && isReadableAttribute(name, htmlName, tag))) continue;
       const isPosted = posted && name === 'value' && !named;
       this.readAttribute(tag, name, foreign ? 'other_language' : isPosted ? 'form_value_kept' : undefined);

@@ -1,7 +1,8 @@
 import { type Mark, type Token, tokenize, writeTokens } from '../../core/marks.js';
 import type { Draft } from '../kit/segments/draft-segment.js';
 
-const MARKS_BETWEEN_LETTERS = /[\p{L}\p{M}](?:<\/?[gx]\d+\/?>){1,32}\p{L}/u;
+/** It starts at the first mark and looks back, because a mark is far quicker to search for than a letter. */
+const MARKS_BETWEEN_LETTERS = /<(?<=[\p{L}\p{M}]<)\/?[gx]\d+\/?>(?:<\/?[gx]\d+\/?>){0,31}\p{L}/u;
 const LETTERS = /^[\p{L}\p{M}]*/u;
 const FINAL_LETTERS = /(?<![\p{L}\p{M}])[\p{L}\p{M}]*$/u;
 /** Scripts without spaces, where a tag between two letters may as well be between two words. */

@@ -13,11 +13,9 @@ import { SIGN_OF_TEMPLATE, TEMPLATE_TAG } from './templates.js';
 /** Gives the placeholders of one text of a document, in order and without overlaps. */
 export type FindPlaceholders = (source: string, decoded: Decoded, syntax: Syntax) => Placeholder[];
 
-// Engines drop or refuse control characters, such as those that colour a terminal.
-const ALWAYS_KEPT = new RegExp(
-  `\\x1B\\[[\\d;]{0,20}m|[\\0-\\x08\\x0E-\\x1F${KEPT_WORD}${KEPT_CONTROL}${KEPT_BRANCH}]`,
-  'g',
-);
+/** For a character class. Engines drop or refuse control characters, such as those that colour a terminal. */
+const KEPT_CHARACTERS = String.raw`\0-\x08\x0E-\x1F${KEPT_WORD}${KEPT_CONTROL}${KEPT_BRANCH}`;
+const ALWAYS_KEPT = new RegExp(String.raw`\x1B\[[\d;]{0,20}m|[${KEPT_CHARACTERS}]`, 'g');
 // TeX is looked for along with templates, because each can hold what looks like the other.
 const TEMPLATE = new RegExp(`(?<value>${BRANCH_IN_URL}|${TEX})|${TEMPLATE_TAG}`, 'g');
 const SIGN_OF_TEMPLATE_OR_TEX = new RegExp(`${SIGN_OF_TEMPLATE.source}|[\\\\$]`);
@@ -28,26 +26,30 @@ const SIGN_OF_SYNTAX = new RegExp(
     .join('|'),
 );
 
-/** But for `www.`, each of those signs holds one of these characters, which are five times as quick to look for. */
-const SIGN_CHARACTER = /[#$%&*:<=@[\\\]_`{-]/;
+/** But for `www.`, all that those patterns find holds one of these, which are five times as quick to look for. */
+const SIGN_CHARACTER = new RegExp(String.raw`[${KEPT_CHARACTERS}#$%&*:<=@[\\\]_\x60{-]`);
 
 const matchers = new WeakMap<readonly string[], TermMatcher<undefined>>();
 
-/** Serves one document, and the HTML that is embedded in it. */
+/** Serves one document, and surveys its source when it is first asked. */
 export function placeholderFinder(options: DocumentOptions): FindPlaceholders {
   const terms = options.keepTerms && matcherOf(options.keepTerms);
   const surveys = new Map<string, Survey>();
+  const surveyOf = (source: string, { plain = false }: Syntax): Survey => {
+    let survey = surveys.get(source);
+    if (!survey) surveys.set(source, (survey = new Survey(source, plain)));
+    return survey;
+  };
   return (source, decoded, syntax) => {
     const { text } = decoded;
+    const survey = options.protectPlaceholders === false ? undefined : surveyOf(source, syntax);
+    if (!terms && !survey?.hasFoundCode && !hasSignCharacter(text)) return [];
+
     const findings = new Findings(text);
     findings.search(ALWAYS_KEPT, ([kept]) => ({
       standing: kept === KEPT_WORD ? WORD : kept === KEPT_BRANCH ? BRANCH : CONTROL,
     }));
-    if (options.protectPlaceholders !== false) {
-      let survey = surveys.get(source);
-      if (!survey) surveys.set(source, (survey = new Survey(source, syntax.plain ?? false)));
-      findSyntax(findings, decoded, survey);
-    }
+    if (survey) findSyntax(findings, decoded, survey);
     for (const { start, end } of terms?.find(text) ?? []) findings.found.push({ start, end, standing: WORD });
     return joinOverlaps(findings.found);
   };
@@ -66,7 +68,7 @@ function findSyntax(findings: Findings, decoded: Decoded, survey: Survey): void 
   if (surveyed.some(({ leadsTo }) => leadsTo)) {
     findings.search(QUOTATION, ([quoted]) => (quoted === "''" ? undefined : { standing: WORD }));
   }
-  if (!survey.dialect && !maybeHasSyntax(findings.rest)) return;
+  if (!survey.dialect && !(hasSignCharacter(findings.rest) && SIGN_OF_SYNTAX.test(findings.rest))) return;
 
   if (SIGN_OF_TEMPLATE_OR_TEX.test(findings.rest)) {
     findings.search(TEMPLATE, ({ 0: tag, groups }) => {
@@ -92,8 +94,8 @@ function findSyntax(findings: Findings, decoded: Decoded, survey: Survey): void 
   }
 }
 
-function maybeHasSyntax(text: string): boolean {
-  return (SIGN_CHARACTER.test(text) || text.includes('www.')) && SIGN_OF_SYNTAX.test(text);
+function hasSignCharacter(text: string): boolean {
+  return SIGN_CHARACTER.test(text) || text.includes('www.');
 }
 
 type Finding = Pick<Placeholder, 'standing'> & Partial<Placeholder>;

@@ -78,8 +78,10 @@ export function firstMatch(pattern: RegExp, text: string, from = 0): RegExpExecA
 }
 
 const REFERENCES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
-// eslint-disable-next-line no-control-regex -- XML 1.0 has no spelling for these, and HTML calls them errors.
-const FORBIDDEN = /[\0-\x08\v\f\x0E-\x1F\uFFFE\uFFFF]/g;
+/** For a character class. XML 1.0 has no spelling for these, and HTML calls them errors. */
+const FORBIDDEN_CHARACTERS = String.raw`\0-\x08\v\f\x0E-\x1F\uFFFE\uFFFF`;
+const FORBIDDEN = new RegExp(`[${FORBIDDEN_CHARACTERS}]`, 'g');
+const FORBIDDEN_OR_SURROGATE = String.raw`[${FORBIDDEN_CHARACTERS}\uD800-\uDFFF]`;
 
 export function dropForbidden(text: string): string {
   return text.replace(FORBIDDEN, '').toWellFormed();
@@ -87,7 +89,7 @@ export function dropForbidden(text: string): string {
 
 /** An `escape` for HTML and XML that writes the given characters as references. */
 export function escaping(special: RegExp): (text: string) => string {
-  const troublesome = new RegExp(`${special.source}|${FORBIDDEN.source}|[\\uD800-\\uDFFF]`);
+  const troublesome = new RegExp(`${special.source}|${FORBIDDEN_OR_SURROGATE}`);
   const reference = (character: string): string => REFERENCES[character] ?? `&#${character.charCodeAt(0)};`;
   return (text) => (troublesome.test(text) ? dropForbidden(text).replace(special, reference) : text);
 }

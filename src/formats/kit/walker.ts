@@ -1,3 +1,4 @@
+import { opensBranch } from './code/branch-markup.js';
 import { checkDepth } from './limits.js';
 import type { Draft } from './segments/draft-segment.js';
 import type { PairKind } from './segments/run.js';
@@ -5,7 +6,6 @@ import { type Reading, Segmenter } from './segments/segmenter.js';
 import { LONGEST_STRETCH } from './segments/wrapping.js';
 import { ASIDE, CONTROL, WORD } from './standing.js';
 import { dropForbidden, firstMatch, HARD_BREAKS, type Syntax } from './syntax.js';
-import { opensBranch } from './code/branch-markup.js';
 import type { Withheld } from './withheld-text.js';
 
 /**
@@ -47,7 +47,7 @@ export const CDATA: Syntax = {
 export const CDATA_OPEN = '<![CDATA[';
 export const CDATA_CLOSE = ']]>';
 
-const HARD_BREAK = new RegExp(`[${HARD_BREAKS}]`);
+const ANY_HARD_BREAK = new RegExp(`[${HARD_BREAKS}]`);
 /** Assembly recurses into opaque elements, so those nested deeper than this are read as blocks. */
 const DEEPEST_OPAQUE = 32;
 const SENTENCE_GOES_ON = /\s{0,200}(?:<(?!br)[a-zA-Z][^<>]{0,200}>\s{0,200}){0,3}\p{Ll}/uy;
@@ -162,7 +162,7 @@ export class Walker {
       apart ||
       to - from > LONGEST_STRETCH ||
       this.frame.preserveSpace ||
-      HARD_BREAK.test(this.reading.source.slice(from, to));
+      ANY_HARD_BREAK.test(this.reading.source.slice(from, to));
     segmenter.syntax = inner;
     if (mayBreak) segmenter.boundary();
     else segmenter.open(start, from, 'inline');
@@ -206,7 +206,7 @@ export class Walker {
   private pop(): Frame {
     const { frame } = this;
     this.frame = this.frames.pop()!;
-    if (frame.outer ?? frame.layout === 'block') this.segmenter.boundary();
+    if (frame.outer !== undefined || frame.layout === 'block') this.segmenter.boundary();
     if (frame.outer) {
       this.segmenter = frame.outer;
       this.opaqueDepth--;

@@ -57,10 +57,10 @@ export function readText(reading: Reading, escape?: Syntax['escape']): void {
     const lineEnd = firstMatch(LINE_END, source, start);
     const end = lineEnd?.index ?? source.length;
     const raw = source.slice(start, end);
-    const [lead, quotation, bullet = ''] = LEAD.exec(raw)!;
+    const { 0: lead, 1: quotation = '', 2: bullet = '' } = LEAD.exec(raw)!;
     const text = raw.slice(lead.length).trim();
-    if (text)
-      lines.push({ start: start + lead.length, end, text, bullet, quoteDepth: quotation!.split('>').length - 1 });
+    const quoteDepth = quotation.includes('>') ? quotation.split('>').length - 1 : 0;
+    if (text) lines.push({ start: start + lead.length, end, text, bullet, quoteDepth });
     if (!text || lines.length === LINES_JUDGED_TOGETHER) readLines(!text);
     start = end + (lineEnd?.[0].length ?? 0);
   }

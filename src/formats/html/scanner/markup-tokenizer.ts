@@ -14,20 +14,27 @@ const NAME = /[a-z\d]*/y;
  * takes a plain tag in one step, which is three times as quick as a character at a time.
  */
 export class MarkupTokenizer extends Tokenizer {
-  protected override _stateData(codePoint: number): void {
+  protected override _stateData(): void {
     const { preprocessor } = this;
-    if (preprocessor.pos >= preprocessor.html.length) return super._stateData(codePoint);
     for (let from = preprocessor.pos; this.state === TokenizerMode.DATA; from = preprocessor.pos + 1) {
-      const { html } = preprocessor;
-      const start = html.indexOf('<', from);
-      if (start < 0) {
-        preprocessor.pos = html.length - 1;
-        return;
-      }
-      preprocessor.pos = PLAIN_TAG.lastIndex = start;
-      if (!PLAIN_TAG.test(html)) return super._stateData(html.charCodeAt(start));
+      const codePoint = this.skipText(from);
+      const { html, pos: start } = preprocessor;
+      PLAIN_TAG.lastIndex = start;
+      if (!PLAIN_TAG.test(html)) return super._stateData(codePoint);
       this.emitPlainTag(html, start, PLAIN_TAG.lastIndex);
     }
+  }
+
+  protected override _stateRcdata(): void {
+    super._stateRcdata(this.skipText(this.preprocessor.pos));
+  }
+
+  protected override _stateRawtext(): void {
+    super._stateRawtext(this.skipText(this.preprocessor.pos));
+  }
+
+  protected override _stateScriptData(): void {
+    super._stateScriptData(this.skipText(this.preprocessor.pos));
   }
 
   protected override _createAttr(firstCharacter: string): void {
@@ -42,6 +49,15 @@ export class MarkupTokenizer extends Tokenizer {
     token.location = null;
     super._leaveAttrName();
     token.location = location;
+  }
+
+  /** Goes to the next `<` or the end of the input, and gives its code point. */
+  private skipText(from: number): number {
+    const { preprocessor } = this;
+    const next = preprocessor.html.indexOf('<', from);
+    preprocessor.pos = (next < 0 ? preprocessor.html.length : next) - 1;
+    // parse5 takes the last step itself, and so stops expecting the line feed after a carriage return that it has seen.
+    return preprocessor.advance();
   }
 
   private emitPlainTag(html: string, start: number, end: number): void {

@@ -55,6 +55,7 @@ const ENDED_BY = new Map<string, [names: string[], barrier: keyof Barriers]>([
   ['a', [['a'], 'block']],
   ['nobr', [['nobr'], 'block']],
 ]);
+const MAY_END_OTHERS = new Set([...BLOCKS, ...RUBY_PARTS, ...ENDS_SELECT, ...ENDED_BY.keys()]);
 const NO_BARRIERS: Barriers = { block: 0, item: 0, list: 0, scope: 0, table: 0 };
 
 /** The stack of open elements. No question is answered by searching it, so depth costs nothing. */
@@ -70,11 +71,12 @@ export class OpenElements {
     const depth = this.stack.length;
     let barriers = this.current?.barriers ?? NO_BARRIERS;
     if (isSpecial(name)) {
+      const isScope = SCOPES.has(name);
       barriers = {
         block: depth,
         item: ITEM_MAY_CROSS.has(name) ? barriers.item : depth,
-        list: SCOPES.has(name) || name === 'ol' || name === 'ul' ? depth : barriers.list,
-        scope: SCOPES.has(name) ? depth : barriers.scope,
+        list: isScope || name === 'ol' || name === 'ul' ? depth : barriers.list,
+        scope: isScope ? depth : barriers.scope,
         table: name === 'table' || name === 'template' ? depth : barriers.table,
       };
     }
@@ -105,6 +107,7 @@ export class OpenElements {
 
   /** The depth of the element that an end tag closes, else infinity. */
   closedBy(name: string): number {
+    if (this.current?.name === name && !this.current.ended) return this.stack.length - 1;
     if (name === 'template') return this.find(name);
     if (TABLE_PARTS.has(name)) return this.find(name, 'table');
     if (name === 'li') return this.find(name, 'list');
@@ -119,6 +122,7 @@ export class OpenElements {
     if (current === undefined) return Infinity;
     const top = this.stack.length - 1;
     if (current === 'head' && !IN_HEAD.has(name)) return top;
+    if (!MAY_END_OTHERS.has(name)) return Infinity;
     if (RUBY_PARTS.has(name)) return this.endedByRubyPart(name);
     if (ENDS_SELECT.has(name)) return this.find('select', 'scope');
     if (name === 'hr' && this.find('select', 'scope') < top) return this.find('select') + 1;

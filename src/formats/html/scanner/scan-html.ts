@@ -1,11 +1,11 @@
 import { foreignContent, type Token, type TokenHandler, TokenizerMode } from 'parse5';
 import { firstMatch } from '../../kit/syntax.js';
 import { attributeOf, type AttributeValue, type StartTag, wordSet } from '../../kit/tags.js';
-import { type LocatedAttribute, MarkupTokenizer } from './markup-tokenizer.js';
-import { FRONT_MATTER, maskTemplates } from '../templates/mask-templates.js';
-import { FORMATTING, HEADINGS, type OpenElement, OpenElements } from './open-elements.js';
 import { attributeSyntaxAfter } from '../syntaxes.js';
+import { FRONT_MATTER, maskTemplates } from '../templates/mask-templates.js';
 import { isOnSkipList, type Namespace } from '../vocabulary.js';
+import { type LocatedAttribute, MarkupTokenizer } from './markup-tokenizer.js';
+import { FORMATTING, HEADINGS, type OpenElement, OpenElements } from './open-elements.js';
 
 /** Elements are entered and left in a proper nesting, whatever the source does. */
 export interface HtmlListener {
@@ -82,7 +82,8 @@ class Scanner implements TokenHandler {
   onStartTag(token: Token.TagToken): void {
     const { open } = this;
     const { tagName: name, attrs: attributes } = token;
-    const [start, end] = this.reach(token);
+    const start = this.reach(token);
+    const end = this.position;
     if (this.namespace !== 'html' && foreignContent.causesExit(token)) this.leaveForeignContent(start);
     const around = this.namespace;
     if (around === 'html') this.abandonFrom(open.endedBy(name), start);
@@ -105,7 +106,8 @@ class Scanner implements TokenHandler {
   onEndTag(token: Token.TagToken): void {
     const { open } = this;
     const name = token.tagName;
-    const [start, end] = this.reach(token);
+    const start = this.reach(token);
+    const end = this.position;
     this.inRawText = false;
     const depth = name === 'svg' || name === 'math' ? open.find(name, 'scope') : open.closedBy(name);
     if (depth < Infinity) {
@@ -120,7 +122,8 @@ class Scanner implements TokenHandler {
   }
 
   onComment(token: Token.CommentToken | Token.DoctypeToken): void {
-    const [start, end] = this.reach(token);
+    const start = this.reach(token);
+    const end = this.position;
     // A comment that never ends would swallow any end tag put after it.
     if (end === this.html.length && !this.html.endsWith(this.html.startsWith('<!--', start) ? '-->' : '>'))
       this.abandonFrom(0, start);
@@ -183,19 +186,19 @@ class Scanner implements TokenHandler {
     return !firstMatch(new RegExp(`<(/?)${name}[\\s/>]`, 'gi'), this.html, end)?.[1];
   }
 
-  /** Reports the text before a token, and gives the token's range. */
-  private reach({ location }: Token.Token): [start: number, end: number] {
+  /** Reports the text before a token, moves past the token, and gives its start. */
+  private reach({ location }: Token.Token): number {
     this.textUpTo(location!.startOffset);
     // An unclosed comment ends one past the input.
     this.position = Math.min(location!.endOffset, this.html.length);
-    return [location!.startOffset, this.position];
+    return location!.startOffset;
   }
 
   private textUpTo(end: number): void {
     const start = this.position;
     if (start >= end) return;
     let position = start;
-    if (this.tokenizer.inForeignNode && !this.inRawText) {
+    if (this.tokenizer.inForeignNode && !this.inRawText && this.html.indexOf('<', start) < end) {
       for (const section of this.html.slice(start, end).matchAll(CDATA_SECTION)) {
         this.listener.text(position, start + section.index);
         position = start + section.index + section[0].length;

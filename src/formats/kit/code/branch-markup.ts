@@ -27,9 +27,10 @@ const BRANCH_NAMES = anyOf('case choose else elseif for for-?each if loop otherw
 const BRANCH_ATTRIBUTES = anyOf(String.raw`[vx]-(?:if|else|else-if|for|show) \*ng\w{2,20}
   (?:data-)?ng-(?:if|repeat|show|hide|switch-\w{1,9}) (?:th|tal|py|n):(?:if|unless|each|for|foreach|case|condition|repeat)
   t-(?:if|elif|else|foreach) data-sly-(?:test|list|repeat)`);
-const BRANCH_ELEMENT = new RegExp(String.raw`(?:^<(?:\w{1,20}:|cf)${BRANCH_NAMES}|\s${BRANCH_ATTRIBUTES})[\s=/>]`, 'i');
+const BRANCH_ELEMENT = new RegExp(String.raw`^<(?:\w{1,20}:|cf)${BRANCH_NAMES}[\s=/>]`, 'i');
+const BRANCH_ATTRIBUTE = new RegExp(String.raw`[\0- ]${BRANCH_ATTRIBUTES}[\s=/>]`, 'i');
 
 /** Whether a start tag makes its element a branch or a loop: `<c:if>`, `<xsl:when>`, `<span v-else>`. */
 export function opensBranch(startTag: string): boolean {
-  return BRANCH_ELEMENT.test(startTag);
+  return BRANCH_ELEMENT.test(startTag) || BRANCH_ATTRIBUTE.test(startTag);
 }

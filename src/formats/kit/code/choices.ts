@@ -4,6 +4,7 @@ import type { Draft } from '../segments/draft-segment.js';
 import { BRANCH, type MessagePart, type Placeholder, type Standing, WORD } from '../standing.js';
 import { firstMatch } from '../syntax.js';
 import { balanced } from '../templates.js';
+import { hasMatchAt } from './matches-at.js';
 
 // ICU's `plural`, `select` and `selectordinal`, and Java's `choice`. The real parser cannot serve here: it takes a whole
 // message, and these stand anywhere in a document, with elements in their branches.
@@ -14,6 +15,7 @@ const OPENING = String.raw`\{\s{0,200}[^\s{},]{1,100}\s{0,200},\s{0,200}(?:(?<ty
 /** An apostrophe before syntax starts a quotation, and two are one apostrophe. */
 const quotation = (syntax: string): string => `''|'[${syntax}](?:[^']|''){0,200}'`;
 
+const OPENING_HERE = new RegExp(OPENING, 'uy');
 const FIRST_OPENING = new RegExp(OPENING, 'gu');
 const tokens = (quoted: string, branch: string, value = ''): RegExp =>
   new RegExp(
@@ -32,7 +34,7 @@ export const QUOTATION = new RegExp(quotation('{}'), 'g');
 /** All the syntax of the choices in a document, in order. Only the words of their branches are left. */
 export function findChoices(source: string): Placeholder[] {
   const found: Placeholder[] = [];
-  if (!source.includes('{') || !/,\s{0,200}(?:plural|select|choice)/.test(source)) return found;
+  if (!hasMatchAt('{', OPENING_HERE, source)) return found;
   const open: (keyof typeof TOKENS)[] = [];
   const add = (start: number, end: number, standing: Standing): void => {
     const type = open.at(-1);

@@ -1,5 +1,6 @@
 import { KEPT_BRANCH } from '../syntax.js';
 import { BRACED_BLOCK, CALL } from '../templates.js';
+import { hasMatchAt } from './matches-at.js';
 
 // Some code has no delimiters of its own, and would be prose anywhere but in a document of its language.
 
@@ -13,7 +14,8 @@ const STATEMENTS = [
 ];
 
 const RAZOR_AND_ANGULAR = {
-  sign: new RegExp(String.raw`${BRACED_BLOCK}|^@(?:model [A-Z]|page "|\{|code\s{0,9}\{)|@Model\b`, 'm'),
+  signStart: '@',
+  sign: new RegExp(String.raw`${BRACED_BLOCK}|^@(?:model [A-Z]|page "|\{|code\s{0,9}\{)|@Model\b`, 'my'),
   branches: [
     NEXT_BLOCK,
     String.raw`\}|@:|//(?<=\n[ \t]{0,200}//)[^\n]{0,500}`,
@@ -30,7 +32,8 @@ const RAZOR_AND_ANGULAR = {
 const JSX_OPENING = String.raw`\{\s{0,99}[!(\w$](?:[^<{}]|\{[^{}<]{0,99}\}|(?<==> )\{){0,500}?(?:=>|&&|\|\||\s\?|return)[\s(]{0,200}`;
 
 const JSX = {
-  sign: new RegExp(`${JSX_OPENING}<[A-Za-z>]`),
+  signStart: '{',
+  sign: new RegExp(`${JSX_OPENING}<[A-Za-z>]`, 'y'),
   branches: [
     `${JSX_OPENING}(?=<|$)`,
     String.raw`^[\s);]{0,200}(?::[^<{}]{0,200})?\}(?:[\s);]{0,200}\}){0,9}`,
@@ -39,12 +42,13 @@ const JSX = {
   values: [],
 };
 
-const DIALECTS = [RAZOR_AND_ANGULAR, JSX].map(({ sign, branches, values }) => ({
+const DIALECTS = [RAZOR_AND_ANGULAR, JSX].map(({ signStart, sign, branches, values }) => ({
+  signStart,
   sign,
   pattern: new RegExp([...values, `(?<branch>${branches.join('|')})`].join('|'), 'g'),
 }));
 
 /** A pattern for the code between a document's tags, if it has any. Its group `branch` is set for all but values. */
 export function dialectOf(source: string): RegExp | undefined {
-  return /[{@]/.test(source) ? DIALECTS.find(({ sign }) => sign.test(source))?.pattern : undefined;
+  return DIALECTS.find(({ signStart, sign }) => hasMatchAt(signStart, sign, source))?.pattern;
 }

@@ -32,6 +32,10 @@ export class Survey {
     this.lists = lists.filter((list) => list.length > 0);
   }
 
+  get hasFoundCode(): boolean {
+    return this.dialect !== undefined || this.lists.length > 0;
+  }
+
   readonly isClosed = (bracket: Bracket, name: string): boolean =>
     (this.closedNames[bracket] ??= closedNamesOf(this.source, bracket)).has(name);
 

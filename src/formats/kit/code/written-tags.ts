@@ -2,6 +2,7 @@ import { BLOCKS } from '../../html/blocks.js';
 import { BRANCH, CONTROL, type Placeholder, WORD } from '../standing.js';
 import { wordSet } from '../tags.js';
 import { delimited } from '../templates.js';
+import { matchesAt } from './matches-at.js';
 
 // Tags that no parser has taken out: HTML in plain text or in an attribute, and shortcodes anywhere.
 
@@ -36,23 +37,26 @@ const INLINE = wordSet(`a abbr b big button cite code del em font i img input in
 const BOOLEAN_ATTRIBUTES = /^(?:\s+(?:checked|controls|disabled|download|hidden|open|required|selected))*\s*$/;
 const BRANCH_SHORTCODE = /(?:^|[_-])(?:if|unless|else|foreach|each|loop|case)(?:$|[_-])/;
 
-const END_TAGS = { '<': /(?:<|&lt;)\/([\w:.-]{1,61})/g, '[': /\[\/([\w:.-]{1,61})/g };
-export type Bracket = keyof typeof END_TAGS;
+/** By their first character. */
+const END_TAGS = { '<': /<\/([\w:.-]{1,61})/y, '&': /&lt;\/([\w:.-]{1,61})/y, '[': /\[\/([\w:.-]{1,61})/y };
+export type Bracket = '<' | '[';
 
 /** The names, in lower case, of the end tags of one kind that a document has anywhere. */
 export function closedNamesOf(source: string, bracket: Bracket): Set<string> {
   const names = new Set<string>();
-  for (const [, name] of source.matchAll(END_TAGS[bracket])) names.add(name!.toLowerCase());
+  for (const first of bracket === '<' ? (['<', '&'] as const) : [bracket]) {
+    for (const match of matchesAt(first, END_TAGS[first], source)) names.add(match[1]!.toLowerCase());
+  }
   return names;
 }
 
-type Reading = Pick<Placeholder, 'standing' | 'pair'>;
+type WrittenTag = Pick<Placeholder, 'standing' | 'pair'>;
 
 /** Undefined for words in brackets: `[sic]`, `<your name>`, `a<b and c>d`. */
 export function readWrittenTag(
   match: RegExpExecArray,
   isClosed: (bracket: Bracket, name: string) => boolean,
-): Reading | undefined {
+): WrittenTag | undefined {
   const { slash, name, rest = '', bracketSlash, shortcode, settings = '' } = match.groups!;
   if (shortcode) {
     const lower = shortcode.toLowerCase();

@@ -23,6 +23,13 @@ export interface Draft {
 }
 
 export function draftSegment(steps: readonly Step[], [from, to]: Range): Draft {
+  const { start, text, wraps = [] } = steps[from]!;
+  const { end, syntax } = steps[to - 1]!;
+  if (to === from + 1) return { text: escapeText(text), start, end, syntax, marks: [], wraps };
+  return joinSteps(steps, from, to);
+}
+
+function joinSteps(steps: readonly Step[], from: number, to: number): Draft {
   const { end, syntax } = steps[to - 1]!;
   const draft: Draft = {
     text: '',

@@ -4,6 +4,7 @@ const SEPARATORS = /^[\s|·•›/\\^↑→←*–—\-[\](),]+$/;
 
 /** The parts of a run that are worth sending: without what surrounds them, and with a row of labels taken apart. */
 export function findSegments(steps: readonly Step[]): Range[] {
+  if (steps.length === 1) return steps[0]!.letters ? [[0, 1]] : [];
   const segments: Range[] = [];
   const pending: Range[] = divideAtSpanningTags(steps).reverse();
   for (let range = pending.pop(); range; range = pending.pop()) {

@@ -1,16 +1,17 @@
 import { takeAccessKey } from '../../../core/access-keys.js';
 import { hasLetters, tokenize, writeTokens } from '../../../core/marks.js';
+import { holdsBranch } from '../code/branch-markup.js';
 import { quoteAsMessage } from '../code/choices.js';
 import { checkRunLength } from '../limits.js';
 import type { FindPlaceholders } from '../placeholders.js';
 import { ASIDE, CONTROL, type MessagePart, type Placeholder, type Standing } from '../standing.js';
 import { decode, type Decoded, firstMatch, HARD_BREAKS, type Syntax } from '../syntax.js';
-import { holdsBranch } from '../code/branch-markup.js';
 import { type Draft, draftSegment } from './draft-segment.js';
 import { findSegments } from './find-segments.js';
+import { fold } from './folding.js';
 import { judgeLetterless, mergeBetweenSpaces, partsWords } from './letterless.js';
 import { nextSibling, type PairKind, type Step } from './run.js';
-import { endOfStretch, joinsWithoutSpace } from './wrapping.js';
+import { endOfStretch } from './wrapping.js';
 
 /** What a reader reads, and where its findings go. */
 export interface Reading {
@@ -26,8 +27,6 @@ const BREAKS = {
   lines: new RegExp(`[${HARD_BREAKS}\\t\\f\\r\\n]`, 'g'),
   preserved: new RegExp(`[${HARD_BREAKS}\\t\\f\\r\\n]| {2,}`, 'g'),
 };
-const FOLDS = /[ \t\r\n\f]{2,}|[\t\r\n\f\xAD]/g;
-const LINE_END = /[\r\n]/;
 
 /** Gathers text and inline markup into runs, and turns each run into segments. It knows no format. */
 export class Segmenter {
@@ -67,7 +66,7 @@ export class Segmenter {
   }
 
   opaque(start: number, end: number, standing: Standing): void {
-    if (standing.divides ?? holdsBranch(this.reading.source, start, end)) this.boundary();
+    if (standing.divides || holdsBranch(this.reading.source, start, end)) this.boundary();
     else this.push('opaque', start, end, standing);
   }
 
@@ -180,22 +179,10 @@ export class Segmenter {
     if (wordsEnd < text.length) this.characters('space', decoded, from + wordsEnd, text.slice(wordsEnd));
   }
 
-  /** Adds characters as a reader sees them: wraps and indentation folded, soft hyphens gone. */
   private characters(kind: 'text' | 'space', decoded: Decoded, from: number, text: string): Step {
     const step = this.push(kind, decoded.sourceOffset(from), decoded.sourceOffset(from + text.length), ASIDE);
     step.text = text;
-    if (text === ' ' || !firstMatch(FOLDS, text)) return step;
-    let removed = 0;
-    step.text = text.replace(FOLDS, (gap: string, index: number) => {
-      let folded = gap === '\xAD' ? '' : this.syntax.plain ? gap : ' ';
-      if (LINE_END.test(gap)) {
-        folded = joinsWithoutSpace(text[index - 1], text[index + gap.length]) ? '' : ' ';
-        const [start, end] = [decoded.sourceOffset(from + index), decoded.sourceOffset(from + index + gap.length)];
-        checkRunLength((step.wraps ??= []).push(index - removed, start, end) / 3);
-      }
-      removed += gap.length - folded.length;
-      return folded;
-    });
+    if (text !== ' ') fold(step, decoded, from);
     return step;
   }
 

@@ -1,3 +1,5 @@
+const SPACE = 0x20;
+const FIRST_CJK = 0x2e80;
 const CJK = /[\u2E80-\u312F\u3190-\u9FFF\uF900-\uFAFF\uFF00-\uFF9F]/;
 const NEVER_STARTS_LINE = /[\u3099-\u309A、。，．：；！？）」』】〉》ー々]/;
 
@@ -40,16 +42,13 @@ export function placeWraps(prose: string, wraps: readonly number[], translated: 
 function breakOpportunities(text: string, betweenCjk: boolean): number[] {
   const indexes: number[] = [];
   for (let index = 1; index < text.length; index++) {
-    const character = text[index]!;
-    // Of several spaces only the first, so that two wraps never make a blank line.
-    const breaks =
-      character === ' '
-        ? text[index - 1] !== ' '
-        : betweenCjk &&
-          character >= '\u2E80' &&
-          joinsWithoutSpace(text[index - 1], character) &&
-          !NEVER_STARTS_LINE.test(character);
-    if (breaks) indexes.push(index);
+    const code = text.charCodeAt(index);
+    if (code === SPACE) {
+      // Of several spaces only the first, so that two wraps never make a blank line.
+      if (text.charCodeAt(index - 1) !== SPACE) indexes.push(index);
+    } else if (betweenCjk && code >= FIRST_CJK) {
+      if (joinsWithoutSpace(text[index - 1], text[index]) && !NEVER_STARTS_LINE.test(text[index]!)) indexes.push(index);
+    }
   }
   return indexes;
 }
