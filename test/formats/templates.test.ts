@@ -60,6 +60,8 @@ test.each<[Format, string]>([
   ['html', 'Your <!-- ko if: a -->red<!-- /ko --><!-- ko ifnot: a -->blue<!-- /ko --> car'],
   ['html', 'Your <span v-if="a">red</span><span v-else>blue</span> car'],
   ['html', 'Your <c:choose><c:when test="a">red</c:when><c:otherwise>blue</c:otherwise></c:choose> car'],
+  ['html', 'Your <!-- BEGIN a -->red<!-- BEGINELSE -->blue<!-- END a --> car'],
+  ['html', 'Your <TMPL_IF a>red<TMPL_ELSE>blue</TMPL_IF> car'],
   ['xml', '<s>Your <xsl:if test="a">red</xsl:if><xsl:if test="b">blue</xsl:if> car</s>'],
   ['html', 'Your <span translate="no">{% if a %}</span>red<span translate="no">{% else %}</span>blue{% endif %} car'],
   ['text', 'Your\n% if a:\nred\n% else:\nblue\n% endif\ncar'],

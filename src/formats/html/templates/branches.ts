@@ -1,10 +1,9 @@
+import { STEERING_COMMENT, STEERING_ELEMENT } from '../../kit/code/branch-markup.js';
 import { SIGN_OF_TEMPLATE, standingOfTag, TEMPLATE_TAG } from '../../kit/templates.js';
 
 const TAGS = new RegExp(TEMPLATE_TAG, 'g');
-/** Server-side includes, phpBB and their kin steer from comments. */
-const STEERING_COMMENT = /^<!--(?:#(?:if|elif|else|endif)\b| ?(?:IF|ELSE|ELSEIF|ENDIF|BEGIN|BEGINELSE|END) )/;
-/** JSP, ColdFusion and their kin steer with elements. */
-const STEERING_ELEMENT = /^(?:\w+:|cf|tmpl_)(?:choose|else|elseif|for-?each|if|loop|otherwise|then|unless|when)$/;
+const COMMENT = new RegExp(`^<!--${STEERING_COMMENT}`);
+const ELEMENT = new RegExp(`^${STEERING_ELEMENT}$`);
 
 /**
  * Follows a scan of a page, and knows whether a template's branch or loop began or ended since a given place. The
@@ -32,10 +31,10 @@ export class Branches {
   }
 
   comment(start: number, end: number): void {
-    if (STEERING_COMMENT.test(this.source.slice(start, end))) this.latest = end - 1;
+    if (COMMENT.test(this.source.slice(start, end))) this.latest = end - 1;
   }
 
   tag(name: string, end: number): void {
-    if (STEERING_ELEMENT.test(name)) this.latest = end - 1;
+    if (ELEMENT.test(name)) this.latest = end - 1;
   }
 }
