@@ -39,6 +39,15 @@ describe('texts', () => {
     expect(billed).toBe(shared.engine.paidTexts().join('').length);
   });
 
+  test('of different kinds are each read in their own format', async () => {
+    const cue = '1\n00:00:01,000 --> 00:00:02,000\n';
+    const texts = ['{"title":"The dog"}', 'The cat', `${cue}Good morning\n`];
+
+    const results = await client().translateText(texts, 'en', 'de');
+
+    expect(results.map(({ text }) => text)).toEqual(['{"title":"THE DOG"}', 'THE CAT', `${cue}GOOD MORNING\n`]);
+  });
+
   test("may be far more and far longer than DeepL's limits", async () => {
     const texts = [...sentences(3000), sentences(50_000, '"long"').join('\n\n')];
 

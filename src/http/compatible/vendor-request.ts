@@ -6,7 +6,7 @@ import type { Route } from '../../engines/routes.js';
 import { formatOfContent } from '../../formats/identify/check-content.js';
 import type { FormatId } from '../../formats/registry.js';
 import type { GlossarySummary } from '../../glossaries/schemas.js';
-import { MAX_ITEMS, type JobRequest, type SubmissionContent } from '../../jobs/index.js';
+import { MAX_ITEMS, type ItemFormats, type JobRequest, type SubmissionContent } from '../../jobs/index.js';
 
 export type ProviderFacts = Pick<ConfiguredProvider, 'name' | 'type' | 'options' | 'fallback'> & {
   isDefault: boolean;
@@ -41,9 +41,9 @@ export function fingerprintOf(options: object, bytes: Uint8Array): string {
   return createHash('sha256').update(JSON.stringify(options)).update(bytes).digest('hex');
 }
 
-export function convertedJob(request: JobRequest): Converted {
+export function convertedJob(request: JobRequest, itemFormats?: ItemFormats): Converted {
   const bytes = new TextEncoder().encode(JSON.stringify(request));
-  return { content: { kind: 'json', bytes }, fingerprint: fingerprintOf({}, bytes) };
+  return { content: { kind: 'json', bytes, itemFormats }, fingerprint: fingerprintOf({ itemFormats }, bytes) };
 }
 
 /** Before the schema sees it, which would report each of a million bad items. */
@@ -61,17 +61,18 @@ export function checkTexts(text: unknown, field: string): void {
  * The gateway's own API refuses a page that does not say what it is. A program written for a vendor cannot be asked,
  * so only what no format reads is refused.
  */
-export function formatOf(texts: string[]): FormatId {
-  const found = new Set<FormatId>();
-  for (const [index, text] of texts.entries()) {
-    if (text.trim() !== '') found.add(formatOfContent(text, `"text[${index}]"`)?.id ?? 'text');
-  }
-  if (found.size === 1) return [...found][0]!;
+export function formatsOf(texts: string[], stated?: FormatId | ''): { format: FormatId; itemFormats?: ItemFormats } {
+  if (stated) return { format: stated };
+  const formats = texts.map((text, index) =>
+    text.trim() === '' ? undefined : (formatOfContent(text, `"text[${index}]"`)?.id ?? 'text'),
+  );
+  const [format = 'text', ...others] = new Set(formats.filter((id) => id !== undefined));
+  if (others.length === 0) return { format };
   // Plain text keeps the tags of a page among other texts, but would lose the syntax of any other format.
-  const other = [...found].find((id) => !['text', 'html', 'xml'].includes(id));
-  if (other === undefined) return 'text';
-  const message = `Some of the texts are in the format "${other}" and some are not. Send them in separate requests.`;
-  throw new GatewayError('invalid_request', message, { field: 'text' });
+  const own = formats.flatMap((id, index) =>
+    id && !['text', 'html', 'xml'].includes(id) ? [[index, id] as const] : [],
+  );
+  return { format: 'text', itemFormats: Object.fromEntries(own) };
 }
 
 export function providerOfType(providers: ProviderFacts[], type: string): ProviderFacts | undefined {

@@ -135,7 +135,11 @@ export class Assembler {
       if (!(error instanceof GatewayError)) throw error;
     });
     if (!source) return undefined;
-    const items = await readItems({ ...source, items: source.items.slice(piece.item, piece.item + 1) }, record.spec);
+    const alone = { ...source, items: source.items.slice(piece.item, piece.item + 1), itemFormats: undefined };
+    const items = await readItems(alone, {
+      ...record.spec,
+      format: source.itemFormats?.[piece.item] ?? record.spec.format,
+    });
     const document = itemsFor(items, to).documents.get(0)!;
     const glossary = new Glossary(source.glossary[to] ?? {});
     const sent = document.segments.map((segment) => (piece.about ? segment : glossary.apply(segment).text));

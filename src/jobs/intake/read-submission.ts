@@ -14,6 +14,7 @@ import { FORMATS, formatById, type FormatId } from '../../formats/registry.js';
 import {
   jobOptionsSchema,
   jobRequestSchema,
+  type ItemFormats,
   type JobOptions,
   type JobRequest,
   type SettledRequest,
@@ -25,7 +26,7 @@ export const MAX_ITEMS = 1_000_000;
 
 /** A job as it arrived. Bytes stay bytes until they reach a thread that has time to read them. */
 export type SubmissionContent =
-  | { kind: 'json'; bytes: Uint8Array; charset?: string }
+  | { kind: 'json'; bytes: Uint8Array; charset?: string; itemFormats?: ItemFormats }
   | {
       kind: 'document';
       file: Upload;
@@ -126,7 +127,7 @@ function readTexts(content: SubmissionContent & { kind: 'json' | 'request' }): S
     const message = `A file in the format "${format}" cannot be sent as "text". Send it as the body, or in a form.`;
     throw new GatewayError('invalid_request', message, { field: 'text' });
   }
-  return { ...request, format };
+  return { ...request, format, itemFormats: content.kind === 'json' ? content.itemFormats : undefined };
 }
 
 /** A stated format is believed. One that was inferred must fit the content, and `.txt` is given to all manner of files. */

@@ -74,6 +74,7 @@ export async function specifyJob(
     items: binaryFile ? [] : items,
     file: binaryFile,
     reading: documentOptionsOf(request),
+    itemFormats: request.itemFormats,
     notes: spec.briefed && request.notes,
     glossary: glossariesByTarget(request.glossary ?? {}, to),
   };

@@ -20,7 +20,7 @@ export interface ReadItems {
 }
 
 export async function readItems(
-  { items, file, reading, notes }: JobSource,
+  { items, file, reading, itemFormats = {}, notes }: JobSource,
   { format, array, from }: JobSpec,
 ): Promise<ReadItems> {
   const descriptor = formatById(format);
@@ -29,9 +29,12 @@ export async function readItems(
     const document = await (await descriptor.load())(file!, options);
     return { documents: new Map([[0, document]]), firsts: [0], copies: Uint32Array.of(1) };
   }
-  const reader = await descriptor.load(items);
+  const readers = new Map([[format, await descriptor.load(items)]]);
+  for (const id of new Set(Object.values(itemFormats))) {
+    const other = formatById(id);
+    if (!other.binary) readers.set(id, await other.load(items));
+  }
   const documents = new Map<number, Document>();
-  const read = (item: string): Document => reader(item, options);
   const firstByText = new Map<string, number>();
   const firsts = items.map((item, index) => {
     const note = notes && JSON.stringify(itemNoteOf(notes[index]).note ?? '');
@@ -39,6 +42,8 @@ export async function readItems(
     const first = firstByText.get(key);
     if (first !== undefined) return first;
     firstByText.set(key, index);
+    const reader = readers.get(itemFormats[index] ?? format)!;
+    const read = (text: string): Document => reader(text, options);
     try {
       documents.set(index, index < MAX_HELD_ITEMS ? read(item) : CompactDocument.of(item, read));
     } catch (error) {

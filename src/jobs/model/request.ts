@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { glossaryNamesSchema } from '../../core/glossary-names.js';
 import { HEADING_ANCHORS } from '../../formats/document.js';
-import { FORMAT_IDS } from '../../formats/registry.js';
+import { FORMAT_IDS, type FormatId } from '../../formats/registry.js';
 
 export const MAX_CONTEXT_LENGTH = 32_000;
 export const MAX_LABEL_LENGTH = 200;
@@ -109,7 +109,9 @@ export const jobBodySchema = jobOptionsSchema.extend({
 export type JobOptions = z.infer<typeof jobOptionsSchema>;
 export type JobRequest = z.infer<typeof jobRequestSchema>;
 /** With `record`, the text came as a JSON value and its translations are given as such. */
-export type SettledRequest = JobRequest & { record?: true };
+export type SettledRequest = JobRequest & { record?: true; itemFormats?: ItemFormats };
+/** By their indexes, the items that are not in the job's format. Only the compatible APIs make such jobs. */
+export type ItemFormats = Record<number, FormatId>;
 
 export type ItemNote = z.infer<typeof itemNote>;
 

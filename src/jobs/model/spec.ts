@@ -3,7 +3,7 @@ import type { DocumentOptions } from '../../formats/document.js';
 import type { FormatId } from '../../formats/registry.js';
 import type { TranslationSettings } from '../../pipeline/settings.js';
 import type { TraceContext } from '../../runtime/tracing/tracer.js';
-import type { ItemNote } from './request.js';
+import type { ItemFormats, ItemNote } from './request.js';
 
 export interface JobRef {
   tenant: string;
@@ -57,6 +57,7 @@ export interface JobSource {
   /** For a binary format, whose job has no `items`. It is item 0. */
   file?: ByteSource;
   reading: DocumentOptions;
+  itemFormats?: ItemFormats;
   /** One for each item. Kept only if some target is briefed. */
   notes?: ItemNote[];
   /** By target language. */

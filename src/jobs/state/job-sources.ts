@@ -20,7 +20,7 @@ export interface SourceFile {
 }
 
 /** The first line of a source. The items follow it one after another, so that no copy of them is made. */
-interface Header extends Pick<JobSource, 'reading' | 'glossary' | 'notes'> {
+interface Header extends Pick<JobSource, 'reading' | 'itemFormats' | 'glossary' | 'notes'> {
   lengths: number[];
   text?: SourceFile['text'];
 }
@@ -32,12 +32,13 @@ export class JobSources {
   /** Gives the blobs for the job's record. */
   async put(
     job: JobRef,
-    { items, reading, glossary, notes }: JobSource,
+    { items, reading, itemFormats, glossary, notes }: JobSource,
     file: SourceFile | undefined,
     keep: (chunk: Chunk) => void,
   ): Promise<{ source: StoredBlob; upload?: StoredBlob }> {
     const texts = file ? [] : items;
-    const header: Header = { reading, glossary, notes, lengths: texts.map((item) => item.length), text: file?.text };
+    const lengths = texts.map((item) => item.length);
+    const header: Header = { reading, itemFormats, glossary, notes, lengths, text: file?.text };
     const slices = [`${JSON.stringify(header)}\n`, ...texts];
     return {
       source: await this.blobs.put(job, SOURCE_BLOB, encodeInChunks(slices), keep),

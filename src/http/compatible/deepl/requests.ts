@@ -15,7 +15,7 @@ import {
   checkTexts,
   convertedJob,
   fingerprintOf,
-  formatOf,
+  formatsOf,
   textsSchema,
   type Converted,
   type Routing,
@@ -79,7 +79,7 @@ export async function convertDeeplText(request: VendorRequest): Promise<Converte
   checkTexts(given.text, 'text');
   const fields = validate(textRequestSchema, given);
   const texts = [fields.text].flat();
-  const format = fields.tag_handling ?? formatOf(texts);
+  const { format, itemFormats } = formatsOf(texts, fields.tag_handling);
   const rooted = Uint8Array.from(texts, (text) => Number(format === 'xml' && !HAS_PROLOG.test(text)));
   const changes = new Uint8Array(texts.length);
   const items = texts.map((text, index) => {
@@ -91,7 +91,7 @@ export async function convertDeeplText(request: VendorRequest): Promise<Converte
   const outlined = format !== 'xml' || !isOff(fields.outline_detection);
   const split = fields.split_sentences ?? (format === 'html' ? 'nonewlines' : '1');
   const options = jobOptionsOf(fields, request);
-  const job = convertedJob({
+  const jobRequest = {
     ...options,
     text: items,
     format,
@@ -100,7 +100,8 @@ export async function convertDeeplText(request: VendorRequest): Promise<Converte
     splitLines: split !== 'nonewlines' && !isOff(split),
     inlineElements: outlined ? listOf(fields.non_splitting_tags) : pairedElements(texts),
     blockElements: listOf(fields.splitting_tags),
-  });
+  };
+  const job = convertedJob(jobRequest, itemFormats);
   const answer = {
     model_type_used: fields.model_type?.replace('prefer_', ''),
     tag_handling_version: fields.tag_handling && fields.tag_handling_version,

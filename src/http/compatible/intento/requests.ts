@@ -7,7 +7,7 @@ import { FORMAT_IDS } from '../../../formats/registry.js';
 import {
   checkTexts,
   convertedJob,
-  formatOf,
+  formatsOf,
   textsSchema,
   type Converted,
   type ProviderFacts,
@@ -54,18 +54,19 @@ export function convertIntento({ bytes, contentType, providers }: VendorRequest)
   refuseUnsupported({ context, service });
   const text = [context.text].flat();
   const id = [service?.provider].flat()[0] || undefined;
-  const job = convertedJob({
+  const { format, itemFormats } = formatsOf(text, context.format ?? undefined);
+  const request = {
     text,
     to: context.to,
     from: context.from || undefined,
-    format: context.format || formatOf(text),
+    format,
     provider: id && (findProvider(id, providers) ?? refuseProvider(id, providers)).name,
     fallback: fallbackOf(service, providers),
     repairHtml: true,
     label: INTENTO_LABEL,
     metadata: { providerId: id },
-  });
-  return { ...job, async: service?.async ?? false };
+  };
+  return { ...convertedJob(request, itemFormats), async: service?.async ?? false };
 }
 
 /** Undefined leaves the choice to the provider's settings, which only a `failover` with no list asks for. */
