@@ -1,5 +1,6 @@
 import { checkJob } from '../../src/pipeline/checks/check-job.js';
 import { checkReply } from '../../src/pipeline/checks/check-reply.js';
+import { answersOf } from '../../test/support/answer-list.js';
 import { shout } from '../../test/support/engine.js';
 import type { Writer } from '../documents.js';
 import { median, MEGABYTE, row, timeOf, type Row } from '../figures.js';
@@ -20,9 +21,7 @@ export function checks(writer: Writer): Promise<Row[]> {
         .flatMap((element) => element.split(/<\/?p>/).filter(Boolean))
         .map((text) => ({ text, translation: shout(text, request), from: 'en' })),
     );
-    const answered = replies.flat().map(({ text, translation, from }) => {
-      return { piece: { item: 0, text }, outcome: { key: '', translation }, from };
-    });
+    const answered = answersOf(replies.flat());
     const checksMs = median(
       Array.from({ length: 7 }, () => {
         const start = process.cpuUsage();

@@ -6,6 +6,7 @@ import { proseOf } from '../../src/core/marks.js';
 import { checkJob } from '../../src/pipeline/checks/check-job.js';
 import { checkReply } from '../../src/pipeline/checks/check-reply.js';
 import { isFault, type Finding } from '../../src/pipeline/checks/findings.js';
+import { answersOf } from '../../test/support/answer-list.js';
 import { randomStream } from '../../test/chaos/random.js';
 import { FAULTS } from './faults.js';
 import { readTranslations, type Translated, type TranslatedFile } from './translations.js';
@@ -49,12 +50,7 @@ type Alarm = 'wrong' | 'doubtful' | 'askedAgain';
 /** What a job of the whole file would come to, if the provider gave the same answers when it was asked again. */
 function checkFile({ pairs, to }: TranslatedFile): (Finding | 'askedAgain')[][] {
   const found = [...inPages(pairs, TEXTS_PER_REPLY)].flatMap((reply) => check(reply, to));
-  const answered = pairs.map(({ text, translation }, item) => ({
-    piece: { item, text },
-    outcome: { key: text, translation },
-    from: 'en',
-  }));
-  const { wrong, doubtful } = checkJob(answered);
+  const { wrong, doubtful } = checkJob(answersOf(pairs));
   for (const { piece } of wrong) found[piece.item].push('same_answer');
   for (const { piece } of doubtful) found[piece.item].push('misplaced');
   return found;

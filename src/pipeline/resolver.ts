@@ -1,7 +1,7 @@
 import type { MarkedText } from '../core/marks.js';
 import { slicesOf } from './briefs/about.js';
 import { unbriefed } from './briefs/unbriefed.js';
-import type { AnsweredPiece } from './checks/check-job.js';
+import { AnswerList } from './checks/answer-list.js';
 import type { Doubt } from './checks/findings.js';
 import { join } from './cutting/recipe.js';
 import type { Piece } from './packing/pack.js';
@@ -18,8 +18,8 @@ export interface Resolved extends Remembered {
 export class Resolver {
   /** Pieces that have no outcome. They were outvoted samples, in parts that a retry dropped, or read differently by an earlier release. */
   readonly missing: Piece[] = [];
-  /** Each piece that has a translation of its own, once. */
-  readonly answered: AnsweredPiece[] = [];
+  /** Each piece that has a translation of its own, once, by its language. */
+  readonly answered = new Map<string | undefined, AnswerList>();
   /** What the memory does not have yet: translations joined from unplanned cuts, and those that were asked again. */
   readonly toRemember: (Piece & Remembered)[] = [];
 
@@ -53,7 +53,9 @@ export class Resolver {
       outcome.recalled = slices.every(({ recalled }) => recalled);
       outcome.recipe = undefined;
     } else {
-      this.answered.push({ piece, outcome, from: this.languageOf(piece.item) });
+      const from = this.languageOf(piece.item);
+      if (!this.answered.has(from)) this.answered.set(from, new AnswerList(from));
+      this.answered.get(from)!.add(piece, outcome);
     }
     if (outcome.improvised || outcome.earlier) {
       const { translation, damaged, doubts } = outcome as Resolved;

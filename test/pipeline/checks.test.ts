@@ -2,6 +2,7 @@ import { JobMemory } from '../../src/memory/job-memory.js';
 import { checkJob } from '../../src/pipeline/checks/check-job.js';
 import { checkReply } from '../../src/pipeline/checks/check-reply.js';
 import { jobContext } from '../support/pipeline.js';
+import { answersOf } from '../support/answer-list.js';
 
 const check = (text: string, translation: string, to = 'es', from = 'en', type = 'engine') =>
   checkReply([{ text, translation, from }], to, { type }).own.get(0);
@@ -136,15 +137,11 @@ test('synonyms, and the same words in two languages, may share an answer', () =>
 
 test('texts that shared an answer, and still do when asked alone, are not taken for synonyms', () => {
   const answered = (earlier?: string[]) =>
-    [
-      ['Where is the station?', 'Hola'],
-      ['Bring a coat', 'Hola'],
-      [DOSE, DOSIS],
-    ].map(([text, translation], item) => ({
-      piece: { item, text },
-      outcome: { key: text, translation, earlier },
-      from: 'en',
-    }));
+    answersOf([
+      { text: 'Where is the station?', translation: 'Hola', earlier },
+      { text: 'Bring a coat', translation: 'Hola', earlier },
+      { text: DOSE, translation: DOSIS, earlier },
+    ]);
 
   expect(checkJob(answered()).doubtful).toHaveLength(0);
   expect(checkJob(answered([])).doubtful).toHaveLength(2);

@@ -92,7 +92,7 @@ export class Assembler {
         const change = { providerIndex: 0, to, parts: partsOf(resolver.missing, spec, to), outcomes: [], usage: {} };
         return { next: await this.store.commit(job, change) };
       }
-      const change = await checkAnswers(resolver.answered, spec, to, () => this.memoriesOf(job, spec, to));
+      const change = await checkAnswers(resolver.answered.values(), spec, to, () => this.memoriesOf(job, spec, to));
       if (change) return { next: await this.store.commit(job, change) };
       const warn = (warning: DocumentWarning): void => found.add(warning.code, () => ({ ...warning, to }));
       const [result, outcomes] = await Promise.all([

@@ -1,5 +1,6 @@
 import type { JobMemory } from '../../memory/job-memory.js';
-import { checkJob, type AnsweredPiece } from '../../pipeline/checks/check-job.js';
+import type { AnsweredPiece, AnswerList } from '../../pipeline/checks/answer-list.js';
+import { checkJob } from '../../pipeline/checks/check-job.js';
 import type { Piece } from '../../pipeline/packing/pack.js';
 import type { Outcome } from '../../pipeline/part.js';
 import { providersFor, type JobSpec } from '../model/spec.js';
@@ -11,7 +12,7 @@ import type { Change } from '../state/job-store.js';
  * the job is assembled again. `memories` are those of all the target's providers, since any may have remembered an answer.
  */
 export async function checkAnswers(
-  answered: readonly AnsweredPiece[],
+  answered: Iterable<AnswerList>,
   spec: JobSpec,
   to: string,
   memories: () => JobMemory[],

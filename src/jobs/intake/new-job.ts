@@ -26,8 +26,12 @@ const BYTES_PER_FILE_CHARACTER = 2;
 /** Long enough for any retry of a request, and short enough not to surprise a caller who reuses keys. */
 const IDEMPOTENCY_MS = 24 * 3600 * 1000;
 
-/** A field of the job's work. A part's ticket comes with the part's place in line. */
-type Field = [name: string, value: Buffer | string, place?: [part: number, provider: string, held: boolean]];
+type Place = [part: number, provider: string, held: boolean];
+/**
+ * A field of the job's work. A part's ticket comes with the part's place in line. The value is bytes in a Latin-1
+ * string: the room that thousands of buffers took would stay with the process, and be of no use to assembly.
+ */
+type Field = [name: string, value: string, place?: Place];
 
 /** What one call stores. */
 interface Batch {
@@ -71,7 +75,7 @@ export class NewJob {
       hasFallback: Number(spec.to.some((to) => providersFor(spec, to).length > 1)),
       ...(spec.label !== undefined && { label: digest(spec.label) }),
     };
-    for (const [item, language] of languages) this.work.push([`language:${item}`, language]);
+    for (const [item, language] of languages) this.addField(`language:${item}`, Buffer.from(language));
   }
 
   get hasFiles(): boolean {
@@ -86,11 +90,11 @@ export class NewJob {
     for (const packedPart of parts) {
       const number = ++this.partCount;
       const ticket = JSON.stringify(ticketFor(packedPart, this.spec));
-      this.work.push([`part:${number}`, compressJson(packedPart.part)]);
-      this.work.push([`ticket:${number}`, ticket, [number, provider, packedPart.held]]);
+      this.addField(`part:${number}`, compressJson(packedPart.part));
+      this.addField(`ticket:${number}`, Buffer.from(ticket), [number, provider, packedPart.held]);
     }
     let count = 0;
-    for (const batch of inChunks(outcomes)) this.work.push([`outcomes:${to}:${count++}`, compressJson(batch)]);
+    for (const batch of inChunks(outcomes)) this.addField(`outcomes:${to}:${count++}`, compressJson(batch));
     this.record[`outcomes:${to}`] = count;
     for (const [name, characters] of Object.entries({ memoryCharacters, correctionCharacters })) {
       const counter = usageCounter(name, this.spec.providers.indexOf(provider));
@@ -120,7 +124,8 @@ export class NewJob {
     wake?: Wake,
   ): Promise<CreationReply> {
     const { job } = this;
-    for (const [item, votes] of Object.entries(writeVotes(this.votes))) this.work.push([`language:${item}`, votes]);
+    for (const [item, votes] of Object.entries(writeVotes(this.votes)))
+      this.addField(`language:${item}`, Buffer.from(votes));
     await memoryBudget.require(job.tenant, bytesOf(this.work) + bytesOf(this.chunks) + this.outputBytes);
     try {
       return await this.write(redis, admission, reservation, wake);
@@ -129,6 +134,10 @@ export class NewJob {
       UNSTAGE.run(redis, scriptArguments(job)).catch(() => undefined);
       throw error;
     }
+  }
+
+  private addField(name: string, bytes: Buffer, place?: Place): void {
+    this.work.push([name, bytes.toString('latin1'), place]);
   }
 
   private async write(
@@ -176,7 +185,7 @@ export class NewJob {
 /** Those of `stage` in staging.lua. */
 function argumentsOf({ work, chunks }: Batch): ScriptArgument[] {
   const places = work.flatMap(([, , place]) => (place ? [place] : []));
-  const values = work.flatMap(([name, value]): ScriptArgument[] => [name, value]);
+  const values = work.flatMap(([name, value]): ScriptArgument[] => [name, Buffer.from(value, 'latin1')]);
   return [JSON.stringify(places), values.length, ...values, ...chunkArguments(chunks)];
 }
 

@@ -1,14 +1,5 @@
-import { groupBy } from '../../core/group-by.js';
-import type { Piece } from '../packing/pack.js';
-import type { Outcome } from '../part.js';
+import type { AnsweredPiece, AnswerList } from './answer-list.js';
 import { findSameAnswers } from './same-answers.js';
-
-/** A piece with the outcome that holds its own translation. */
-export interface AnsweredPiece {
-  piece: Piece;
-  outcome: Outcome;
-  from: string | undefined;
-}
 
 export interface JobFindings {
   /** These cannot all be right, and are asked again. */
@@ -24,18 +15,18 @@ const CERTAIN_SHARE = 0.2;
 const MOST_ANSWERS = 4;
 
 /** Finds one answer for different texts among all of a target's, which no single reply may have shown. */
-export function checkJob(answered: readonly AnsweredPiece[]): JobFindings {
+export function checkJob(answered: Iterable<AnswerList>): JobFindings {
   const findings: JobFindings = { wrong: [], doubtful: [] };
-  for (const own of groupBy(answered, ({ from }) => from).values()) {
-    const sources = own.map(({ piece }) => piece.text);
-    const translations = own.map(({ outcome }) => outcome.translation!);
-    const sharedBefore = (index: number): boolean => own[index]!.outcome.earlier !== undefined;
+  for (const own of answered) {
+    const { sources, outcomes } = own;
+    const translations = outcomes.map(({ translation }) => translation!);
+    const sharedBefore = (index: number): boolean => outcomes[index]!.earlier !== undefined;
     for (const { indexes, certain, ofSentences } of findSameAnswers(sources, translations, sharedBefore)) {
-      const group = indexes.map((index) => own[index]!);
+      const group = indexes.map((index) => own.at(index));
       const answers = group.reduce((most, { outcome }) => Math.max(most, outcome.earlier?.length ?? 0), 0);
-      const isWrong = certain && (ofSentences || group.length >= CERTAIN_SHARE * own.length);
+      const isWrong = certain && (ofSentences || group.length >= CERTAIN_SHARE * sources.length);
       if (isWrong && answers < MOST_ANSWERS) findings.wrong = findings.wrong.concat(group);
-      else if (certain || own.length <= MOST_FOR_SYNONYMS)
+      else if (certain || sources.length <= MOST_FOR_SYNONYMS)
         findings.doubtful = findings.doubtful.concat(
           group.filter(({ outcome }) => !outcome.doubts?.includes('misplaced')),
         );

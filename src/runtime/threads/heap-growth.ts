@@ -6,10 +6,13 @@ const USUAL_PERCENT = 100;
 const TIGHT_PERCENT = 15;
 
 let hugeSteps = 0;
+let percentInForce: number | undefined;
 
 /** Not for start-up: once a flag has changed, V8 refuses the code that Node and the gateway have cached. */
 export function limitHeapGrowth(): void {
-  setFlagsFromString(`--heap-growing-percent=${hugeSteps > 0 ? TIGHT_PERCENT : USUAL_PERCENT}`);
+  const percent = hugeSteps > 0 ? TIGHT_PERCENT : USUAL_PERCENT;
+  if (percent !== percentInForce) setFlagsFromString(`--heap-growing-percent=${percent}`);
+  percentInForce = percent;
 }
 
 /** For a step that holds so much that its garbage would set the process's peak. */
