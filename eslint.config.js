@@ -102,7 +102,7 @@ export default defineConfig(
   {
     files: ['src/**/*.{ts,tsx}', 'providers/**/*.ts'],
     extends: [tseslint.configs.recommendedTypeChecked],
-    languageOptions: { parserOptions: { project: ['tsconfig.json', 'src/console/tsconfig.json'] } },
+    languageOptions: { parserOptions: { projectService: true } },
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       '@typescript-eslint/no-non-null-assertion': 'off',

@@ -1,9 +1,7 @@
 import { constants, createContext, runInContext } from 'node:vm';
 import { TestEnvironment } from 'jest-environment-node';
 import { drivesBrowser } from './kinds.js';
-import { tuneForShortRun } from './v8-flags.js';
-
-tuneForShortRun();
+import './short-run.js';
 
 /** Jest's own environment, with a global object that behaves as Node's does. */
 export default class PlainGlobalEnvironment extends TestEnvironment {

@@ -1,5 +1,3 @@
-import { setFlagsFromString } from 'node:v8';
-
 /**
  * V8 is tuned for programs that run for long. One that ends within seconds never earns back the time spent on
  * optimising its code and keeping its heap small. These flags put both off, which saves a quarter of the processor time.
@@ -11,8 +9,3 @@ export const SHORT_RUN_FLAGS = [
   // Later releases refuse this flag.
   ...(process.version.startsWith('v20.') ? ['--interrupt-budget=600000'] : []),
 ];
-
-/** For the process that is already running, though its heap has been sized by now. */
-export function tuneForShortRun() {
-  setFlagsFromString(SHORT_RUN_FLAGS.join(' '));
-}
