@@ -2,7 +2,9 @@ import { basename } from 'node:path';
 import Sequencer from '@jest/test-sequencer';
 import { startsProcesses } from './kinds.js';
 
-const LONGEST = ['chaos', 'crashes', 'pipeline'].map((name) => `${name}.test.ts`);
+const LONGEST = ['chaos', 'crashes', 'pipeline', 'throttling', 'extremes', 'slow-requests'].map(
+  (name) => `${name}.test.ts`,
+);
 
 function rank({ path }) {
   return LONGEST.includes(basename(path)) ? 0 : startsProcesses(path) ? 1 : 2;

@@ -6,6 +6,6 @@ export default {
   ...config,
   rootDir: '../..',
   testMatch: testFiles().filter((file) => !startsProcesses(file)),
-  // These compute rather than wait.
-  maxWorkers: availableParallelism(),
+  // Few of these wait.
+  maxWorkers: availableParallelism() + 1,
 };
