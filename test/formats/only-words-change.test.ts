@@ -36,14 +36,15 @@ function onlyWordsChange(source: string, format: FormatId) {
   const [before, after] = [outlineOf(source, format), outlineOf(result, format)];
   expect(after.shape).toEqual(before.shape);
   expect(after.placeholders).toEqual(before.placeholders);
-  expect(unchangedWords(result, format)).toEqual([]);
+  expect(unchangedWords(after)).toEqual([]);
 }
 
 function marksMayMove(source: string, format: FormatId) {
   const reorder = reordering(seededRandom(source.length + 1));
   const result = translate(source, format, (segment) => reorder(changing(segment)), {}, TARGET);
-  expect(inventoryOf(result, format)).toEqual(inventoryOf(source, format));
-  expect(unchangedWords(result, format)).toEqual([]);
+  const after = outlineOf(result, format);
+  expect(inventoryOf(after)).toEqual(inventoryOf(outlineOf(source, format)));
+  expect(unchangedWords(after)).toEqual([]);
 }
 
 describe.each([
@@ -52,7 +53,9 @@ describe.each([
   ['an engine that changes every letter changes all readable text and nothing else', onlyWordsChange],
   ['an engine that reorders marks leaves every node under its parent', marksMayMove],
 ])('%s', (_, check) => {
-  testCorpus('in a real document', (file) => check(file.read(), file.format));
+  // test/jobs/pipeline.test.ts takes the corpus through the other two.
+  if (check === segmentsAreWellFormed || check === marksMayMove)
+    testCorpus('in a real document', (file) => check(file.read(), file.format));
 
   test.each([
     ['text', generatedText],
@@ -76,12 +79,13 @@ describe.each([
 
 test('the oracle notices words left behind, code that changed and a lost link', () => {
   const source = '<p title="Tip">Run <code>make</code> <a href="/">now</a> {name}</p>';
-  expect(unchangedWords(source, 'html')).toEqual(['Tip', 'Run', 'now']);
+  const outline = outlineOf(source, 'html');
+  expect(unchangedWords(outline)).toEqual(['Tip', 'Run', 'now']);
   for (const [part, damaged] of [
     ['make', 'hacer'],
     ['<a href="/">', ''],
     ['{name}', ''],
   ]) {
-    expect(inventoryOf(source.replace(part, damaged), 'html')).not.toEqual(inventoryOf(source, 'html'));
+    expect(inventoryOf(outlineOf(source.replace(part, damaged), 'html'))).not.toEqual(inventoryOf(outline));
   }
 });

@@ -3,12 +3,16 @@ import { inCapitals, sentences, sharedGateway } from '../support/shared-gateway.
 
 describe('a plan', () => {
   const limits = { maxItemLength: 700, maxArrayLength: 20, maxTotalLength: 4000, maxRequestLength: 5000 };
-  const shared = sharedGateway({ engine: { limits, settings: { pricePerMillionCharacters: 20 } } });
+  const shared = sharedGateway({
+    engine: { limits, settings: { pricePerMillionCharacters: 20 } },
+    // It cuts paragraphs as the first does, but a book takes tens of requests, not hundreds.
+    roomy: { limits: { ...limits, maxArrayLength: 100, maxTotalLength: 20_000, maxRequestLength: 25_000 } },
+  });
 
-  async function expectExact(job: Record<string, unknown>) {
-    const { gateway, engine } = shared;
+  async function expectExact(job: Record<string, unknown>, provider: 'engine' | 'roomy' = 'engine') {
+    const { gateway, [provider]: engine } = shared;
     engine.reset();
-    const body = { from: 'en', to: ['es', 'fr'], ...job };
+    const body = { from: 'en', to: ['es', 'fr'], provider, ...job };
     const { json: plan } = await gateway.call('POST', '/v1/plans', { body });
     expect(engine.requests).toEqual([]);
     const { usage } = await gateway.translate({ ...body, maxCharacters: plan.usage.sentCharacters });
@@ -32,8 +36,8 @@ describe('a plan', () => {
     expect((await shared.gateway.translate({ text })).translations!.es).toEqual(inCapitals(text));
   });
 
-  testCorpus(
-    'is exact for a real document',
-    async (file) => void (await expectExact({ text: file.read(), format: file.format })),
-  );
+  testCorpus('is exact for a real document', async (file) => {
+    const text = file.read();
+    await expectExact({ text, format: file.format }, text.length > 100_000 ? 'roomy' : 'engine');
+  });
 });

@@ -1,45 +1,42 @@
-import { startEngine, type EngineOptions } from '../support/engine.js';
 import { startGateway } from '../support/gateway.js';
 import { endedBy, eventually } from '../support/lifetime.js';
-import { startRedis } from '../support/redis.js';
-import { inCapitals, sentences } from '../support/shared-gateway.js';
+import { inCapitals, sentences, sharedGateway } from '../support/shared-gateway.js';
 
-const keep = endedBy(afterEach);
+const keep = endedBy(afterAll);
+const limits = { maxArrayLength: 1 };
+const shared = sharedGateway(
+  {
+    engine: { limits },
+    threeAtOnce: { limits, latencyMs: 30, settings: { concurrency: 3 } },
+    twoAtOnce: { limits, settings: { concurrency: 2 } },
+    perSecond: { limits, settings: { requestsPerSecond: 10 } },
+    perMinute: { settings: { charactersPerMinute: 300 } },
+  },
+  { jobs: { retryDelayMs: 300 }, timings: { throttleMs: 100 } },
+);
 
-/** Two processes that both work, on one Redis. */
-async function twoWorkers(settings: Record<string, unknown>, options: EngineOptions = {}) {
-  const [redis, engine] = await Promise.all([
-    keep(startRedis()),
-    keep(startEngine({ limits: { maxArrayLength: 1 }, ...options })),
-  ]);
-  const config = {
-    providers: { engine: engine.provider(settings) },
-    jobs: { retryDelayMs: 300 },
-    timings: { throttleMs: 100 },
-  };
-  const [gateway] = await Promise.all(
-    (['all', 'worker'] as const).map((role) => keep(startGateway({ config, role, redisUrl: redis.url }))),
-  );
-  return { gateway, engine };
-}
+// A second process that works, on the same Redis.
+beforeAll(() => keep(startGateway({ config: shared.config, role: 'worker', redisUrl: shared.gateway.redis.url })));
 
 test("a provider's concurrency holds over all workers", async () => {
-  const { gateway, engine } = await twoWorkers({ concurrency: 3 }, { latencyMs: 30 });
-  await Promise.all(['a', 'b', 'c', 'd'].map((word) => gateway.translate({ text: sentences(12, word) })));
+  const { gateway, threeAtOnce: engine } = shared;
+  await Promise.all(
+    ['a', 'b', 'c', 'd'].map((word) => gateway.translate({ text: sentences(12, word), provider: 'threeAtOnce' })),
+  );
   expect(engine.mostInFlight).toBe(3);
 });
 
 test('requests per second hold over all workers', async () => {
-  const { gateway, engine } = await twoWorkers({ requestsPerSecond: 10 });
+  const { gateway, perSecond: engine } = shared;
   await gateway.call('GET', '/v1/providers');
   const start = performance.now();
-  await Promise.all(['a', 'b'].map((word) => gateway.translate({ text: sentences(10, word) })));
+  await Promise.all(['a', 'b'].map((word) => gateway.translate({ text: sentences(10, word), provider: 'perSecond' })));
   expect(engine.requests.filter(({ at }, index) => at - start < index * 100)).toEqual([]);
 });
 
 test("parts are sized to the minute's budget, and one that does not fit what is left of it waits", async () => {
-  const { gateway, engine } = await twoWorkers({ charactersPerMinute: 300 }, { limits: {} });
-  const job = await gateway.translate({ text: sentences(40).join(' '), deadlineSeconds: 3 });
+  const { gateway, perMinute: engine } = shared;
+  const job = await gateway.translate({ text: sentences(40).join(' '), provider: 'perMinute', deadlineSeconds: 3 });
   expect(job).toMatchObject({ status: 'failed', error: { code: 'deadline_exceeded' }, usage: { requests: 1 } });
   expect(engine.paidTexts().join('').length).toBeLessThanOrEqual(300);
 });
@@ -48,7 +45,7 @@ test.each([
   ['with', { 'retry-after': '1' }],
   ['without', undefined],
 ])('eight 429s in a row, %s Retry-After, spend no retry', async (_, headers) => {
-  const { gateway, engine } = await twoWorkers({});
+  const { gateway, engine } = shared;
   engine.replyInOrder(...Array(8).fill({ status: 429, headers }), 500, 500, 500);
   expect(await gateway.translate({ text: 'Tea' })).toMatchObject({ status: 'completed', usage: { requests: 12 } });
   const waits = engine.requests.slice(1, 9).map(({ at }, index) => at - engine.requests[index].at);
@@ -56,7 +53,7 @@ test.each([
 });
 
 test('a 429 pauses the provider for every job and worker, and a deadline bounds the wait', async () => {
-  const { gateway, engine } = await twoWorkers({});
+  const { gateway, engine } = shared;
   engine.replyInOrder({ status: 429, headers: { 'retry-after': '600' } });
   await gateway.submit({ text: 'Tea' });
   await eventually(async () =>
@@ -68,10 +65,12 @@ test('a 429 pauses the provider for every job and worker, and a deadline bounds 
 });
 
 test('an outage fails at most the jobs in flight: the provider is probed, and the backlog completes when it is back', async () => {
-  const { gateway, engine } = await twoWorkers({ concurrency: 2 });
+  const { gateway, twoAtOnce: engine } = shared;
   const text = sentences(60);
   engine.replyAlways(503);
-  const submitted = await Promise.all(text.map((sentence) => gateway.submit({ text: sentence })));
+  const submitted = await Promise.all(
+    text.map((sentence) => gateway.submit({ text: sentence, provider: 'twoAtOnce' })),
+  );
   // Left alone, every job would have spent its four attempts within three seconds.
   await engine.waitForRequests(1, ({ at }) => at - engine.requests[0].at > 5000);
   expect(engine.requests.length).toBeLessThan(35);

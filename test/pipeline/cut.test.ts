@@ -134,12 +134,13 @@ test('for any text and limit, every slice fits, no grapheme is cut, and an echo 
 test('however a segment with marks is cut, each slice is balanced and the whole joins back', () => {
   fc.assert(
     fc.property(generatedHtml, fc.integer({ min: 6, max: 80 }), (html, max) => {
-      for (const segment of readDocument(html, 'html', {}).segments) {
-        for (const recipe of [cutTo(segment, max), cutAtSentences(segment, new Sentences('en')), cutAtMarks(segment)]) {
-          const slices = recipe.slices.map(({ text }) => text);
-          expect(slices.filter((slice) => typeof verify(slice, `${slice} `, 'markup') === 'string')).toEqual([]);
-          expect(join(recipe, slices)).toBe(segment);
-        }
+      const { segments } = readDocument(html, 'html', {});
+      const ways = [(text) => cutTo(text, max), (text) => cutAtSentences(text, new Sentences('en')), cutAtMarks];
+      for (const way of ways) {
+        const recipes = segments.map((segment) => way(segment));
+        const slices = recipes.map((recipe) => recipe.slices.map(({ text }) => text));
+        expect(slices.flat().filter((slice) => typeof verify(slice, `${slice} `, 'markup') === 'string')).toEqual([]);
+        expect(recipes.map((recipe, index) => join(recipe, slices[index]))).toEqual(segments);
       }
     }),
     RUNS,

@@ -111,6 +111,12 @@ describe('whatever may be billed', () => {
     expect((await shared.gateway.translate({ text: 'Tea' })).usage).toMatchObject({ sentCharacters: 6, requests: 3 });
   });
 
+  test('is counted: a connection that is reset after the request was written', async () => {
+    shared.engine.replyInOrder('reset');
+    const { usage } = await shared.gateway.translate({ text: 'Tea' });
+    expect(usage).toMatchObject({ requests: 2, sentCharacters: 6 });
+  });
+
   test('is bounded by maxCharacters, which a refused request does not use up', async () => {
     const { gateway, engine } = shared;
     engine.replyInOrder(503, 503);
@@ -139,15 +145,5 @@ describe('a text that several jobs need, and that fails more slowly than they re
     const failed = { status: 'failed', error: { attempts: 4 } };
     expect([await gateway.finished(first.id), await gateway.finished(second.id)]).toMatchObject([failed, failed]);
     expect(sent()).toBe(8);
-  });
-});
-
-describe('a connection that is reset after the request was written', () => {
-  const shared = sharedGateway({ engine: {} });
-
-  test('counts as billed, since the provider may have done the work', async () => {
-    shared.engine.replyInOrder('reset');
-    const { usage } = await shared.gateway.translate({ text: 'Tea' });
-    expect(usage).toMatchObject({ requests: 2, sentCharacters: 6 });
   });
 });

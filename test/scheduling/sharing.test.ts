@@ -16,7 +16,7 @@ const shared = sharedGateway(
   },
   { apiKeys },
 );
-type Name = Exclude<keyof typeof shared, 'gateway'>;
+type Name = Exclude<keyof typeof shared, 'gateway' | 'config'>;
 type Post = Record<string, unknown> & { by?: { key: string } };
 
 /** Lets jobs gather behind one that has the provider's only slot. Gives them once they have ended. */

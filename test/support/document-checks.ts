@@ -56,14 +56,15 @@ export const DOCUMENT_CHECKS: Record<string, Check> = {
       const after = outlineOf(result, format);
       expect(after.shape).toEqual(before.shape);
       expect(after.placeholders).toEqual(before.placeholders);
-      expect(unchangedWords(result, format)).toEqual([]);
+      expect(unchangedWords(after)).toEqual([]);
     }
   },
   async 'an engine that drops, repeats and invents marks loses and doubles nothing'(source, format, ways) {
-    const before = inventoryOf(source, format, 'en');
+    const before = inventoryOf(outlineOf(source, format, 'en'));
     for (const result of await distinctResults(ways, vandal)) {
-      expect(inventoryOf(result, format)).toEqual(before);
-      expect(unchangedWords(result, format)).toEqual([]);
+      const after = outlineOf(result, format);
+      expect(inventoryOf(after)).toEqual(before);
+      expect(unchangedWords(after)).toEqual([]);
     }
   },
 };

@@ -16,13 +16,15 @@ export function endedBy(hook: (cleanUp: () => Promise<void>) => void) {
   };
 }
 
-/** Waits for an outcome that nothing announces: runs `check` until it stops throwing. */
+/** Waits for an outcome that nothing announces: runs `check` until it stops throwing, less often as time passes. */
 export async function eventually<Value>(check: () => Value | Promise<Value>, timeoutMs = 60_000): Promise<Value> {
-  for (const until = Date.now() + timeoutMs; ; await sleep(50)) {
+  for (const start = Date.now(); ;) {
     try {
       return await check();
     } catch (error) {
-      if (Date.now() > until) throw error;
+      const waited = Date.now() - start;
+      if (waited > timeoutMs) throw error;
+      await sleep(Math.min(50 + waited / 8, 300));
     }
   }
 }

@@ -23,11 +23,10 @@ export function outlineOf(source: string, format: Format, from?: string): Outlin
 }
 
 /** What must hold however an engine orders the words: the same nodes under the same parents, the same placeholders. */
-export function inventoryOf(source: string, format: Format, from?: string): string[] {
-  const { shape, placeholders } = outlineOf(source, format, from);
+export function inventoryOf({ shape, placeholders }: Outline): string[] {
   // A script that moves to the front of a fragment is parsed into the implied head.
   const nodes = shape.map((line) => line.replace(/^\/html\/head\//, '/html/body/'));
-  return [...nodes.sort(), ...placeholders.sort()];
+  return [...nodes.sort(), ...placeholders.toSorted()];
 }
 
 /** It runs right to left, and no document quotes it, so text marked as another language stays distinct in a result. */
@@ -42,10 +41,8 @@ export function changeLetters(text: string): string {
 }
 
 /** The readable words that `changeLetters` has not been through. */
-export function unchangedWords(source: string, format: Format): string[] {
-  const words = outlineOf(source, format).readable.flatMap(
-    (text) => text.replace(PLACEHOLDER, ' ').match(/\p{L}+/gu) ?? [],
-  );
+export function unchangedWords({ readable }: Outline): string[] {
+  const words = readable.flatMap((text) => text.replace(PLACEHOLDER, ' ').match(/\p{L}+/gu) ?? []);
   return words.filter((word) => word.replaceAll(CHANGED_LETTER, '') !== '');
 }
 

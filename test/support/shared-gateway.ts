@@ -12,7 +12,7 @@ export function sharedGateway<Name extends string>(
   setups: Record<Name, EngineSetup>,
   config: Record<string, unknown> = {},
 ) {
-  const shared = {} as { gateway: Gateway } & Record<Name, Engine>;
+  const shared = {} as { gateway: Gateway; config: Record<string, unknown> } & Record<Name, Engine>;
   const names = Object.keys(setups) as Name[];
   const keep = endedBy(afterAll);
 
@@ -23,9 +23,8 @@ export function sharedGateway<Name extends string>(
       Object.assign(shared, { [name]: engine });
       providers[name] = engine.provider(setups[name].settings);
     }
-    shared.gateway = await keep(
-      startGateway({ config: { defaultProvider: names[0], jobs: { retryDelayMs: 10 }, ...config, providers } }),
-    );
+    shared.config = { defaultProvider: names[0], jobs: { retryDelayMs: 10 }, ...config, providers };
+    shared.gateway = await keep(startGateway({ config: shared.config }));
   });
 
   afterEach(async () => {

@@ -75,7 +75,7 @@ export const googleV2: Protocol = {
 
 /** Its service accounts' key files are written under `folder`. */
 export function googleV3(folder: string): Protocol {
-  const [own, stranger] = [0, 1].map(() => generateKeyPairSync('rsa', { modulusLength: 2048 }));
+  const [own, stranger] = [2048, 1024].map((modulusLength) => generateKeyPairSync('rsa', { modulusLength }));
   return {
     entry(url, key = KEY) {
       const credentials = join(mkdtempSync(join(folder, 'google-')), 'key.json');
