@@ -1,8 +1,10 @@
 import { readFile } from 'node:fs/promises';
-import axe from 'axe-core';
+import type { AxeResults } from 'axe-core';
 import type { BrowserContextOptions, Page } from 'playwright-core';
 import { startBrowser, type Browser } from '../support/browser.js';
 import { endedBy } from '../support/lifetime.js';
+
+const AXE = await readFile('node_modules/axe-core/axe.min.js', 'utf8');
 
 /** One browser for a file. Gives the function that opens the console, in a tab that is closed after the test. */
 export function consoleTabs() {
@@ -63,15 +65,17 @@ export async function tabTo(page: Page, name: string) {
 
 /** In light on a wide screen and in dark on a phone's: axe-core finds nothing, and nothing scrolls sideways. */
 export async function expectAccessible(page: Page) {
-  await page.evaluate(axe.source);
+  if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(AXE);
   for (const [colorScheme, width] of [
     ['dark', 360],
     ['light', 1280],
   ] as const) {
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize({ width, height: 800 });
-    // The frames hold the user's documents.
-    const { violations } = await page.evaluate<axe.AxeResults>('axe.run({ iframes: false })');
+    // The frames hold the user's documents. Describing all that passes would take as long as the checks.
+    const violations = await page.evaluate<AxeResults['violations']>(
+      "axe.run({ iframes: false, resultTypes: ['violations'] }).then(({ violations }) => violations)",
+    );
     expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(width);
   }

@@ -73,10 +73,19 @@ export async function keysHolding(redis: Redis, text: string) {
     const [command, ...rest] = READERS[type];
     const reply = await redis.callBuffer(command, key, ...rest);
     const values = (Buffer.isBuffer(reply) ? [reply] : Object.entries(reply ?? {}).flat(5)) as (Buffer | string)[];
-    const readable = [key, ...values.flatMap((value) => [String(value), decompressed(value)])];
+    const readable = [key, ...values.map(readableFormsOf)];
     if (readable.some((each) => each.toLowerCase().includes(text.toLowerCase()))) found.push(key);
   }
   return found;
+}
+
+/** The same values are read again and again, and a failed try at decompressing one is slow. */
+const readableForms = new Map<string, string>();
+
+function readableFormsOf(value: Buffer | string) {
+  const id = Buffer.from(value).toString('latin1');
+  if (!readableForms.has(id)) readableForms.set(id, `${value}\n${decompressed(value)}`);
+  return readableForms.get(id)!;
 }
 
 function decompressed(value: Buffer | string) {

@@ -11,7 +11,9 @@ export async function startBrowser() {
     process.env.PATH!.split(delimiter).map((folder) => join(folder, name)),
   ).find((path) => existsSync(path));
   if (!executablePath) throw new Error(`These tests need a browser on the PATH: one of ${PROGRAMS.join(', ')}.`);
-  const browser = await chromium.launch({ executablePath, args: ['--no-proxy-server'] });
+  // A test's page lives too briefly to gain from the optimising compilers. Benchmarks keep them.
+  const tuning = process.env.JEST_WORKER_ID ? ['--js-flags=--max-opt=1'] : [];
+  const browser = await chromium.launch({ executablePath, args: ['--no-proxy-server', ...tuning] });
 
   return {
     /** A page with storage of its own, the URLs that it asked for, and its errors, those of its security policy too. */

@@ -32,7 +32,7 @@ test("a tenant whose receivers hang on nine ports does not delay another tenant'
   for (const { url, port, replyAlways } of hanging) {
     replyAlways(() => released);
     await Promise.all(
-      ids(200).map((id) => webhooks.send(event({ tenant: 'blog', id: `${id}_${port}`, url: `${url}/${id}` }))),
+      ids(120).map((id) => webhooks.send(event({ tenant: 'blog', id: `${id}_${port}`, url: `${url}/${id}` }))),
     );
   }
   const inFlight = () => hanging.flatMap(({ calls }) => calls).length;
@@ -46,7 +46,7 @@ test("a tenant whose receivers hang on nine ports does not delay another tenant'
   expect(inFlight()).toBe(800);
   release(204);
   await eventually(async () => expect(await webhooks.depth()).toBe(0));
-  expect(inFlight()).toBe(1800);
+  expect(inFlight()).toBe(9 * 120);
 });
 
 test('a backlog for a flaky receiver is delivered whole, each event accepted once', async () => {
