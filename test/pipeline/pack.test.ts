@@ -80,14 +80,15 @@ test('for any pieces and limits, no request breaks one, order holds, and a reque
         const { limits } = sizer;
         const requests = pack(all, sizer, true);
         expect(requests.flat(2)).toEqual(all);
-        for (const request of requests) {
-          const texts = textsOf(request, sizer);
-          expect(Math.max(...texts.map((each) => measure(each, unit)))).toBeLessThanOrEqual(limits.maxItemLength.max);
-          expect(texts.length).toBeLessThanOrEqual(limits.maxArrayLength.max);
-          expect(measure(texts.join(''), unit)).toBeLessThanOrEqual(limits.maxTotalLength.max);
-          expect(Buffer.byteLength(bodyOf(texts))).toBeLessThanOrEqual(limits.maxRequestLength.max);
-          expect(pack(request.flat(), sizer, true)).toEqual([request]);
-        }
+        const sent = requests.map((request) => textsOf(request, sizer));
+        const largest = (size: (texts: string[]) => number | number[]) => Math.max(0, ...sent.flatMap(size));
+        expect(largest((texts) => texts.map((each) => measure(each, unit)))).toBeLessThanOrEqual(
+          limits.maxItemLength.max,
+        );
+        expect(largest((texts) => texts.length)).toBeLessThanOrEqual(limits.maxArrayLength.max);
+        expect(largest((texts) => measure(texts.join(''), unit))).toBeLessThanOrEqual(limits.maxTotalLength.max);
+        expect(largest((texts) => Buffer.byteLength(bodyOf(texts)))).toBeLessThanOrEqual(limits.maxRequestLength.max);
+        expect(requests.map((request) => pack(request.flat(), sizer, true))).toEqual(requests.map((each) => [each]));
       },
     ),
     { seed: 3, numRuns: 400 },

@@ -8,6 +8,7 @@ import { startGateway } from '../support/gateway.js';
 import { eventually } from '../support/lifetime.js';
 import { startReceiver } from '../support/receiver.js';
 import { freePort, startRedis, startSentinel } from '../support/redis.js';
+import { SHORT_LOCKS } from '../support/timings.js';
 import { configFor, forFile, forTest, lines, shouted, startOneByOneEngine } from './setup.js';
 
 const run = promisify(execFile);
@@ -151,7 +152,9 @@ test.each(['dies', 'is demoted'])('with Sentinel, a job carries on when the prim
 });
 
 describe('a backup of the private Redis', () => {
-  const startIn = (name: string) => forTest(startGateway({ config: configFor(engine), dataDir: join(folder, name) }));
+  // The backup holds the locks of the requests in flight, which the restored gateway waits out.
+  const startIn = (name: string) =>
+    forTest(startGateway({ config: configFor(engine, { timings: SHORT_LOCKS }), dataDir: join(folder, name) }));
 
   test('made while it runs restores results, secrets and unfinished jobs', async () => {
     const gateway = await startIn('live');

@@ -30,7 +30,8 @@ export async function registryOf(
 }
 
 export async function providerOf(entry: Record<string, unknown>) {
-  return (await registryOf({ main: entry })).choose('main');
+  // With that name taken, no process is started to look for Apertium.
+  return (await registryOf({ main: entry, apertium: { type: 'pseudo' } })).choose('main');
 }
 
 export async function connect(protocol: Protocol, settings = {}) {
