@@ -4,7 +4,6 @@ import type { Timings } from '../../src/core/timings.js';
 export const QUICK_TIMINGS = {
   stalledCheckMs: 500,
   scatterMs: 200,
-  sweepMs: 200,
   firstReviewMs: 1000,
   fillBufferMs: 100,
   fillPollMs: 50,

@@ -4,6 +4,7 @@
  */
 export const SHORT_RUN_FLAGS = [
   '--initial-old-space-size=128',
+  '--no-memory-reducer',
   '--no-wasm-tier-up',
   '--no-wasm-dynamic-tiering',
   // Later releases refuse this flag.
