@@ -99,6 +99,7 @@ export function matchLanguage(wanted: string, offered: readonly string[]): strin
 
 /** Whether text in `served`, which `matchLanguage` chose, is in the very variant that `wanted` asks for. */
 export function isSameVariant(wanted: string, served: string): boolean {
+  if (wanted === served) return true;
   const [want, got] = [maximize(wanted), maximize(served)];
   const variantOf = ({ baseName }: Intl.Locale): string => baseName.split('-').slice(3).join('-');
   // Latin American Spanish is meant for each of its countries.

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
-import express, { Router, type ErrorRequestHandler, type Request, type RequestHandler, type Response } from 'express';
+import { IncomingMessage, ServerResponse } from 'node:http';
+import express, { type ErrorRequestHandler, type Express, type RequestHandler, type Response } from 'express';
 import type { Logger } from 'pino';
 import * as z from 'zod';
 import { GatewayError } from '../core/errors.js';
@@ -9,6 +9,7 @@ import { isJobId } from '../jobs/index.js';
 import { bearerKey, type Access, type Caller } from './access.js';
 import type { Bodies } from './bodies.js';
 import { admitReader, answerPreflight } from './catalog-readers.js';
+import type { Api } from './listen.js';
 import { refusalFor, sendProblem } from './problems.js';
 import { queryReader } from './read-query.js';
 import { scopeNeededBy, sendJson, type CatalogReadRoute, type ExpressRoute, type Route } from './route.js';
@@ -21,18 +22,13 @@ export interface ApiContext {
   stopping: AbortSignal;
 }
 
-/** Node's own response, with the facts that its line in the log will show. Express's response is one too. */
-type LoggedResponse = ServerResponse & { locals: Record<string, unknown> };
-/** Node's own request, as a router hands it on. */
-type RoutedRequest = IncomingMessage & { params: Request['params'] };
-
-export function createApi(routes: readonly Route[], context: ApiContext): RequestListener {
+export function createApi(routes: readonly Route[], context: ApiContext): Api {
   const app = express().disable('x-powered-by').disable('etag').set('query parser', false);
   const reads = routes.filter((route) => route.access === 'catalog');
-  const readErrors = new WeakMap<IncomingMessage, unknown>();
-  app.use((request, _response, next) => next(readErrors.get(request)));
+  app.use(beginResponse(context.logger));
   // Catalog reads are the only calls that another site's page may make.
-  for (const route of reads) app.options(route.path, answerPreflight(context.access));
+  for (const route of reads)
+    app.route(route.path).get(serveCatalogRead(route, context)).options(answerPreflight(context.access));
   app.use((request, _response, next) => {
     context.access.checkOrigin(request);
     next();
@@ -50,44 +46,45 @@ export function createApi(routes: readonly Route[], context: ApiContext): Reques
     throw new GatewayError('not_found', 'There is no such path. /openapi.json lists them all.');
   });
   app.use(answerError(routes, context.logger));
+  return { answer: app, classes: messageClassesOf(app) };
+}
 
-  // The application gives each request and response a new prototype, which doubles the cost of a cached read.
-  // A bare router does not, so catalog reads go through one, and reach the application only to be refused.
-  const readRouter = Router();
-  for (const route of reads) readRouter.get(route.path, serveCatalogRead(route, context));
-  return (request, bare) => {
-    const response = Object.assign(bare, { locals: {} });
-    beginResponse(request, response, context.logger);
-    if (request.method !== 'GET' && request.method !== 'HEAD') return void app(request, response);
-    // A router is declared to take Express's objects, but uses only what Node's have, as do the handlers on this one.
-    readRouter(request as Request, response as Response, (error?: unknown) => {
-      if (error) readErrors.set(request, error);
-      app(request, response);
-    });
-  };
+/**
+ * Express gives each request and response a prototype of its own, and V8 then takes its slow paths for them in all of
+ * Node's HTTP code. Objects of these classes have that prototype from the start.
+ */
+function messageClassesOf(app: Express): Api['classes'] {
+  class ApiRequest extends IncomingMessage {}
+  class ApiResponse extends ServerResponse {}
+  app.request = Object.setPrototypeOf(ApiRequest.prototype, app.request) as Express['request'];
+  app.response = Object.setPrototypeOf(ApiResponse.prototype, app.response) as Express['response'];
+  return { IncomingMessage: ApiRequest, ServerResponse: ApiResponse as typeof ServerResponse };
 }
 
 /** Sets the headers that every answer has, and logs the request once it is answered. */
-function beginResponse(request: IncomingMessage, response: LoggedResponse, logger: Logger): void {
-  const startedAt = performance.now();
-  const given = request.headers['x-request-id'];
-  const requestId = typeof given === 'string' && /^[\w.:-]{1,128}$/.test(given) ? given : randomUUID();
-  response.setHeader('X-Request-Id', requestId);
-  response.setHeader('X-Content-Type-Options', 'nosniff');
-  // A result is a user's own page: opened in a browser, it must run no script and load nothing.
-  response.setHeader(
-    'Content-Security-Policy',
-    "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:",
-  );
-  response.setHeader('Cache-Control', 'no-store');
-  response.on('finish', () => {
-    const { method } = request;
-    const { statusCode: status, locals } = response;
-    const level = method === 'GET' && status < 400 ? 'debug' : 'info';
-    if (!logger.isLevelEnabled(level)) return;
-    // The route's pattern, not the URL: a query or a path may hold a user's text.
-    logger[level]({ requestId, method, status, ms: Math.round(performance.now() - startedAt), ...locals }, 'Request');
-  });
+function beginResponse(logger: Logger): RequestHandler {
+  return (request, response, next) => {
+    const startedAt = performance.now();
+    const given = request.headers['x-request-id'];
+    const requestId = typeof given === 'string' && /^[\w.:-]{1,128}$/.test(given) ? given : randomUUID();
+    response.setHeader('X-Request-Id', requestId);
+    response.setHeader('X-Content-Type-Options', 'nosniff');
+    // A result is a user's own page: opened in a browser, it must run no script and load nothing.
+    response.setHeader(
+      'Content-Security-Policy',
+      "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:",
+    );
+    response.setHeader('Cache-Control', 'no-store');
+    response.on('finish', () => {
+      const { method } = request;
+      const { statusCode: status, locals } = response;
+      const level = method === 'GET' && status < 400 ? 'debug' : 'info';
+      if (!logger.isLevelEnabled(level)) return;
+      // The route's pattern, not the URL: a query or a path may hold a user's text.
+      logger[level]({ requestId, method, status, ms: Math.round(performance.now() - startedAt), ...locals }, 'Request');
+    });
+    next();
+  };
 }
 
 function serve(route: ExpressRoute, { access, bodies, stopping }: ApiContext): RequestHandler {
@@ -124,10 +121,7 @@ function serve(route: ExpressRoute, { access, bodies, stopping }: ApiContext): R
   };
 }
 
-function serveCatalogRead(
-  route: CatalogReadRoute,
-  { access, stopping }: ApiContext,
-): (request: RoutedRequest, response: LoggedResponse) => Promise<void> {
+function serveCatalogRead(route: CatalogReadRoute, { access, stopping }: ApiContext): RequestHandler {
   const readQuery = queryReader(route.query ?? z.strictObject({}));
   const status = successStatus(route);
   return async (request, response) => {
@@ -135,7 +129,7 @@ function serveCatalogRead(
     response.locals.route = route.path;
     const { tenant, revoked } = await admitReader(access, params.name!, request, response);
     response.locals.tenant = tenant;
-    const query = readQuery(request.url!);
+    const query = readQuery(request.url);
     const signal = (): AbortSignal => whenAbandoned(response, stopping, revoked);
     sendAnswer(
       response,
@@ -149,7 +143,7 @@ function successStatus({ answers }: Route): number {
   return Number(Object.keys(answers)[0]);
 }
 
-function sendAnswer(response: ServerResponse, status: number, answer: unknown): void {
+function sendAnswer(response: Response, status: number, answer: unknown): void {
   if (response.headersSent || response.destroyed) return;
   response.statusCode = status;
   if (answer === undefined) response.end();
@@ -157,7 +151,7 @@ function sendAnswer(response: ServerResponse, status: number, answer: unknown): 
 }
 
 /** `AbortSignal.any` would tie every request to the process's own signal for good. */
-function whenAbandoned(response: ServerResponse, stopping: AbortSignal, revoked?: AbortSignal): AbortSignal {
+function whenAbandoned(response: Response, stopping: AbortSignal, revoked?: AbortSignal): AbortSignal {
   const abandoned = new AbortController();
   const abort = (): void => {
     stopping.removeEventListener('abort', abort);

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createServer, type IncomingMessage, type RequestListener } from 'node:http';
+import { createServer, type IncomingMessage, type RequestListener, type ServerOptions } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { messageOf, StartupError } from '../core/errors.js';
 import { timings } from '../core/timings.js';
@@ -10,21 +10,30 @@ const GRACE_MS = 30_000;
 const HEADERS_MS = 60_000;
 const MIN_PROGRESS_BYTES = 2 ** 20;
 
+export interface Api {
+  answer: RequestListener;
+  /** For Node to make its requests and responses of. */
+  classes?: Pick<ServerOptions, 'IncomingMessage' | 'ServerResponse'>;
+}
+
 export interface Listener {
   url: string;
   /** Finishes the requests in progress. */
   close(): Promise<void>;
 }
 
-export async function listen(api: RequestListener, host: string, port: number): Promise<Listener> {
+export async function listen(api: Api, host: string, port: number): Promise<Listener> {
   const answer: RequestListener = (request, response) => {
     if (request.headers['content-length'] ?? request.headers['transfer-encoding']) cutOffIfSlow(request);
-    api(request, response);
+    api.answer(request, response);
   };
   // Node's own limit on a request's time would also end a large upload that is making progress.
   const timeouts = { requestTimeout: 0, headersTimeout: HEADERS_MS, keepAliveTimeout: KEEP_ALIVE_MS };
   // A request that expects 100 Continue gets it from the code that reads its body.
-  const server = createServer({ ...timeouts, maxHeaderSize: 64 * 1024 }, answer).on('checkContinue', answer);
+  const server = createServer({ ...timeouts, ...api.classes, maxHeaderSize: 64 * 1024 }, answer).on(
+    'checkContinue',
+    answer,
+  );
   try {
     await once(server.listen(port, host), 'listening');
   } catch (error) {

@@ -1,4 +1,3 @@
-import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Request, Response } from 'express';
 import type * as z from 'zod';
 import type { GatewayError } from '../core/errors.js';
@@ -6,12 +5,12 @@ import type { Scope } from '../keys/settings.js';
 import type { TraceContext } from '../runtime/tracing/tracer.js';
 import type { Caller } from './access.js';
 
-export interface Call<Query, Body, In = Request, Out = Response> extends Caller {
+export interface Call<Query, Body> extends Caller {
   params: Record<string, string>;
   query: Query;
   body: Body;
-  request: In;
-  response: Out;
+  request: Request;
+  response: Response;
   /** Names the call's span, if tracing is on. */
   trace?: TraceContext;
   /** Aborts when the caller has gone, their key is revoked or the gateway is stopping. */
@@ -69,12 +68,12 @@ export interface ExpressRoute<Query = unknown, Body = unknown> extends Operation
 
 /**
  * A GET of the catalog `:name`, which is also open to read-only keys, given as a header or as `key` in the query, and
- * to other sites' pages. It is served outside the Express application, so its request and response are Node's own.
+ * to other sites' pages.
  */
 export interface CatalogReadRoute<Query = unknown> extends Operation<Query, unknown> {
   method: 'get';
   access: 'catalog';
-  handle(call: Call<Query, undefined, IncomingMessage, ServerResponse>): unknown;
+  handle(call: Call<Query, undefined>): unknown;
 }
 
 export type Route = ExpressRoute | CatalogReadRoute;
@@ -85,7 +84,7 @@ export function scopeNeededBy({ scope, method }: Route): Scope {
 }
 
 /** For a handler whose JSON is already written. */
-export function sendJson(response: ServerResponse, json: Buffer | string): void {
+export function sendJson(response: Response, json: Buffer | string): void {
   response.setHeader('Content-Type', 'application/json; charset=utf-8');
   response.setHeader('Content-Length', Buffer.byteLength(json)).end(json);
 }

@@ -82,10 +82,9 @@ export class JobMemory implements Recall {
   }
 
   rememberLanguages(groups: readonly { texts: readonly MarkedText[]; language: string }[]): Promise<void> {
-    const preamble = this.preamble('language');
     return this.tell(
       groups.map(({ texts, language }) => ({
-        question: preamble + digestOf(texts),
+        question: this.preamble('language') + digestOf(texts),
         answer: writeEntry(Date.now(), language),
       })),
     );

@@ -9,7 +9,7 @@ const PERIOD_MS = 1000;
 async function beginRequest() {
   setTimings({ slowRequestMs: PERIOD_MS });
   const { url } = await forTest(
-    listen((request, response) => request.resume().on('end', () => response.end('{}')), '127.0.0.1', 0),
+    listen({ answer: (request, response) => request.resume().on('end', () => response.end('{}')) }, '127.0.0.1', 0),
   );
   return openRequest(url, { method: 'POST' });
 }
