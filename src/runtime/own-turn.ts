@@ -1,8 +1,10 @@
 /** About what a small job takes when nothing is in its way. */
 const PAUSE_MS = 10;
+/** However many small jobs pass, a step is held back no longer than this. */
+const MAX_HOLD_MS = 20;
 
 const waiting: (() => void)[] = [];
-let isWayWanted = false;
+let wayWantedUntil = 0;
 
 /**
  * Resolves for one caller in each turn of the event loop, in the order of the calls. Steps of some milliseconds that
@@ -16,16 +18,12 @@ export function ownTurn(): Promise<void> {
 
 /** Holds the next of those steps back for a moment, for work that has several short trips to Redis ahead of it. */
 export function makeWay(): void {
-  if (waiting.length > 0) isWayWanted = true;
+  if (waiting.length > 0) wayWantedUntil = performance.now() + PAUSE_MS;
 }
 
-function serve(): void {
-  if (isWayWanted) setTimeout(release, PAUSE_MS);
-  else release();
-  isWayWanted = false;
-}
-
-function release(): void {
+function serve(heldSince = performance.now()): void {
+  const waitMs = Math.min(wayWantedUntil, heldSince + MAX_HOLD_MS) - performance.now();
+  if (waitMs >= 1) return void setTimeout(serve, waitMs, heldSince);
   waiting.shift()!();
   if (waiting.length > 0) setImmediate(serve);
 }

@@ -1,4 +1,3 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { ProviderError, type TextResult, type Tokens, type TranslationRequest } from '../../../providers/provider.js';
 import { testRequest } from '../../engines/check-provider.js';
@@ -82,12 +81,13 @@ export class RequestRunner {
   }
 
   private async translate(id: string, { purpose, isProviderDown }: BegunRequest, parts: PartRun[]): Promise<void> {
+    const mayHaveFollowers = purpose === 'work' && parts.length === 1 && parts[0]!.isOneOfMany;
+    if (!mayHaveFollowers) makeWay();
     await forEach(parts, (part) => part.prepare(isProviderDown && purpose === 'work'));
     await forEach(chooseTravellers(parts), (part) => part.charge());
     let travellers = parts.filter((part) => part.outgoing);
     if (travellers.length === 0) return this.vacate(id, { characters: 0, sign: 'none' });
 
-    const mayHaveFollowers = purpose === 'work' && parts.length === 1 && parts[0]!.isOneOfMany;
     if (!mayHaveFollowers) makeWay();
     let answering = this.send(id, combine(travellers), travellers);
     for (let sent = 1; ; sent++) {
@@ -97,15 +97,16 @@ export class RequestRunner {
           ? await this.findFollower(id, parts, answering).catch(() => undefined)
           : undefined;
       const { reply: answer, receipt } = await answering;
-      // A quick provider would otherwise keep the process busy with a large job's replies, while small jobs wait at each step.
-      if (mayHaveFollowers) await ownTurn();
-      else makeWay();
+      if (!mayHaveFollowers) makeWay();
       if (answer instanceof ProviderError) return this.handleFailure(id, purpose, travellers, answer, receipt);
-      if (!follower || !(await this.admit(id, follower, receipt).catch(() => false)))
+      if (!follower || !(await this.admit(id, follower, receipt).catch(() => false))) {
+        // A quick provider would otherwise keep the process busy with a large job's replies, while small jobs wait at each step.
+        if (mayHaveFollowers) await ownTurn();
         return this.keepLast(id, travellers, answer, receipt);
+      }
       answering = this.send(id, combine([follower]), [follower]);
-      // Lets the request reach its socket first.
-      await nextTurn();
+      // This also lets the request reach its socket first.
+      await ownTurn();
       await keep(travellers, answer);
       for (const part of travellers) part.span?.end();
       // Held until the entry ends, a row of parts would be most of the process's memory.

@@ -20,6 +20,8 @@ const MAX_PAUSE_MS = 3_600_000;
 export interface TakenRequest {
   id: string;
   failures: number;
+  /** How many parts its job has in all. */
+  jobParts: number;
 }
 
 /** A part in a worker's hands. */
@@ -59,7 +61,11 @@ export class Lines {
 
   async take(provider: ConfiguredProvider): Promise<{ requests: TakenRequest[]; waitMs: number; shouldMove: boolean }> {
     const [requests, waitMs, shouldMove] = await scripts.TAKE.run(this.redis, withPolicy(provider));
-    return { requests: requests.map(([id, failures]) => ({ id, failures })), waitMs, shouldMove: shouldMove === 1 };
+    return {
+      requests: requests.map(([id, failures, jobParts]) => ({ id, failures, jobParts })),
+      waitMs,
+      shouldMove: shouldMove === 1,
+    };
   }
 
   /** `later` keeps the request for another try. If it has `ended`, any parts that it had are back in line. */

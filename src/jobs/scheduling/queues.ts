@@ -31,7 +31,7 @@ export class JobQueues {
   ) {}
 
   /** The entry is only the request's id. A part that has failed before keeps its count, and its longer waits. */
-  addRequest(provider: string, { id, failures }: TakenRequest): Promise<void> {
+  addRequest(provider: string, { id, failures }: Pick<TakenRequest, 'id' | 'failures'>): Promise<void> {
     return this.add(requestQueueName(provider), id, {}, failures);
   }
 

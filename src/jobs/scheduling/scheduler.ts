@@ -2,12 +2,14 @@ import type { Logger } from 'pino';
 import { StorageError } from '../../core/errors.js';
 import type { ConfiguredProvider } from '../../engines/configured-provider.js';
 import type { ProviderRegistry } from '../../engines/registry.js';
+import { makeWay } from '../../runtime/own-turn.js';
 import type { Failover } from './failover.js';
 import type { Lines } from './lines.js';
 import type { JobQueues } from './queues.js';
 import type { Spacing } from './spacing.js';
 
 const JOBS_PER_MOVE = 100;
+const MAX_PARTS_OF_SMALL_JOB = 4;
 
 /**
  * Decides when parts run, and BullMQ runs them. A part waits in its provider's line, not in a queue: it becomes a queue
@@ -69,6 +71,7 @@ export class Scheduler {
     const { requests, waitMs, shouldMove } = await this.lines.take(provider);
     for (const request of requests) {
       this.spacing.schedule(name, () => {
+        if (request.jobParts <= MAX_PARTS_OF_SMALL_JOB) makeWay();
         this.queues.addRequest(name, request).catch((error: unknown) => this.report(error));
       });
     }

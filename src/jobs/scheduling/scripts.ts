@@ -13,7 +13,8 @@ export type BegunPartReply = [
   unseparated: number,
 ];
 
-export const TAKE = load<[requests: [id: string, failures: number][], waitMs: number, shouldMove: number]>('take');
+export const TAKE =
+  load<[requests: [id: string, failures: number, jobParts: number][], waitMs: number, shouldMove: number]>('take');
 export const BEGIN =
   load<[state: Buffer, joined: Buffer[], purpose?: Buffer, down?: number, tenant?: Buffer, parts?: BegunPartReply[]]>(
     'begin',

@@ -3,8 +3,8 @@
   whose turn is longest ago, that tenant's job likewise, the job's next part, and other parts that fit beside it.
   Keys: the provider's, and those of the jobs in its line.
   Arguments: the provider, its policy as JSON.
-  Gives: the requests as ids and failed attempts, the time until more may be taken or 0, and whether jobs should move
-  to their fallbacks.
+  Gives: each request's id, failed attempts and its first job's number of parts; the time until more may be taken or 0;
+  and whether jobs should move to their fallbacks.
 ]]
 --@include provider.lua
 
@@ -95,7 +95,7 @@ while hasFreeSlot(provider, policy) do
   redis.call('HSET', provider.request .. id, unpack(fields))
   redis.call('ZADD', provider.requests, now() + policy.reviewMs, id)
   occupySlot(provider, policy, id, characters)
-  table.insert(taken, { id, isTest and 0 or first.ticket.failures or 0 })
+  table.insert(taken, { id, isTest and 0 or first.ticket.failures or 0, number(first.job, 'total') })
   if isProbe then
     health.probes = health.probes + 1
     health.probeAt = now() + math.min(policy.maxProbeIntervalMs, policy.probeIntervalMs * health.probes)
