@@ -67,7 +67,8 @@ test("the vendors' text calls read an XML document as XML, and a JSON one as JSO
   expect((await deepl(xml)).json.translations[0].text).toBe(xml.replace('Hi', 'HI'));
   expect((await intento(xml)).json.results).toEqual([xml.replace('Hi', 'HI')]);
   expect((await deepl('{"title": "Hi"}')).json.translations[0].text).toBe('{"title": "HI"}');
-  expect((await post('/v2/translate', { text: ['Hi', '{"title": "Hi"}'], target_lang: 'es' })).status).toBe(400);
+  const mixed = await post('/v2/translate', { text: ['Hi', '{"title": "Hi"}'], target_lang: 'es' });
+  expect(mixed.json.translations).toMatchObject([{ text: 'HI' }, { text: '{"title": "HI"}' }]);
   expect((await intento('{"title": "Hi"}')).json.results).toEqual(['{"title": "HI"}']);
 });
 
