@@ -38,10 +38,12 @@ export class ThreadSet {
       if (this.isClosed) throw new Error('The gateway is shutting down.');
       const thread = this.choose(jobId);
       thread.isBusy = true;
+      // Only the entry keeps and drops documents, so one outlasts the task of another module.
+      const kept = module && isRunning(thread) ? thread.holds : undefined;
       thread.holds = undefined;
       try {
         const reply = await thread.pool.run(input, { filename: module?.href, transferList: movable(bytes) });
-        thread.holds = reply.holds;
+        thread.holds = reply.holds ?? kept;
         return reply;
       } finally {
         if (this.options.endsEarly && !thread.holds && !this.isClosed) {
