@@ -32,6 +32,8 @@ test.each([
   ['one column', 'title\n«Hat»\n«Scarf»\n'],
   ['one column of sentences', '«Come in now.»\n«Sit down.»\n'],
   ['carriage returns alone', 'id,title\r1,«Hat»\r'],
+  ['abbreviations in its header', 'Name,Desc.\n«Red hat»,«Warm.»\n«Blue scarf»,«Long and soft.»\n'],
+  ['only sentences, some of one word', '«Welcome.»,«Come in now.»\n«Goodbye.»,«Sit down.»\n'],
   ['a column for each language', 'key,en,fr\nsave,«save»,enregistrer\n'],
 ])('a table with %s is read', (_name, marked) => expectTranslated(marked, 'csv'));
 
@@ -46,6 +48,12 @@ test('"fields" and "skipFields" name columns, by header or by number', () => {
 test.each(['Apple,Red\nPear,Green\n', 'greeting,Hello\nfarewell,Goodbye\n', 'Save file\nOpen door\n'])(
   'the first row of %j may be text, and is not left in silence',
   (csv) => expect(readDocument(csv, 'csv', {}).warnings).toMatchObject([{ code: 'header_assumed' }]),
+);
+
+test.each(['Name,Short desc.', 'Artikel,Beschr.', 'Item Desc.,Colour'])(
+  'the header %j is not taken for sentences',
+  (header) =>
+    expect(readDocument(`${header}\nRed hat,Warm wool\n`, 'csv', {}).segments).toEqual(['Red hat', 'Warm wool']),
 );
 
 test.each(['key,English\nhi,Hello\n', 'Question,Answer\nWhy?,Why not\n', 'text\nHello\n'])(

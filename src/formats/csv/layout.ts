@@ -114,12 +114,21 @@ function judgeHeader(
   const headsNumbers = (name: string, column: number): boolean =>
     /^\D+$/.test(name) && below.length > 0 && below.every((cells) => hasNumber(cells[column]?.text));
   if (names.some(headsNumbers)) return 'header';
-  if (hasNumber(names[0]) || names.some((name) => /:\/\/|\w@\w|<\/|\p{L}{3}[.!。]$/u.test(name))) return 'data';
-  const known = names.filter(isKnownName).length;
+  if (hasNumber(names[0]) || names.some((name) => /:\/\/|\w@\w|<\//.test(name))) return 'data';
+  const words = names.map((name) => (mayBeAbbreviated(name, names.length) ? name.slice(0, -1) : name));
+  if (words.some((name) => /\p{L}{3}[.!。]$/u.test(name))) return 'data';
+  const known = words.filter(isKnownName).length;
   if (known > 1 || countKnownNames(row) === names.length || KEY_COLUMN.test(names[0]!)) return 'header';
   // One such word may be chance, as in `greeting,Hello`.
   if (known === 1) return 'guess';
-  return below.length === 0 || names.some((name) => shapeOf(name) === 'sentence') ? 'data' : 'guess';
+  return below.length === 0 || words.some((name) => shapeOf(name) === 'sentence') ? 'data' : 'guess';
+}
+
+/** As `Desc.`, `Item Ref.` and `Short desc.` are. A single column is more often a list of short sentences. */
+function mayBeAbbreviated(name: string, width: number): boolean {
+  if (!name.endsWith('.')) return false;
+  if (shapeOf(name) !== 'sentence') return width > 1 || isKnownName(name);
+  return width > 1 && name.split(' ').length === 2 && isKnownName(name.slice(0, -1));
 }
 
 function isKnownName(name: string): boolean {
