@@ -63,6 +63,9 @@ describe('only prose is translated', () => {
     ['front matter that opens in another script', '---\nтеги: news\ntitle: THE PAGE\n---\nTEXT'],
     ['front matter that opens with a key of two words', '---\nrelated notes:\n  - tea\ntitle: THE PAGE\n---\nTEXT'],
     ['such a key before a blank line', '---\ndate created: today\n\ntitle: THE PAGE\n---\nTEXT'],
+    ['front matter of comments alone', '---\n# see the docs\n\n# title: old\n---\nTEXT'],
+    ['a heading between rules', '---\n\n# THE PAGE\n\n---\nTEXT'],
+    ['a heading and text between rules', '---\n# THE PAGE\nTEXT\n\n---\nTEXT'],
     ['JSON front matter', '{\n  "title": "THE PAGE",\n  "slug": "page"\n}\n\nTEXT'],
   ])('%s', (_, expected) => {
     for (const lineEnd of ['\n', '\r\n', '\r']) onlyCapitalsAreProse(expected.replaceAll('\n', lineEnd), 'markdown');

@@ -15,13 +15,15 @@ const BLANK_OR_COMMENT_LINES = String.raw`(?:[ \t]*(?:#.*)?\r?\n){0,99}`;
 const KEY = String.raw`[\p{L}\w"'$][^\s:]{0,99}(?::[^\s:]{1,99})?[ \t]*:\s`;
 /** Prose may open so too, so more YAML or the closing line must follow. */
 const KEY_OF_WORDS = String.raw`[\p{L}\w-]{1,40}(?: [\p{L}\w-]{1,40}){1,3}:(?: .*)?\r?\n${BLANK_OR_COMMENT_LINES}(?:---| +\S|[\p{L}\w -]{1,99}:\s)`;
+/** A heading between two rules has a blank line above it. */
+const ONLY_COMMENTS = String.raw`[ \t]*#.*\r?\n${BLANK_OR_COMMENT_LINES}(?:---|\.\.\.)[ \t]*(?:\r?\n|$)`;
 /**
- * A rule followed by a heading also starts with dashes, so the first line with content must be a key. Hugo allows blank
- * lines before front matter.
+ * A rule followed by a heading also starts with dashes, so the first line with content, if any, must be a key. Hugo
+ * allows blank lines before front matter.
  */
 const OPENINGS = {
   yaml: new RegExp(
-    String.raw`^(?:[ \t]*\r?\n){0,9}---[ \t]*\r?\n(?=${BLANK_OR_COMMENT_LINES} {0,3}(?:${KEY}|${KEY_OF_WORDS}))`,
+    String.raw`^(?:[ \t]*\r?\n){0,9}---[ \t]*\r?\n(?=${BLANK_OR_COMMENT_LINES} {0,3}(?:${KEY}|${KEY_OF_WORDS})|${ONLY_COMMENTS})`,
     'u',
   ),
   toml: /^(?:[ \t]*\r?\n){0,9}\+\+\+[ \t]*\r?\n/,
