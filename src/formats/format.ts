@@ -23,7 +23,7 @@ interface Descriptor<Id extends string> {
   extensions: readonly string[];
   /** Those of template languages that write this format, unless an inner extension says otherwise: `notes.txt.erb`. */
   templateExtensions?: readonly string[];
-  /** The first is the result's. */
+  /** The first is the result's. Those of `variantTypes` follow it, in the order of their extensions. */
   mediaTypes: readonly [string, ...string[]];
   /** By extension, the result's type where that is not the first, as for a template or a file with macros. */
   variantTypes?: Readonly<Record<string, string>>;

@@ -187,5 +187,9 @@ test.each([
   ['a.pptm', 'application/vnd.ms-powerpoint.presentation.macroenabled.12'],
   ['a.xltx', 'application/vnd.openxmlformats-officedocument.spreadsheetml.template'],
 ])('the translation of %s has the media type of its own kind', (name, type) => {
-  expect(resultTypeOf(name, chooseFormat(name)!)).toBe(type);
+  const format = chooseFormat(name)!;
+  expect(resultTypeOf(name, format)).toBe(type);
+  expect(chooseFormat('', type)).toBe(format);
+  // The console names a download by this.
+  expect(format.extensions[format.mediaTypes.indexOf(type)]).toBe(name.slice(1).toLowerCase());
 });

@@ -15,7 +15,9 @@ export async function correctedResult(jobs: Jobs, { id }: Job, to: string, signa
 /** `menu.es.html` for `menu.html`. A job without a file is named for its label and its id. */
 export function resultName(job: Job, to: string, formats: FormatFacts[], mediaType: string): string {
   const [stem, extension] = splitName(job);
-  const ofFormat = formats.find(({ id }) => id === job.format)?.extensions[0];
+  const format = formats.find(({ id }) => id === job.format);
+  // A template, or a file with macros, has a media type and an extension of its own.
+  const ofFormat = format?.extensions[Math.max(0, format.mediaTypes.indexOf(mediaType))];
   // An array of texts comes as JSON, whatever its format.
   const isArray = mediaType.includes('json') && job.format !== 'json';
   return `${stem}.${to}${isArray ? '.json' : (extension ?? ofFormat ?? '')}`;

@@ -64,3 +64,8 @@ export function translatedName(name: string, language: string, format: Format): 
 export function resultTypeOf(name: string, format: Format): string {
   return format.variantTypes?.[extensionOf(name)] ?? format.mediaTypes[0];
 }
+
+/** The extension that a media type stands for, if it is that of a template or a file with macros. */
+export function variantOf(mediaType: string | undefined, { variantTypes = {} }: Format): string | undefined {
+  return Object.keys(variantTypes).find((extension) => variantTypes[extension] === mediaType);
+}

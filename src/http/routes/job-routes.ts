@@ -150,11 +150,11 @@ export function jobRoutes(jobs: Jobs, bodies: Bodies): Route[] {
         const to = targetOf(record, query.to);
         const corrected = query.corrected ? await jobs.reviews.correctedResult(tenant, record, to) : undefined;
         const result = corrected ?? (await jobs.result(tenant, record, to));
-        const { array, filename } = record.spec;
+        const { array, filename, extension = '' } = record.spec;
+        const name = (filename ?? 'translation') + extension;
         const format = formatById(record.spec.format);
-        const type = array ? 'application/json' : resultTypeOf(filename ?? '', format);
-        if ((filename || format.binary) && !array)
-          response.attachment(translatedName(filename ?? 'translation', to, format));
+        const type = array ? 'application/json' : resultTypeOf(name, format);
+        if ((filename || format.binary) && !array) response.attachment(translatedName(name, to, format));
         response.setHeader('Content-Type', format.binary ? type : `${type}; charset=utf-8`);
         await sendResult(response.set('Content-Language', to), result);
       },

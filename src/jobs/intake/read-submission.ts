@@ -6,7 +6,7 @@ import { decodeDocument } from '../../formats/decode-document.js';
 import type { Format } from '../../formats/format.js';
 import { checkProse, checkTemplate, formatOfContent } from '../../formats/identify/check-content.js';
 import { chooseFormat } from '../../formats/identify/choose-format.js';
-import { baseNameOf } from '../../formats/identify/file-names.js';
+import { baseNameOf, extensionOf, variantOf } from '../../formats/identify/file-names.js';
 import { recognise } from '../../formats/identify/recognise.js';
 import { refuseBinary } from '../../formats/identify/refuse-binary.js';
 import { parseJson, sourceOfMember } from '../../formats/parse-json.js';
@@ -105,7 +105,12 @@ async function readFile(content: SubmissionContent & { kind: 'document' }, open:
     options.format ? formatById(options.format) : chooseFormat(options.filename, mediaType);
   const isHeld = upload instanceof Uint8Array;
   const file = isHeld ? { bytes: sourceOfBytes(upload) } : await open(upload);
-  if (isBinaryFile(options, mediaType)) return { request: { ...options, format: choose()!.id, text: '' }, file };
+  if (isBinaryFile(options, mediaType)) {
+    const format = choose()!;
+    const isNamed = format.extensions.includes(extensionOf(options.filename ?? ''));
+    const extension = isNamed ? undefined : variantOf(mediaType, format);
+    return { request: { ...options, format: format.id, extension, text: '' }, file };
+  }
 
   const bytes = isHeld ? upload : await readBytes(file.bytes);
   await refuseBinary(bytes, charset);

@@ -28,6 +28,7 @@ const AFFECTS_WORK: Record<keyof JobSpec, boolean> = {
   metadata: false,
   webhookUrl: false,
   filename: false,
+  extension: false,
   keyName: false,
   trace: false,
   maxCharacters: false,

@@ -53,6 +53,7 @@ export async function specifyJob(
     to,
     format: request.format ?? 'text',
     filename: request.filename,
+    extension: request.extension,
     array: Array.isArray(request.text),
     record: request.record,
     ...providers,

@@ -109,7 +109,7 @@ export const jobBodySchema = jobOptionsSchema.extend({
 export type JobOptions = z.infer<typeof jobOptionsSchema>;
 export type JobRequest = z.infer<typeof jobRequestSchema>;
 /** With `record`, the text came as a JSON value and its translations are given as such. */
-export type SettledRequest = JobRequest & { record?: true; itemFormats?: ItemFormats };
+export type SettledRequest = JobRequest & { extension?: string; record?: true; itemFormats?: ItemFormats };
 /** By their indexes, the items that are not in the job's format. Only the compatible APIs make such jobs. */
 export type ItemFormats = Record<number, FormatId>;
 

@@ -15,6 +15,8 @@ export interface JobSpec extends TranslationSettings {
   to: string[];
   format: FormatId;
   filename?: string;
+  /** What the name lacks, where only the media type said that the file is a template or has macros. */
+  extension?: string;
   /** Whether `text` was an array. */
   array: boolean;
   /** Whether `text` was a record or an array of them, which is one item in JSON. */

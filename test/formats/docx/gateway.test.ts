@@ -40,6 +40,17 @@ test.each([
   expect(textsOf(Buffer.from(await response.arrayBuffer()))).toEqual(RESULT);
 });
 
+test.each([
+  ['application/vnd.ms-word.document.macroEnabled.12', '', 'translation.es.docm'],
+  ['application/vnd.openxmlformats-officedocument.wordprocessingml.template', '&filename=letter', 'letter.es.dotx'],
+])('one that is sent as %s comes back as that kind', async (type, query, name) => {
+  const { json: job } = await post(file, query, { 'content-type': type });
+
+  const { headers } = await fetch(new URL(job.results.es, shared.gateway.url), { method: 'HEAD' });
+  expect(headers.get('content-type')).toBe(type.toLowerCase());
+  expect(headers.get('content-disposition')).toContain(name);
+});
+
 test('one that is named as text is refused, with what it is', async () => {
   const { status, json } = await post(formOf('report.txt'));
 
