@@ -30,7 +30,7 @@ export interface Collections {
   catalogs: CatalogParts;
   replicas: Replicas;
   datasets: Datasets;
-  correctionUsers: CatalogCorrections;
+  catalogCorrections: CatalogCorrections;
   glossaries: Glossaries;
 }
 
@@ -50,7 +50,7 @@ export async function buildCollections(
   const filler = new Filler(redis, store, jobs, [catalogKind, datasetKind], takesContext, config.jobs.retryDelayMs);
   const datasets = new Datasets(store, filler);
   const glossaryStore = new GlossaryStore(redis, memoryBudget);
-  const correctionUsers = new CatalogCorrections(redis, store, filler);
+  const catalogCorrections = new CatalogCorrections(redis, store, filler);
   const refills = new Refills(redis, filler);
   const catalogGlossaries = new CatalogGlossaries(store, refills, glossaryStore);
 
@@ -64,7 +64,7 @@ export async function buildCollections(
     files: async () =>
       (await import('../catalogs/files/catalog-files.js')).openFiles(catalogWriter, replicas, redis, threads),
     reader: new CatalogReader(store, replicas),
-    overview: new Overview(store, filler, correctionUsers, remote, (job) => lacksPair(job, providers)),
+    overview: new Overview(store, filler, catalogCorrections, remote, (job) => lacksPair(job, providers)),
     remote,
   };
   return {
@@ -79,7 +79,7 @@ export async function buildCollections(
     catalogs,
     replicas,
     datasets,
-    correctionUsers,
+    catalogCorrections,
     glossaries: new Glossaries(glossaryStore, catalogGlossaries),
   };
 }

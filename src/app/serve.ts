@@ -46,7 +46,7 @@ export async function serve(parts: Parts, lifetime: Lifetime): Promise<string> {
     routes.push(
       ...jobRoutes(jobs, bodies),
       ...reviewRoutes(jobs),
-      ...correctionRoutes(parts.jobSide.corrections, parts.correctionUsers, bodies, threads),
+      ...correctionRoutes(parts.jobSide.corrections, bodies, threads),
       ...providerRoutes(providers),
       ...formatRoutes(),
       ...webhookRoutes(webhooks, jobs),

@@ -30,7 +30,7 @@ export function startChores({ config, keys, jobSide, catalogs, replicas, refills
 
 /** Starts what a process does unless its role is `api`: webhook calls, provider requests and the filler. */
 export async function work(
-  { config, connections, redis: failFast, services, jobSide, filler, pruner, correctionUsers }: Parts,
+  { config, connections, redis: failFast, services, jobSide, filler, pruner, catalogCorrections }: Parts,
   lifetime: Lifetime,
 ): Promise<void> {
   const { metrics, logger } = services;
@@ -46,7 +46,7 @@ export async function work(
   lifetime.chore('Resuming fills that wait for a budget', timings.sweepMs, () =>
     wakeAffordable(failFast, services.budgets),
   );
-  lifetime.chore('Bringing corrections into catalogs', timings.sweepMs, () => correctionUsers.sweep());
+  lifetime.chore('Bringing corrections into catalogs', timings.sweepMs, () => catalogCorrections.sweep());
   const filling = filler.run(lifetime.stopping, logger);
   lifetime.onStop(() => filling);
   if (config.history.days ?? config.history.versions) {

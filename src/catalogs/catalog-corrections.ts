@@ -6,50 +6,31 @@ import type { Filler } from '../collections/filler/filler.js';
 import type { Snapshot } from '../collections/snapshot.js';
 import { groupBy } from '../core/group-by.js';
 import { timings } from '../core/timings.js';
-import { ChangedTexts, type CorrectionUsers, type StoredChanges } from '../corrections/changed-texts.js';
+import { ChangedTexts, noteIdsKey, NOTES_KEY, type Note } from '../corrections/changed-texts.js';
 import { claimDue } from '../redis/due-set.js';
-import { sharedKey, tenantKey } from '../redis/keys.js';
-import { scriptsIn } from '../redis/script.js';
 import { catalogKind, catalogRef, wordingsOf, type Settings } from './catalog.js';
 
-const NOTES_KEY = sharedKey('catalogs', 'corrections');
 const NOTES_PER_SWEEP = 100;
 
-const NOTE_CORRECTIONS = scriptsIn(new URL('./lua/', import.meta.url))<void>('note-corrections');
-
-/** A change of corrections that a tenant's catalogs have yet to follow. */
-interface Note {
-  /** Two changes of the same text are each seen through. */
-  id: string;
-  tenant: string;
-  changes: StoredChanges;
-}
-
 /** Keeps catalogs' machine translations in line with the tenant's corrections: a phrase that one touches is made again. */
-export class CatalogCorrections implements CorrectionUsers {
+export class CatalogCorrections {
   constructor(
     private readonly redis: Redis,
     private readonly store: CollectionStore,
     private readonly filler: Pick<Filler, 'refill'>,
   ) {}
 
-  async follow(tenant: string, changed: ChangedTexts): Promise<void> {
-    if ((await this.store.names(tenant, catalogKind.name)).length === 0) return;
-    const note: Note = { id: crypto.randomUUID(), tenant, changes: changed.toStored() };
-    await NOTE_CORRECTIONS.run(this.redis, NOTES_KEY, noteIdsKey(tenant), JSON.stringify(note), note.id);
-  }
-
   /** Whether the tenant's catalogs have yet to be searched for some change. */
   async isBehind(tenant: string): Promise<boolean> {
     return (await this.redis.exists(noteIdsKey(tenant))) === 1;
   }
 
-  /** Does what `follow` noted, in one search for each tenant. If this process dies, the notes come due again. */
+  /** Follows the changes that were noted, in one search for each tenant. If this process dies, the notes come due again. */
   async sweep(): Promise<void> {
     const due = await claimDue(this.redis, NOTES_KEY, NOTES_PER_SWEEP, timings.jobReviewMs);
     const notes = due.map((member) => ({ member, ...(JSON.parse(member) as Note) }));
     for (const [tenant, own] of groupBy(notes, (note) => note.tenant)) {
-      const changed = ChangedTexts.fromStored(own.flatMap(({ changes }) => changes));
+      const changed = new ChangedTexts(own);
       for (const name of await this.store.names(tenant, catalogKind.name))
         await this.search(tenant, name, changed).catch(unlessGone);
       // The ids first: without its note, an id would stay for ever.
@@ -69,10 +50,6 @@ export class CatalogCorrections implements CorrectionUsers {
       if (await isLeftToMachine(snapshot, locale, isTouched)) await this.filler.refill(snapshot.ref, locale, isTouched);
     }
   }
-}
-
-function noteIdsKey(tenant: string): string {
-  return tenantKey(tenant, 'catalogs', 'corrections');
 }
 
 /** Whether any chosen phrase has machine text, or may be about to get it from a job that began before the change. */

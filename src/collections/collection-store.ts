@@ -1,10 +1,11 @@
 import type { Redis } from 'ioredis';
 import { GatewayError } from '../core/errors.js';
+import { collectionNamesKey } from '../redis/keys.js';
 import type { MemoryBudget } from '../redis/memory-budget.js';
 import type { CollectionRef } from './cell.js';
 import { Changeset } from './changeset.js';
 import type { Tally } from './coverage.js';
-import { collectionKey, namesKey } from './keys.js';
+import { collectionKey } from './keys.js';
 import { Lease, LeaseLost } from './lease.js';
 import { noSuchCollection, Snapshot } from './snapshot.js';
 import { Writer } from './writer.js';
@@ -53,7 +54,7 @@ export class CollectionStore {
   }
 
   async names(tenant: string, kind: string): Promise<string[]> {
-    return (await this.redis.smembers(namesKey(tenant, kind))).sort();
+    return (await this.redis.smembers(collectionNamesKey(tenant, kind))).sort();
   }
 
   /**

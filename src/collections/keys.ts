@@ -7,10 +7,6 @@ export const DUE_KEY = sharedKey('due-collections');
 export const AWAITING_BUDGET_KEY = sharedKey('collections-awaiting-budget');
 export const VERSIONS_CHANNEL = sharedKey('store', 'versions');
 
-export function namesKey(tenant: string, kind: string): string {
-  return tenantKey(tenant, 'collections', kind);
-}
-
 /** The head's key, and the start of every other key of the collection. */
 export function collectionKey({ tenant, kind, name }: CollectionRef): string {
   return tenantKey(tenant, 'collections', kind, digest(name));

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Redis } from 'ioredis';
 import { inPages } from '../core/pages.js';
 import { timings } from '../core/timings.js';
+import { collectionNamesKey } from '../redis/keys.js';
 import type { MemoryBudget } from '../redis/memory-budget.js';
 import type { ScriptArguments } from '../redis/script.js';
 import type { Announcement } from './announcements.js';
@@ -10,7 +11,7 @@ import { SOURCE, type Cell, type CollectionRef, type Entry } from './cell.js';
 import { applyEdit, type Changeset, type Edit } from './changeset.js';
 import { Counter, NO_COUNTS, type Tally } from './coverage.js';
 import { AFTER_FLAGS, decodeTouch, encodePlace, encodeRevision, encodeTouch, encodeVersion } from './encoding.js';
-import { dueEntry, collectionKey, localeKeyOf, namesKey, VERSIONS_CHANNEL } from './keys.js';
+import { dueEntry, collectionKey, localeKeyOf, VERSIONS_CHANNEL } from './keys.js';
 import { LeaseLost, type Lease } from './lease.js';
 import { DELETE, READ_STAGED, STAGE, UNSTAGE, type WritingScript } from './scripts.js';
 import { PAGE, type Snapshot, type VersionRecord } from './snapshot.js';
@@ -82,7 +83,7 @@ export class Writer {
       record: JSON.stringify(record),
       settings: settingsChanged ? settings : undefined,
       counts: JSON.stringify(this.counter.counts),
-      namesKey: namesKey(ref.tenant, ref.kind),
+      namesKey: collectionNamesKey(ref.tenant, ref.kind),
       name: ref.name,
       announcement: JSON.stringify({ ref, head: { version, cursor } } satisfies Announcement),
     });
@@ -97,7 +98,7 @@ export class Writer {
         DELETE,
         dueEntry(ref),
         VERSIONS_CHANNEL,
-        namesKey(ref.tenant, ref.kind),
+        collectionNamesKey(ref.tenant, ref.kind),
         ref.name,
         announcement,
       )) === 1

@@ -1,37 +1,37 @@
 import type { MarkedText } from '../core/marks.js';
+import { collectionNamesKey, sharedKey, tenantKey } from '../redis/keys.js';
 import { servesPair, type LanguagePair } from './languages.js';
-import { fingerprint, indexEntries, possibleStarts } from './matching/fingerprint.js';
-import { markSpelledOut, type TextPair } from './matching/spelled-out.js';
+import { fingerprint, possibleStarts } from './matching/fingerprint.js';
+import { markSpelledOut } from './matching/spelled-out.js';
 
-/** Those who keep translations that a correction may outdate. */
-export interface CorrectionUsers {
-  /** Notes the change. A worker then searches for what it outdates, so that no reviewer waits for that. */
-  follow(tenant: string, changed: ChangedTexts): Promise<void>;
+/** The due-set of all notes. A worker searches the catalogs for what they outdate, so that no reviewer waits for that. */
+export const NOTES_KEY = sharedKey('catalogs', 'corrections');
+
+/** A change of corrections that a tenant's catalogs have yet to follow, as lua/note.lua writes it. */
+export interface Note {
+  /** Two changes of the same text are each seen through. */
+  id: string;
+  tenant: string;
+  changes: (LanguagePair & { fingerprints: string[] })[];
 }
 
-/** `ChangedTexts` as JSON. */
-export type StoredChanges = (LanguagePair & { fingerprints: string[] })[];
+export function noteIdsKey(tenant: string): string {
+  return tenantKey(tenant, 'catalogs', 'corrections');
+}
+
+/** The arguments of lua/note.lua. */
+export function noteArguments(tenant: string): string[] {
+  return [collectionNamesKey(tenant, 'catalog'), NOTES_KEY, noteIdsKey(tenant), tenant, crypto.randomUUID()];
+}
 
 /** Texts whose corrections have been stored or removed. Only their fingerprints are kept. */
 export class ChangedTexts {
   private readonly pairs = new Map<string, LanguagePair & { fingerprints: Set<string> }>();
 
-  constructor(corrections: readonly (LanguagePair & TextPair)[] = []) {
-    for (const { from, to, ...texts } of corrections) {
-      for (const [field] of indexEntries('', texts, to)) this.fingerprintsOf(from, to).add(field);
+  constructor(notes: readonly Note[]) {
+    for (const { from, to, fingerprints } of notes.flatMap(({ changes }) => changes)) {
+      for (const each of fingerprints) this.fingerprintsOf(from, to).add(each);
     }
-  }
-
-  static fromStored(changes: StoredChanges): ChangedTexts {
-    const changed = new ChangedTexts();
-    for (const { from, to, fingerprints } of changes) {
-      for (const each of fingerprints) changed.fingerprintsOf(from, to).add(each);
-    }
-    return changed;
-  }
-
-  toStored(): StoredChanges {
-    return [...this.pairs.values()].map((pair) => ({ ...pair, fingerprints: [...pair.fingerprints] }));
   }
 
   /** Tells whether a text is one of them, or has one as a sentence. Undefined if none is for these languages. */

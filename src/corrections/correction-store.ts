@@ -3,6 +3,7 @@ import { inPages } from '../core/pages.js';
 import { tenantKey } from '../redis/keys.js';
 import type { MemoryBudget } from '../redis/memory-budget.js';
 import { scriptsIn } from '../redis/script.js';
+import { noteArguments } from './changed-texts.js';
 import type { LanguagePair } from './languages.js';
 import type { CorrectionIndex } from './matching/find-corrections.js';
 import { indexEntries } from './matching/fingerprint.js';
@@ -61,16 +62,13 @@ export class CorrectionStore implements CorrectionIndex {
     return (await this.write(corrections, false)).replies.map(([outcome]) => outcome);
   }
 
-  async remove(
-    id: string,
-    { replaces, author, erase }: Removal,
-  ): Promise<{ outcome: RemovalOutcome; old?: StoredCorrection }> {
+  async remove(id: string, { replaces, author, erase }: Removal): Promise<RemovalOutcome> {
     const [old] = await this.read([id]);
     const indexed = old ? indexEntries(id, old, old.to).map(([field]) => field) : [];
     const filed = old ? filingKeys(old.source, old.to) : [];
     const removal = erase ? '' : JSON.stringify({ author, via: 'api' });
     const lists = [indexed.join(' '), filed.join(' ')];
-    return { outcome: await REMOVE.run(this.redis, this.prefix, id, replaces ?? '', removal, lists), old };
+    return REMOVE.run(this.redis, this.prefix, noteArguments(this.tenant), id, replaces ?? '', removal, lists);
   }
 
   async read(ids: string[]): Promise<(StoredCorrection | undefined)[]> {
@@ -119,7 +117,7 @@ export class CorrectionStore implements CorrectionIndex {
     const flat = all.flat();
     const bytes = flat.reduce<number>((sum, value) => sum + String(value).length, all.length * OVERHEAD_BYTES);
     await this.memoryBudget.require(this.tenant, bytes);
-    const replies = await WRITE.run(this.redis, this.prefix, Number(isAllOrNone), flat);
+    const replies = await WRITE.run(this.redis, this.prefix, noteArguments(this.tenant), Number(isAllOrNone), flat);
     return { ids: all.map(([id]) => id as string), replies };
   }
 

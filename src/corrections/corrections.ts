@@ -106,11 +106,9 @@ export class Corrections {
     return revisions.map(describeRevision);
   }
 
-  /** Gives the correction, unless only its history was left to erase. */
-  async delete(tenant: string, id: string, removal: Removal): Promise<StoredCorrection | undefined> {
-    const { outcome, old } = await this.storeOf(tenant).remove(id, removal);
+  async delete(tenant: string, id: string, removal: Removal): Promise<void> {
+    const outcome = await this.storeOf(tenant).remove(id, removal);
     if (outcome !== 'removed') throw outcome === 'missing' ? notFound() : conflict('replaces');
-    return old;
   }
 
   /** Examples for a language model, the most alike first. */

@@ -12,6 +12,11 @@ export function tenantKey(tenant: string, ...parts: string[]): string {
   return sharedKey('tenant', tenant, ...parts);
 }
 
+/** The names of a tenant's collections of one kind. Corrections look here too, for catalogs that must follow them. */
+export function collectionNamesKey(tenant: string, kind: string): string {
+  return tenantKey(tenant, 'collections', kind);
+}
+
 /** A short stand-in for a caller's string, safe in a key or a queue id. */
 export function digest(text: string): string {
   return createHash('sha256').update(text).digest('base64url').slice(0, 22);

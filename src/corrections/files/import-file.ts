@@ -5,7 +5,6 @@ import { Pacer, pacedSlices } from '../../core/paced.js';
 import { decoderFor } from '../../formats/decode-document.js';
 import { isSmall } from '../../runtime/threads/thread-calls.js';
 import type { Threads } from '../../runtime/threads/threads.js';
-import { ChangedTexts } from '../changed-texts.js';
 import { WRITES_PER_CALL, type CorrectionStore } from '../correction-store.js';
 import type { CorrectionImport } from '../correction.js';
 import type { NewCorrection } from '../stored-correction.js';
@@ -31,17 +30,11 @@ export interface Upload {
   willHold: () => void;
 }
 
-type OnChange = (changed: ChangedTexts) => Promise<void>;
-
-/**
- * Stores the corrections of a TMX or XLIFF file. A TMX file is stored as it arrives, so it may be of any size.
- * `onChange` hears of each write at once, since the upload may break off and a second one would find those unchanged.
- */
+/** Stores the corrections of a TMX or XLIFF file. A TMX file is stored as it arrives, so it may be of any size. */
 export async function importFile(
   store: CorrectionStore,
   upload: Upload,
   given: ImportOptions,
-  onChange: OnChange,
   onThread: (task: Omit<Parameters<Threads['run']>[0], 'tenant'>) => Promise<unknown>,
 ): Promise<CorrectionImport> {
   const [from, to] = (['from', 'to'] as const).map((field) =>
@@ -50,7 +43,7 @@ export async function importFile(
   const options = { ...given, from, to };
   const { opening, chunks } = await peek(upload.chunks);
   const format = formatOf(decoderFor(opening, 'xml', options.charset).decode(opening));
-  const writer = new ImportWriter(store, onChange, format);
+  const writer = new ImportWriter(store, format);
   if (format === 'tmx') {
     for await (const readings of readTmx(decode(opening, chunks, options.charset), options)) await writer.add(readings);
   } else {
@@ -108,7 +101,6 @@ class ImportWriter {
 
   constructor(
     private readonly store: CorrectionStore,
-    private readonly onChange: OnChange,
     format: CorrectionImport['format'],
   ) {
     this.report = { format, units: 0, added: 0, changed: 0, unchanged: 0, unreviewed: 0, refused: 0, problems: [] };
@@ -135,15 +127,12 @@ class ImportWriter {
   private async flush(): Promise<void> {
     const some = this.pending.splice(0);
     if (some.length === 0) return;
-    const changed: NewCorrection[] = [];
     for (const [index, outcome] of (await this.store.writeEach(some.map(({ correction }) => correction))).entries()) {
-      const { line, correction } = some[index]!;
-      if (outcome === 'added' || outcome === 'changed') changed.push(correction);
+      const { line } = some[index]!;
       if (outcome === 'outdated') this.refuse(line, OUTDATED);
       else if (outcome === 'conflict') this.refuse(line, CONFLICTS[this.report.format]);
       else this.report[outcome]++;
     }
-    if (changed.length > 0) await this.onChange(new ChangedTexts(changed));
   }
 
   private refuse(line: number, message: string): void {

@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import { ChangedTexts, type CorrectionUsers } from '../../corrections/changed-texts.js';
 import {
   author,
   correctionImportSchema,
@@ -23,12 +22,7 @@ const languages = {
   to: z.string().optional().describe('Only those into this language. `pt` stands for all its variants.'),
 };
 
-export function correctionRoutes(
-  corrections: Corrections,
-  users: CorrectionUsers,
-  bodies: Bodies,
-  threads: Threads,
-): Route[] {
+export function correctionRoutes(corrections: Corrections, bodies: Bodies, threads: Threads): Route[] {
   return [
     route({
       method: 'post',
@@ -44,7 +38,6 @@ export function correctionRoutes(
       },
       async handle({ tenant, body, keyName }) {
         const saved = await corrections.save(tenant, body, keyName);
-        await users.follow(tenant, new ChangedTexts(saved));
         return Array.isArray(body) ? saved : saved[0];
       },
     }),
@@ -83,12 +76,9 @@ export function correctionRoutes(
       async handle({ tenant, query, request, response, keyName }) {
         const { importFile } = await import('../../corrections/files/import-file.js');
         const options = { author: keyName, ...query, charset: contentTypeOf(request).charset };
-        const follow = (changed: ChangedTexts): Promise<void> => users.follow(tenant, changed);
         return bodies.streamed(request, response, bodies.limitFor(true), (body) => {
           const upload = { chunks: body.chunks, willHold: () => body.limitTo(bodies.limitFor(false)) };
-          return importFile(corrections.storeOf(tenant), upload, options, follow, (task) =>
-            threads.run({ tenant, ...task }),
-          );
+          return importFile(corrections.storeOf(tenant), upload, options, (task) => threads.run({ tenant, ...task }));
         });
       },
     }),
@@ -133,8 +123,7 @@ export function correctionRoutes(
       }),
       answers: { 204: { description: 'Later jobs no longer use it.' } },
       async handle({ tenant, params, query, keyName }) {
-        const removed = await corrections.delete(tenant, params.id!, { author: keyName, ...query });
-        if (removed) await users.follow(tenant, new ChangedTexts([removed]));
+        await corrections.delete(tenant, params.id!, { author: keyName, ...query });
       },
     }),
   ];
