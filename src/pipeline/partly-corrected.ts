@@ -1,9 +1,11 @@
 import { proseOf, tokenize, type MarkedText } from '../core/marks.js';
+import type { About } from './briefs/about.js';
 import type { PartlyCorrected } from './corrected.js';
 import { sentenceStarts } from './cutting/boundaries.js';
 import { recipeOf } from './cutting/cut.js';
 import { join, type Recipe, type Slice } from './cutting/recipe.js';
 import { Sentences } from './cutting/sentences.js';
+import type { Glossed } from './glossary.js';
 import { textKey } from './part.js';
 import { Claimed, type Recall, type Remembered } from './recall.js';
 import { sameStructure } from './replies/verify.js';
@@ -12,6 +14,21 @@ import { sameStructure } from './replies/verify.js';
 const MAX_LENGTH_FACTOR = 2;
 /** Added to both lengths, since a few words can grow by any factor. */
 const SLACK_LENGTH = 10;
+
+/** Follows a term that has been written out, and holds the id of its mark. Unicode keeps these two for internal use. */
+const TERM_END = /\uFDD0(\d+)\uFDD1/g;
+
+/** A text as it is sent and remembered, which may be with marks for its terms. */
+interface Sent extends Pick<Glossed, 'fill'> {
+  piece: { text: MarkedText; about?: About };
+}
+
+interface Stretch {
+  sent: Sent;
+  paragraph: Sent;
+  corrected: PartlyCorrected;
+  slice: number;
+}
 
 /** Puts corrected sentences into a translation of their whole segment, if it can be cut as the source is. */
 export function overlay(corrected: PartlyCorrected, translation: MarkedText, to: string): MarkedText | undefined {
@@ -31,39 +48,40 @@ export function overlay(corrected: PartlyCorrected, translation: MarkedText, to:
  */
 export class ParagraphRecall implements Recall {
   /** By the key of each stretch that is left to translate. */
-  private readonly paragraphs = new Map<string, { text: MarkedText; corrected: PartlyCorrected; slice: number }>();
+  private readonly stretches = new Map<string, Stretch>();
 
   constructor(private readonly memory: Recall) {}
 
-  add(text: MarkedText, corrected: PartlyCorrected): void {
-    for (const [slice, stretch] of corrected.recipe.slices.entries()) {
-      if (corrected.translations[slice] === null)
-        this.paragraphs.set(textKey(stretch.text), { text, corrected, slice });
-    }
+  add(stretch: Stretch): void {
+    this.stretches.set(textKey(stretch.sent.piece.text), stretch);
   }
 
   async recall(...question: Parameters<Recall['recall']>): Promise<(Remembered | Claimed | undefined)[]> {
     const [from, to, texts, abouts, accepts] = question;
     const answers = await this.memory.recall(...question);
-    if (this.paragraphs.size === 0) return answers;
+    if (this.stretches.size === 0) return answers;
     const missed = texts.flatMap((text, index) => {
-      const paragraph = answers[index] ? undefined : this.paragraphs.get(textKey(text));
-      return paragraph ? [{ ...paragraph, index }] : [];
+      const stretch = answers[index] ? undefined : this.stretches.get(textKey(text));
+      return stretch ? [{ ...stretch, index }] : [];
     });
     const wholes = await this.memory.recall(
       from,
       to,
-      missed.map(({ text }) => text),
-      abouts && missed.map(({ index }) => abouts[index]),
+      missed.map(({ paragraph }) => paragraph.piece.text),
+      abouts &&
+        missed.map(
+          ({ index, paragraph }) => abouts[index] && { ...abouts[index], terms: paragraph.piece.about?.terms },
+        ),
     );
-    const recipes = new Map<PartlyCorrected, Recipe | undefined>();
-    for (const [at, { corrected, slice, index }] of missed.entries()) {
+    const recipes = new Map<Sent, Recipe | undefined>();
+    for (const [at, { sent, paragraph, corrected, slice, index }] of missed.entries()) {
       const whole = wholes[at];
       if (!whole || whole instanceof Claimed || whole.damaged || whole.doubts) continue;
-      if (!recipes.has(corrected)) recipes.set(corrected, cutAlike(corrected, whole.translation, to));
-      const translation = recipes.get(corrected)?.slices[slice]!.text;
-      const found = translation === undefined ? undefined : { translation };
-      if (found && accepts?.(found, index) !== false) answers[index] = found;
+      if (!recipes.has(paragraph))
+        recipes.set(paragraph, cutAlike(corrected, withTermsWritten(whole.translation, paragraph), to));
+      const written = recipes.get(paragraph)?.slices[slice]!.text;
+      const translation = written && withTermsMarked(written, sent);
+      if (translation && accepts?.({ translation }, index) !== false) answers[index] = { translation };
     }
     return answers;
   }
@@ -71,6 +89,22 @@ export class ParagraphRecall implements Recall {
   recallLanguages(groups: readonly (readonly MarkedText[])[]): Promise<(string | Claimed | undefined)[]> {
     return this.memory.recallLanguages(groups);
   }
+}
+
+/** Sentences are found by their words, and the source was cut while its terms were words too. */
+function withTermsWritten(translation: MarkedText, { fill }: Sent): MarkedText {
+  return translation.replace(/<x(\d+)\/>/g, (mark, id: string) =>
+    fill(mark) === mark ? mark : `${fill(mark)}\uFDD0${id}\uFDD1`,
+  );
+}
+
+/** Gives the terms the marks that they have in a stretch, which numbers them anew. Undefined if it has other terms. */
+function withTermsMarked(written: MarkedText, { piece, fill }: Sent): MarkedText | undefined {
+  const marks = (piece.text.match(/<x\d+\/>/g) ?? []).filter((mark) => fill(mark) !== mark);
+  const ends = [...written.matchAll(TERM_END)].sort((one, other) => Number(one[1]) - Number(other[1]));
+  if (ends.length !== marks.length) return undefined;
+  const marked = marks.reduce((text, mark, at) => text.replace(fill(mark) + ends[at]![0], mark), written);
+  return marked.search(TERM_END) < 0 ? marked : undefined;
 }
 
 /**

@@ -252,6 +252,22 @@ describe('a correction', () => {
     });
   });
 
+  test("nor one that holds a glossary's terms", async () => {
+    const job = {
+      text: '<p>Your <b>cart</b> is full. The van is free. Tea is put in the van. Cart. Order now.</p>',
+      format: 'html',
+      glossary: { es: { cart: 'cesta', van: 'furgón', tea: 'té' } },
+    };
+    await submit(job);
+    await correct('The van is free.', 'No cuesta nada ir.');
+    expect(await submit(job)).toMatchObject({
+      translations: {
+        es: '<p>YOUR <b>cesta</b> IS FULL. No cuesta nada ir. Té IS PUT IN THE furgón. Cesta. ORDER NOW.</p>',
+      },
+      usage: { requests: 0 },
+    });
+  });
+
   test('of a lone word is not used in an item that is detected as another language', async () => {
     await correct('Gift', 'Regalo');
     expect(await translated({ text: ['Gift\n\nGift und Galle', 'Gift\n\nA nice one'], from: undefined })).toEqual([
@@ -315,6 +331,21 @@ describe('a correction', () => {
       bye: 'Chao, {name}',
     });
     expect(shared.engine.requests).toEqual([]);
+  });
+
+  test('reaches a catalog even if the process does nothing after storing or removing it', async () => {
+    const catalog = client.catalog('killed');
+    await catalog.configure({ sourceLocale: 'en', targetLocales: ['es'] });
+    await catalog.addPhrase({ id: 'bread', text: 'Warm bread' });
+    const settled = async () => (await catalog.wait(), (await catalog.getPhrase('bread', { locale: 'es' })).text);
+    expect(await settled()).toBe('WARM BREAD');
+    const { client: redis } = shared.gateway.redis;
+    const store = new Corrections(redis, new MemoryBudget(redis, undefined, () => false)).storeOf('shop');
+
+    await store.writeEach([{ from: 'en', to: 'es', source: 'Warm bread', target: 'Pan caliente', via: 'api' }]);
+    expect(await settled()).toBe('Pan caliente');
+    await store.remove((await client.corrections.list()).corrections[0].id, { erase: true });
+    expect(await settled()).toBe('WARM BREAD');
   });
 
   test('reaches a catalog even if its import then breaks off', async () => {

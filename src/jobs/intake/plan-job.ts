@@ -12,7 +12,7 @@ import type { Piece } from '../../pipeline/packing/pack.js';
 import { ParagraphRecall } from '../../pipeline/partly-corrected.js';
 import { AppliedCorrections, outcomesOf } from '../model/applied-corrections.js';
 import type { JobWarning } from '../model/job.js';
-import { PieceMaker } from '../model/piece-maker.js';
+import { PieceMaker, type MadePiece } from '../model/piece-maker.js';
 import { providerWarnings } from '../model/provider-warnings.js';
 import { itemsFor, segmentsOf, type ReadItems } from '../model/read-items.js';
 import { providersFor } from '../model/spec.js';
@@ -65,12 +65,8 @@ export async function planJob(
       const divideWith = async (found: FoundCorrections): Promise<[TargetDivision, Piece[]]> => {
         const applied = AppliedCorrections.of(found);
         const recall = new ParagraphRecall(memory);
-        const correct: Correct = (item, segment) => {
-          const corrected = applied.for(segment, spec.from ?? languages.get(item));
-          if (corrected && 'recipe' in corrected) recall.add(segment, corrected);
-          return corrected;
-        };
-        const pieces = piecesOf(own, new PieceMaker(source, spec, to), correct, grow);
+        const correct: Correct = (item, segment) => applied.for(segment, spec.from ?? languages.get(item));
+        const pieces = piecesOf(own, new PieceMaker(source, spec, to), correct, recall, grow);
         const markup = spec.format !== 'text' || pieces.some(({ text }) => hasMarks(text));
         const detectedElsewhere = detecting.size > 0 && pieces.every(({ item }) => detecting.has(item));
         const work = { pieces, from: spec.from, to, markup };
@@ -122,21 +118,30 @@ function piecesOf(
   { documents, copies }: ReadItems,
   maker: PieceMaker,
   correct: Correct,
+  recall: ParagraphRecall,
   grow: (termsLength: number) => void,
 ): Piece[] {
   const list = new PieceList(maker.isBriefed);
   for (const [item, document] of documents) {
-    const add = (index: number, text: MarkedText, correction?: MarkedText | null): void => {
-      if (correction) return list.addSettled(item, text, correction);
-      const { piece, onlyTerms, termsLength, fill } = maker.make(item, document, index, text);
-      grow(termsLength * copies[item]!);
-      if (onlyTerms) list.addSettled(item, text, fill(piece.text));
-      else list.add(piece);
+    const add = (index: number, text: MarkedText): MadePiece => {
+      const made = maker.make(item, document, index, text);
+      grow(made.termsLength * copies[item]!);
+      if (made.onlyTerms) list.addSettled(item, text, made.fill(made.piece.text));
+      else list.add(made.piece);
+      return made;
     };
     for (const [index, segment] of document.segments.entries()) {
       const corrected = correct(item, segment);
-      if (!corrected || 'translation' in corrected) add(index, segment, corrected?.translation);
-      else corrected.recipe.slices.forEach(({ text }, at) => add(index, text, corrected.translations[at]));
+      if (!corrected) add(index, segment);
+      else if ('translation' in corrected) list.addSettled(item, segment, corrected.translation);
+      else {
+        const paragraph = maker.make(item, document, index, segment);
+        for (const [slice, { text }] of corrected.recipe.slices.entries()) {
+          const correction = corrected.translations[slice];
+          if (correction) list.addSettled(item, text, correction);
+          else recall.add({ sent: add(index, text), paragraph, corrected, slice });
+        }
+      }
     }
   }
   return list.pieces;
