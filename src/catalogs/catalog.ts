@@ -8,6 +8,7 @@ import type { CatalogShape } from '../messages/bundle.js';
 import type { Direction } from '../messages/decisions.js';
 import { expandMessage } from '../messages/expand.js';
 import { entriesOf, MessageError, pluralTypeOf, type Message } from '../messages/message.js';
+import { isTranslatorCredits } from '../messages/translator-credits.js';
 
 export interface Settings extends CatalogShape {
   provider?: string;
@@ -24,13 +25,15 @@ export const catalogKind: FillKind<Settings> = {
   route: ({ sourceLocale, provider, glossaries }) => ({ from: sourceLocale, provider, glossaries }),
   targets: ({ targetLocales }) => [...targetLocales],
   expand({ unit, value, sourceValue, from, to, settings, refusals }) {
+    const { text, context } = decode(sourceValue);
+    if (text !== undefined && isTranslatorCredits(text, context)) return { items: [], rebuild: () => encode({ text }) };
     const direction = { ...directionOf(settings, unit, to), from };
     const expansion = asFailure(() => expandMessage(decode(value), direction, refusals > 0));
     return {
       ...expansion,
       // An id that was derived from the text is a hash, which says nothing.
       key: /^[\da-f]{16}$/.test(unit) ? undefined : unit,
-      context: decode(sourceValue).context,
+      context,
       rebuild: (translations) => asFailure(() => encode(expansion.rebuild(translations))),
     };
   },

@@ -114,9 +114,20 @@ describe('PO', () => {
     expect(parsePo(writePoEntry(entry))).toMatchObject([{ ...entry, line: 2 }]);
   });
 
+  test('an empty context makes a phrase of its own only beside an entry that has none', () => {
+    const [empty, none] = ['msgctxt ""\nmsgid "Tea"\nmsgstr "Infusión"\n', 'msgid "Tea"\nmsgstr "Té"\n'];
+    const [id] = Object.keys(messages(none, po, 'es'));
+
+    expect(messages(empty, po, 'es')).toEqual({ [id]: 'Infusión' });
+    expect(messages(empty + none, po, 'es')).toMatchObject({ [id]: 'Té' });
+    expect(Object.values(messages(empty + none, po, 'es'))).toEqual(['Infusión', 'Té']);
+  });
+
   test.each([
     ['msgid "a"\nmsgstr "b', 'Line 2: expected msgid, msgstr or a text'],
     ['msgid "a"\nmsgstr "say "hi" now"', 'Line 2: a quote within a text'],
+    ['msgid "a"\nmsgstr "<a href="#top">b</a>"', 'Line 2: a quote within a text'],
+    ['msgid "a" # note\nmsgstr "b"', 'Line 1: a comment may follow only the last text'],
     ['msgid "a"\n\nmsgid "b"\nmsgstr ""', 'Line 1: the entry has no msgstr'],
     ['msgid "a"\nmsgstr ""\n\nmsgid "a"\nmsgstr ""', 'Line 4: "a" is already on line 1'],
     ['msgid "a"\nmsgid_plural "b"\nmsgstr[1] "x"', 'Line 3: expected msgstr[0]'],

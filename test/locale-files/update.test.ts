@@ -238,6 +238,12 @@ describe('PO', () => {
     );
   });
 
+  test('a comment after a text stays on its line', async () => {
+    const file = (text: string) => `${header('UTF-8')}\nmsgid "Year"\nmsgstr "${text}" # of birth\n`;
+    const texts = { [year]: ['Year', 'Año'], [defaultId('Day')]: ['Day', 'Día'] };
+    expect((await exported('po', file('Añejo'), texts)).text).toBe(`${file('Año')}\nmsgid "Day"\nmsgstr "Día"\n`);
+  });
+
   test('a file keeps its encoding, unless that lacks a letter', async () => {
     const file = (text: string, charset = 'ISO-8859-1') => `${header(charset)}\nmsgid "Year"\nmsgstr "${text}"\n`;
     const kept = await exported('po', Buffer.from(file('Añejo'), 'latin1'), { [year]: ['Year', 'Año'] });

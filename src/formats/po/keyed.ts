@@ -9,7 +9,7 @@ import { clearFuzzyHeader, gettextName, headerField, setHeaderFields } from './h
 import { ORIGIN_LINE, originComment } from './origin-comment.js';
 import { PoPhrases, withLineFeedsOf } from './phrase-entries.js';
 import { numbersOfForms, pluralFormsOf } from './plural-forms.js';
-import { type PoEntry, writeField, writePoEntry } from './po-syntax.js';
+import { entryKey, type PoEntry, writeField, writePoEntry } from './po-syntax.js';
 
 const UTF_8 = { 'Content-Type': 'text/plain; charset=UTF-8' };
 
@@ -46,19 +46,16 @@ export const keyed: KeyedFormat = {
   },
 };
 
-const endOf = ({ layout }: PoEntry): number => layout.texts.at(-1)![1];
-const keyOf = (context: string | undefined, msgid: string): string => JSON.stringify([context ?? '', msgid]);
-
 /** The entries that are new, still without their texts. The model's are copied, with their comments and flags. */
 function additions(po: PoPhrases, view: CatalogView, { changes, model: modelText }: Update): Edit[] {
   const { file } = po;
   const present = po.byId(view);
   const lacking = new Set([...changes].flatMap(([id, change]) => (change && !present.has(id) ? [id] : [])));
   if (lacking.size === 0) return [];
-  const taken = new Set(po.all.map(({ context, msgid }) => keyOf(context, msgid)));
+  const taken = new Set(po.all.map(({ context, msgid }) => entryKey(context, msgid)));
   const edits: Edit[] = [];
   const addAfter = (entry: PoEntry | undefined, text: string): void => {
-    const at = entry ? endOf(entry) : file.text.length;
+    const at = entry ? entry.layout.end : file.text.length;
     edits.push({ start: at, end: at, text: `\n\n${text.trimEnd()}`.replace(/\r\n?|\n/g, file.lineEnd) });
   };
 
@@ -66,18 +63,18 @@ function additions(po: PoPhrases, view: CatalogView, { changes, model: modelText
   const modelled = model.byId({ ...view, locale: view.sourceLocale });
   for (const [id, before] of predecessors(modelled.keys(), present)) {
     const parts = modelled.get(id)!;
-    if (parts.some(({ context, msgid }) => taken.has(keyOf(context, msgid))) || !lacking.delete(id)) continue;
+    if (parts.some(({ context, msgid }) => taken.has(entryKey(context, msgid))) || !lacking.delete(id)) continue;
     for (const part of parts) {
-      taken.add(keyOf(part.context, part.msgid));
-      addAfter(present.get(before!)?.at(-1) ?? po.header, model.file.text.slice(part.layout.start, endOf(part)));
+      taken.add(entryKey(part.context, part.msgid));
+      addAfter(present.get(before!)?.at(-1) ?? po.header, model.file.text.slice(part.layout.start, part.layout.end));
     }
   }
   for (const id of lacking) {
     const { source, context } = changes.get(id)!;
     for (const part of partsOf(source)) {
       // gettext refuses a file with two entries of one text and context, so the id tells the second apart.
-      const own = taken.has(keyOf(context, part.msgid)) ? id : context;
-      taken.add(keyOf(own, part.msgid));
+      const own = taken.has(entryKey(context, part.msgid)) ? id : context;
+      taken.add(entryKey(own, part.msgid));
       const stated = id === defaultId(part.msgid, own) && partsOf(source).length === 1 ? undefined : id;
       addAfter(po.all.at(-1) ?? po.header, writePoEntry({ ...part, id: stated, context: own, texts: [''] }));
     }
@@ -98,7 +95,7 @@ function fillings(po: PoPhrases, view: CatalogView, { changes, drafts }: Update)
   );
   // A template's msgstr stay empty, and its header says nothing of a locale.
   const staysTemplate = po.isTemplate && view.locale === view.sourceLocale;
-  const taken = new Set(po.all.map(({ context, msgid }) => keyOf(context, msgid)));
+  const taken = new Set(po.all.map(({ context, msgid }) => entryKey(context, msgid)));
   const fields: Record<string, string> = {};
   const edits: Edit[] = [];
   for (const [id, parts] of po.byId(view)) {
@@ -108,7 +105,7 @@ function fillings(po: PoPhrases, view: CatalogView, { changes, drafts }: Update)
     for (const entry of parts) {
       if (change === null) {
         const start = file.startOfSpaceBefore(entry.layout.start);
-        edits.push({ start, end: endOf(entry), text: '' });
+        edits.push({ start, end: entry.layout.end, text: '' });
         continue;
       }
       const isPlural = entry.plural !== undefined;
@@ -148,7 +145,7 @@ function renewSource(
   taken: Set<string>,
   edits: Edit[],
 ): string {
-  const key = keyOf(entry.context, msgid);
+  const key = entryKey(entry.context, msgid);
   if (msgid === entry.msgid ? plural === entry.plural : taken.has(key) && entry.context !== undefined)
     return entry.msgid;
   const fields = [

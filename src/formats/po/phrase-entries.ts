@@ -10,6 +10,9 @@ import { markOf } from './origin-comment.js';
 import { formReader, pluralFormsOf } from './plural-forms.js';
 import { parsePo, type PoEntry } from './po-syntax.js';
 
+/** To a catalog an empty context is none, so this makes the id where a file has one text both ways. */
+const EMPTY_CONTEXT = '\x04';
+
 /** A PO file, as the phrases of a catalog. */
 export class PoPhrases {
   readonly file: SourceFile;
@@ -36,8 +39,15 @@ export class PoPhrases {
   /** A phrase that has a text beside its plural forms takes two entries. */
   byId(view: CatalogView): Map<string, PoEntry[]> {
     const found = new Map<string, PoEntry[]>();
+    let withoutContext: Set<string> | undefined;
+    const hasTwin = ({ context, msgid, id }: PoEntry): boolean =>
+      context === '' &&
+      id === undefined &&
+      (withoutContext ??= new Set(this.all.flatMap((each) => (each.context === undefined ? each.msgid : [])))).has(
+        msgid,
+      );
     for (const entry of this.all) {
-      const id = idOf(entry, view);
+      const id = idOf(hasTwin(entry) ? { ...entry, context: EMPTY_CONTEXT } : entry, view);
       found.set(id, [...(found.get(id) ?? []), entry]);
     }
     return found;

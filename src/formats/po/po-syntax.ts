@@ -18,6 +18,8 @@ export interface PoLayout {
   /** Of its first comment or keyword. */
   start: number;
   msgid: number;
+  /** Of its last text, or of a comment after that. */
+  end: number;
   flags: string[];
   flagsEnd?: number;
   /** The comments of programmers and translators. */
@@ -32,6 +34,11 @@ const ESCAPED = new Map(Object.entries(ESCAPES).map(([letter, character]) => [ch
 const LINE = /^(?:(msgctxt|msgid|msgid_plural|msgstr)(?:\s*\[(\d{1,2})\])?\s*)?"(.*)"$/s;
 const ID_COMMENT = '#. transplice-id: ';
 
+/** Equal for entries that gettext refuses as duplicates. An empty context is not the same as none. */
+export function entryKey(context: string | undefined, msgid: string): string {
+  return `${context === undefined ? '' : `${context.length} ${context}`}\x04${msgid}`;
+}
+
 /**
  * The entries of a PO file, without the obsolete ones. The PO parsers on npm give an entry no line, read `\033` as
  * digits, and take a file that was cut short, which an import cannot afford.
@@ -41,10 +48,12 @@ export function* parsePo(content: string): Generator<PoEntry> {
   let comments: Comments | undefined;
   let entry: (Omit<PoEntry, 'msgid'> & { msgid?: string }) | undefined;
   let append: ((text: string) => void) | undefined;
+  /** The line of a comment after one of the entry's texts. */
+  let commented: number | undefined;
   const finished = (): PoEntry => {
     const { line, context, msgid, texts, layout } = entry as PoEntry;
     if (texts.length === 0) throw fileError(line, 'the entry has no msgstr');
-    const key = context || msgid.includes('\x04') ? `${context ?? ''}\x04${msgid}` : msgid;
+    const key = context !== undefined || msgid.includes('\x04') ? entryKey(context, msgid) : msgid;
     if (seen.has(key)) throw fileError(line, `${quoted(msgid)} is already on line ${seen.get(key)}`);
     seen.set(key, line);
     // An array that was pushed to has room for sixteen more items, and its copy has none.
@@ -56,28 +65,39 @@ export function* parsePo(content: string): Generator<PoEntry> {
   };
 
   for (const found of linesOf(content)) {
-    const { line, column, start, text } = found;
-    if (text.startsWith('#')) {
-      comments = text.startsWith('#~') ? undefined : withComment(comments, found);
+    const { line, column, start } = found;
+    if (found.text.startsWith('#')) {
+      comments = found.text.startsWith('#~') ? undefined : withComment(comments, found);
       continue;
     }
+    const { text, comment } = splitComment(found);
     const [, keyword, form, body] = LINE.exec(text) ?? [];
     if (body === undefined || !(keyword ?? append))
       throw fileError(line, 'expected msgid, msgstr or a text in double quotes', column);
     if (keyword === 'msgctxt' || (keyword === 'msgid' && !(entry && entry.msgid === undefined))) {
       if (entry) yield finished();
       const { id, flags, flagsEnd, notes, start: first } = comments ?? noComments(start);
-      entry = { line, texts: [], layout: { start: first, msgid: start, flags, flagsEnd, notes, texts: [] } };
+      entry = {
+        line,
+        texts: [],
+        layout: { start: first, msgid: start, end: start, flags, flagsEnd, notes, texts: [] },
+      };
       if (id !== undefined) entry.id = id;
       if (flags.includes('fuzzy')) entry.fuzzy = true;
-      comments = undefined;
+      comments = commented = undefined;
     }
+    if (commented) throw fileError(commented, 'a comment may follow only the last text of an entry');
     if (keyword) append = fieldOf(entry, keyword, form, line);
     append!(unescape(body, line, column + text.indexOf('"') + 1));
     const { layout } = entry!;
     if (keyword === 'msgid') layout.msgid = start;
     if (keyword === 'msgstr') layout.texts.push([start, start]);
     if (layout.texts.length > 0) layout.texts.at(-1)![1] = start + text.length;
+    // gettext gives such a comment to the next entry, which matters only if it holds flags.
+    const hasFlags = comment?.text.startsWith('#,');
+    if (hasFlags) comments = withComment(undefined, comment!);
+    layout.end = start + (hasFlags ? text : found.text).length;
+    commented = comment?.line;
   }
   if (entry) yield finished();
 }
@@ -99,6 +119,21 @@ function* linesOf(content: string): Generator<Line> {
     const indent = whole.length - whole.trimStart().length;
     if (text) yield { line, column: indent + 1, start: index + indent, text };
   }
+}
+
+/** A line without the comment after its text. In `"<a href="#top">"` there is no comment, but a quote without its escape. */
+function splitComment(line: Line): { text: string; comment?: Line } {
+  const { text, start, column } = line;
+  if (!text.includes('#')) return { text };
+  let end = text.indexOf('"') + 1;
+  while (end < text.length && text[end] !== '"') end += text[end] === '\\' ? 2 : 1;
+  const rest = text.slice(++end);
+  if (!/^(?:\s+#|#[^"]*$)/.test(rest)) return { text };
+  const at = end + rest.indexOf('#');
+  return {
+    text: text.slice(0, end),
+    comment: { ...line, start: start + at, column: column + at, text: text.slice(at) },
+  };
 }
 
 type Comments = Pick<PoLayout, 'start' | 'flags' | 'flagsEnd' | 'notes'> & Pick<PoEntry, 'id'>;

@@ -1,5 +1,6 @@
 import { GatewayError } from '../../core/errors.js';
 import { hasIcuChoice } from '../../messages/syntaxes.js';
+import { isTranslatorCredits } from '../../messages/translator-credits.js';
 import type { DocumentOptions } from '../document.js';
 import type { Reader } from '../format.js';
 import {
@@ -53,7 +54,7 @@ class PoCatalog {
   ) {
     const all = parse(file);
     this.header = all.find(isHeader);
-    this.entries = all.filter(({ msgid }) => msgid !== '');
+    this.entries = all.filter(({ msgid, context }) => msgid !== '' && !isTranslatorCredits(msgid, context));
     this.label = localeOf(headerField(this.header, 'Language'));
     this.translated = this.entries.filter(({ msgid, plural, texts }) =>
       texts.some((text) => text && text !== msgid && text !== plural),

@@ -185,3 +185,37 @@ test("an ICU plural that cannot be given the target's forms draws a warning", ()
 
   expect(readFor(po, 'po', 'ru').warnings).toEqual([expect.objectContaining({ code: 'plural_forms_kept', line: 4 })]);
 });
+
+test.each([
+  ['an empty context and none', 'msgctxt ""\nmsgid "Tea"\nmsgstr ""\n\nmsgid "Tea"\nmsgstr ""\n'],
+  ['a comment after a text', 'msgid "Tea"\nmsgstr "" # a "drink"\n\nmsgid "Cup #1"\nmsgstr ""#thing\n'],
+])('a file with %s is filled, since gettext takes it', (_, body) => {
+  const source = po(['Language: es'], body);
+  const result = fill(source, 'po', 'es');
+
+  expect([faultsOf(source), faultsOf(result)]).toEqual([[], []]);
+  expect(withoutFillings(result)).toBe(withoutFillings(source));
+  expect(result.match(/msgstr "[A-Z].*/g)!.map((line) => line.replace(/".*?"/, '""'))).toEqual(body.match(/msgstr.*/g));
+});
+
+test('a flag after a text belongs to the next entry, as it does for gettext', () => {
+  const source = po([], 'msgid "Tea"\nmsgstr "" #, c-format\nmsgid "Full"\nmsgstr ""\n');
+  const [tea, full] = entriesOf(fill(source, 'po', 'es', knowing({ Full: '100% lleno' })));
+
+  expect(tea).not.toContain('c-format');
+  expect(full).toBe('# Machine translation\n#, c-format\nmsgid "Full"\nmsgstr "100%% lleno"\n');
+});
+
+test("the entries that hold translators' names are left for them", () => {
+  const entries = [
+    'msgid "translator-credits"',
+    'msgid "translator_credits"',
+    'msgctxt "NAME OF TRANSLATORS"\nmsgid "Your names"',
+    'msgctxt "EMAIL OF TRANSLATORS"\nmsgid "Your emails"',
+    'msgid "_: NAME OF TRANSLATORS\\nYour names"',
+    'msgid "Your emails"',
+  ];
+  const source = po([], entries.map((entry) => `${entry}\nmsgstr ""\n`).join('\n'));
+
+  expect(fill(source, 'po', 'es').match(/msgstr ".+"/g)).toEqual(['msgstr "YOUR EMAILS"']);
+});
