@@ -19,6 +19,8 @@ export interface ExportRequest {
   origins?: string;
   /** The source locale's file. */
   model?: Uint8Array;
+  /** The ids of phrases that belong in other files of the locale, and so are not added to this one. */
+  elsewhere?: ReadonlySet<string>;
   /** JSON: whether dotted ids are nested objects. If it is given, a new file follows only a model that agrees. */
   nested?: boolean;
   /** Fill the gaps from the fallback chain. Such a file is for a program, not for a translator. */
@@ -56,10 +58,10 @@ export async function exportWithPast(
 export async function exportFile(request: ExportRequest): Promise<ExportedFile | Doubts> {
   const { kind, locale, catalog, phrases, bytes, past, nested, fallback = false, force = false } = request;
   const { sourceLocale, syntax } = catalog;
+  const { elsewhere } = request;
   if (kind === 'arb') checkFormat('arb', syntax);
   const format = await loadFormat(kind);
-  const shapes = new Map([...phrases].map(([id, { messages }]) => [id, messages[sourceLocale]!.forms !== undefined]));
-  const view: CatalogView = { locale, sourceLocale, syntax, phrases: shapes };
+  const view = viewOf(catalog, phrases, locale);
   const present = bytes ? decodeFile(bytes, kind) : '';
   const isNew = !/\S/.test(present);
   const model = modelFor(request, format, view, isNew);
@@ -73,12 +75,13 @@ export async function exportFile(request: ExportRequest): Promise<ExportedFile |
   const entries = file.entries(view);
   const records = parseOrigins(isNew ? '' : request.origins);
   const wanted = wantedTexts(phrases, catalog, locale, fallback && kind !== 'xliff');
+  const belongs = (id: string): boolean => !elsewhere?.has(id) || (!isNew && entries.has(id));
   const plan = new ExportPlan({
     kind,
     locale,
     sourceLocale,
     syntax,
-    phrases,
+    phrases: elsewhere?.size ? new Map([...phrases].filter(([id]) => belongs(id))) : phrases,
     wanted,
     entries,
     records,
@@ -104,6 +107,15 @@ export async function exportFile(request: ExportRequest): Promise<ExportedFile |
     problems.push({ key: '', locale, code: 'encoding', message });
   }
   return { bytes: encoded ?? Buffer.from(format.declareUtf8!(updated)), origins, changed, problems };
+}
+
+export function viewOf(
+  { sourceLocale, syntax }: CatalogShape,
+  phrases: ExportRequest['phrases'],
+  locale: string,
+): CatalogView {
+  const shapes = new Map([...phrases].map(([id, { messages }]) => [id, messages[sourceLocale]!.forms !== undefined]));
+  return { locale, sourceLocale, syntax, phrases: shapes };
 }
 
 function modelFor(

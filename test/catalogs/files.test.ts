@@ -149,6 +149,64 @@ describe('import and export', () => {
   });
 });
 
+test("a machine puts no words where translators' names go", async () => {
+  const catalog = await newCatalog(gateway);
+  await catalog.addPhrase({ id: 'gnome', text: 'translator-credits' });
+  await catalog.addPhrase({ id: 'kde', text: 'Your names', context: 'NAME OF TRANSLATORS' });
+  await catalog.settled();
+  expect(await catalog.bundle('es')).toEqual({ gnome: 'translator-credits', kde: 'Your names' });
+});
+
+describe('of several files for a locale, each gets its own phrases and those that no file has', () => {
+  const [common, errors] = [
+    { ok: 'OK', save: 'Save' },
+    { ok: 'OK', lost: 'Not found' },
+  ];
+  const keysIn = (text: string) => Object.keys(JSON.parse(text)).sort();
+
+  test('from the command', async () => {
+    const catalog = await newCatalog(gateway);
+    const layouts = ['a/LL/NS.json', 'b/NS.LL.json', 'c/NS/LL.json'];
+    const paths = (locale: string, name: string) =>
+      layouts.map((each) => each.replace('LL', locale).replace('NS', name));
+    const files = Object.entries({ common, errors }).flatMap(([name, texts]) =>
+      paths('en', name).map((path) => [path, JSON.stringify(texts)]),
+    );
+    const work = await keep(createWorkspace(Object.fromEntries(files)));
+    const run = (...args: string[]) => work.run(['catalog', ...args, '--url', gateway.url]);
+    await run('import', catalog.name, 'a/en/common.json', 'a/en/errors.json');
+    await catalog.addPhrase({ id: 'added', text: 'New' });
+    const targets = [...paths('es', 'errors'), 'a/en/errors.json'];
+
+    expect(await run('export', catalog.name, '--into', ...targets)).toMatchObject({ code: 0, stderr: '' });
+
+    for (const path of targets) expect(keysIn(readFileSync(work.path(path), 'utf8'))).toEqual(['added', 'lost', 'ok']);
+  });
+
+  test("with gettext's domains", async () => {
+    const template = (text: string) => `msgid "${text}"\nmsgstr ""\n`;
+    const work = await keep(createWorkspace({ 'app.pot': template('Save'), 'errors.pot': template('Lost') }));
+    const run = (...args: string[]) => work.run(['catalog', ...args, '--url', gateway.url]);
+    await run('import', 'domains', 'app.pot', 'errors.pot', '--from', 'en', '--to', 'es');
+
+    await run('export', 'domains', '--into', 'es/LC_MESSAGES/errors.po');
+
+    expect(work.read('es/LC_MESSAGES')['errors.po'].match(/^msgid ".+"/gm)).toEqual(['msgid "Lost"']);
+  });
+
+  test('over HTTP, where a file of another name gets all', async () => {
+    const catalog = await newCatalog(gateway);
+    await catalog.import([json('en', common, 'en/common.json'), json('en', errors, 'en/errors.json')]);
+    await catalog.addPhrase({ id: 'added', text: 'New' });
+    await catalog.settled();
+    const exported = async (name: string) =>
+      keysIn(Buffer.from((await catalog.exportInto(json('es', {}, name))).content).toString());
+
+    expect(await exported('es/errors.json')).toEqual(['added', 'lost', 'ok']);
+    expect(await exported('es.json')).toEqual(['added', 'lost', 'ok', 'save']);
+  });
+});
+
 describe('the catalog command', () => {
   test('imports files by the locales in their paths, and exports a file for each', async () => {
     const work = await keep(

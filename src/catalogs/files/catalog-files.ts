@@ -5,6 +5,7 @@ import { GatewayError } from '../../core/errors.js';
 import { parseLanguage } from '../../core/languages.js';
 import { paced } from '../../core/paced.js';
 import { type ExportedFile, type ExportRequest, exportWithPast } from '../../locale-files/export-file.js';
+import { idsElsewhere, namespaceOf } from '../../locale-files/namespaces.js';
 import { checkFormat, inFile, kindOfFile } from '../../locale-files/open-file.js';
 import type { Past } from '../../locale-files/origins.js';
 import type { GivenFile } from '../../locale-files/read-files.js';
@@ -102,6 +103,10 @@ export class CatalogFiles {
       if (given[index]!.charset === undefined || /^utf-?8$/i.test(given[index]!.charset))
         await this.memory.keepModel(ref, kind, given[index]!.bytes);
     }
+    await this.memory.keepNamespaces(
+      ref,
+      new Map(models.map(({ name, entries }) => [namespaceOf(name, sourceLocale), entries.map(([id]) => id)])),
+    );
     const changes = Object.entries(tallies).map(
       ([locale, tally]) => [locale === SOURCE ? sourceLocale : locale, tally] as const,
     );
@@ -134,7 +139,11 @@ export class CatalogFiles {
         file.locale ??
         locale ??
         (await this.run(ref, 'localeOfFile', { name, bytes, kind, ...settings }, WORK_OF_BYTE * bytes.length));
-      return await this.write(replica, { ...options, kind, locale: ownLocale(settings, given), bytes, origins });
+      const own = ownLocale(settings, given);
+      const namespaces = await this.memory.namespaces(ref);
+      const ids = namespaces.get(namespaceOf(name, own));
+      const elsewhere = ids && idsElsewhere(ids, [...namespaces.values()]);
+      return await this.write(replica, { ...options, kind, locale: own, bytes, origins, elsewhere });
     } catch (error) {
       throw inFile(name, error);
     }

@@ -132,6 +132,19 @@ export class FileMemory {
     await this.redis.hset(keyOf(ref), `:model ${kind}`, await promisify(gzip)(bytes));
   }
 
+  /** The ids in each of the source locale's files, by namespace. Empty unless an import has had several such files. */
+  async namespaces(ref: CollectionRef): Promise<Map<string, string[]>> {
+    return new Map(JSON.parse((await this.redis.hget(keyOf(ref), ':namespaces')) ?? '[]') as [string, string[]][]);
+  }
+
+  /** A file that comes alone under a new name may be an earlier one that was renamed, so it makes no namespace. */
+  async keepNamespaces(ref: CollectionRef, imported: ReadonlyMap<string, string[]>): Promise<void> {
+    const known = await this.namespaces(ref);
+    const kept = [...imported].filter(([name]) => name && (imported.size > 1 || known.has(name)));
+    if (kept.length > 0)
+      await this.redis.hset(keyOf(ref), ':namespaces', JSON.stringify([...new Map([...known, ...kept])]));
+  }
+
   /** Whether a file with fallbacks in it was given out without an origins file. */
   async gaveFallbacks(ref: CollectionRef, locale: string): Promise<boolean> {
     return (await this.redis.hexists(keyOf(ref), `:fallbacks ${locale}`)) === 1;

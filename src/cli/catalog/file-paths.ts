@@ -51,7 +51,11 @@ export async function pathsIn(
 }
 
 /** The source locale's file that goes with a translated one: a template, or the same path with the source's locale. */
-export async function findModel(path: string, kind: FileKind, sourceLocale: string): Promise<Buffer | undefined> {
+export async function findModel(
+  path: string,
+  kind: FileKind,
+  sourceLocale: string,
+): Promise<{ path: string; bytes: Buffer } | undefined> {
   const whole = resolve(path);
   const spelling = spellingOfLocaleIn(whole);
   const at = spelling === undefined ? -1 : whole.slice(0, whole.length - extname(whole).length).lastIndexOf(spelling);
@@ -63,9 +67,29 @@ export async function findModel(path: string, kind: FileKind, sourceLocale: stri
   const templates = kind === 'po' ? await templatesFor(whole, unnamed[0]) : [];
   for (const candidate of [...templates, ...renamed, ...unnamed]) {
     const bytes = candidate === whole ? undefined : await readIfThere(candidate);
-    if (bytes) return bytes;
+    if (bytes) return { path: candidate, bytes };
   }
   return undefined;
+}
+
+/** The other namespaces of a source file: the same locale's files in its folder, and `../NAME/en.json` for `en.json`. */
+export async function namespacesBeside(path: string): Promise<string[]> {
+  const whole = resolve(path);
+  const [folder, extension, spelling] = [dirname(whole), extname(whole), spellingOfLocaleIn(whole)];
+  // Folders beside the working one are other projects.
+  const isByFolder = basename(whole, extension) === spelling && folder.startsWith(resolve('.') + sep);
+  const folders = isByFolder ? await readdir(dirname(folder), { withFileTypes: true }) : [];
+  const candidates = [
+    ...(await namesIn(folder)).map((name) => join(folder, name)),
+    ...folders.flatMap((each) => (each.isDirectory() ? join(folder, '..', each.name, basename(whole)) : [])),
+  ];
+  return candidates.filter(
+    (each) =>
+      each !== whole &&
+      extname(each) === extension &&
+      !basename(each).startsWith('.') &&
+      spellingOfLocaleIn(each) === spelling,
+  );
 }
 
 /** One of the same name, here or above as in `es/LC_MESSAGES/app.po`, or the only one in the folder. */

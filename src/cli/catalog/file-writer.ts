@@ -3,7 +3,8 @@ import { ApiError, type Catalog } from '../../client/index.js';
 import { writeAtomically } from '../../client/write-atomically.js';
 import { parseLanguage } from '../../core/languages.js';
 import { inPages } from '../../core/pages.js';
-import { type ExportedFile, type ExportRequest, exportWithPast } from '../../locale-files/export-file.js';
+import { type ExportedFile, type ExportRequest, exportWithPast, viewOf } from '../../locale-files/export-file.js';
+import { idsElsewhere, idsInSource } from '../../locale-files/namespaces.js';
 import { checkFormat, inFile, kindOfFile } from '../../locale-files/open-file.js';
 import { parseOrigins, type Past } from '../../locale-files/origins.js';
 import { localeOfFile } from '../../locale-files/read-files.js';
@@ -13,7 +14,7 @@ import { type FileFormat, type FileKind, kindOf } from '../../messages/files/loc
 import type { GatewayFlags } from '../connect.js';
 import { UsageError } from '../errors.js';
 import { realLocation } from '../files.js';
-import { findModel, nameOf, originsPathOf, pathsIn, readIfThere } from './file-paths.js';
+import { findModel, nameOf, namespacesBeside, originsPathOf, pathsIn, readIfThere } from './file-paths.js';
 import { checkLocales } from './own-locales.js';
 
 const IDS_PER_CALL = 200;
@@ -85,12 +86,25 @@ export class FileWriter {
 
   /** A file that is already right is not touched, so that no watcher reloads it. */
   async write({ path, kind, locale }: Target, content: Content): Promise<ExportedFile & { isWritten: boolean }> {
-    const { fallback, force } = this.flags;
+    const { fallback, force, into } = this.flags;
     const [bytes, origins] =
       path === undefined ? [] : await Promise.all([readIfThere(path), readIfThere(originsPathOf(path))]);
-    const model = await this.modelFor(path, kind, content.catalog.sourceLocale);
     const { catalog, phrases } = content;
-    const request = { catalog, phrases, ...model, kind, locale, bytes, origins: origins?.toString(), fallback, force };
+    const { modelPath, ...model } = await this.modelFor(path, kind, catalog.sourceLocale);
+    const sourcePath = modelPath ?? (locale === catalog.sourceLocale ? path : undefined);
+    const elsewhere = into && sourcePath ? await findElsewhere(sourcePath, kind, content) : undefined;
+    const request = {
+      catalog,
+      phrases,
+      ...model,
+      elsewhere,
+      kind,
+      locale,
+      bytes,
+      origins: origins?.toString(),
+      fallback,
+      force,
+    };
     const file = await exportWithPast(request, (ids) => this.pastOf(locale, ids)).catch((error: unknown) => {
       throw inFile(path, error);
     });
@@ -129,10 +143,13 @@ export class FileWriter {
     path: string | undefined,
     kind: FileKind,
     sourceLocale: string,
-  ): Promise<Pick<ExportRequest, 'model' | 'nested'>> {
+  ): Promise<Pick<ExportRequest, 'model' | 'nested'> & { modelPath?: string }> {
     const { like, nested, into } = this.flags;
-    const model = like === undefined ? path && (await findModel(path, kind, sourceLocale)) : await readIfThere(like);
-    if (model) return { model, nested };
+    const found =
+      like === undefined
+        ? path && (await findModel(path, kind, sourceLocale))
+        : { path: like, bytes: await readIfThere(like) };
+    if (found && found.bytes) return { model: found.bytes, modelPath: found.path, nested };
     if (like !== undefined) throw new UsageError(`There is no file ${like}.`);
     if (!this.storedModels.has(kind)) this.storedModels.set(kind, this.storedModel(kind));
     // A program that reads a folder of JSON gets flat files unless it asks for others.
@@ -163,6 +180,25 @@ export class FileWriter {
     }
     return found;
   }
+}
+
+/** The phrases that a source file lacks, and that the other namespaces beside it have. */
+async function findElsewhere(
+  sourcePath: string,
+  kind: FileKind,
+  { catalog, phrases }: Content,
+): Promise<Set<string> | undefined> {
+  const others = await namespacesBeside(sourcePath);
+  if (others.length === 0) return undefined;
+  const view = viewOf(catalog, phrases, catalog.sourceLocale);
+  const idsIn = async (name: string): Promise<string[]> =>
+    idsInSource({ name, bytes: await readIfThere(name), kind }, view);
+  const own = await idsIn(sourcePath);
+  // With a catalog for each file, the others need not be read.
+  if (own.filter((id) => phrases.has(id)).length === phrases.size) return undefined;
+  const theirs: string[][] = [];
+  for (const other of others) theirs.push(await idsIn(other));
+  return idsElsewhere(own, theirs);
 }
 
 /** Throws unless the flags name one place to write to. */
