@@ -199,7 +199,8 @@ export class ExportPlan {
 
   /** Whether the source locale's file had a phrase that it now lacks. */
   private wasTakenOut(id: string): boolean {
-    if (this.input.records.has(id)) return true;
+    // The phrase may have come from another copy of a file that exports write, so its own records decide.
+    if (this.input.records.size > 0) return this.input.records.has(id);
     const past = this.input.past?.get(id);
     if (!past) this.doubts.push(id);
     return past !== undefined && past.imported.length > 0 && !past.revisions.some(({ isRecent }) => isRecent);

@@ -227,6 +227,15 @@ describe('the catalog command', () => {
     });
   });
 
+  test("a synced copy of the source's file gains a phrase that was imported from the original", async () => {
+    const [catalog, work] = [await newCatalog(gateway), await keep(createWorkspace())];
+    for (const texts of [{ a: 'One' }, { a: 'One', b: 'Two' }]) {
+      await catalog.import([json('en', texts)]);
+      await work.run(['catalog', 'sync', catalog.name, '--out', 'out', '--once', '--url', gateway.url]);
+      expect(JSON.parse(work.read('out')['en.json'])).toEqual(texts);
+    }
+  });
+
   test('an export fails while a file keeps a text that is not valid', async () => {
     const catalog = await newCatalog(gateway, { syntax: 'icu' });
     await catalog.import([json('en', { hi: 'Hi {name}' })]);
