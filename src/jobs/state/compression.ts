@@ -4,17 +4,17 @@ import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
 /** In UTF-16 units. No stored value is much larger, so none holds up Redis or the event loop. */
 export const CHUNK_LENGTH = 1 << 20;
 
-/** Below this, setting the compressor up takes longer than all the rest of a step, and saves next to nothing. */
-const MIN_COMPRESSED_LENGTH = 400;
-/** A job's work is read once and is gone when the job ends, so for a few kilobytes the time matters more. */
-const MIN_COMPRESSED_WORK_LENGTH = 8192;
+/** Below `minLength`, setting the compressor up takes longer than it is worth. */
+const FOR_BLOBS = { minLength: 400, quality: 1 };
+/** Parts and outcomes are written by the thread that answers HTTP. This level is twice as fast, and on prose as good. */
+const FOR_WORK = { minLength: 8192, quality: 0 };
 /** Marks a value that is not compressed. No Brotli stream begins with this byte (RFC 7932, section 9.1). */
 const AS_IT_IS = Uint8Array.of(0x11);
 
-export function compress(bytes: Uint8Array, minLength = MIN_COMPRESSED_LENGTH): Buffer {
+export function compress(bytes: Uint8Array, { minLength, quality } = FOR_BLOBS): Buffer {
   if (bytes.length < minLength) return Buffer.concat([AS_IT_IS, bytes]);
-  // On prose this is several times as fast as deflate's quick levels, for about the same size.
-  return brotliCompressSync(bytes, { params: { [constants.BROTLI_PARAM_QUALITY]: 0 } });
+  // On prose this is at least twice as fast as deflate's quick levels, for about the same size.
+  return brotliCompressSync(bytes, { params: { [constants.BROTLI_PARAM_QUALITY]: quality } });
 }
 
 export function expand(bytes: Buffer): Buffer {
@@ -23,7 +23,7 @@ export function expand(bytes: Buffer): Buffer {
 
 /** For parts and outcomes. */
 export function compressJson(value: unknown): Buffer {
-  return compress(Buffer.from(JSON.stringify(value)), MIN_COMPRESSED_WORK_LENGTH);
+  return compress(Buffer.from(JSON.stringify(value)), FOR_WORK);
 }
 
 export function expandJson<Value>(bytes: Buffer): Value {
