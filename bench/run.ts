@@ -10,6 +10,7 @@ import { cost } from './cost.js';
 import { documentWriter, readPages } from './documents.js';
 import { median, timeOf, type Row } from './figures.js';
 import { formats } from './formats/harness.js';
+import { interfaces } from './interfaces.js';
 import { latency, providerBound, throughput } from './queueing.js';
 import { review } from './review.js';
 import { removeRelease } from './rig.js';
@@ -25,6 +26,7 @@ const ON_WRITTEN_DOCUMENTS = {
   providerBound,
   throughput,
   latency,
+  interfaces,
   capacity,
   checks,
   growth,
